@@ -1,0 +1,32 @@
+/* The whole pipeline, from a request to bytes. A process has at most one engine, on one thread. */
+#pragma once
+
+#include "api/request.h"
+#include "render/gl/device.h"
+
+struct engine;
+
+struct engine_options {
+    int device;
+};
+
+struct result {
+    const char *media_type;
+    /* The body is these, one after another. */
+    const struct bytes *pieces;
+    size_t piece_count;
+};
+
+/* Lives as long as the scope. Fails with ERROR_NO_DEVICE if the device cannot be had. */
+struct engine *engine_create(struct scope *scope, const struct engine_options *options);
+
+/* Draws with every style once, so that no request waits for a built-in shader. */
+void engine_warm(struct scope *scope, struct engine *engine);
+
+/* The result lives in `scope`, which is the request's own. A failure leaves the engine usable. */
+struct result engine_render(struct scope *scope, struct engine *engine,
+                            const struct request *request);
+
+/* As GL names it, such as "llvmpipe (LLVM 15.0.6, 256 bits)". */
+const char *engine_renderer(const struct engine *engine);
+struct shader_counts engine_shader_counts(const struct engine *engine);

@@ -1,0 +1,37 @@
+/*
+ * All the files that one request can see, by path. Readers get their bytes here and never open a
+ * path themselves, so a bundle made for an upload cannot reach the machine's own files.
+ */
+#pragma once
+
+#include "render/base/image.h"
+
+struct bundle;
+
+struct file {
+    const char *path; /* normalised, with forward slashes */
+    struct bytes bytes;
+};
+
+/* Holds only what is added to it. */
+struct bundle *bundle_create(struct scope *scope);
+/* Reads from the disk whatever has not been added. For the command line alone. */
+struct bundle *bundle_create_on_disk(struct scope *scope);
+
+/* `bytes` are not copied. Fails if the bundle already has other bytes under that path. */
+const struct file *bundle_add(struct bundle *bundle, const char *path, struct bytes bytes);
+
+/* The files added or read so far, in that order. */
+size_t bundle_count(const struct bundle *bundle);
+const struct file *bundle_file(const struct bundle *bundle, size_t index);
+
+/* `path` as written in the file `holder` (NULL: at the bundle's root), normalised. */
+const char *path_resolve(struct scope *scope, const char *holder, const char *path);
+
+/*
+ * The file at `path`, which is relative to `asker.file`. Fails at `asker` if it is missing or is a
+ * Git LFS pointer.
+ */
+const struct file *bundle_open(struct bundle *bundle, const char *path, struct place asker);
+/* The same file as a picture, decoded once however often it is asked for. */
+const struct image *bundle_image(struct bundle *bundle, const char *path, struct place asker);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "api/files/bundle.h"
+
+#include <jansson.h>
+
+/* Hands a new reference to the scope, and returns it. */
+json_t *json_owned(struct scope *scope, json_t *value);
+
+/* Parses a user's file, or fails with its line and the cause. A repeated key is an error. */
+json_t *json_read(struct scope *scope, const struct file *file);
+
+/* The bytes of a `data:` URL. Fails at `place` if it is not one. */
+struct bytes data_url_read(struct scope *scope, const char *url, struct place place);

@@ -1,0 +1,24 @@
+/* What a user asks for, the same from the command line and over HTTP. */
+#pragma once
+
+#include "api/files/bundle.h"
+
+/* A dotted path and its value, which is read as JSON where it parses and as a string otherwise. */
+struct override {
+    const char *path;
+    const char *value;
+};
+
+struct request {
+    struct bundle *files;
+    const struct file *scene; /* the scene's JSON, or NULL */
+    const struct file *map;   /* or NULL: the tilemap to use when nothing else names one */
+    VECTOR(struct override) overrides;
+};
+
+/* A scene, or a map or image that stands for one, on the disk. */
+struct request request_from_path(struct scope *scope, const char *path);
+
+/* The body of an HTTP request, which must outlive the result. `content_type` may be NULL. */
+struct request request_from_upload(struct scope *scope, const char *content_type,
+                                   struct bytes body);

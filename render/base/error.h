@@ -1,0 +1,58 @@
+/* What went wrong, in words for the user and with a stable code for their programs. */
+#pragma once
+
+/* Whose fault it is. The front ends turn this into an HTTP status or an exit status. */
+enum blame {
+    BLAME_SYNTAX, /* the input cannot be parsed */
+    BLAME_INPUT,  /* it parses, but asks for something wrong */
+    BLAME_SIZE,   /* it is past a limit */
+    BLAME_TARN,   /* tarn or its machine */
+};
+
+#define ERROR_CODES(X)                                                                             \
+    X(ERROR_BAD_REQUEST, "bad_request", BLAME_SYNTAX, "The request is malformed")                  \
+    X(ERROR_BAD_JSON, "bad_json", BLAME_SYNTAX, "The JSON is malformed")                           \
+    X(ERROR_BAD_UPLOAD, "bad_upload", BLAME_SYNTAX, "The upload is malformed")                     \
+    X(ERROR_REPEATED_KEY, "repeated_key", BLAME_SYNTAX, "A key is repeated")                       \
+    X(ERROR_UNKNOWN_KEY, "unknown_key", BLAME_INPUT, "A key is unknown")                           \
+    X(ERROR_MISSING_KEY, "missing_key", BLAME_INPUT, "A key is missing")                           \
+    X(ERROR_WRONG_TYPE, "wrong_type", BLAME_INPUT, "A value has the wrong type")                   \
+    X(ERROR_OUT_OF_RANGE, "out_of_range", BLAME_INPUT, "A value is out of range")                  \
+    X(ERROR_BAD_VALUE, "bad_value", BLAME_INPUT, "A value is not allowed")                         \
+    X(ERROR_MISSING_FILE, "missing_file", BLAME_INPUT, "A file is missing")                        \
+    X(ERROR_LFS_POINTER, "lfs_pointer", BLAME_INPUT, "A file is a Git LFS pointer")                \
+    X(ERROR_BAD_IMAGE, "bad_image", BLAME_INPUT, "An image cannot be read")                        \
+    X(ERROR_BAD_MAP, "bad_map", BLAME_INPUT, "A map cannot be read")                               \
+    X(ERROR_BAD_EFFECT, "bad_effect", BLAME_INPUT, "An effect or style cannot be loaded")          \
+    X(ERROR_NO_WATER, "no_water", BLAME_INPUT, "The selection holds no water")                     \
+    X(ERROR_TOO_LARGE, "too_large", BLAME_SIZE, "The input is past a limit")                       \
+    X(ERROR_NO_DEVICE, "no_device", BLAME_TARN, "There is no such renderer")                       \
+    X(ERROR_INTERNAL, "internal", BLAME_TARN, "tarn failed")
+
+enum error_code {
+#define X(constant, name, blame, title) constant,
+    ERROR_CODES(X)
+#undef X
+};
+
+/* Where in the user's input something stands. Any part may be NULL or 0. */
+struct place {
+    const char *file;
+    int line;
+    const char *pointer; /* a JSON pointer into the scene */
+};
+
+/* Holds no pointers, so it outlives its scope and can cross to another process. Texts are UTF-8. */
+struct error {
+    enum error_code code;
+    char detail[1024]; /* the cause and the fix */
+    char pointer[256];
+    char file[512];
+    int line;
+};
+
+const char *error_name(enum error_code code);
+const char *error_title(enum error_code code);
+enum blame error_blame(enum error_code code);
+
+void error_set(struct error *error, enum error_code code, struct place place, const char *detail);

@@ -1,0 +1,36 @@
+#include "render/base/geometry.h"
+
+struct transform rotation(double degrees) {
+    double sine = sin(degrees * TAU / 360), cosine = cos(degrees * TAU / 360);
+    if (fmod(degrees, 90) == 0) {
+        sine = round(sine);
+        cosine = round(cosine);
+    }
+    return (struct transform){cosine, -sine, sine, cosine, 0, 0};
+}
+
+bool transform_invert(struct transform t, struct transform *inverse) {
+    double area = t.xx * t.yy - t.xy * t.yx;
+    if (!(fabs(area) > 1e-12))
+        return false;
+    *inverse = (struct transform){t.yy / area, -t.xy / area, -t.yx / area, t.xx / area, 0, 0};
+    struct point origin = transform_point(*inverse, (struct point){-t.x, -t.y});
+    inverse->x = origin.x;
+    inverse->y = origin.y;
+    return true;
+}
+
+/* The pixels along one axis between a corner and the far ends of two edges. */
+static void span_of(double corner, double a, double b, int *start, int *length) {
+    double low = corner + (a < 0 ? a : 0) + (b < 0 ? b : 0);
+    *start = floor_int(low + 0.5);
+    *length = floor_int(low + fabs(a) + fabs(b) + 0.5) - *start;
+}
+
+struct rect transform_bounds(struct transform t, struct rect rect) {
+    struct point corner = transform_point(t, (struct point){rect.x, rect.y});
+    struct rect bounds;
+    span_of(corner.x, t.xx * rect.width, t.xy * rect.height, &bounds.x, &bounds.width);
+    span_of(corner.y, t.yx * rect.width, t.yy * rect.height, &bounds.y, &bounds.height);
+    return bounds;
+}

@@ -1,0 +1,117 @@
+/* Points, rectangles and affine transforms, with y downward. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define TAU 6.283185307179586
+
+struct point {
+    double x, y;
+};
+
+struct rect {
+    int x, y, width, height;
+};
+
+/* Takes (u, v) to (xx * u + xy * v + x, yx * u + yy * v + y). */
+struct transform {
+    double xx, xy, yx, yy, x, y;
+};
+
+static inline int min_int(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b) {
+    return a > b ? a : b;
+}
+
+static inline int clamp_int(int value, int low, int high) {
+    return min_int(max_int(value, low), high);
+}
+
+static inline double clamp(double value, double low, double high) {
+    return value > low ? (value < high ? value : high) : low;
+}
+
+/* Rounds down, and keeps a wild value small enough to add and subtract. */
+static inline int floor_int(double value) {
+    value = clamp(value, -1e8, 1e8);
+    return (int)value - (value < (int)value);
+}
+
+static inline int ceil_int(double value) {
+    return -floor_int(-value);
+}
+
+static inline int divide_up(int value, int divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+static inline bool rect_is_empty(struct rect rect) {
+    return rect.width <= 0 || rect.height <= 0;
+}
+
+static inline size_t rect_area(struct rect rect) {
+    return (size_t)rect.width * (size_t)rect.height;
+}
+
+static inline bool rect_holds(struct rect rect, int x, int y) {
+    return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
+}
+
+/* Where (x, y) is in an array that holds the rectangle row by row. */
+static inline size_t rect_index(struct rect rect, int x, int y) {
+    return (size_t)(y - rect.y) * (size_t)rect.width + (size_t)(x - rect.x);
+}
+
+static inline struct rect rect_intersect(struct rect a, struct rect b) {
+    int x = max_int(a.x, b.x), y = max_int(a.y, b.y);
+    int right = min_int(a.x + a.width, b.x + b.width);
+    int bottom = min_int(a.y + a.height, b.y + b.height);
+    return right > x && bottom > y ? (struct rect){x, y, right - x, bottom - y} : (struct rect){0};
+}
+
+static inline struct rect rect_union(struct rect a, struct rect b) {
+    if (rect_is_empty(a) || rect_is_empty(b))
+        return rect_is_empty(a) ? b : a;
+    int x = min_int(a.x, b.x), y = min_int(a.y, b.y);
+    return (struct rect){x, y, max_int(a.x + a.width, b.x + b.width) - x,
+                         max_int(a.y + a.height, b.y + b.height) - y};
+}
+
+static inline struct rect rect_grow(struct rect rect, int by) {
+    return (struct rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
+}
+
+static inline struct transform translation(double x, double y) {
+    return (struct transform){1, 0, 0, 1, x, y};
+}
+
+static inline struct transform scaling(double x, double y) {
+    return (struct transform){x, 0, 0, y, 0, 0};
+}
+
+static inline struct point transform_point(struct transform t, struct point p) {
+    return (struct point){t.xx * p.x + t.xy * p.y + t.x, t.yx * p.x + t.yy * p.y + t.y};
+}
+
+/* `first`, then `second`. */
+static inline struct transform transform_then(struct transform first, struct transform second) {
+    struct point origin = transform_point(second, (struct point){first.x, first.y});
+    return (struct transform){second.xx * first.xx + second.xy * first.yx,
+                              second.xx * first.xy + second.xy * first.yy,
+                              second.yx * first.xx + second.yy * first.yx,
+                              second.yx * first.xy + second.yy * first.yy,
+                              origin.x,
+                              origin.y};
+}
+
+/* Clockwise about the origin; exact at quarter turns. */
+struct transform rotation(double degrees);
+/* False when the transform flattens everything onto a line. */
+bool transform_invert(struct transform t, struct transform *inverse);
+/* The pixels whose centres may lie in the transformed rectangle. */
+struct rect transform_bounds(struct transform t, struct rect rect);

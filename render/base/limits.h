@@ -1,0 +1,30 @@
+/* The most that tarn takes. Each is checked before the memory for it is allocated. */
+#pragma once
+
+#include "render/base/scope.h"
+
+/* Constant, name, default, and what it counts. */
+#define LIMITS(X)                                                                                  \
+    X(LIMIT_BODY, "body", 256 << 20, "bytes in a request")                                         \
+    X(LIMIT_SIDE, "side", 32768, "pixels along one side of an image or a map")                     \
+    X(LIMIT_PIXELS, "pixels", 128 << 20, "pixels in one image or frame")                           \
+    X(LIMIT_FRAMES, "frames", 3600, "frames")                                                      \
+    X(LIMIT_WORK, "work", 8LL << 30, "pixels in all frames together")                              \
+    X(LIMIT_TILES, "tiles", 16 << 20, "tiles in a map")                                            \
+    X(LIMIT_SPRITES, "sprites", 100000, "sprites")                                                 \
+    X(LIMIT_FILES, "files", 20000, "files in an upload")                                           \
+    X(LIMIT_DEPTH, "depth", 64, "levels of nesting")
+
+enum limit {
+#define X(constant, name, value, unit) constant,
+    LIMITS(X)
+#undef X
+    LIMIT_COUNT
+};
+
+int64_t limit_value(enum limit limit);
+
+/* Fails, naming the limit, if `amount` is past it. A double, so that products cannot overflow. */
+void limit_check(struct scope *scope, enum limit limit, double amount, struct place place);
+/* Checks both sides and the area of a picture. */
+void limit_check_size(struct scope *scope, double width, double height, struct place place);

@@ -1,0 +1,202 @@
+#include "render/base/scope.h"
+
+#include "render/base/log.h"
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    EXIT_OUT_OF_MEMORY = 3,
+    FIRST_CAPACITY = 8
+};
+
+/* Stands before each allocation, in a ring that starts at the scope. */
+struct block {
+    alignas(max_align_t) struct block *older;
+    struct block *newer;
+};
+
+struct deferred {
+    void (*release)(void *);
+    void *object;
+    struct deferred *older;
+};
+
+struct attempt {
+    jmp_buf exit;
+    struct error *error;
+};
+
+struct scope {
+    pthread_mutex_t lock;
+    struct block blocks;
+    struct deferred *deferred;
+    struct attempt *attempt;
+    struct scope *parent;
+    struct scope **handle; /* the parent's hold on this scope */
+};
+
+static void *checked(void *memory) {
+    if (!memory) {
+        log_line("out of memory");
+        _exit(EXIT_OUT_OF_MEMORY);
+    }
+    return memory;
+}
+
+/* On overflow, a size that no allocator grants. */
+static size_t block_size(size_t count, size_t size) {
+    size_t total = 0;
+    if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX / 2)
+        return PTRDIFF_MAX;
+    return total + sizeof(struct block);
+}
+
+static void *adopt(struct scope *scope, struct block *block) {
+    pthread_mutex_lock(&scope->lock);
+    *block = (struct block){.older = scope->blocks.older, .newer = &scope->blocks};
+    block->older->newer = block->newer->older = block;
+    pthread_mutex_unlock(&scope->lock);
+    return block + 1;
+}
+
+static struct block *disown(struct scope *scope, void *memory) {
+    struct block *block = (struct block *)memory - 1;
+    pthread_mutex_lock(&scope->lock);
+    block->older->newer = block->newer;
+    block->newer->older = block->older;
+    pthread_mutex_unlock(&scope->lock);
+    return block;
+}
+
+struct scope *scope_create(void) {
+    struct scope *scope = checked(calloc(1, sizeof *scope));
+    pthread_mutex_init(&scope->lock, NULL);
+    scope->blocks.older = scope->blocks.newer = &scope->blocks;
+    return scope;
+}
+
+static void destroy_child(void *handle) {
+    scope_destroy(*(struct scope **)handle);
+}
+
+struct scope *scope_create_child(struct scope *parent) {
+    struct scope *scope = scope_create();
+    scope->parent = parent;
+    scope->handle = NEW(parent, struct scope *, 1);
+    *scope->handle = scope;
+    scope_defer(parent, destroy_child, scope->handle);
+    return scope;
+}
+
+void scope_destroy(struct scope *scope) {
+    if (!scope)
+        return;
+    if (scope->handle)
+        *scope->handle = NULL;
+    for (struct deferred *call = scope->deferred; call; call = call->older)
+        call->release(call->object);
+    for (struct block *block = scope->blocks.older, *older; block != &scope->blocks;
+         block = older) {
+        older = block->older;
+        free(block);
+    }
+    pthread_mutex_destroy(&scope->lock);
+    free(scope);
+}
+
+bool scope_try(struct scope *scope, void (*work)(struct scope *, void *), void *context,
+               struct error *error) {
+    struct attempt *outer = scope->attempt;
+    struct attempt attempt = {.error = error};
+    if (setjmp(attempt.exit)) {
+        scope->attempt = outer;
+        return false;
+    }
+    scope->attempt = &attempt;
+    work(scope, context);
+    scope->attempt = outer;
+    return true;
+}
+
+void fail_with(struct scope *scope, const struct error *error) {
+    while (scope && !scope->attempt)
+        scope = scope->parent;
+    if (!scope) {
+        log_line("unhandled failure: %s", error->detail);
+        abort();
+    }
+    *scope->attempt->error = *error;
+    longjmp(scope->attempt->exit, 1);
+}
+
+static void describe(struct error *error, enum error_code code, struct place place,
+                     const char *format, va_list arguments) {
+    char detail[sizeof error->detail];
+    vsnprintf(detail, sizeof detail, format, arguments);
+    error_set(error, code, place, detail);
+}
+
+void fail(struct scope *scope, enum error_code code, const char *format, ...) {
+    struct error error;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(&error, code, (struct place){0}, format, arguments);
+    va_end(arguments);
+    fail_with(scope, &error);
+}
+
+void fail_at(struct scope *scope, enum error_code code, struct place place, const char *format,
+             ...) {
+    struct error error;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(&error, code, place, format, arguments);
+    va_end(arguments);
+    fail_with(scope, &error);
+}
+
+void *scope_alloc(struct scope *scope, size_t count, size_t size) {
+    return adopt(scope, checked(calloc(1, block_size(count, size))));
+}
+
+void *scope_reserve(struct scope *scope, size_t count, size_t size) {
+    return adopt(scope, checked(malloc(block_size(count, size))));
+}
+
+void *scope_copy(struct scope *scope, const void *data, size_t size) {
+    void *copy = scope_reserve(scope, 1, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+void *scope_grow(struct scope *scope, void *items, size_t *capacity, size_t size) {
+    *capacity = *capacity ? *capacity * 2 : FIRST_CAPACITY;
+    struct block *old = items ? disown(scope, items) : NULL;
+    return adopt(scope, checked(realloc(old, block_size(*capacity, size))));
+}
+
+char *scope_format(struct scope *scope, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = scope_reserve(scope, 1, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void scope_defer(struct scope *scope, void (*release)(void *), void *object) {
+    struct deferred *call = NEW(scope, struct deferred, 1);
+    pthread_mutex_lock(&scope->lock);
+    *call = (struct deferred){release, object, scope->deferred};
+    scope->deferred = call;
+    pthread_mutex_unlock(&scope->lock);
+}

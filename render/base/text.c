@@ -1,0 +1,76 @@
+#include "render/base/text.h"
+
+#include "render/base/geometry.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MOST_LISTED = 24,
+    LONGEST_COMPARED = 128
+};
+
+void text_add(struct text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    while (text->size + length >= text->capacity)
+        text->data = scope_grow(text->scope, text->data, &text->capacity, 1);
+    va_start(arguments, format);
+    vsnprintf(text->data + text->size, length + 1, format, arguments);
+    va_end(arguments);
+    text->size += length;
+}
+
+const char *text_string(const struct text *text) {
+    return text->data ? text->data : "";
+}
+
+void names_add(struct scope *scope, struct names *names, const char *name) {
+    vector_each (known, names)
+        if (strcmp(*known, name) == 0)
+            return;
+    vector_push(scope, names, name);
+}
+
+const char *names_join(struct scope *scope, const struct names *names) {
+    struct text text = {.scope = scope};
+    for (size_t i = 0; i < names->count && i < MOST_LISTED; i++)
+        text_add(&text, "%s\"%s\"", i ? ", " : "", names->items[i]);
+    if (names->count > MOST_LISTED)
+        text_add(&text, " and %zu more", names->count - MOST_LISTED);
+    return names->count ? text_string(&text) : "none";
+}
+
+/* Levenshtein's distance, blind to letter case. */
+static int edit_distance(const char *a, const char *b) {
+    int columns = (int)strnlen(b, LONGEST_COMPARED);
+    int row[LONGEST_COMPARED + 1] = {0};
+    for (int j = 0; j <= columns; j++)
+        row[j] = j;
+    for (int i = 0; a[i] && i < LONGEST_COMPARED; i++) {
+        int diagonal = row[0]++;
+        for (int j = 1; j <= columns; j++) {
+            int swapped = diagonal + (tolower((uint8_t)a[i]) != tolower((uint8_t)b[j - 1]));
+            diagonal = row[j];
+            row[j] = min_int(swapped, min_int(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[columns];
+}
+
+const char *names_nearest(const struct names *names, const char *typed) {
+    const char *nearest = NULL;
+    int limit = 2 + (int)strnlen(typed, LONGEST_COMPARED) / 3;
+    vector_each (name, names) {
+        int distance = edit_distance(typed, *name);
+        if (distance < limit) {
+            limit = distance;
+            nearest = *name;
+        }
+    }
+    return nearest;
+}

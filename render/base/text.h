@@ -1,0 +1,26 @@
+/* Building strings, and the wording that many error messages share. */
+#pragma once
+
+#include "render/base/scope.h"
+
+/* A growing string. `{scope}` is empty. */
+struct text {
+    struct scope *scope;
+    char *data;
+    size_t size, capacity;
+};
+
+PRINTF_LIKE(2) void text_add(struct text *text, const char *format, ...);
+const char *text_string(const struct text *text);
+
+struct names {
+    const char **items;
+    size_t count, capacity;
+};
+
+/* Appends `name` unless it is there already. */
+void names_add(struct scope *scope, struct names *names, const char *name);
+/* `"a", "b", "c"`, cut short with a count when long; `none` when empty. */
+const char *names_join(struct scope *scope, const struct names *names);
+/* The name that `typed` is probably a slip for, or NULL. */
+const char *names_nearest(const struct names *names, const char *typed);

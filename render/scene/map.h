@@ -1,0 +1,94 @@
+/*
+ * The one model that every map format becomes: layers of placed pictures, from the bottom up, with
+ * the names and marks by which water is selected. Lengths are map pixels.
+ */
+#pragma once
+
+#include "render/base/image.h"
+
+/* What an editor says about a tile, a shape or a layer. */
+enum mark_kind {
+    MARK_TILESET,  /* the name of a tile's set, or of its image without folder and extension */
+    MARK_TERRAIN,  /* a terrain or Wang colour that the tile has somewhere */
+    MARK_CLASS,    /* a class, type or enum tag */
+    MARK_PROPERTY, /* a custom property, with its value as text */
+    MARK_INTGRID,  /* on a shape: an IntGrid value's name, with its number as the value */
+    MARK_NAME,     /* an object's name, or that of a group around a layer */
+};
+
+struct mark {
+    enum mark_kind kind;
+    const char *name;
+    const char *value; /* or NULL */
+    bool partial;      /* a terrain that shares the tile with another, or with none */
+};
+
+struct marks {
+    struct mark *items;
+    size_t count, capacity;
+};
+
+/* One picture of a tile. */
+struct cel {
+    const struct image *image;
+    struct rect source; /* lies within the image; may be empty */
+    int x, y;           /* where the picture's top left corner is in the tile */
+    double seconds;     /* how long it shows, if there are several */
+};
+
+/* A picture or an animation that can be placed many times. */
+struct tile {
+    int width, height;
+    const struct cel *cels;
+    int cel_count; /* 1 or more */
+    int id;        /* the number that `where.tiles` knows it by, or -1 */
+    struct marks marks;
+};
+
+/* A tile, placed. */
+struct item {
+    const struct tile *tile;
+    struct transform to_map; /* from the tile's own pixels */
+    pixel tint;              /* multiplies colour and alpha; PIXEL_WHITE changes nothing */
+};
+
+/* An outline that is not drawn, but can select water. */
+struct shape {
+    const struct point *corners;
+    int corner_count;
+    struct marks marks;
+};
+
+/* What a layer's art is to the water beside or below it. */
+enum stance {
+    STANCE_UNKNOWN,  /* judged from the art */
+    STANCE_GROUND,   /* makes a shore */
+    STANCE_FLAT,     /* lies over the water, like a bridge or a lily: no shore, no reflection */
+    STANCE_STANDING, /* no shore, and is reflected */
+};
+
+enum layer_kind {
+    LAYER_TILES,   /* items on a grid, which may join into larger things */
+    LAYER_OBJECTS, /* each item is a thing of its own */
+    LAYER_IMAGE,
+};
+
+struct layer {
+    const char *name;
+    enum layer_kind kind;
+    enum stance stance;
+    bool hidden;               /* not drawn, but can still select water */
+    VECTOR(struct item) items; /* in drawing order */
+    VECTOR(struct shape) shapes;
+    struct marks marks;
+};
+
+struct map {
+    int width, height;
+    int tile_width, tile_height; /* of the grid; 0 for a plain image */
+    pixel background;
+    VECTOR(struct layer) layers;
+};
+
+/* A still tile without marks that shows the part of `source` that lies within the image. */
+struct tile *tile_create(struct scope *scope, const struct image *image, struct rect source);
