@@ -73,7 +73,7 @@ void scope_defer(struct scope *scope, void (*release)(void *), void *object);
 
 /* Loops with `item` pointing at each item in turn. */
 #define vector_each(item, vector)                                                                  \
-    for (__typeof__((vector)->items) item = (vector)->items;                                       \
+    for (__typeof__(&*(vector)->items) item = (vector)->items;                                     \
          item && item < (vector)->items + (vector)->count; item++)
 
 /* Doubles `capacity`. `items` is NULL or what this returned before. */
