@@ -3,9 +3,9 @@ CFLAGS ?= -O3 -g
 
 LIBRARIES := libmicrohttpd jansson libpng egl glesv2 libisal libdeflate expat nettle
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
-COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno $(WARNINGS) \
+COMPILE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno $(WARNINGS) \
 	$(shell pkg-config --cflags $(LIBRARIES))
-LINK_FLAGS = -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm
+LINK_FLAGS := -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm
 
 SOURCES := $(sort $(shell find render api server -name '*.c'))
 EMBEDDED := $(sort $(shell find shaders api -type f ! -name '*.[ch]'))
@@ -23,3 +23,4 @@ $(BUILD)/embedded_files.o: tools/embed.sh $(EMBEDDED)
 	tools/embed.sh $(EMBEDDED) | $(CC) -I. -x c -c -o $@ -
 
 -include $(OBJECTS:.o=.d)
+include tests/tests.mk

@@ -1,0 +1,42 @@
+/*
+ * Each NAME_test.c under tests/ is a program of its own: it defines `test_suite`, and suite.c runs
+ * it from the root of the repository, each test in a process of its own. The helpers fail the test
+ * when they cannot do their job, and what they return lasts until the test ends.
+ */
+#pragma once
+
+#include "render/base/scope.h"
+
+#include <check.h>
+
+Suite *test_suite(void);
+
+/* A scope that the test need not destroy. A `fail` in it outside `scope_try` ends the test. */
+struct scope *test_scope(void);
+/* Runs `work` in the test's scope, asserts that it fails, and returns the error. */
+struct error test_failure(void (*work)(struct scope *, void *), void *context);
+
+/* The absolute path of the built program. */
+const char *test_program(void);
+
+/* A new empty folder, removed when the suite ends. */
+const char *test_folder(void);
+/* Writes `folder`/`name`, making the folders in `name`, and returns that path. */
+const char *test_write(const char *folder, const char *name, struct bytes content);
+const char *test_write_text(const char *folder, const char *name, const char *text);
+/* A zero byte follows the content. */
+struct bytes test_read(const char *path);
+
+struct test_outcome {
+    int status;      /* the exit status, or 128 plus the signal */
+    const char *out; /* standard output, followed by a zero byte */
+    size_t out_size;
+    const char *err;
+};
+
+/* Runs a command from PATH, with no shell and no input. `arguments` ends with NULL. */
+struct test_outcome test_run(const char *const *arguments);
+#define TEST_RUN(...) test_run((const char *const[]){__VA_ARGS__, NULL})
+
+#define assert_contains(text, part) assert_contains_at(__FILE__, __LINE__, text, part)
+void assert_contains_at(const char *file, int line, const char *text, const char *part);
