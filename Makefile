@@ -1,26 +1,63 @@
+# docs/development.md describes the targets.
 BUILD ?= build
 CFLAGS ?= -O3 -g
+PYTHON ?= /usr/bin/python3
 
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+# Each library also has a line in tools/packages.txt.
 LIBRARIES := libmicrohttpd jansson libpng egl glesv2 libisal libdeflate expat nettle
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
-COMPILE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno $(WARNINGS) \
-	$(shell pkg-config --cflags $(LIBRARIES))
-LINK_FLAGS := -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+	$(if $(WERROR),-Werror)
+COMPILE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
+	$(WARNINGS) $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+LINK_FLAGS := -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) \
+	-lunistring -lm
 
 SOURCES := $(sort $(shell find render api server -name '*.c'))
 EMBEDDED := $(sort $(shell find shaders api -type f ! -name '*.[ch]'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
-$(BUILD)/tarn: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
+.DELETE_ON_ERROR:
+.PHONY: run clean toolchain always
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+$(BUILD)/tarn: $(OBJECTS) $(EXTRA_OBJECTS)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
 
-$(BUILD)/embedded_files.o: tools/embed.sh $(EMBEDDED)
+# A second make, because this one read the libraries' flags before they were installed.
+run:
+	@tools/packages.sh install build run
+	@$(MAKE) $(BUILD)/tarn
+	$(BUILD)/tarn serve
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/%.o: %.c $(BUILD)/flags.txt
 	@mkdir -p $(@D)
-	tools/embed.sh $(EMBEDDED) | $(CC) -I. -x c -c -o $@ -
+	@echo "CC $<"
+	@$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/embedded_files.o: tools/embed.sh $(EMBEDDED) $(BUILD)/files.txt
+	@tools/embed.sh $(EMBEDDED) >$(@:.o=.c)
+	@$(CC) -I. -c -o $@ $(@:.o=.c)
+
+# These change only when their text does, so that new flags or a removed file cause a rebuild.
+$(BUILD)/flags.txt: export TEXT = $(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+$(BUILD)/files.txt: export TEXT = $(SOURCES) $(EMBEDDED)
+$(BUILD)/flags.txt $(BUILD)/files.txt: toolchain
+	@mkdir -p $(@D)
+	@echo "$$TEXT" | cmp -s - $@ || echo "$$TEXT" >$@
+
+toolchain:
+	@pkg-config --print-errors --short-errors --exists $(LIBRARIES) && \
+		$(CC) $(CPPFLAGS) -include unistr.h -fsyntax-only -x c /dev/null || { \
+		echo "tarn needs these packages, by their Debian names: $$(tools/packages.sh missing build)"; \
+		echo 'On Debian and Ubuntu, `make run` and `make test` install them.'; exit 1; } >&2
 
 -include $(OBJECTS:.o=.d)
-include tests/tests.mk
+include tests/tests.mk tools/lint.mk

@@ -3,12 +3,40 @@ TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TESTS := $(addprefix $(BUILD)/,$(basename $(or $(ONLY),$(TEST_SOURCES))))
 
-.PHONY: check
+.PHONY: test check sanitize bench
+
+test:
+	@tools/packages.sh install build run test
+	@$(MAKE) check
+
 check: $(TESTS) $(if $(filter $(BUILD)/tests/server/%,$(TESTS)),$(BUILD)/tarn)
 	@TARN_PROGRAM=$(abspath $(BUILD)/tarn) tools/run-tests.sh $(abspath $(TESTS))
 
-$(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(BUILD)/support.a $(BUILD)/tarn.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS) $$(pkg-config --libs check)
+# Reports go to files, so that one from a worker whose exit no test sees still fails the run.
+# With GCC, UBSan honours log_path only when both runtimes are linked statically.
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZED := $(BUILD)/sanitize
+REPORTS := $(abspath $(SANITIZED)/reports)
+sanitize: export ASAN_OPTIONS = log_path=$(REPORTS)/report
+sanitize: export UBSAN_OPTIONS = log_path=$(REPORTS)/report:print_stacktrace=1
+sanitize:
+	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
+	@$(MAKE) check BUILD=$(SANITIZED) EXTRA_OBJECTS=$(SANITIZED)/tools/sanitize.o \
+		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)' \
+		LDFLAGS='-static-libasan -static-libubsan'; \
+		status=$$?; ! grep -rh '' $(REPORTS) && exit $$status
+
+bench: export BENCH_WHERE = $(WHERE)
+bench:
+	@tools/packages.sh install build run bench
+	@$(MAKE) $(BUILD)/tarn
+	@$(PYTHON) tests/bench --program $(BUILD)/tarn $(if $(MAP),--map '$(MAP)') \
+		$(if $(WHERE),--where "$$BENCH_WHERE") $(if $(DEVICE),--device $(DEVICE)) \
+		$(if $(ONLY),--only $(ONLY))
+
+$(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(EXTRA_OBJECTS) $(BUILD)/support.a $(BUILD)/tarn.a
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS) $$(pkg-config --libs check)
 
 # From an archive, the linker takes only what a test uses.
 $(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)

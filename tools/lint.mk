@@ -1,0 +1,31 @@
+# FILES narrows `format`, `format-check` and `tidy` to some C files.
+find_files = $(sort $(shell find render api server tests tools -name node_modules -prune -o \
+	-name '$(1)' -print))
+C_FILES = $(or $(FILES),$(call find_files,*.[ch]))
+PYTHON_FILES = $(call find_files,*.py)
+
+.PHONY: lint format format-check tidy lint-includes lint-shell lint-python
+lint: format-check lint-includes lint-shell lint-python tidy
+
+format:
+	@clang-format -i $(C_FILES)
+
+format-check:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+# Headers are checked where they are included. A file's output is shown only if it fails.
+tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+tidy/%: always
+	@report=$$(clang-tidy --quiet $* -- $(COMPILE_FLAGS) 2>&1) || \
+		{ printf '%s\n' "$$report"; exit 1; }
+
+lint-includes:
+	tools/check-includes.sh
+
+lint-shell:
+	shellcheck .ci/run $(call find_files,*.sh)
+
+lint-python:
+	$(PYTHON) -m flake8 --max-line-length 100 $(PYTHON_FILES)
+	$(PYTHON) -m mypy --config-file tools/mypy.ini --cache-dir $(BUILD)/mypy \
+		$(filter-out %_test.py,$(PYTHON_FILES))

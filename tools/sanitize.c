@@ -1,0 +1,11 @@
+/* Linked into the programs of `make sanitize`, and no others. */
+#include <dlfcn.h>
+
+/*
+ * EGL unloads Mesa's driver when it ends. What the driver's globals still point to would then look
+ * leaked, and from no known module, so the driver stays loaded.
+ */
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
