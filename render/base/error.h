@@ -26,6 +26,12 @@ enum blame {
     X(ERROR_BAD_EFFECT, "bad_effect", BLAME_INPUT, "An effect or style cannot be loaded")          \
     X(ERROR_NO_WATER, "no_water", BLAME_INPUT, "The selection holds no water")                     \
     X(ERROR_TOO_LARGE, "too_large", BLAME_SIZE, "The input is past a limit")                       \
+    X(ERROR_BAD_USAGE, "bad_usage", BLAME_SYNTAX, "The command line is wrong")                     \
+    X(ERROR_NO_ROUTE, "no_route", BLAME_INPUT, "There is no such route")                           \
+    X(ERROR_WRONG_METHOD, "wrong_method", BLAME_INPUT, "The route takes another method")           \
+    X(ERROR_QUEUE_FULL, "queue_full", BLAME_TARN, "The queue is full")                             \
+    X(ERROR_NOT_READY, "not_ready", BLAME_TARN, "The service is not ready")                        \
+    X(ERROR_WORKER_DIED, "worker_died", BLAME_TARN, "The worker died")                             \
     X(ERROR_NO_DEVICE, "no_device", BLAME_TARN, "There is no such renderer")                       \
     X(ERROR_INTERNAL, "internal", BLAME_TARN, "tarn failed")
 
