@@ -9,6 +9,9 @@
 
 #include <check.h>
 
+/* Check's deprecated macro would hide the function of scope.h. */
+#undef fail
+
 Suite *test_suite(void);
 
 /* A scope that the test need not destroy. A `fail` in it outside `scope_try` ends the test. */
