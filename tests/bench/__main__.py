@@ -1,0 +1,88 @@
+"""Times tarn and its peers on one map, in one run. The rows are in jobs.py."""
+
+import argparse
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jobs import BASELINE, JOBS, Bench, Job
+from service import BenchError, running_service
+from subject import map_subject, sketch_subject
+
+
+@dataclass
+class Result:
+    seconds: list[float] = field(default_factory=list)
+    sizes: list[int] = field(default_factory=list)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tests/bench", description=__doc__)
+    parser.add_argument("--program", type=Path, default=Path("build/tarn"))
+    parser.add_argument("--map", type=Path, help="a .tmx file; by default, a generated sketch")
+    parser.add_argument("--where", type=json.loads, help="the water's selector, as JSON")
+    parser.add_argument("--device", default="cpu", help="as for tarn serve; by default, cpu")
+    parser.add_argument("--only", nargs="+", choices=[*JOBS, "tarn", "all"], metavar="JOB",
+                        help=f"any of {', '.join(JOBS)}; tarn for no peers; all for slow ones too")
+    parser.add_argument("--rounds", type=int, choices=range(1, 100), default=5, metavar="N")
+    return parser.parse_args()
+
+
+def choose_jobs(only: list[str] | None) -> dict[str, Job]:
+    if not only:
+        return {name: job for name, job in JOBS.items() if not job.slow}
+    return {name: job for name, job in JOBS.items()
+            if name in only or "all" in only or ("tarn" in only and not job.peer)}
+
+
+def measure(bench: Bench, jobs: dict[str, Job], rounds: int) -> dict[str, Result]:
+    """The jobs take turns, so that a change in the machine's load falls on them all."""
+    runs = {name: job.prepare(bench) for name, job in jobs.items()}
+    for name, run in runs.items():
+        if not jobs[name].peer:
+            run()
+    results = {name: Result() for name in jobs}
+    for _ in range(rounds):
+        for name, run in runs.items():
+            for _ in range(jobs[name].repeats):
+                start = time.perf_counter()
+                size = run()
+                results[name].seconds.append(time.perf_counter() - start)
+                results[name].sizes.append(size)
+    return results
+
+
+def print_table(results: dict[str, Result]) -> None:
+    medians = {name: statistics.median(result.seconds) for name, result in results.items()}
+    print(f"\n{'job':14}{'runs':>5}{'median ms':>11}{'least':>9}{'most':>9}"
+          f"{'/' + BASELINE:>10}{'MB':>8}")
+    for name, result in results.items():
+        ratio = f"{medians[name] / medians[BASELINE]:.2f}" if BASELINE in medians else "-"
+        print(f"{name:14}{len(result.seconds):5}{medians[name] * 1e3:11.1f}"
+              f"{min(result.seconds) * 1e3:9.1f}{max(result.seconds) * 1e3:9.1f}{ratio:>10}"
+              f"{statistics.median(result.sizes) / 1e6:8.2f}  {JOBS[name].summary}")
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    where = arguments.where
+    subject = map_subject(arguments.map, where) if arguments.map else sketch_subject(where)
+    program = arguments.program.resolve()
+    with (tempfile.TemporaryDirectory(prefix="tarn-bench-") as folder,
+          running_service(program, arguments.device, Path(folder) / "log") as service):
+        bench = Bench(program, arguments.device, service, subject, Path(folder))
+        width, height = bench.size
+        print(f"{subject.name}, {width}x{height}, on {service.renderer}, "
+              f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}", flush=True)
+        print_table(measure(bench, choose_jobs(arguments.only), arguments.rounds))
+
+
+try:
+    main()
+except (BenchError, OSError) as problem:
+    sys.exit(f"bench: {problem}")

@@ -1,0 +1,130 @@
+"""The table of jobs. Only the peers need more than the standard library."""
+
+import io
+import itertools
+import json
+import struct
+import subprocess
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from service import BenchError, Service
+from subject import Subject
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+FRAMES, FPS = 60, 30
+
+# What is timed. Returns the size of its result in bytes.
+Run = Callable[[], int]
+
+
+@dataclass
+class Bench:
+    program: Path
+    device: str
+    service: Service
+    subject: Subject
+    folder: Path
+    seeds: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+
+    def scene(self, **changes: dict[str, object]) -> bytes:
+        """Lays `changes` over the scene's objects. A new seed each time defeats result caches."""
+        scene = self.subject.scene | {"output": {"frames": FRAMES, "fps": FPS}}
+        for key, change in changes.items():
+            old = scene.get(key)
+            scene[key] = old | change if isinstance(old, dict) else change
+        return json.dumps(scene | {"seed": next(self.seeds)}).encode()
+
+    def render(self, **changes: dict[str, object]) -> bytes:
+        return self.service.render({"scene": self.scene(**changes)} | self.subject.files)
+
+    @cached_property
+    def animation(self) -> bytes:
+        return self.render()
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        return struct.unpack_from(">II", self.animation, 16)
+
+    @cached_property
+    def frames(self) -> list["Image"]:
+        """The finished frames, without alpha if they are opaque, since peers are faster so."""
+        from PIL import Image, ImageSequence
+
+        animation = Image.open(io.BytesIO(self.animation))
+        frames = [frame.convert("RGBA") for frame in ImageSequence.Iterator(animation)]
+        if len(frames) != FRAMES:
+            raise BenchError(f"tarn gave {len(frames)} frames instead of {FRAMES}")
+        opaque = all(frame.getextrema()[3][0] == 255 for frame in frames)
+        return [frame.convert("RGB") for frame in frames] if opaque else frames
+
+
+def run_command(command: list[str], output: Path) -> int:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        raise BenchError(f"{command[0]} failed: {done.stderr.decode(errors='replace')}")
+    return output.stat().st_size
+
+
+def request(bench: Bench, **changes: dict[str, object]) -> Run:
+    return lambda: len(bench.render(**changes))
+
+
+def command_line(bench: Bench) -> Run:
+    folder, output = bench.folder / "scene", bench.folder / "cold.png"
+    for name, content in (bench.subject.files | {"scene.json": bench.scene()}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    command = [str(bench.program), "render", str(folder / "scene.json"), "-o", str(output),
+               "--device", bench.device]
+    return lambda: run_command([*command, "--set", f"seed={next(bench.seeds)}"], output)
+
+
+def pillow(bench: Bench) -> Run:
+    first, *rest = bench.frames
+
+    def run() -> int:
+        output = io.BytesIO()
+        first.save(output, "PNG", save_all=True, append_images=rest, duration=1000 / FPS, loop=0)
+        return output.getbuffer().nbytes
+
+    return run
+
+
+def ffmpeg(bench: Bench, options: str) -> Run:
+    raw, output = bench.folder / "frames.raw", bench.folder / "ffmpeg.out"
+    raw.write_bytes(b"".join(frame.tobytes() for frame in bench.frames))
+    layout = "rgb24" if bench.frames[0].mode == "RGB" else "rgba"
+    width, height = bench.size
+    source = f"-v error -y -f rawvideo -pix_fmt {layout} -s {width}x{height} -r {FPS}"
+    command = ["ffmpeg", *source.split(), "-i", str(raw), *options.split(), str(output)]
+    return lambda: run_command(command, output)
+
+
+@dataclass(frozen=True)
+class Job:
+    summary: str
+    prepare: Callable[[Bench], Run]  # not timed
+    repeats: int = 1  # in each round
+    peer: bool = False
+    slow: bool = False  # runs only when asked for
+
+
+BASELINE = "request"
+JOBS = {
+    "request": Job(f"a whole warm request for {FRAMES} frames", request, repeats=5),
+    "still": Job("a whole warm request for one frame",
+                 partial(request, output={"format": "png"}), repeats=5),
+    "cold": Job("tarn render, from start to exit", command_line),
+    "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
+    "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",
+                  partial(ffmpeg, options="-f apng"), peer=True, slow=True),
+    "ffmpeg-fast": Job("the same at compression level 1",
+                       partial(ffmpeg, options="-compression_level 1 -f apng"),
+                       peer=True, slow=True),
+}
