@@ -1,0 +1,136 @@
+#include "server/cli/command.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* What getopt_long returns, besides letters. */
+enum {
+    KEY_OPERAND = 1,
+    KEY_NO_VALUE = ':',
+    KEY_HELP = 'h',
+    KEY_FIRST_LONG = 256
+};
+
+struct parser {
+    struct scope *scope;
+    const struct command *command;
+    char *settings;
+    bool *given; /* for each option */
+    struct names operands;
+};
+
+static int key_of(const struct command *command, size_t index) {
+    char letter = command->options[index].letter;
+    return letter ? letter : KEY_FIRST_LONG + (int)index;
+}
+
+static void print_help(const struct command *command) {
+    printf("Usage: tarn %s [OPTION]...%s%s\n\n%s\n\nOptions:\n", command->name,
+           command->operands ? " " : "", command->operands ? command->operands : "",
+           command->summary);
+    for (size_t i = 0; i < command->option_count; i++) {
+        const struct command_option *option = &command->options[i];
+        printf("  ");
+        if (option->letter)
+            printf("-%c, ", option->letter);
+        printf("--%s %s", option->name, option->value_name);
+        if (option->variable)
+            printf("  (or %s)", option->variable);
+        printf("\n      %s", option->help);
+        if (option->fallback)
+            printf(" Default: %s.", option->fallback);
+        printf("\n");
+    }
+}
+
+static const struct option *long_options(const struct parser *parser) {
+    const struct command *command = parser->command;
+    struct option *options = NEW(parser->scope, struct option, command->option_count + 2);
+    options[0] = (struct option){"help", no_argument, NULL, KEY_HELP};
+    for (size_t i = 0; i < command->option_count; i++)
+        options[i + 1] =
+            (struct option){command->options[i].name, required_argument, NULL, key_of(command, i)};
+    return options;
+}
+
+/* The prefix asks for operands in order, and for no messages. */
+static const char *short_options(const struct parser *parser) {
+    struct text letters = {.scope = parser->scope};
+    text_add(&letters, "-:h");
+    for (size_t i = 0; i < parser->command->option_count; i++)
+        if (parser->command->options[i].letter)
+            text_add(&letters, "%c:", parser->command->options[i].letter);
+    return text_string(&letters);
+}
+
+static void take_option(struct parser *parser, int key, const char *word) {
+    const struct command *command = parser->command;
+    struct names known = {0};
+    for (size_t i = 0; i < command->option_count; i++) {
+        const struct command_option *option = &command->options[i];
+        const char *name = scope_format(parser->scope, "--%s", option->name);
+        if (key == key_of(command, i)) {
+            parser->given[i] = true;
+            option->read(parser->scope, name, optarg, parser->settings + option->offset);
+            return;
+        }
+        names_add(parser->scope, &known, name);
+    }
+    fail(parser->scope, ERROR_BAD_USAGE, "\"tarn %s\" has no option \"%s\". It takes %s.",
+         command->name, word, names_join(parser->scope, &known));
+}
+
+/* False if the words ask for help. */
+static bool read_words(struct parser *parser, char **words) {
+    const struct option *longs = long_options(parser);
+    const char *shorts = short_options(parser);
+    int count = 0;
+    while (words[count])
+        count++;
+    while (true) {
+        const char *word = words[optind];
+        int key = getopt_long(count, words, shorts, longs, NULL);
+        if (key == -1)
+            break;
+        if (key == KEY_HELP)
+            return false;
+        if (key == KEY_NO_VALUE)
+            fail(parser->scope, ERROR_BAD_USAGE, "%s needs a value. See \"tarn %s --help\".", word,
+                 parser->command->name);
+        if (key == KEY_OPERAND)
+            vector_push(parser->scope, &parser->operands, optarg);
+        else
+            take_option(parser, key, word);
+    }
+    for (int i = optind; i < count; i++)
+        vector_push(parser->scope, &parser->operands, words[i]);
+    return true;
+}
+
+static void fill_in(struct parser *parser, const struct command_option *option) {
+    const char *text = option->variable ? getenv(option->variable) : NULL;
+    if (text && *text)
+        option->read(parser->scope, option->variable, text, parser->settings + option->offset);
+    else if (option->fallback)
+        option->read(parser->scope, option->name, option->fallback,
+                     parser->settings + option->offset);
+}
+
+void command_run(struct scope *scope, const struct command *command, char **words) {
+    struct parser parser = {.scope = scope,
+                            .command = command,
+                            .settings = NEW(scope, char, command->settings_size),
+                            .given = NEW(scope, bool, command->option_count)};
+    if (!read_words(&parser, words)) {
+        print_help(command);
+        return;
+    }
+    if (parser.operands.count && !command->operands)
+        fail(scope, ERROR_BAD_USAGE, "\"%s\" is not an option. See \"tarn %s --help\".",
+             parser.operands.items[0], command->name);
+    for (size_t i = 0; i < command->option_count; i++)
+        if (!parser.given[i])
+            fill_in(&parser, &command->options[i]);
+    command->run(scope, parser.settings, &parser.operands);
+}

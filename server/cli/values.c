@@ -1,0 +1,42 @@
+#include "server/cli/values.h"
+
+#include "render/gl/device.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LAST_DEVICE = 255
+};
+
+int whole_number(struct scope *scope, const char *source, const char *text, int low, int high) {
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || number < low || number > high)
+        fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not a whole number from %d to %d.", source,
+             text, low, high);
+    return (int)number;
+}
+
+void read_text(struct scope *scope, const char *source, const char *text, void *target) {
+    if (!*text)
+        fail(scope, ERROR_BAD_USAGE, "%s is empty. Give it a value.", source);
+    *(const char **)target = text;
+}
+
+void read_device(struct scope *scope, const char *source, const char *text, void *target) {
+    static const struct {
+        const char *name;
+        int device;
+    } devices[] = {{"auto", DEVICE_AUTO}, {"cpu", DEVICE_CPU}, {"gpu", DEVICE_GPU}};
+    for (size_t i = 0; i < COUNT(devices); i++)
+        if (strcmp(text, devices[i].name) == 0) {
+            *(int *)target = devices[i].device;
+            return;
+        }
+    if (!isdigit((unsigned char)*text))
+        fail(scope, ERROR_BAD_USAGE,
+             "%s: \"%s\" is not a device. Use auto, cpu, gpu or a device's index.", source, text);
+    *(int *)target = whole_number(scope, source, text, 0, LAST_DEVICE);
+}

@@ -1,0 +1,19 @@
+/* Readers for the kinds of value that several options share. */
+#pragma once
+
+#include "server/cli/command.h"
+
+/* Fails, naming `source`, unless `text` is a whole number from `low` to `high`. */
+int whole_number(struct scope *scope, const char *source, const char *text, int low, int high);
+
+/* `target` is a `const char *`. */
+void read_text(struct scope *scope, const char *source, const char *text, void *target);
+/* `target` is an int, as in render/gl/device.h. */
+void read_device(struct scope *scope, const char *source, const char *text, void *target);
+
+#define DEVICE_OPTION(target_offset)                                                               \
+    {                                                                                              \
+        .name = "device", .value_name = "auto|cpu|gpu|INDEX", .variable = "TARN_DEVICE",           \
+        .fallback = "auto", .help = "What draws; auto takes a GPU if there is one.",               \
+        .read = read_device, .offset = (target_offset)                                             \
+    }

@@ -1,0 +1,122 @@
+/*
+ * The front process is one thread that waits on HTTP, the workers and signals together, so nothing
+ * in it needs a lock. It never reads what an upload holds, and never draws.
+ */
+#include "render/base/geometry.h"
+#include "render/base/log.h"
+#include "render/base/parallel.h"
+#include "server/cli/values.h"
+#include "server/descriptor.h"
+#include "server/http/daemon.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/signalfd.h>
+
+enum {
+    MOST_WORKERS = 256,
+    MOST_AUTOMATIC_WORKERS = 8,
+    LONGEST_QUEUE = 10000,
+    LAST_PORT = 65535,
+    LONGEST_WAIT_SECONDS = 60
+};
+
+struct settings {
+    struct address address;
+    struct pool_options pool;
+};
+
+static void read_address(struct scope *scope, const char *source, const char *text, void *target) {
+    const char *colon = strrchr(text, ':');
+    if (!colon || colon == text)
+        fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not HOST:PORT, as in 127.0.0.1:8080.", source,
+             text);
+    int bracket = text[0] == '[' && colon[-1] == ']';
+    *(struct address *)target = (struct address){
+        scope_format(scope, "%.*s", (int)(colon - text) - 2 * bracket, text + bracket),
+        whole_number(scope, source, colon + 1, 0, LAST_PORT)};
+}
+
+static void read_workers(struct scope *scope, const char *source, const char *text, void *target) {
+    *(int *)target = strcmp(text, "auto") == 0 ? min_int(core_count(), MOST_AUTOMATIC_WORKERS)
+                                               : whole_number(scope, source, text, 1, MOST_WORKERS);
+}
+
+static void read_queue(struct scope *scope, const char *source, const char *text, void *target) {
+    *(int *)target = whole_number(scope, source, text, 0, LONGEST_QUEUE);
+}
+
+/* A descriptor that becomes readable when the service is told to stop. */
+static int watch_signals(struct scope *scope) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD,
+           SIG_DFL); /* if ignored, a dead worker's id could be reused before it is reaped */
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
+    return descriptor_own(scope, signalfd(-1, &stops, SFD_CLOEXEC), "watch for signals");
+}
+
+static void run(struct scope *scope, const void *values, const struct names *operands) {
+    (void)operands;
+    const struct settings *settings = values;
+    int signals = watch_signals(scope);
+    struct pool *pool = pool_create(scope, &settings->pool);
+    struct daemon *daemon = daemon_create(scope, &settings->address, pool);
+
+    enum {
+        SIGNALS,
+        HTTP,
+        FIRST_WORKER
+    };
+    size_t count = FIRST_WORKER + (size_t)settings->pool.workers;
+    struct pollfd *watches = NEW(scope, struct pollfd, count);
+    watches[SIGNALS] = (struct pollfd){.fd = signals, .events = POLLIN};
+    while (!watches[SIGNALS].revents) {
+        pool_run(scope, pool, watches + FIRST_WORKER);
+        daemon_run(daemon);
+        double wait =
+            fmin(pool_watch(pool, watches + FIRST_WORKER), daemon_watch(daemon, watches + HTTP));
+        if (poll(watches, count, ceil_int(clamp(wait, 0, LONGEST_WAIT_SECONDS) * 1000)) < 0 &&
+            errno != EINTR)
+            system_check(scope, -1, "wait for requests");
+    }
+    log_line("stopping");
+}
+
+static const struct command_option options[] = {
+    {.name = "listen",
+     .value_name = "HOST:PORT",
+     .variable = "TARN_LISTEN",
+     .fallback = "127.0.0.1:8080",
+     .help = "Where to listen; port 0 takes any free port.",
+     .read = read_address,
+     .offset = offsetof(struct settings, address)},
+    {.name = "workers",
+     .value_name = "auto|N",
+     .variable = "TARN_WORKERS",
+     .fallback = "auto",
+     .help = "How many requests render at once; auto is one a core, up to 8.",
+     .read = read_workers,
+     .offset = offsetof(struct settings, pool.workers)},
+    {.name = "queue",
+     .value_name = "N",
+     .variable = "TARN_QUEUE",
+     .fallback = "64",
+     .help = "How many requests may wait for a worker.",
+     .read = read_queue,
+     .offset = offsetof(struct settings, pool.queue)},
+    DEVICE_OPTION(offsetof(struct settings, pool.setup.device)),
+};
+
+const struct command serve_command = {
+    .name = "serve",
+    .summary = "Runs the HTTP service.",
+    .options = options,
+    .option_count = COUNT(options),
+    .settings_size = sizeof(struct settings),
+    .run = run,
+};

@@ -1,0 +1,92 @@
+/* What `tarn serve` starts: one engine that renders the orders arriving on standard input. */
+#include "api/engine.h"
+#include "server/cli/command.h"
+#include "server/descriptor.h"
+#include "server/pool/channel.h"
+#include "server/pool/order.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum {
+    CHANNEL = STDIN_FILENO
+};
+
+struct task {
+    struct engine *engine;
+    struct order order;
+    struct reply reply;
+    int result;
+};
+
+struct start {
+    struct worker_setup setup;
+    struct engine *engine;
+};
+
+static void start_engine(struct scope *scope, void *context) {
+    struct start *start = context;
+    start->engine = engine_create(scope, &(struct engine_options){.device = start->setup.device});
+    struct scope *scratch = scope_create_child(scope);
+    engine_warm(scratch, start->engine);
+    scope_destroy(scratch);
+}
+
+static void render(struct scope *scope, void *context) {
+    struct task *task = context;
+    descriptor_own(scope, task->order.file, "receive the request");
+    struct request request = order_read(scope, &task->order);
+    struct result result = engine_render(scope, task->engine, &request);
+    int file = memory_file_create(scope, "tarn-result");
+    memory_file_add(scope, file, result.pieces, result.piece_count);
+    snprintf(task->reply.media_type, sizeof task->reply.media_type, "%s", result.media_type);
+    for (size_t i = 0; i < result.piece_count; i++)
+        task->reply.size += result.pieces[i].size;
+    task->result = file;
+}
+
+/* False when the front has no more work. */
+static bool take_order(struct engine *engine, const struct reply *greeting) {
+    struct task task = {.engine = engine, .reply = *greeting, .result = -1};
+    int file = -1;
+    if (channel_receive(CHANNEL, &task.order, sizeof task.order, &file) != CHANNEL_MESSAGE)
+        return false;
+    task.order.file = file;
+    struct scope *scope = scope_create();
+    struct shader_counts before = engine_shader_counts(engine);
+    task.reply.failed = !scope_try(scope, render, &task, &task.reply.error);
+    struct shader_counts after = engine_shader_counts(engine);
+    task.reply.shaders =
+        (struct shader_counts){after.hits - before.hits, after.misses - before.misses};
+    /* The reply goes first, so that nobody waits for the freeing. */
+    bool sent = channel_send(CHANNEL, &task.reply, sizeof task.reply, task.result);
+    scope_destroy(scope);
+    return sent;
+}
+
+static void run(struct scope *scope, const void *settings, const struct names *operands) {
+    (void)settings;
+    (void)operands;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "tarn-worker");
+    struct start start = {0};
+    if (channel_receive(CHANNEL, &start.setup, sizeof start.setup, NULL) != CHANNEL_MESSAGE)
+        fail(scope, ERROR_BAD_USAGE, "Only \"tarn serve\" can start a worker.");
+
+    struct reply greeting = {0};
+    greeting.failed = !scope_try(scope, start_engine, &start, &greeting.error);
+    if (!greeting.failed)
+        snprintf(greeting.renderer, sizeof greeting.renderer, "%s", engine_renderer(start.engine));
+    bool working = channel_send(CHANNEL, &greeting, sizeof greeting, -1) && !greeting.failed;
+    while (working)
+        working = take_order(start.engine, &greeting);
+}
+
+const struct command worker_command = {
+    .name = "worker",
+    .summary = "Renders for the service that started it.",
+    .hidden = true,
+    .run = run,
+};

@@ -1,0 +1,52 @@
+/* One request and its response. Whatever fails in its scope is answered as a problem document. */
+#pragma once
+
+#include "server/pool/pool.h"
+
+#include <microhttpd.h>
+
+struct exchange;
+
+struct route {
+    const char *method, *path;
+    /* Called once the headers are in, to open `body_file`. NULL ignores the body. */
+    void (*begin)(struct exchange *exchange);
+    /* Called once the body is in. To answer later, suspend, and return NULL until resumed. */
+    struct MHD_Response *(*answer)(struct exchange *exchange);
+};
+
+struct header {
+    const char *name, *value;
+};
+
+struct exchange {
+    struct scope *scope;
+    struct MHD_Connection *connection;
+    struct pool *pool;
+    const char *method, *path;
+    const struct route *route;
+
+    struct bytes chunk; /* the part of the body that has just arrived */
+    size_t body_size;
+    int body_file; /* -1 drops the body */
+
+    struct job job;
+    bool submitted;
+
+    bool failed;
+    struct error error;
+    struct MHD_Response *response;
+    VECTOR(struct header) headers; /* for the response, whether or not it is a problem */
+};
+
+/* Neither text is copied. */
+void exchange_add_header(struct exchange *exchange, const char *name, const char *value);
+/* NULL when the request has no such header. */
+const char *exchange_header(const struct exchange *exchange, const char *name);
+
+/* libmicrohttpd's access handler and its completion callback. */
+enum MHD_Result exchange_continue(void *pool, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version, const char *chunk,
+                                  size_t *chunk_size, void **state);
+void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
+                  enum MHD_RequestTerminationCode reason);

@@ -1,0 +1,83 @@
+/* POST /v1/render: the connection sleeps while a worker has its order. */
+#include "server/http/routes.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct query {
+    struct scope *scope;
+    VECTOR(struct override) overrides;
+    const char *malformed; /* the name of a parameter that is no override */
+};
+
+static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *name,
+                                      size_t name_size, const char *value, size_t value_size) {
+    (void)kind;
+    struct query *query = context;
+    if (value && name_size && strlen(name) == name_size && strlen(value) == value_size)
+        vector_push(query->scope, &query->overrides, {name, value});
+    else if (value || name_size) /* a stray & is harmless */
+        query->malformed = name;
+    return query->malformed ? MHD_NO : MHD_YES;
+}
+
+static void resume(void *connection) {
+    MHD_resume_connection(connection);
+}
+
+static void close_result(void *object) {
+    const struct job *job = object;
+    if (job->result >= 0)
+        close(job->result);
+}
+
+static void begin(struct exchange *exchange) {
+    struct scope *scope = exchange->scope;
+    struct query query = {.scope = scope};
+    MHD_get_connection_values_n(exchange->connection, MHD_GET_ARGUMENT_KIND, take_parameter,
+                                &query);
+    if (query.malformed)
+        fail(scope, ERROR_BAD_REQUEST,
+             "The query parameter \"%.200s\" is not PATH=VALUE, as in output.frames=30, or holds a "
+             "zero byte.",
+             query.malformed);
+    exchange->job = (struct job){
+        .order = order_create(scope, exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE),
+                              query.overrides.items, query.overrides.count),
+        .finished = resume,
+        .context = exchange->connection,
+        .result = -1};
+    scope_defer(scope, close_result, &exchange->job);
+    exchange->body_file = exchange->job.order.file;
+}
+
+static struct MHD_Response *deliver(struct exchange *exchange) {
+    struct job *job = &exchange->job;
+    const struct reply *reply = &job->reply;
+    if (*reply->renderer) {
+        exchange_add_header(exchange, "Tarn-Renderer", reply->renderer);
+        exchange_add_header(exchange, "Tarn-Shader-Cache",
+                            scope_format(exchange->scope, "hits=%ld, misses=%ld",
+                                         reply->shaders.hits, reply->shaders.misses));
+    }
+    if (reply->failed)
+        fail_with(exchange->scope, &reply->error);
+    struct MHD_Response *response =
+        job->result < 0 ? NULL : MHD_create_response_from_fd64(reply->size, job->result);
+    if (!response)
+        fail(exchange->scope, ERROR_INTERNAL, "The service ran out of files or memory. Try again.");
+    job->result = -1; /* the response closes it */
+    exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, reply->media_type);
+    return response;
+}
+
+static struct MHD_Response *answer(struct exchange *exchange) {
+    if (exchange->submitted)
+        return deliver(exchange);
+    pool_submit(exchange->scope, exchange->pool, &exchange->job);
+    exchange->submitted = true;
+    MHD_suspend_connection(exchange->connection);
+    return NULL;
+}
+
+const struct route render_route = {"POST", "/v1/render", begin, answer};

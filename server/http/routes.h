@@ -1,0 +1,8 @@
+#pragma once
+
+#include "server/http/exchange.h"
+
+/* Fails if nothing answers the exchange's method and path. */
+const struct route *route_find(struct exchange *exchange);
+
+extern const struct route render_route;

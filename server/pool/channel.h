@@ -1,0 +1,36 @@
+/*
+ * How the front and a worker talk: fixed-size messages on a socket, each with at most one file.
+ *
+ * The front sends a `worker_setup`, and the worker a `reply` once it is warm or has failed. Then
+ * each `order` gets one `reply`. Both ends are the same binary, so structs cross as they are.
+ */
+#pragma once
+
+#include "render/base/scope.h"
+#include "render/gl/device.h"
+
+struct worker_setup {
+    int device;
+};
+
+/* Comes with the result's file, unless it failed. */
+struct reply {
+    bool failed;
+    struct error error;
+    size_t size;
+    char media_type[64];
+    char renderer[256];           /* empty if no worker answered */
+    struct shader_counts shaders; /* of this order alone */
+};
+
+enum channel_event {
+    CHANNEL_MESSAGE,
+    CHANNEL_CLOSED,
+    CHANNEL_CLOSED_UNREAD, /* the other end never took the last message sent to it */
+};
+
+/* `file` is -1 for none, and stays the caller's. False if the other end is gone. */
+bool channel_send(int channel, const void *message, size_t size, int file);
+
+/* Waits for a message. `*file` becomes the caller's, or -1; pass NULL to take none. */
+enum channel_event channel_receive(int channel, void *message, size_t size, int *file);

@@ -1,0 +1,32 @@
+#include "server/pool/order.h"
+
+#include "render/base/text.h"
+#include "server/descriptor.h"
+
+#include <string.h>
+
+struct order order_create(struct scope *scope, const char *content_type,
+                          const struct override *overrides, size_t count) {
+    struct text head = {.scope = scope};
+    text_add(&head, "%s%c", content_type ? content_type : "", 0);
+    for (size_t i = 0; i < count; i++)
+        text_add(&head, "%s%c%s%c", overrides[i].path, 0, overrides[i].value, 0);
+    int file = memory_file_create(scope, "tarn-order");
+    memory_file_add(scope, file, &(struct bytes){(const uint8_t *)head.data, head.size}, 1);
+    return (struct order){file, head.size};
+}
+
+static const char *after(const char *string) {
+    return string + strlen(string) + 1;
+}
+
+struct request order_read(struct scope *scope, const struct order *order) {
+    struct bytes whole = memory_file_map(scope, order->file);
+    struct bytes body = {whole.data + order->body_offset, whole.size - order->body_offset};
+    const char *content_type = (const char *)whole.data;
+    struct request request = request_from_upload(scope, *content_type ? content_type : NULL, body);
+    for (const char *path = after(content_type); path < (const char *)body.data;
+         path = after(after(path)))
+        vector_push(scope, &request.overrides, {path, after(path)});
+    return request;
+}

@@ -1,0 +1,19 @@
+/*
+ * A request on its way to a worker, as one file in memory: the content type, then each override's
+ * path and value, all ended by zero bytes, then the body. The worker maps it and copies nothing.
+ */
+#pragma once
+
+#include "api/request.h"
+
+struct order {
+    int file;
+    size_t body_offset;
+};
+
+/* An order with an empty body, which grows by adding to `file`. `content_type` may be NULL. */
+struct order order_create(struct scope *scope, const char *content_type,
+                          const struct override *overrides, size_t count);
+
+/* For workers alone: this parses the upload. */
+struct request order_read(struct scope *scope, const struct order *order);

@@ -1,0 +1,43 @@
+/* Worker processes behind a bounded queue, driven by the caller's poll loop on one thread. */
+#pragma once
+
+#include "server/pool/channel.h"
+#include "server/pool/order.h"
+
+#include <poll.h>
+#include <sys/queue.h>
+
+struct pool;
+
+struct pool_options {
+    int workers;
+    int queue; /* how many jobs may wait */
+    struct worker_setup setup;
+};
+
+/* The submitter owns it, and keeps it and its order until `finished` is called. */
+struct job {
+    struct order order;
+    void (*finished)(void *context);
+    void *context;
+
+    struct reply reply;
+    int result; /* a file that becomes the submitter's, or -1 */
+
+    TAILQ_ENTRY(job) link;
+};
+
+/* Workers start at the first `pool_run`, and end with the scope at the latest. */
+struct pool *pool_create(struct scope *scope, const struct pool_options *options);
+/* Ends the workers and fails every unfinished job. Later jobs are refused. */
+void pool_stop(struct pool *pool);
+
+/* Fails unless a worker is warm. */
+void pool_check_ready(struct scope *scope, const struct pool *pool);
+/* Fails if the job cannot be taken. Otherwise it finishes in a later `pool_run` or `pool_stop`. */
+void pool_submit(struct scope *scope, struct pool *pool, struct job *job);
+
+/* Fills in one watch a worker. Returns the most seconds that may pass before `pool_run`. */
+double pool_watch(const struct pool *pool, struct pollfd *watches);
+/* Acts on what poll found. Fails if no worker can start. */
+void pool_run(struct scope *scope, struct pool *pool, const struct pollfd *watches);

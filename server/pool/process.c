@@ -1,0 +1,55 @@
+#include "server/pool/process.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Runs this very binary, even if its file has since been replaced. Returns 0 or an errno. */
+static int spawn(pid_t *id, int channel) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
+
+    /* Ctrl-C reaches the whole process group, and it is for the front to act on. */
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGINT);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
+    char *words[] = {"tarn", "worker", NULL};
+    int reason = posix_spawn(id, "/proc/self/exe", &actions, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return reason;
+}
+
+bool process_start(struct process *process, const struct worker_setup *setup) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    process->channel = ends[0];
+    int reason =
+        channel_send(ends[0], setup, sizeof *setup, -1) ? spawn(&process->id, ends[1]) : errno;
+    close(ends[1]);
+    if (reason)
+        close(ends[0]);
+    errno = reason;
+    return !reason;
+}
+
+int process_end(const struct process *process, int patience) {
+    shutdown(process->channel, SHUT_WR);
+    poll(&(struct pollfd){.fd = process->channel}, 1, patience);
+    kill(process->id, SIGKILL);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(process->id, &status, 0));
+    close(process->channel);
+    return status;
+}
