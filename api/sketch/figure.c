@@ -1,0 +1,91 @@
+#include "api/sketch/plants.h"
+#include "api/sketch/sketch.h"
+
+#include <string.h>
+
+static const struct recipe {
+    const char *name;
+    struct canvas (*grow)(struct scope *); /* or NULL for the cels in art/NAME.txt */
+    int foot;                              /* rows below the anchor */
+    double sway;
+    bool bare; /* too thin for an outline */
+    bool floats;
+} recipes[] = {
+    {"tree", grow_tree, .foot = 2, .sway = 1.5},
+    {"maple", grow_maple, .foot = 2, .sway = 1.5},
+    {"pine", grow_pine, .foot = 2, .sway = 1},
+    {"bush", grow_bush, .foot = 3},
+    {"rock", .foot = 2},
+    {"reeds", .foot = 1, .sway = 1.5, .bare = true},
+    {"duck", .foot = 2, .floats = true},
+    {"boat", .foot = 2, .floats = true},
+};
+
+static const struct {
+    const char *suffix;
+    int divisor;
+} sizes[] = {{"", 1}, {"_small", 2}, {"_tiny", 4}};
+
+/* Four cels fit the default loop of two seconds. */
+#define CEL_SECONDS 0.5
+
+static struct canvases draw_cels(struct scope *scope, const struct recipe *recipe, int divisor) {
+    if (!recipe->grow)
+        return canvases_load(scope, recipe->name, divisor);
+    struct canvas grown = recipe->grow(scope);
+    struct canvases pictures = {0};
+    vector_push(scope, &pictures, canvas_shrink(scope, &grown, divisor));
+    return pictures;
+}
+
+static struct tile *draw_tile(struct scope *scope, const struct recipe *recipe, int divisor) {
+    struct canvases pictures = draw_cels(scope, recipe, divisor);
+    struct cel *cels = NEW(scope, struct cel, pictures.count);
+    struct tile *tile = NEW(scope, struct tile, 1);
+    *tile = (struct tile){.cels = cels, .id = -1};
+    vector_each (picture, &pictures) {
+        struct canvas art = recipe->bare ? *picture : canvas_outline(scope, picture);
+        cels[tile->cel_count++] =
+            (struct cel){canvas_image(scope, &art), canvas_rect(&art), .seconds = CEL_SECONDS};
+        tile->width = max_int(tile->width, art.width);
+        tile->height = max_int(tile->height, art.height);
+    }
+    return tile;
+}
+
+static struct figure *draw_figure(struct scope *scope, const struct recipe *recipe, int divisor) {
+    const struct tile *tile = draw_tile(scope, recipe, divisor);
+    /* Whole pixels, so that a figure at a whole position stays on the pixel grid. */
+    int foot = recipe->foot / divisor, middle = tile->width / 2;
+    struct figure *figure = NEW(scope, struct figure, 1);
+    *figure = (struct figure){
+        .tile = tile,
+        .anchor = {(double)middle / tile->width, 1 - (double)foot / tile->height},
+        .sway = recipe->sway / divisor,
+        .submerged = foot,
+        .floats = recipe->floats,
+        .reflects = true,
+    };
+    return figure;
+}
+
+const struct figure *figure_create(struct scope *scope, const char *name) {
+    for (size_t i = 0; i < COUNT(recipes); i++) {
+        size_t length = strlen(recipes[i].name);
+        if (strncmp(name, recipes[i].name, length) != 0)
+            continue;
+        for (size_t size = 0; size < COUNT(sizes); size++)
+            if (strcmp(name + length, sizes[size].suffix) == 0)
+                return draw_figure(scope, &recipes[i], sizes[size].divisor);
+    }
+    return NULL;
+}
+
+struct names figure_names(struct scope *scope) {
+    struct names names = {0};
+    for (size_t size = 0; size < COUNT(sizes); size++)
+        for (size_t i = 0; i < COUNT(recipes); i++)
+            names_add(scope, &names,
+                      scope_format(scope, "%s%s", recipes[i].name, sizes[size].suffix));
+    return names;
+}

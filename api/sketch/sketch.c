@@ -1,0 +1,107 @@
+#include "api/sketch/sketch.h"
+
+#include "api/sketch/paint.h"
+#include "render/base/parallel.h"
+#include "render/base/random.h"
+
+/* -1, 0 or 1: on which side of a cell there is water. */
+static int water_side(const struct plan *plan, int column, int row, int dx, int dy) {
+    return (plan_material(plan, column + dx, row + dy) == MATERIAL_WATER) -
+           (plan_material(plan, column - dx, row - dy) == MATERIAL_WATER);
+}
+
+/* Where a cell's figure stands, in art pixels. */
+static struct point find_footing(const struct terrain *terrain, int column, int row,
+                                 uint32_t dice) {
+    const struct plan *plan = terrain->plan;
+    struct rect cell = plan_cell(plan, column, row);
+    int middle_x = cell.x + cell.width / 2, middle_y = cell.y + cell.height / 2;
+    int x = middle_x + floor_int(cell.width * 0.3 * (random_unit(dice, 0) - 0.5));
+    if (plan->side_view)
+        return (struct point){x, cell.y};
+    enum material material = plan_material(plan, column, row);
+    /* A plant steps toward the water to its south, where its reflection falls. */
+    bool on_shore = is_land(material) && plan_material(plan, column, row + 1) == MATERIAL_WATER;
+    int y = cell.y + floor_int(cell.height * (on_shore ? 0.9 : 0.5 + 0.35 * random_unit(dice, 1)));
+    x += water_side(plan, column, row, 1, 0) * (is_land(material) ? -1 : 1) * cell.width / 10;
+    for (int margin = plan_length(plan, 4); y > middle_y - margin; y--) {
+        struct spot ahead = terrain_at(terrain, x, y + margin);
+        if (ahead.material == material && !ahead.drop)
+            return (struct point){x, y};
+    }
+    return (struct point){middle_x, y};
+}
+
+static void place_props(struct scope *scope, struct sketch *sketch, const struct terrain *terrain,
+                        struct canvas *ground) {
+    const struct plan *plan = terrain->plan;
+    const char *suffix = plan->shrink == 1 ? "" : plan->shrink == 2 ? "_small" : "_tiny";
+    for (int row = 0; row < plan->rows; row++)
+        for (int column = 0; column < plan->columns; column++) {
+            const struct symbol *symbol = symbol_find(plan_symbol(plan, column, row));
+            if (!symbol->figure)
+                continue;
+            uint32_t dice = random_at(random_mix(plan->seed, 30), column, row);
+            struct point at = find_footing(terrain, column, row, dice);
+            if (symbol->shadow && !plan->side_view)
+                paint_shadow(terrain, ground, (int)at.x, (int)at.y,
+                             plan_length(plan, symbol->shadow));
+            vector_push(scope, &sketch->props,
+                        {.figure = scope_format(scope, "%s%s", symbol->figure, suffix),
+                         .at = {at.x * plan->zoom, at.y * plan->zoom},
+                         .scale = plan->zoom,
+                         .flipped = symbol->turns && random_unit(dice, 2) < 0.5});
+        }
+}
+
+/* Adds a layer that shows one picture, and returns that picture, still transparent. */
+static struct image *add_layer(struct scope *scope, struct map *map, const struct plan *plan,
+                               const char *name, enum stance stance) {
+    struct image *image = image_create(scope, plan->width, plan->height);
+    struct layer layer = {.name = name, .kind = LAYER_IMAGE, .stance = stance};
+    vector_push(scope, &layer.items,
+                {tile_create(scope, image, image_rect(image)), scaling(plan->zoom, plan->zoom),
+                 PIXEL_WHITE});
+    vector_push(scope, &map->layers, layer);
+    return image;
+}
+
+struct coloring {
+    struct canvas ground, over;
+    struct image *ground_layer, *water_layer, *over_layer;
+};
+
+static void color_row(void *context, int y) {
+    const struct coloring *coloring = context;
+    size_t start = rect_index(canvas_rect(&coloring->ground), 0, y);
+    for (size_t i = start; i < start + (size_t)coloring->ground.width; i++) {
+        char ink = coloring->ground.inks[i];
+        (ink == INK_WATER ? coloring->water_layer : coloring->ground_layer)->pixels[i] =
+            ink_color(ink);
+        if (coloring->over.inks[i])
+            coloring->over_layer->pixels[i] = ink_color(coloring->over.inks[i]);
+    }
+}
+
+struct sketch sketch_draw(struct scope *scope, const struct names *rows, int tile_size,
+                          uint32_t seed) {
+    struct plan plan = plan_read(scope, rows, tile_size, seed);
+    struct sketch sketch = {.map = NEW(scope, struct map, 1)};
+    *sketch.map = (struct map){plan.columns * tile_size, plan.rows * tile_size,
+                               .tile_width = tile_size, .tile_height = tile_size};
+
+    struct scope *scratch = scope_create_child(scope);
+    struct terrain terrain = terrain_shape(scratch, &plan);
+    struct coloring coloring = {.ground = paint_ground(scratch, &terrain),
+                                .over = canvas_create(scratch, plan.width, plan.height)};
+    paint_details(scratch, &terrain, &coloring.ground, &coloring.over);
+    paint_bridges(&plan, &coloring.over);
+    place_props(scope, &sketch, &terrain, &coloring.ground);
+
+    coloring.ground_layer = add_layer(scope, sketch.map, &plan, "Ground", STANCE_GROUND);
+    coloring.water_layer = add_layer(scope, sketch.map, &plan, "Water", STANCE_GROUND);
+    coloring.over_layer = add_layer(scope, sketch.map, &plan, "Overlay", STANCE_FLAT);
+    parallel_for(plan.height, color_row, &coloring);
+    scope_destroy(scratch);
+    return sketch;
+}

@@ -1,0 +1,199 @@
+/*
+ * Seen from above, each material is a smooth field through the cells' centres, positive inside,
+ * with noise added. Seen from the side, cells keep their straight edges.
+ */
+#include "api/sketch/terrain.h"
+
+#include "render/base/parallel.h"
+#include "render/base/random.h"
+
+/* Pixels of a row that are worked on together. */
+#define SPAN 256
+
+/* A field's least strength at a cell's centre. It exceeds the noise, so lone cells survive. */
+#define FIRM 0.62F
+
+/* The rows of bank that show where one material lies north of another. */
+static const uint8_t bank_heights[MATERIAL_COUNT][MATERIAL_COUNT] = {
+    [MATERIAL_SAND] = {[MATERIAL_NONE] = 8, [MATERIAL_WATER] = 2},
+    [MATERIAL_GRASS] = {[MATERIAL_NONE] = 12, [MATERIAL_WATER] = 10, [MATERIAL_SAND] = 2},
+    [MATERIAL_STONE] = {12, 11, 7, 7},
+};
+
+/* What lies over grass, from the bottom up. */
+static const enum material strata[] = {MATERIAL_SAND, MATERIAL_STONE, MATERIAL_WATER,
+                                       MATERIAL_NONE};
+
+struct shaping {
+    const struct plan *plan;
+    struct spot *spots;
+    float *fields[COUNT(strata)]; /* a value for each cell; NULL for a material not in use */
+};
+
+/* Land runs on under the water beside it, so no sliver of grass parts a beach from its lake. */
+static bool cell_has(const struct plan *plan, int column, int row, enum material material) {
+    enum material own = plan_material(plan, column, row);
+    if (is_land(own) || !is_land(material))
+        return own == material;
+    int votes = 0;
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++) {
+            enum material other = plan_material(plan, column + dx, row + dy);
+            if (is_land(other))
+                votes += (other == material ? 1 : -1) * (dx && dy ? 1 : 3);
+        }
+    return votes > 0;
+}
+
+/* A quadratic B-spline through three values, from half way before the middle one to half after. */
+static float spline(const float values[3], float t) {
+    float before = 0.5F * (1 - t) * (1 - t), after = 0.5F * t * t;
+    return values[1] + before * (values[0] - values[1]) + after * (values[2] - values[1]);
+}
+
+/* The field at `t` of the way down `row`, in `column` and the two beside it. */
+static void field_across(const struct plan *plan, const float *field, int column, int row, float t,
+                         float across[3]) {
+    for (int i = 0; i < 3; i++) {
+        float down[3];
+        for (int j = 0; j < 3; j++)
+            down[j] = field[clamp_int(row + j - 1, 0, plan->rows - 1) * plan->columns +
+                            clamp_int(column + i - 1, 0, plan->columns - 1)];
+        across[i] = spline(down, t);
+    }
+}
+
+static float *field_create(struct scope *scope, const struct plan *plan, enum material material) {
+    int cells = plan->columns * plan->rows;
+    bool used = false;
+    for (int i = 0; i < cells && !used; i++)
+        used = plan_material(plan, i % plan->columns, i / plan->columns) == material;
+    if (!used)
+        return NULL;
+    float *signs = NEW(scope, float, cells), *field = NEW(scope, float, cells);
+    for (int i = 0; i < cells; i++)
+        signs[i] = cell_has(plan, i % plan->columns, i / plan->columns, material) ? 1 : -1;
+    for (int i = 0; i < cells; i++) {
+        const float own_weight = 0.5625F;
+        float across[3];
+        field_across(plan, signs, i % plan->columns, i / plan->columns, 0.5F, across);
+        field[i] = signs[i] * (1 + fmaxf(FIRM - signs[i] * spline(across, 0.5F), 0) / own_weight);
+    }
+    return field;
+}
+
+static float ease(float from, float to, float t) {
+    return from + (to - from) * t * t * (3 - 2 * t);
+}
+
+struct octave {
+    int width, height; /* of a bump, in pixels */
+    float strength;
+};
+
+/* Adds value noise to the pixels of `span`. */
+static void add_noise(float *values, struct rect span, struct octave octave, uint32_t seed) {
+    int row = span.y / octave.height, end = span.x + span.width;
+    float down = (float)(span.y % octave.height) / (float)octave.height;
+    float step = 1 / (float)octave.width, left = 0;
+    for (int column = span.x / octave.width, x = span.x; x < end; column++) {
+        float right = ease((float)(int32_t)random_at(seed, column, row),
+                           (float)(int32_t)random_at(seed, column, row + 1), down) *
+                      octave.strength / 0x1p31F;
+        for (int stop = min_int(column * octave.width, end); x < stop; x++)
+            values[x - span.x] += ease(right, left, (float)(column * octave.width - x) * step);
+        left = right;
+    }
+}
+
+static void lay_patches(const struct plan *plan, struct rect span, struct spot *spots) {
+    static const struct octave octaves[] = {{58, 37, 1}, {19, 13, 0.35F}, {2, 5, 0.13F}};
+    float values[SPAN] = {0};
+    for (uint32_t i = 0; i < COUNT(octaves); i++) {
+        struct octave octave = {plan_length(plan, octaves[i].width),
+                                plan_length(plan, octaves[i].height), octaves[i].strength};
+        add_noise(values, span, octave, random_mix(plan->seed, i));
+    }
+    for (int i = 0; i < span.width; i++)
+        spots[i] = (struct spot){MATERIAL_GRASS, (values[i] > -0.38F) + (values[i] > 0.33F), 0};
+}
+
+static void lay_strata(const struct shaping *shaping, struct rect span, struct spot *spots) {
+    const struct plan *plan = shaping->plan;
+    float noise[SPAN] = {0}, step = (float)(1 / plan->cell);
+    int broad = floor_int(plan->cell * 1.2), fine = floor_int(plan->cell * 0.4);
+    add_noise(noise, span, (struct octave){broad, broad, 0.24F}, random_mix(plan->seed, 10));
+    add_noise(noise, span, (struct octave){fine, fine, 0.1F}, random_mix(plan->seed, 11));
+    /* The land is lifted by half a bank, so that banks straddle the lines between cells. */
+    double v = (span.y + 0.5 + 5.0 / plan->shrink) / plan->cell;
+    int row = floor_int(v), end = span.x + span.width;
+    for (int x = span.x, column = floor_int(x / plan->cell); x < end; column++) {
+        int stop = min_int(ceil_int((column + 1) * plan->cell), end);
+        float start = (float)((x + 0.5) / plan->cell - column), across[3];
+        for (size_t i = 0; i < COUNT(strata); i++) {
+            if (!shaping->fields[i])
+                continue;
+            field_across(plan, shaping->fields[i], column, row, (float)(v - row), across);
+            if (across[0] < -FIRM && across[1] < -FIRM && across[2] < -FIRM)
+                continue;
+            for (int at = x; at < stop; at++)
+                if (spline(across, start + (float)(at - x) * step) > noise[at - span.x])
+                    spots[at - span.x].material = (uint8_t)strata[i];
+        }
+        x = max_int(x, stop);
+    }
+}
+
+/* A cell's own material, but for the exposed corners of land, which are rounded off. */
+static enum material side_material(const struct plan *plan, int x, int y) {
+    int column = floor_int(x / plan->cell), row = floor_int(y / plan->cell);
+    double u = x + 0.5 - (column + 0.5) * plan->cell, v = y + 0.5 - (row + 0.5) * plan->cell;
+    double radius = plan->cell / 5, straight = plan->cell / 2 - radius;
+    double dx = fabs(u) - straight, dy = fabs(v) - straight;
+    enum material own = plan_material(plan, column, row);
+    if (!is_land(own) || dx < 0 || dy < 0 || dx * dx + dy * dy < radius * radius)
+        return own;
+    enum material beside = plan_material(plan, column + (u < 0 ? -1 : 1), row);
+    enum material beyond = plan_material(plan, column, row + (v < 0 ? -1 : 1));
+    return beside == beyond && !is_land(beside) ? beside : own;
+}
+
+static void shape_row(void *context, int y) {
+    const struct shaping *shaping = context;
+    const struct plan *plan = shaping->plan;
+    struct spot *spots = shaping->spots + (size_t)y * (size_t)plan->width;
+    for (int x = 0; x < plan->width; x += SPAN) {
+        struct rect span = {x, y, min_int(SPAN, plan->width - x), 1};
+        lay_patches(plan, span, spots + x);
+        if (!plan->side_view)
+            lay_strata(shaping, span, spots + x);
+    }
+    for (int x = 0; plan->side_view && x < plan->width; x++)
+        spots[x].material = (uint8_t)side_material(plan, x, y);
+}
+
+/* Hangs a bank under each southern edge in one strip of columns. */
+static void hang_banks(void *context, int strip) {
+    const struct shaping *shaping = context;
+    const struct plan *plan = shaping->plan;
+    int left = strip * SPAN, width = min_int(SPAN, plan->width - left);
+    for (int y = 1; y < plan->height; y++) {
+        struct spot *spots = shaping->spots + (size_t)y * (size_t)plan->width + left;
+        for (int x = 0; x < width; x++) {
+            struct spot above = spots[x - plan->width];
+            if (above.drop * plan->shrink < bank_heights[above.material][spots[x].material])
+                spots[x] = (struct spot){above.material, above.patch, above.drop + 1};
+        }
+    }
+}
+
+struct terrain terrain_shape(struct scope *scope, const struct plan *plan) {
+    size_t area = (size_t)plan->width * (size_t)plan->height;
+    struct shaping shaping = {plan, .spots = scope_reserve(scope, area, sizeof(struct spot))};
+    for (size_t i = 0; i < COUNT(strata) && !plan->side_view; i++)
+        shaping.fields[i] = field_create(scope, plan, strata[i]);
+    parallel_for(plan->height, shape_row, &shaping);
+    if (!plan->side_view)
+        parallel_for(divide_up(plan->width, SPAN), hang_banks, &shaping);
+    return (struct terrain){plan, shaping.spots};
+}

@@ -1,0 +1,24 @@
+/* The shape of the land: what each art pixel is made of. */
+#pragma once
+
+#include "api/sketch/plan.h"
+
+struct spot {
+    uint8_t material;
+    uint8_t patch; /* 0, 1 or 2: broad patches from dark to light */
+    uint8_t drop;  /* on the face of a bank: rows below its top, from 1. Otherwise 0. */
+};
+
+struct terrain {
+    const struct plan *plan;
+    struct spot *spots; /* row by row */
+};
+
+struct terrain terrain_shape(struct scope *scope, const struct plan *plan);
+
+/* The pixels on the border repeat outward. */
+static inline struct spot terrain_at(const struct terrain *terrain, int x, int y) {
+    int width = terrain->plan->width, height = terrain->plan->height;
+    return terrain->spots[(size_t)clamp_int(y, 0, height - 1) * (size_t)width +
+                          (size_t)clamp_int(x, 0, width - 1)];
+}
