@@ -1,0 +1,172 @@
+#include "tests/server/harness.h"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+static void enter_folder(void) {
+    ck_assert_int_eq(chdir(test_folder()), 0);
+    test_write_text(".", "scene.json", SCENE);
+}
+
+static mode_t mode_of(const char *path) {
+    struct stat status;
+    ck_assert_int_eq(lstat(path, &status), 0);
+    return status.st_mode;
+}
+
+static void assert_outcome(struct test_outcome outcome, int status, const char *words) {
+    ck_assert_msg(outcome.status == status, "status %d: %s", outcome.status, outcome.err);
+    assert_contains(outcome.err, words);
+}
+
+static void render_to(const char *output) {
+    assert_outcome(TARN("render", "scene.json", "-o", output), 0, "");
+}
+
+START_TEST(help_and_version_go_to_standard_output) {
+    struct test_outcome help = TARN("--help");
+    ck_assert_int_eq(help.status, 0);
+    assert_contains(help.out, "  serve ");
+    ck_assert_ptr_null(strstr(help.out, "worker"));
+    assert_contains(TARN("serve", "--help").out, "--queue N  (or TARN_QUEUE)");
+    assert_contains(TARN("render", "-h").out, "-o, --output OUT");
+    assert_contains(TARN("--version").out, "tarn 0.");
+}
+END_TEST
+
+static const struct {
+    const char *words[8];
+    const char *message;
+} misuses[] = {
+    {{NULL}, "A command is missing"},
+    {{"paint"}, "no command \"paint\""},
+    {{"worker"}, "Only \"tarn serve\""},
+    {{"render", "scene.json"}, "one input and an output"},
+    {{"render", "-o", "a.png"}, "one input and an output"},
+    {{"render", "scene.json", "-o"}, "-o needs a value"},
+    {{"render", "scene.json", "-o", "a.jpg"}, "\".png\""},
+    {{"render", "scene.json", "-o", "a"}, "does not name a format"},
+    {{"render", "scene.json", "-o", "."}, "it is a folder"},
+    {{"render", "scene.json", "-o", "absent/a.png"}, "No such file"},
+    {{"render", "absent.json", "-o", "a.png"}, "absent.json"},
+    {{"render", "scene.json", "-o", "a.png", "--fast"}, "no option \"--fast\""},
+    {{"render", "scene.json", "-o", "a.png", "--set", "seed"}, "PATH=VALUE"},
+    {{"render", "scene.json", "-o", "a.png", "--style", "absent"}, "/water/style"},
+    {{"render", "scene.json", "-o", "a.png", "--device", "tpu"}, "not a device"},
+    {{"render", "scene.json", "-o", "a.gif", "--set", "output.format=png"}, "does not name"},
+    {{"serve", "--listen", "8080"}, "HOST:PORT"},
+    {{"serve", "--listen", "127.0.0.1:65536"}, "0 to 65535"},
+    {{"serve", "--workers=0"}, "--workers: \"0\""},
+    {{"serve", "now"}, "\"now\" is not an option"},
+};
+
+START_TEST(misuse_exits_2_and_writes_nothing) {
+    assert_outcome(test_run(joined(WORDS(test_program()), misuses[_i].words)), 2,
+                   misuses[_i].message);
+    ck_assert_str_eq(TEST_RUN("ls", "-A").out, "scene.json\n");
+}
+END_TEST
+
+START_TEST(an_option_wins_over_its_variable) {
+    setenv("TARN_DEVICE", "tpu", true);
+    assert_outcome(TARN("render", "scene.json", "-o", "a.png"), 2, "TARN_DEVICE: \"tpu\"");
+    rendered("scene.json", WORDS("--device", "cpu"));
+    assert_outcome(TARN("render", "scene.json", "-o", "a.png", "--device", "200"), 3, "tarn: ");
+}
+END_TEST
+
+START_TEST(style_is_an_override_in_its_turn) {
+    struct bytes expected = rendered("scene.json", NULL);
+    ck_assert(
+        same_bytes(rendered("scene.json", WORDS("--set", "water.style=absent", "--style", "pixel")),
+                   expected));
+}
+END_TEST
+
+START_TEST(a_file_is_replaced_and_keeps_its_permissions) {
+    umask(027);
+    render_to("new.PNG");
+    ck_assert_uint_eq(mode_of("new.PNG") & 0777, 0640);
+    chmod(test_write_text(".", "old.apng", FORMAT("%*s", 1 << 20, "")), 0604);
+    render_to("old.apng");
+    ck_assert_uint_eq(mode_of("old.apng") & 0777, 0604);
+    ck_assert(same_bytes(test_read("old.apng"), rendered("scene.json", NULL)));
+}
+END_TEST
+
+START_TEST(a_failed_write_leaves_the_old_file_and_no_draft) {
+    test_write_text(".", "out.png", "as it was");
+    const char *log = new_file("log", ""), *program = test_program();
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(open(log, O_WRONLY), STDERR_FILENO);
+        signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, 200});
+        execl(program, "tarn", "render", "scene.json", "-o", "out.png", NULL);
+        _exit(127);
+    }
+    ck_assert_int_eq(exit_status(child), 3);
+    assert_contains(text_of(log), "Cannot write \"out.png\"");
+    ck_assert_str_eq(text_of("out.png"), "as it was");
+    ck_assert_str_eq(TEST_RUN("ls", "-A").out, "out.png\nscene.json\n");
+}
+END_TEST
+
+START_TEST(a_link_is_written_through) {
+    ck_assert_int_eq(mkdir("links", 0777), 0);
+    ck_assert_int_eq(symlink("../real.png", "links/out.png"), 0);
+    for (int round = 0; round < 2; round++) {
+        render_to("links/out.png");
+        ck_assert(S_ISLNK(mode_of("links/out.png")));
+        ck_assert(is_png(test_read("real.png")));
+        test_write_text(".", "real.png", "old");
+    }
+}
+END_TEST
+
+START_TEST(devices_and_pipes_stay_what_they_are) {
+    ck_assert_int_eq(mkfifo("pipe", 0600), 0);
+    pid_t reader = background(WORDS("dd", "if=pipe", "of=copy.png"), "/dev/null");
+    render_to("pipe");
+    ck_assert(S_ISFIFO(mode_of("pipe")));
+    ck_assert_int_eq(exit_status(reader), 0);
+    ck_assert(is_png(test_read("copy.png")));
+
+    render_to("/dev/null");
+    ck_assert(S_ISCHR(mode_of("/dev/null")));
+    ck_assert_uint_eq(TARN("render", "scene.json", "-o", "/dev/stdout").out_size,
+                      test_read("copy.png").size);
+    assert_outcome(TARN("render", "scene.json", "-o", "/dev/full"), 3, "No space left");
+}
+END_TEST
+
+START_TEST(an_input_is_never_overwritten) {
+    struct bytes boat = rendered("scene.json", WORDS("--set", "output.format=png"));
+    test_write(".", "art/boat.png", boat);
+    test_write_text(".", "art/scene.json",
+                    "{\"tilemap\":{\"rows\":[\".~~\"]},\"output\":{\"frames\":1},"
+                    "\"sprites\":[{\"image\":\"boat.png\",\"x\":9,\"y\":9}]}");
+    ck_assert_int_eq(symlink("art/boat.png", "link.png"), 0);
+    assert_outcome(TARN("render", "art/boat.png", "-o", "./art/boat.png"), 2, "it is the input");
+    assert_outcome(TARN("render", "art/scene.json", "-o", "link.png"), 2, "it is the input");
+    ck_assert(same_bytes(test_read("art/boat.png"), boat));
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("command line");
+    TCase *tests = tcase_create("command line");
+    tcase_add_checked_fixture(tests, enter_folder, NULL);
+    tcase_add_test(tests, help_and_version_go_to_standard_output);
+    tcase_add_loop_test(tests, misuse_exits_2_and_writes_nothing, 0, COUNT(misuses));
+    tcase_add_test(tests, an_option_wins_over_its_variable);
+    tcase_add_test(tests, style_is_an_override_in_its_turn);
+    tcase_add_test(tests, a_file_is_replaced_and_keeps_its_permissions);
+    tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_no_draft);
+    tcase_add_test(tests, a_link_is_written_through);
+    tcase_add_test(tests, devices_and_pipes_stay_what_they_are);
+    tcase_add_test(tests, an_input_is_never_overwritten);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
