@@ -185,13 +185,14 @@ START_TEST(a_slip_finds_its_name) {
     struct names names = {known, COUNT(known), COUNT(known)};
     ck_assert_pstr_eq(names_nearest(&names, "fromat"), "format");
     ck_assert_pstr_eq(names_nearest(&names, "FPS"), "fps");
-    ck_assert_pstr_eq(names_nearest(&names, "tilemap"), NULL);
-    ck_assert_pstr_eq(names_nearest(&names, ""), NULL);
-    ck_assert_pstr_eq(names_nearest(&names, scope_format(test_scope(), "%5000d", 1)), NULL);
-    for (const char **name = known; name < known + COUNT(known); name++)
-        for (int at = 0; (*name)[at]; at++) {
-            const char *slip = scope_format(test_scope(), "%.*s%s", at, *name, *name + at + 1);
-            ck_assert_pstr_eq(names_nearest(&names, slip), *name);
+    ck_assert_ptr_null(names_nearest(&names, "tilemap"));
+    ck_assert_ptr_null(names_nearest(&names, ""));
+    ck_assert_ptr_null(names_nearest(&names, scope_format(test_scope(), "%5000d", 1)));
+    for (size_t i = 0; i < COUNT(known); i++)
+        for (int at = 0; known[i][at]; at++) {
+            const char *slip =
+                scope_format(test_scope(), "%.*s%s", at, known[i], known[i] + at + 1);
+            ck_assert_pstr_eq(names_nearest(&names, slip), known[i]);
         }
 }
 END_TEST
