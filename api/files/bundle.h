@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "api/files/path.h"
 #include "render/base/image.h"
 
 struct bundle;
@@ -25,12 +26,10 @@ const struct file *bundle_add(struct bundle *bundle, const char *path, struct by
 size_t bundle_count(const struct bundle *bundle);
 const struct file *bundle_file(const struct bundle *bundle, size_t index);
 
-/* `path` as written in the file `holder` (NULL: at the bundle's root), normalised. */
-const char *path_resolve(struct scope *scope, const char *holder, const char *path);
-
 /*
  * The file at `path`, which is relative to `asker.file`. Fails at `asker` if it is missing or is a
- * Git LFS pointer.
+ * Git LFS pointer. An upload that lost its folders on the way is found by what is left of its path,
+ * and is returned under the path asked for.
  */
 const struct file *bundle_open(struct bundle *bundle, const char *path, struct place asker);
 /* The same file as a picture, decoded once however often it is asked for. */

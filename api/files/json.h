@@ -10,5 +10,8 @@ json_t *json_owned(struct scope *scope, json_t *value);
 /* Parses a user's file, or fails with its line and the cause. A repeated key is an error. */
 json_t *json_read(struct scope *scope, const struct file *file);
 
+/* The same, but NULL where that would fail, and the last of repeated keys wins. */
+json_t *json_peek(struct scope *scope, struct bytes bytes);
+
 /* The bytes of a `data:` URL. Fails at `place` if it is not one. */
 struct bytes data_url_read(struct scope *scope, const char *url, struct place place);

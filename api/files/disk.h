@@ -1,0 +1,12 @@
+/* The only code in api/ that opens a path. Only a bundle made for the command line calls it. */
+#pragma once
+
+#include "render/base/scope.h"
+#include "render/base/text.h"
+
+/* Reads a whole file. Returns NULL, or why it could not. */
+const char *disk_read(struct scope *scope, const char *path, struct place asker,
+                      struct bytes *bytes);
+
+/* The paths of the files in the folder where `path` would be. */
+struct names disk_neighbours(struct scope *scope, const char *path);

@@ -1,0 +1,100 @@
+#include "api/files/json.h"
+
+#include "api/files/bytes.h"
+
+#include <strings.h>
+
+static void release(void *value) {
+    json_decref(value);
+}
+
+json_t *json_owned(struct scope *scope, json_t *value) {
+    scope_defer(scope, release, value);
+    return value;
+}
+
+static struct bytes without_byte_order_mark(struct bytes bytes) {
+    return bytes_start_with(bytes, "\xef\xbb\xbf") ? bytes_after(bytes, 3) : bytes;
+}
+
+static bool is_one_of(uint8_t character, const char *set) {
+    return character && strchr(set, character);
+}
+
+/* Where the last character before `end` that is not white space ends; 0 if there is none. */
+static size_t trim_end(struct bytes text, size_t end) {
+    while (end && is_one_of(text.data[end - 1], " \t\r\n"))
+        end--;
+    return end;
+}
+
+/* jansson names the token that it stopped after. This names the usual slips behind that. */
+static const char *likely_cause(struct bytes text, const json_error_t *error) {
+    if (!trim_end(text, text.size))
+        return "It is empty. Write at least {\"tilemap\": ...}.";
+    if (bytes_start_with(text, "\xff\xfe") || bytes_start_with(text, "\xfe\xff"))
+        return "It is UTF-16. Save it as UTF-8.";
+    if (json_error_code(error) == json_error_invalid_utf8)
+        return "It is not UTF-8 text. Save it as UTF-8.";
+    if (json_error_code(error) == json_error_premature_end_of_input)
+        return "It ends too early. Close every quote, bracket and brace.";
+    if (error->position <= 0 || (size_t)error->position > text.size)
+        return NULL;
+    if (strstr(error->text, "invalid escape"))
+        return "A backslash starts an escape. Write paths with /, or double the backslash.";
+    size_t last = (size_t)error->position - 1, before = trim_end(text, last);
+    if (is_one_of(text.data[last], "/#"))
+        return "JSON has no comments. Take the comment out.";
+    if (text.data[last] == '\'')
+        return "JSON has no single quotes. Use double quotes.";
+    if (is_one_of(text.data[last], "]}") && before && text.data[before - 1] == ',')
+        return "A comma follows the last item. Take it out.";
+    if (text.data[0] == '@')
+        return "It starts with @. To send a file, use curl -d @FILE or --data-binary @FILE.";
+    return NULL;
+}
+
+static json_t *parse(struct scope *scope, struct bytes text, size_t flags, json_error_t *error) {
+    const char *data = text.size ? (const char *)text.data : "";
+    return json_owned(scope, json_loadb(data, text.size, flags | JSON_DECODE_ANY, error));
+}
+
+json_t *json_peek(struct scope *scope, struct bytes bytes) {
+    return parse(scope, without_byte_order_mark(bytes), 0, NULL);
+}
+
+json_t *json_read(struct scope *scope, const struct file *file) {
+    struct bytes text = without_byte_order_mark(file->bytes);
+    json_error_t error;
+    json_t *value = parse(scope, text, JSON_REJECT_DUPLICATES, &error);
+    if (value)
+        return value;
+    struct place place = {.file = file->path, .line = max_int(error.line, 1)};
+    if (json_error_code(&error) == json_error_duplicate_key)
+        fail_at(scope, ERROR_REPEATED_KEY, place,
+                "A key appears twice in one object (%s). Keep one of the two.", error.text);
+    const char *cause = likely_cause(text, &error);
+    if (cause)
+        fail_at(scope, ERROR_BAD_JSON, place, "This is not valid JSON. %s", cause);
+    fail_at(scope, ERROR_BAD_JSON, place,
+            "This is not valid JSON: %s. Correct it at column %d or just before.", error.text,
+            error.column);
+}
+
+struct bytes data_url_read(struct scope *scope, const char *url, struct place place) {
+    static const char marker[] = ";base64";
+    const ptrdiff_t length = sizeof marker - 1;
+    const char *comma = strchr(url, ',');
+    if (strncasecmp(url, "data:", strlen("data:")) != 0 || !comma)
+        fail_at(scope, ERROR_BAD_VALUE, place,
+                "This is not a data URL. Write \"data:image/png;base64,\" and then the file in "
+                "base64.");
+    if (comma - url < length || strncasecmp(comma - length, marker, (size_t)length) != 0)
+        return percent_read(scope, bytes_of(comma + 1));
+    struct bytes bytes;
+    if (!base64_read(scope, bytes_of(comma + 1), &bytes))
+        fail_at(scope, ERROR_BAD_VALUE, place,
+                "The base64 in this data URL is damaged or cut off. Encode the file again, as "
+                "with \"base64 -w0 FILE\".");
+    return bytes;
+}

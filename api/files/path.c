@@ -1,0 +1,68 @@
+#include "api/files/path.h"
+
+#include <string.h>
+
+static bool is_separator(char character) {
+    return character == '/' || character == '\\';
+}
+
+const char *path_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]))
+        name--;
+    return name;
+}
+
+const char *path_stem(struct scope *scope, const char *path) {
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    return dot ? scope_format(scope, "%.*s", (int)(dot - name), name) : name;
+}
+
+/* Drops `.` and empty steps, and each `..` that has a folder before it to cancel. */
+static const char *normalise(struct scope *scope, const char *path) {
+    char *result = NEW(scope, char, strlen(path) + 2), *end = result;
+    if (is_separator(*path))
+        *end++ = '/';
+    const char *start = end;
+    size_t folders = 0;
+    while (*path) {
+        size_t length = strcspn(path, "/\\");
+        bool up = length == 2 && strncmp(path, "..", 2) == 0;
+        if (up && folders) {
+            folders--;
+            do
+                end--;
+            while (end > start && end[-1] != '/');
+        } else if (length > 1 || (length == 1 && *path != '.')) {
+            folders += !up;
+            end = mempcpy(end, path, length);
+            *end++ = '/';
+        }
+        path += length + (path[length] != 0);
+    }
+    end[end > start ? -1 : 0] = 0;
+    return result;
+}
+
+const char *path_resolve(struct scope *scope, const char *holder, const char *path) {
+    if (holder && !is_separator(*path))
+        path = scope_format(scope, "%.*s%s", (int)(path_name(holder) - holder), holder, path);
+    return normalise(scope, path);
+}
+
+static const char *without_climbs(const char *path) {
+    while (strncmp(path, "../", 3) == 0)
+        path += 3;
+    return path;
+}
+
+static bool ends_with_steps(const char *path, const char *tail) {
+    if (strlen(path) < strlen(tail))
+        return false;
+    const char *end = path + strlen(path) - strlen(tail);
+    return strcmp(end, tail) == 0 && (end == path || end[-1] == '/');
+}
+
+bool paths_agree(const char *a, const char *b) {
+    return ends_with_steps(a, without_climbs(b)) || ends_with_steps(b, without_climbs(a));
+}

@@ -1,0 +1,15 @@
+/* Paths inside a bundle, handled as text: nothing here looks at a disk. */
+#pragma once
+
+#include "render/base/scope.h"
+
+/* `path` as written in the file `holder` (NULL: at the bundle's root), normalised. */
+const char *path_resolve(struct scope *scope, const char *holder, const char *path);
+
+/* What follows the last folder. Points into `path`. */
+const char *path_name(const char *path);
+/* The name without its extension. */
+const char *path_stem(struct scope *scope, const char *path);
+
+/* Whether two normalised paths can be one file, seen from different folders. */
+bool paths_agree(const char *a, const char *b);

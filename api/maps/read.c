@@ -1,0 +1,57 @@
+#include "api/maps/read.h"
+
+#include "api/files/image.h"
+#include "api/files/json.h"
+#include "api/files/xml.h"
+#include "api/maps/tiled/tiled.h"
+
+#include <string.h>
+
+static bool is_tiled_xml(struct scope *scope, struct bytes bytes) {
+    const char *root = xml_root_name(scope, bytes);
+    return root && strcmp(root, "map") == 0;
+}
+
+static enum file_kind json_kind(const json_t *json) {
+    if (json_object_get(json, "tilemap"))
+        return FILE_SCENE;
+    bool tiled = json_object_get(json, "layers") && json_object_get(json, "tilesets");
+    bool ldtk = json_object_get(json, "jsonVersion") && json_object_get(json, "defs");
+    return tiled || ldtk ? FILE_MAP : FILE_OTHER;
+}
+
+enum file_kind file_kind(struct scope *scope, const struct file *file) {
+    if (is_image(file->bytes))
+        return FILE_IMAGE;
+    struct scope *scratch = scope_create_child(scope);
+    enum file_kind kind =
+        is_tiled_xml(scratch, file->bytes) ? FILE_MAP : json_kind(json_peek(scratch, file->bytes));
+    scope_destroy(scratch);
+    return kind;
+}
+
+static struct map *read_picture(struct scope *scope, struct bundle *bundle, const char *path) {
+    const struct image *image = bundle_image(bundle, path, (struct place){0});
+    struct tile *tile = tile_create(scope, image, image_rect(image));
+    struct layer layer = {.name = path_stem(scope, path), .kind = LAYER_IMAGE};
+    vector_push(scope, &layer.items, {tile, translation(0, 0), PIXEL_WHITE});
+    struct map *map = NEW(scope, struct map, 1);
+    *map = (struct map){.width = image->width, .height = image->height};
+    vector_push(scope, &map->layers, layer);
+    return map;
+}
+
+struct map *map_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
+    if (is_image(file->bytes))
+        return read_picture(scope, bundle, file->path);
+    if (xml_root_name(scope, file->bytes))
+        return tiled_read(scope, bundle, xml_read(scope, file));
+    struct place place = {.file = file->path};
+    if (file_kind(scope, file) == FILE_MAP)
+        fail_at(scope, ERROR_BAD_MAP, place,
+                "\"%s\" is a map saved as JSON, which tarn does not read. Save it as TMX.",
+                file->path);
+    bundle_open(bundle, file->path, (struct place){0}); /* has better words for an LFS pointer */
+    fail_at(scope, ERROR_BAD_MAP, place, "\"%s\" is %s. Give a Tiled map (TMX) or a PNG image.",
+            file->path, file->bytes.size ? "neither a map nor an image" : "empty");
+}

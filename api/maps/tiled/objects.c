@@ -1,0 +1,165 @@
+/* Object layers: tile objects are drawn, and the outlines of the others can select water. */
+#include "api/maps/tiled/reader.h"
+
+#include <stdlib.h>
+
+enum {
+    ELLIPSE_CORNERS = 64
+};
+
+struct template {
+    const struct node *object;
+    struct tilesets tilesets;
+};
+
+struct object {
+    struct node node; /* with its template as defaults */
+    const struct tilesets *tilesets;
+    double y;
+    size_t order;
+};
+
+struct outline {
+    struct point *items;
+    size_t count, capacity;
+};
+
+static const struct template *template_of(struct reader *reader, const struct node *node) {
+    const char *path =
+        path_resolve(reader->scope, node->place.file, node_require(node, "template"));
+    struct template *template = index_get(reader->template_files, path);
+    if (template)
+        return template;
+    const struct node *root = tiled_open(reader, node, "template", "template");
+    template = NEW(reader->scope, struct template, 1);
+    *template = (struct template){node_child(root, "object"), tilesets_read(reader, root)};
+    index_set(reader->template_files, path, template);
+    return template;
+}
+
+static struct object read_object(struct reader *reader, const struct node *node, size_t order) {
+    struct object object = {*node, &reader->tilesets, node_number(node, "y", 0), order};
+    if (node_string(node, "template", NULL)) {
+        const struct template *template = template_of(reader, node);
+        object.node.defaults = template->object;
+        if (!node_string(node, "gid", NULL))
+            object.tilesets = &template->tilesets;
+    }
+    return object;
+}
+
+static int compare_objects(const void *a, const void *b) {
+    const struct object *first = a, *second = b;
+    if (first->y != second->y)
+        return first->y < second->y ? -1 : 1;
+    return first->order < second->order ? -1 : 1;
+}
+
+static struct transform object_to_map(const struct node *node, struct point offset) {
+    return transform_then(
+        rotation(node_number(node, "rotation", 0)),
+        translation(node_number(node, "x", 0) + offset.x, node_number(node, "y", 0) + offset.y));
+}
+
+static struct marks object_marks(struct reader *reader, const struct node *node) {
+    struct marks marks = {0};
+    marks_add(reader, &marks, MARK_NAME, node_string(node, "name", ""));
+    marks_read(reader, &marks, node);
+    return marks;
+}
+
+/* Items have no marks, so an object that has some gets a tile of its own. */
+static const struct tile *marked_tile(struct reader *reader, const struct tile *tile,
+                                      const struct node *node) {
+    struct marks marks = object_marks(reader, node);
+    if (!marks.count)
+        return tile;
+    struct tile *copy = scope_copy(reader->scope, tile, sizeof *tile);
+    marks_extend(reader, &marks, &tile->marks, node);
+    copy->marks = marks;
+    return copy;
+}
+
+static void add_tile(struct reader *reader, const struct object *object, uint32_t gid,
+                     const struct appearance *appearance, struct layer *layer) {
+    const struct node *node = &object->node;
+    const struct stamp *stamp = tilesets_find(object->tilesets, gid, node);
+    struct point size = {node_number(node, "width", 0), node_number(node, "height", 0)};
+    size.x = size.x != 0 ? size.x : stamp->tile->width;
+    size.y = size.y != 0 ? size.y : stamp->tile->height;
+    struct transform anchored =
+        transform_then(stamp_transform(stamp, gid, size),
+                       translation(-stamp->anchor.x * size.x, (1 - stamp->anchor.y) * size.y));
+    layer_place(reader, layer,
+                (struct item){marked_tile(reader, stamp->tile, node),
+                              transform_then(anchored, object_to_map(node, appearance->offset)),
+                              tiled_tint(appearance, node_number(node, "opacity", 1))});
+}
+
+static struct outline polygon_outline(struct scope *scope, const struct node *polygon) {
+    struct outline outline = {0};
+    for (const char *at = node_require(polygon, "points"); *at;) {
+        char *comma = NULL, *end = NULL;
+        struct point corner = {strtod(at, &comma), NAN};
+        if (comma != at && *comma == ',')
+            corner.y = strtod(comma + 1, &end);
+        if (!end || end == comma + 1 || !isfinite(corner.x + corner.y))
+            node_refuse(polygon, "points", "a list such as \"0,0 8,0 8,8\"");
+        vector_push(scope, &outline, corner);
+        for (at = end; *at == ' ';)
+            at++;
+    }
+    return outline;
+}
+
+/* Empty for what has no inside: points, lines and text. */
+static struct outline object_outline(struct scope *scope, const struct node *node) {
+    const struct node *form = NULL;
+    for (const struct node *holder = node; holder && !form; holder = holder->defaults)
+        for (form = holder->first_child; form && node_is(form, "properties");)
+            form = form->next;
+    if (form && node_is(form, "polygon"))
+        return polygon_outline(scope, form);
+    struct outline outline = {0};
+    double width = node_number(node, "width", 0), height = node_number(node, "height", 0);
+    if (width == 0 || height == 0)
+        return outline;
+    for (int i = 0; !form && i < 4; i++)
+        vector_push(scope, &outline, {i == 1 || i == 2 ? width : 0, i >= 2 ? height : 0});
+    for (int i = 0; form && node_is(form, "ellipse") && i < ELLIPSE_CORNERS; i++) {
+        double angle = TAU * i / ELLIPSE_CORNERS;
+        vector_push(scope, &outline, {width * (1 + cos(angle)) / 2, height * (1 + sin(angle)) / 2});
+    }
+    return outline;
+}
+
+static void add_shape(struct reader *reader, const struct node *node, struct point offset,
+                      struct layer *layer) {
+    struct outline outline = object_outline(reader->scope, node);
+    tiled_spend(reader, (double)outline.count, node);
+    if (outline.count < 3)
+        return;
+    struct transform to_map = object_to_map(node, offset);
+    vector_each (corner, &outline)
+        *corner = transform_point(to_map, *corner);
+    vector_push(reader->scope, &layer->shapes,
+                {outline.items, (int)outline.count, object_marks(reader, node)});
+}
+
+void objects_read(struct reader *reader, const struct node *node,
+                  const struct appearance *appearance, struct layer *layer) {
+    VECTOR(struct object) objects = {0};
+    node_each(child, node, "object")
+        vector_push(reader->scope, &objects, read_object(reader, child, objects.count));
+    tiled_spend(reader, (double)objects.count, node);
+    bool by_index = node_choice(node, "draworder", (const char *[]){"topdown", "index", NULL});
+    if (objects.count && !by_index)
+        qsort(objects.items, objects.count, sizeof *objects.items, compare_objects);
+    vector_each (object, &objects) {
+        uint32_t gid = (uint32_t)node_integer(&object->node, "gid", 0, 0, UINT32_MAX);
+        if (!(gid & GID_NUMBER))
+            add_shape(reader, &object->node, appearance->offset, layer);
+        else if (tiled_flag(&object->node, "visible", true))
+            add_tile(reader, object, gid, appearance, layer);
+    }
+}

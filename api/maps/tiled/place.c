@@ -1,0 +1,29 @@
+/* Where Tiled draws a tile, be it a cell or an object. */
+#include "api/maps/tiled/reader.h"
+
+struct transform stamp_transform(const struct stamp *stamp, uint32_t gid, struct point size) {
+    const struct tile *tile = stamp->tile;
+    struct point scale = {size.x / tile->width, size.y / tile->height};
+    if (stamp->keeps_aspect)
+        scale.x = scale.y = fmin(scale.x, scale.y);
+    struct transform centred = transform_then(translation(-tile->width / 2.0, -tile->height / 2.0),
+                                              scaling(scale.x, scale.y));
+    if (gid & GID_TRANSPOSE) {
+        centred = transform_then(centred, (struct transform){0, 1, 1, 0, 0, 0});
+        size = (struct point){size.y, size.x};
+    }
+    struct transform flipped =
+        transform_then(centred, scaling(gid & GID_FLIP_X ? -1 : 1, gid & GID_FLIP_Y ? -1 : 1));
+    flipped.x += size.x / 2 + stamp->offset.x * scale.x;
+    flipped.y += stamp->offset.y * scale.y - size.y / 2;
+    return flipped;
+}
+
+void layer_place(struct reader *reader, struct layer *layer, struct item item) {
+    struct transform *t = &item.to_map;
+    if (fabs(t->xx) + fabs(t->xy) == 1 && fabs(t->yx) + fabs(t->yy) == 1 && t->xx * t->xy == 0) {
+        t->x = floor(t->x + 0.5);
+        t->y = floor(t->y + 0.5);
+    }
+    vector_push(reader->scope, &layer->items, item);
+}

@@ -1,0 +1,115 @@
+/* What the parts of the Tiled reader share. */
+#pragma once
+
+#include "api/files/bundle.h"
+#include "api/files/index.h"
+#include "api/files/node.h"
+#include "render/scene/map.h"
+
+/* The top bits of a tile's global id. */
+#define GID_FLIP_X 0x80000000U
+#define GID_FLIP_Y 0x40000000U
+#define GID_TRANSPOSE 0x20000000U
+#define GID_NUMBER 0x0fffffffU
+
+/* The most that a length or a count in a file may be, so that sums of them fit an int. */
+enum {
+    LONGEST_LENGTH = 1 << 24
+};
+
+struct tileset;
+
+/* The tilesets of a map or a template, by rising first id. */
+struct tilesets {
+    struct tileset_range {
+        uint32_t first_gid;
+        struct tileset *tileset;
+    } * items;
+    size_t count, capacity;
+};
+
+/* A tile, with what its set says about placing it. */
+struct stamp {
+    const struct tile *tile;
+    struct point offset;
+    struct point anchor; /* of an object, in parts of its size from the top left corner */
+    bool fits_grid, keeps_aspect;
+};
+
+/* What a layer and the groups around it do to its contents. */
+struct appearance {
+    struct point offset;
+    double tint[4];
+    bool hidden;
+};
+
+struct reader {
+    struct scope *scope;
+    struct bundle *bundle;
+    struct map *map;
+    struct rect grid;      /* the map's own pixels, before layers reach beyond them */
+    bool leftward, upward; /* the order in which cells are drawn */
+    struct tilesets tilesets;
+    struct index *tileset_files, *template_files, *keyed_images;
+    double spent, keyed_pixels;
+};
+
+/* values.c */
+
+/* Counts things about to be made against the limit on tiles, which holds for the whole map. */
+void tiled_spend(struct reader *reader, double count, const struct node *node);
+/* The root of the file that `node` names in `key`, which must be a <`root_name`>. */
+const struct node *tiled_open(struct reader *reader, const struct node *node, const char *key,
+                              const char *root_name);
+void tiled_expect_root(const struct node *root, const char *name);
+/* A `fallback` below `low` makes the attribute required. */
+int tiled_length(const struct node *node, const char *key, int fallback, int low);
+bool tiled_flag(const struct node *node, const char *key, bool fallback);
+pixel tiled_color(const struct node *node, const char *key, pixel fallback);
+pixel tiled_tint(const struct appearance *appearance, double opacity);
+/* The picture of an <image>, with its `trans` colour cleared. */
+const struct image *tiled_image(struct reader *reader, const struct node *image);
+
+/* marks.c */
+
+/* Does nothing for a name that is NULL or empty. */
+void marks_add(struct reader *reader, struct marks *marks, enum mark_kind kind, const char *name);
+void marks_extend(struct reader *reader, struct marks *marks, const struct marks *more,
+                  const struct node *node);
+/* Adds the node's class and properties, and those of its defaults that it does not replace. */
+void marks_read(struct reader *reader, struct marks *marks, const struct node *node);
+/* Adds the terrain of each of a tile's `count` corners or edges; NULL stands for none. */
+void marks_add_terrains(struct reader *reader, struct marks *marks, const char *const *terrains,
+                        size_t count);
+
+/* terrains.c */
+
+/* Marks the tiles of a <tileset>. `marks_of` gives a tile's marks, or NULL for an unknown id. */
+void terrains_read(struct reader *reader, const struct node *tileset,
+                   struct marks *(*marks_of)(struct tileset *, int64_t id), struct tileset *owner);
+
+/* tileset.c */
+
+/* The <tileset> children of `parent`. Their files are opened when a tile of theirs is first used.
+ */
+struct tilesets tilesets_read(struct reader *reader, const struct node *parent);
+/* Fails at `user` if no tileset has that tile. */
+const struct stamp *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
+                                  const struct node *user);
+
+/* place.c */
+
+/* Draws the stamp, flipped as `gid` says, into a box of `size` whose bottom left corner is (0, 0).
+ */
+struct transform stamp_transform(const struct stamp *stamp, uint32_t gid, struct point size);
+/* Adds the item, moved to whole pixels if it is neither scaled nor slanted. */
+void layer_place(struct reader *reader, struct layer *layer, struct item item);
+
+/* cells.c, objects.c, picture.c: the contents of each kind of layer */
+
+void cells_read(struct reader *reader, const struct node *node, const struct appearance *appearance,
+                struct layer *layer);
+void objects_read(struct reader *reader, const struct node *node,
+                  const struct appearance *appearance, struct layer *layer);
+void picture_read(struct reader *reader, const struct node *node,
+                  const struct appearance *appearance, struct layer *layer);

@@ -1,0 +1,131 @@
+/* A map's header, and its tree of groups flattened into layers. */
+#include "api/maps/tiled/tiled.h"
+
+#include "api/maps/tiled/reader.h"
+#include "render/base/limits.h"
+
+static const struct layer_type {
+    const char *name;
+    enum layer_kind kind;
+    void (*read)(struct reader *, const struct node *, const struct appearance *, struct layer *);
+} layer_types[] = {
+    {"layer", LAYER_TILES, cells_read},
+    {"objectgroup", LAYER_OBJECTS, objects_read},
+    {"imagelayer", LAYER_IMAGE, picture_read},
+};
+
+/* A layer or a group, with all that the groups around it pass down. */
+struct member {
+    const struct node *node;
+    const struct layer_type *type; /* NULL for a group */
+    struct appearance appearance;
+    struct marks marks;
+};
+
+struct members {
+    struct member *items;
+    size_t count, capacity;
+};
+
+static const struct layer_type *layer_type_of(const struct node *node) {
+    for (size_t i = 0; i < COUNT(layer_types); i++)
+        if (node_is(node, layer_types[i].name))
+            return &layer_types[i];
+    return NULL;
+}
+
+static struct appearance read_appearance(const struct node *node, struct appearance outer) {
+    /* Before Tiled 0.15, an image layer's offset was its position. */
+    const struct node *old = node_is(node, "imagelayer") ? node : NULL;
+    outer.offset.x += node_number(node, "offsetx", node_number(old, "x", 0));
+    outer.offset.y += node_number(node, "offsety", node_number(old, "y", 0));
+    pixel tint = tiled_color(node, "tintcolor", PIXEL_WHITE);
+    for (int i = 0; i < 4; i++)
+        outer.tint[i] *= channel_of(tint, i) / 255.0;
+    outer.tint[3] *= clamp(node_number(node, "opacity", 1), 0, 1);
+    outer.hidden |= !tiled_flag(node, "visible", true);
+    if (!outer.hidden)
+        node_choice(node, "mode", (const char *[]){"normal", NULL});
+    return outer;
+}
+
+/* The tree's own limit on depth bounds this. NOLINTNEXTLINE(misc-no-recursion) */
+static void flatten(struct reader *reader, const struct member *group, struct members *layers) {
+    for (const struct node *node = group->node->first_child; node; node = node->next) {
+        struct member member = {.node = node, .type = layer_type_of(node)};
+        if (!member.type && !node_is(node, "group"))
+            continue;
+        member.appearance = read_appearance(node, group->appearance);
+        marks_extend(reader, &member.marks, &group->marks, node);
+        marks_read(reader, &member.marks, node);
+        if (member.type) {
+            vector_push(reader->scope, layers, member);
+        } else {
+            marks_add(reader, &member.marks, MARK_NAME, node_string(node, "name", ""));
+            flatten(reader, &member, layers);
+        }
+    }
+}
+
+/* Like Tiled's own export, the picture grows to hold the layers that an offset pushes outward. */
+static struct rect canvas_of(const struct reader *reader, const struct members *layers) {
+    struct rect canvas = reader->grid;
+    vector_each (layer, layers) {
+        struct point offset = layer->appearance.offset;
+        canvas =
+            rect_union(canvas, (struct rect){floor_int(offset.x), floor_int(offset.y),
+                                             reader->grid.width + (offset.x != floor(offset.x)),
+                                             reader->grid.height + (offset.y != floor(offset.y))});
+    }
+    return canvas;
+}
+
+static void read_header(struct reader *reader, const struct node *root) {
+    static const char *const orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
+    tiled_expect_root(root, "map");
+    node_choice(root, "orientation", (const char *[]){"orthogonal", NULL});
+    if (tiled_flag(root, "infinite", false))
+        fail_at(reader->scope, ERROR_BAD_MAP, root->place,
+                "This map is infinite, which tarn does not read. Turn \"Infinite\" off in Tiled's "
+                "map properties.");
+    struct map *map = reader->map;
+    map->tile_width = tiled_length(root, "tilewidth", 0, 1);
+    map->tile_height = tiled_length(root, "tileheight", 0, 1);
+    map->background = tiled_color(root, "backgroundcolor", 0);
+    double width = (double)map->tile_width * tiled_length(root, "width", 0, 1);
+    double height = (double)map->tile_height * tiled_length(root, "height", 0, 1);
+    limit_check_size(reader->scope, width, height, root->place);
+    reader->grid = (struct rect){0, 0, (int)width, (int)height};
+    int order = node_choice(root, "renderorder", orders);
+    reader->upward = order % 2;
+    reader->leftward = order / 2;
+}
+
+struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct node *root) {
+    struct map *map = NEW(scope, struct map, 1);
+    struct reader reader = {.scope = scope,
+                            .bundle = bundle,
+                            .map = map,
+                            .tileset_files = index_create(scope),
+                            .template_files = index_create(scope),
+                            .keyed_images = index_create(scope)};
+    read_header(&reader, root);
+    reader.tilesets = tilesets_read(&reader, root);
+    struct members members = {0};
+    flatten(&reader, &(struct member){.node = root, .appearance.tint = {1, 1, 1, 1}}, &members);
+    struct rect canvas = canvas_of(&reader, &members);
+    limit_check_size(scope, canvas.width, canvas.height, root->place);
+    map->width = canvas.width;
+    map->height = canvas.height;
+    vector_each (member, &members) {
+        struct layer layer = {.name = node_string(member->node, "name", ""),
+                              .kind = member->type->kind,
+                              .hidden = member->appearance.hidden,
+                              .marks = member->marks};
+        member->appearance.offset.x -= canvas.x;
+        member->appearance.offset.y -= canvas.y;
+        member->type->read(&reader, member->node, &member->appearance, &layer);
+        vector_push(scope, &map->layers, layer);
+    }
+    return map;
+}

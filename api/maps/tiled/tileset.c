@@ -1,0 +1,209 @@
+/* Tilesets, read lazily: a file is opened, and a tile made, when the map first uses it. */
+#include "api/maps/tiled/reader.h"
+
+#include <stdlib.h>
+
+struct slot {
+    const struct node *node; /* the <tile>, or NULL */
+    struct marks terrains;
+    struct stamp stamp; /* its tile is NULL until it is used */
+};
+
+struct tileset {
+    struct reader *reader;
+    const struct node *node;   /* until loaded, perhaps only a reference to a file */
+    int first_id;              /* in the map; 0 if only a template uses the set */
+    const struct image *sheet; /* NULL for a collection of images */
+    int tile_width, tile_height, margin, spacing, columns;
+    struct stamp placing;
+    struct marks marks;
+    struct slot **slots; /* by id; NULL until loaded */
+    int64_t slot_count;
+};
+
+/* NULL for an id past the set's end. */
+static struct slot *slot_of(struct tileset *set, int64_t id) {
+    if (id >= set->slot_count)
+        return NULL;
+    if (!set->slots[id])
+        set->slots[id] = NEW(set->reader->scope, struct slot, 1);
+    return set->slots[id];
+}
+
+static struct marks *terrains_of(struct tileset *set, int64_t id) {
+    struct slot *slot = slot_of(set, id);
+    return slot ? &slot->terrains : NULL;
+}
+
+static struct stamp read_placing(const struct node *node) {
+    static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
+                                             "left",        "center",      "right", "bottomleft",
+                                             "bottom",      "bottomright", NULL};
+    int alignment = node_choice(node, "objectalignment", alignments) - 1;
+    int column = alignment < 0 ? 0 : alignment % 3, row = alignment < 0 ? 2 : alignment / 3;
+    const struct node *offset = node_child(node, "tileoffset");
+    return (struct stamp){
+        .offset = {node_number(offset, "x", 0), node_number(offset, "y", 0)},
+        .anchor = {column / 2.0, row / 2.0},
+        .fits_grid = node_choice(node, "tilerendersize", (const char *[]){"tile", "grid", NULL}),
+        .keeps_aspect =
+            node_choice(node, "fillmode", (const char *[]){"stretch", "preserve-aspect-fit", NULL}),
+    };
+}
+
+static int tiles_along(const struct tileset *set, int length, int tile_length) {
+    return max_int(length - set->margin + set->spacing, 0) / (tile_length + set->spacing);
+}
+
+/* Like Tiled, trusts the image over the `columns` and `tilecount` in the file. */
+static void load_sheet(struct tileset *set, const struct node *image) {
+    set->tile_width = tiled_length(set->node, "tilewidth", 0, 1);
+    set->tile_height = tiled_length(set->node, "tileheight", 0, 1);
+    set->margin = tiled_length(set->node, "margin", 0, 0);
+    set->spacing = tiled_length(set->node, "spacing", 0, 0);
+    set->sheet = tiled_image(set->reader, image);
+    set->columns = tiles_along(set, set->sheet->width, set->tile_width);
+    set->slot_count =
+        (int64_t)set->columns * tiles_along(set, set->sheet->height, set->tile_height);
+}
+
+static void mark_image(struct reader *reader, struct marks *marks, const struct node *image) {
+    marks_add(reader, marks, MARK_TILESET, path_stem(reader->scope, node_require(image, "source")));
+}
+
+static void load(struct tileset *set) {
+    struct reader *reader = set->reader;
+    if (node_string(set->node, "source", NULL))
+        set->node = tiled_open(reader, set->node, "source", "tileset");
+    set->placing = read_placing(set->node);
+    marks_add(reader, &set->marks, MARK_TILESET, node_string(set->node, "name", ""));
+    const struct node *image = node_child(set->node, "image");
+    if (image) {
+        load_sheet(set, image);
+        mark_image(reader, &set->marks, image);
+    } else {
+        node_each(tile, set->node, "tile") set->slot_count =
+            max_int((int)set->slot_count, tiled_length(tile, "id", -1, 0) + 1);
+    }
+    tiled_spend(reader, (double)set->slot_count, set->node);
+    set->slots = NEW(reader->scope, struct slot *, (size_t)set->slot_count);
+    node_each(tile, set->node, "tile") {
+        struct slot *slot = slot_of(set, tiled_length(tile, "id", -1, 0));
+        if (slot)
+            slot->node = tile;
+    }
+    terrains_read(reader, set->node, terrains_of, set);
+}
+
+/* The tile's own picture, without animation or marks. */
+static struct tile *cut_tile(struct tileset *set, int id, const struct node *user) {
+    struct reader *reader = set->reader;
+    const struct slot *slot = slot_of(set, id);
+    if (slot && set->sheet)
+        return tile_create(
+            reader->scope, set->sheet,
+            (struct rect){set->margin + id % set->columns * (set->tile_width + set->spacing),
+                          set->margin + id / set->columns * (set->tile_height + set->spacing),
+                          set->tile_width, set->tile_height});
+    const struct node *source = slot ? node_child(slot->node, "image") : NULL;
+    if (!source)
+        fail_at(reader->scope, ERROR_BAD_MAP, user->place,
+                "This uses tile %d of the tileset \"%s\", which has no such tile. Check that the "
+                "tileset and its image are the ones that the map was drawn with.",
+                id, node_string(set->node, "name", ""));
+    const struct image *image = tiled_image(reader, source);
+    return tile_create(reader->scope, image,
+                       (struct rect){tiled_length(slot->node, "x", 0, 0),
+                                     tiled_length(slot->node, "y", 0, 0),
+                                     tiled_length(slot->node, "width", image->width, 1),
+                                     tiled_length(slot->node, "height", image->height, 1)});
+}
+
+static void animate(struct tileset *set, struct tile *tile, const struct node *animation) {
+    VECTOR(struct cel) cels = {0};
+    double seconds = 0;
+    node_each(frame, animation, "frame") {
+        const struct tile *still = cut_tile(set, tiled_length(frame, "tileid", -1, 0), frame);
+        struct cel cel = still->cels[0];
+        cel.y += tile->height - still->height;
+        cel.seconds = (double)node_integer(frame, "duration", 0, 0, INT32_MAX) / 1000;
+        seconds += cel.seconds;
+        vector_push(set->reader->scope, &cels, cel);
+    }
+    if (cels.count) {
+        tile->cels = cels.items;
+        tile->cel_count = seconds > 0 ? (int)cels.count : 1;
+    }
+}
+
+static const struct stamp *make_stamp(struct tileset *set, int id, const struct node *user) {
+    struct reader *reader = set->reader;
+    struct tile *tile = cut_tile(set, id, user);
+    struct slot *slot = set->slots[id];
+    tile->id = set->first_id ? set->first_id + id : -1;
+    tile->marks = slot->terrains;
+    marks_extend(reader, &tile->marks, &set->marks, user);
+    if (!set->sheet)
+        mark_image(reader, &tile->marks, node_child(slot->node, "image"));
+    if (slot->node)
+        marks_read(reader, &tile->marks, slot->node);
+    animate(set, tile, node_child(slot->node, "animation"));
+    slot->stamp = set->placing;
+    slot->stamp.tile = tile;
+    return &slot->stamp;
+}
+
+/* A file that both the map and its templates name is one tileset. */
+static struct tileset *tileset_of(struct reader *reader, const struct node *node, int first_id) {
+    const char *source = node_string(node, "source", NULL);
+    const char *path = source ? path_resolve(reader->scope, node->place.file, source) : NULL;
+    struct tileset *set = path ? index_get(reader->tileset_files, path) : NULL;
+    if (set)
+        return set;
+    set = NEW(reader->scope, struct tileset, 1);
+    *set = (struct tileset){.reader = reader, .node = node, .first_id = first_id};
+    if (path)
+        index_set(reader->tileset_files, path, set);
+    return set;
+}
+
+static int compare_ranges(const void *a, const void *b) {
+    const struct tileset_range *first = a, *second = b;
+    if (first->first_gid != second->first_gid)
+        return first->first_gid < second->first_gid ? -1 : 1;
+    return first->tileset->node->place.line - second->tileset->node->place.line;
+}
+
+struct tilesets tilesets_read(struct reader *reader, const struct node *parent) {
+    struct tilesets sets = {0};
+    node_each(node, parent, "tileset") {
+        int first_gid = (int)node_integer(node, "firstgid", 0, 1, GID_NUMBER);
+        struct tileset *set = tileset_of(reader, node, node_is(parent, "map") ? first_gid : 0);
+        vector_push(reader->scope, &sets, {(uint32_t)first_gid, set});
+    }
+    if (sets.count)
+        qsort(sets.items, sets.count, sizeof *sets.items, compare_ranges);
+    return sets;
+}
+
+const struct stamp *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
+                                  const struct node *user) {
+    gid &= GID_NUMBER;
+    size_t low = 0;
+    for (size_t high = tilesets->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (tilesets->items[middle].first_gid <= gid)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (!low)
+        fail_at(user->scope, ERROR_BAD_MAP, user->place,
+                "This uses tile %u, which belongs to no tileset. Add its tileset to the map.", gid);
+    struct tileset *set = tilesets->items[low - 1].tileset;
+    if (!set->slots)
+        load(set);
+    int id = (int)(gid - tilesets->items[low - 1].first_gid);
+    const struct slot *slot = slot_of(set, id);
+    return slot && slot->stamp.tile ? &slot->stamp : make_stamp(set, id, user);
+}
