@@ -1,27 +1,29 @@
 #include "api/request.h"
 
+#include "api/files/image.h"
 #include "api/files/multipart.h"
 #include "api/files/xml.h"
 #include "api/maps/read.h"
 #include "render/base/limits.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* The name of the scene's part, and the path by which errors call an uploaded scene. */
 static const char scene_name[] = "scene";
 
-/* Whatever is not plainly something else is a scene, so that the scene's parser says what is wrong.
- */
-static bool stands_for_scene(struct scope *scope, const struct file *file) {
-    enum file_kind kind = file_kind(scope, file);
-    return kind == FILE_MAP || kind == FILE_IMAGE ||
-           (kind == FILE_OTHER && xml_root_name(scope, file->bytes));
+/* Anything else is taken for a scene, so that the JSON parser says what is wrong with it. */
+static bool is_image_or_xml(struct scope *scope, struct bytes bytes) {
+    return is_image(bytes) || xml_root_name(scope, bytes);
 }
 
 struct request request_from_path(struct scope *scope, const char *path) {
     struct request request = {.files = bundle_create_on_disk(scope)};
     const struct file *file = bundle_open(request.files, path, (struct place){0});
-    *(stands_for_scene(scope, file) ? &request.map : &request.scene) = file;
+    if (is_image_or_xml(scope, file->bytes) || file_kind(scope, file) == FILE_MAP)
+        request.map = file;
+    else
+        request.scene = file;
     return request;
 }
 
@@ -46,6 +48,17 @@ static void add_part(struct scope *scope, struct request *request, const struct 
     }
 }
 
+/* A damaged scene or map is known by its name, or else a tileset would be rendered in its place. */
+static enum file_kind intended_kind(struct scope *scope, const struct file *file) {
+    enum file_kind kind = file_kind(scope, file);
+    if (kind != FILE_OTHER)
+        return kind;
+    if (strcmp(file->path, "scene.json") == 0)
+        return FILE_SCENE;
+    const char *extension = strrchr(file->path, '.');
+    return extension && strcasecmp(extension, ".tmx") == 0 ? FILE_MAP : FILE_OTHER;
+}
+
 /* Takes a file for the map, or for the scene, where the upload leaves no doubt. */
 static void choose_files(struct scope *scope, struct request *request) {
     struct {
@@ -55,9 +68,7 @@ static void choose_files(struct scope *scope, struct request *request) {
     size_t count = bundle_count(request->files);
     for (size_t i = 0; i < count; i++) {
         const struct file *file = bundle_file(request->files, i);
-        bool named = strcmp(file->path, "scene.json") == 0;
-        enum file_kind kind = file_kind(scope, file);
-        kind = named && kind == FILE_OTHER ? FILE_SCENE : kind;
+        enum file_kind kind = intended_kind(scope, file);
         found[kind].file = file;
         found[kind].count++;
     }
@@ -80,12 +91,10 @@ struct request request_from_upload(struct scope *scope, const char *content_type
         vector_each (part, &parts)
             add_part(scope, &request, part);
         choose_files(scope, &request);
+    } else if (body.size && is_image_or_xml(scope, body)) {
+        request.map = bundle_add(request.files, "upload", body);
     } else if (body.size) {
-        const struct file *scene = uploaded_scene(scope, body);
-        if (stands_for_scene(scope, scene))
-            request.map = bundle_add(request.files, "upload", body);
-        else
-            request.scene = scene;
+        request.scene = uploaded_scene(scope, body);
     }
     return request;
 }

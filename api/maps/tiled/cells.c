@@ -77,22 +77,22 @@ static const uint32_t *decode(struct scope *scratch, const struct node *data, in
     return cells.gids;
 }
 
-static struct item cell_item(struct reader *reader, const struct node *data, uint32_t gid,
+static struct item cell_item(struct tiled_reader *reader, const struct node *data, uint32_t gid,
                              pixel tint) {
-    const struct stamp *stamp = tilesets_find(&reader->tilesets, gid, data);
-    struct point size = {stamp->tile->width, stamp->tile->height};
-    if (stamp->fits_grid)
+    const struct brush *brush = tilesets_find(&reader->tilesets, gid, data);
+    struct point size = {brush->tile->width, brush->tile->height};
+    if (brush->fits_grid)
         size = (struct point){reader->map->tile_width, reader->map->tile_height};
-    return (struct item){stamp->tile, stamp_transform(stamp, gid, size), tint};
+    return (struct item){brush->tile, brush_transform(brush, gid, size), tint};
 }
 
 /* The corner on which a cell's tile stands. */
-static struct point cell_corner(const struct reader *reader, double column, double row) {
+static struct point cell_corner(const struct tiled_reader *reader, double column, double row) {
     return (struct point){column * reader->map->tile_width, (row + 1) * reader->map->tile_height};
 }
 
-void cells_read(struct reader *reader, const struct node *node, const struct appearance *appearance,
-                struct layer *layer) {
+void cells_read(struct tiled_reader *reader, const struct node *node,
+                const struct appearance *appearance, struct layer *layer) {
     const struct node *data = node_child(node, "data");
     if (!data)
         return;

@@ -24,7 +24,7 @@ struct outline {
     size_t count, capacity;
 };
 
-static const struct template *template_of(struct reader *reader, const struct node *node) {
+static const struct template *template_of(struct tiled_reader *reader, const struct node *node) {
     const char *path =
         path_resolve(reader->scope, node->place.file, node_require(node, "template"));
     struct template *template = index_get(reader->template_files, path);
@@ -37,7 +37,8 @@ static const struct template *template_of(struct reader *reader, const struct no
     return template;
 }
 
-static struct object read_object(struct reader *reader, const struct node *node, size_t order) {
+static struct object read_object(struct tiled_reader *reader, const struct node *node,
+                                 size_t order) {
     struct object object = {*node, &reader->tilesets, node_number(node, "y", 0), order};
     if (node_string(node, "template", NULL)) {
         const struct template *template = template_of(reader, node);
@@ -61,7 +62,7 @@ static struct transform object_to_map(const struct node *node, struct point offs
         translation(node_number(node, "x", 0) + offset.x, node_number(node, "y", 0) + offset.y));
 }
 
-static struct marks object_marks(struct reader *reader, const struct node *node) {
+static struct marks object_marks(struct tiled_reader *reader, const struct node *node) {
     struct marks marks = {0};
     marks_add(reader, &marks, MARK_NAME, node_string(node, "name", ""));
     marks_read(reader, &marks, node);
@@ -69,7 +70,7 @@ static struct marks object_marks(struct reader *reader, const struct node *node)
 }
 
 /* Items have no marks, so an object that has some gets a tile of its own. */
-static const struct tile *marked_tile(struct reader *reader, const struct tile *tile,
+static const struct tile *marked_tile(struct tiled_reader *reader, const struct tile *tile,
                                       const struct node *node) {
     struct marks marks = object_marks(reader, node);
     if (!marks.count)
@@ -80,18 +81,18 @@ static const struct tile *marked_tile(struct reader *reader, const struct tile *
     return copy;
 }
 
-static void add_tile(struct reader *reader, const struct object *object, uint32_t gid,
+static void add_tile(struct tiled_reader *reader, const struct object *object, uint32_t gid,
                      const struct appearance *appearance, struct layer *layer) {
     const struct node *node = &object->node;
-    const struct stamp *stamp = tilesets_find(object->tilesets, gid, node);
+    const struct brush *brush = tilesets_find(object->tilesets, gid, node);
     struct point size = {node_number(node, "width", 0), node_number(node, "height", 0)};
-    size.x = size.x != 0 ? size.x : stamp->tile->width;
-    size.y = size.y != 0 ? size.y : stamp->tile->height;
+    size.x = size.x != 0 ? size.x : brush->tile->width;
+    size.y = size.y != 0 ? size.y : brush->tile->height;
     struct transform anchored =
-        transform_then(stamp_transform(stamp, gid, size),
-                       translation(-stamp->anchor.x * size.x, (1 - stamp->anchor.y) * size.y));
+        transform_then(brush_transform(brush, gid, size),
+                       translation(-brush->anchor.x * size.x, (1 - brush->anchor.y) * size.y));
     layer_place(reader, layer,
-                (struct item){marked_tile(reader, stamp->tile, node),
+                (struct item){marked_tile(reader, brush->tile, node),
                               transform_then(anchored, object_to_map(node, appearance->offset)),
                               tiled_tint(appearance, node_number(node, "opacity", 1))});
 }
@@ -133,7 +134,7 @@ static struct outline object_outline(struct scope *scope, const struct node *nod
     return outline;
 }
 
-static void add_shape(struct reader *reader, const struct node *node, struct point offset,
+static void add_shape(struct tiled_reader *reader, const struct node *node, struct point offset,
                       struct layer *layer) {
     struct outline outline = object_outline(reader->scope, node);
     tiled_spend(reader, (double)outline.count, node);
@@ -146,7 +147,7 @@ static void add_shape(struct reader *reader, const struct node *node, struct poi
                 {outline.items, (int)outline.count, object_marks(reader, node)});
 }
 
-void objects_read(struct reader *reader, const struct node *node,
+void objects_read(struct tiled_reader *reader, const struct node *node,
                   const struct appearance *appearance, struct layer *layer) {
     VECTOR(struct object) objects = {0};
     node_each(child, node, "object")

@@ -9,7 +9,7 @@ static int repeat(bool repeats, double *start, int size, int length) {
     return ceil_int((length - *start) / size);
 }
 
-void picture_read(struct reader *reader, const struct node *node,
+void picture_read(struct tiled_reader *reader, const struct node *node,
                   const struct appearance *appearance, struct layer *layer) {
     const struct node *source = node_child(node, "image");
     if (!source || (!*node_string(source, "source", "") && !source->first_child))

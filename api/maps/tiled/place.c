@@ -1,10 +1,10 @@
 /* Where Tiled draws a tile, be it a cell or an object. */
 #include "api/maps/tiled/reader.h"
 
-struct transform stamp_transform(const struct stamp *stamp, uint32_t gid, struct point size) {
-    const struct tile *tile = stamp->tile;
+struct transform brush_transform(const struct brush *brush, uint32_t gid, struct point size) {
+    const struct tile *tile = brush->tile;
     struct point scale = {size.x / tile->width, size.y / tile->height};
-    if (stamp->keeps_aspect)
+    if (brush->keeps_aspect)
         scale.x = scale.y = fmin(scale.x, scale.y);
     struct transform centred = transform_then(translation(-tile->width / 2.0, -tile->height / 2.0),
                                               scaling(scale.x, scale.y));
@@ -14,12 +14,12 @@ struct transform stamp_transform(const struct stamp *stamp, uint32_t gid, struct
     }
     struct transform flipped =
         transform_then(centred, scaling(gid & GID_FLIP_X ? -1 : 1, gid & GID_FLIP_Y ? -1 : 1));
-    flipped.x += size.x / 2 + stamp->offset.x * scale.x;
-    flipped.y += stamp->offset.y * scale.y - size.y / 2;
+    flipped.x += size.x / 2 + brush->offset.x * scale.x;
+    flipped.y += brush->offset.y * scale.y - size.y / 2;
     return flipped;
 }
 
-void layer_place(struct reader *reader, struct layer *layer, struct item item) {
+void layer_place(struct tiled_reader *reader, struct layer *layer, struct item item) {
     struct transform *t = &item.to_map;
     if (fabs(t->xx) + fabs(t->xy) == 1 && fabs(t->yx) + fabs(t->yy) == 1 && t->xx * t->xy == 0) {
         t->x = floor(t->x + 0.5);

@@ -29,7 +29,7 @@ struct tilesets {
 };
 
 /* A tile, with what its set says about placing it. */
-struct stamp {
+struct brush {
     const struct tile *tile;
     struct point offset;
     struct point anchor; /* of an object, in parts of its size from the top left corner */
@@ -43,7 +43,7 @@ struct appearance {
     bool hidden;
 };
 
-struct reader {
+struct tiled_reader {
     struct scope *scope;
     struct bundle *bundle;
     struct map *map;
@@ -57,9 +57,9 @@ struct reader {
 /* values.c */
 
 /* Counts things about to be made against the limit on tiles, which holds for the whole map. */
-void tiled_spend(struct reader *reader, double count, const struct node *node);
+void tiled_spend(struct tiled_reader *reader, double count, const struct node *node);
 /* The root of the file that `node` names in `key`, which must be a <`root_name`>. */
-const struct node *tiled_open(struct reader *reader, const struct node *node, const char *key,
+const struct node *tiled_open(struct tiled_reader *reader, const struct node *node, const char *key,
                               const char *root_name);
 void tiled_expect_root(const struct node *root, const char *name);
 /* A `fallback` below `low` makes the attribute required. */
@@ -68,48 +68,49 @@ bool tiled_flag(const struct node *node, const char *key, bool fallback);
 pixel tiled_color(const struct node *node, const char *key, pixel fallback);
 pixel tiled_tint(const struct appearance *appearance, double opacity);
 /* The picture of an <image>, with its `trans` colour cleared. */
-const struct image *tiled_image(struct reader *reader, const struct node *image);
+const struct image *tiled_image(struct tiled_reader *reader, const struct node *image);
 
 /* marks.c */
 
 /* Does nothing for a name that is NULL or empty. */
-void marks_add(struct reader *reader, struct marks *marks, enum mark_kind kind, const char *name);
-void marks_extend(struct reader *reader, struct marks *marks, const struct marks *more,
+void marks_add(struct tiled_reader *reader, struct marks *marks, enum mark_kind kind,
+               const char *name);
+void marks_extend(struct tiled_reader *reader, struct marks *marks, const struct marks *more,
                   const struct node *node);
 /* Adds the node's class and properties, and those of its defaults that it does not replace. */
-void marks_read(struct reader *reader, struct marks *marks, const struct node *node);
+void marks_read(struct tiled_reader *reader, struct marks *marks, const struct node *node);
 /* Adds the terrain of each of a tile's `count` corners or edges; NULL stands for none. */
-void marks_add_terrains(struct reader *reader, struct marks *marks, const char *const *terrains,
-                        size_t count);
+void marks_add_terrains(struct tiled_reader *reader, struct marks *marks,
+                        const char *const *terrains, size_t count);
 
 /* terrains.c */
 
 /* Marks the tiles of a <tileset>. `marks_of` gives a tile's marks, or NULL for an unknown id. */
-void terrains_read(struct reader *reader, const struct node *tileset,
+void terrains_read(struct tiled_reader *reader, const struct node *tileset,
                    struct marks *(*marks_of)(struct tileset *, int64_t id), struct tileset *owner);
 
 /* tileset.c */
 
 /* The <tileset> children of `parent`. Their files are opened when a tile of theirs is first used.
  */
-struct tilesets tilesets_read(struct reader *reader, const struct node *parent);
+struct tilesets tilesets_read(struct tiled_reader *reader, const struct node *parent);
 /* Fails at `user` if no tileset has that tile. */
-const struct stamp *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
+const struct brush *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
                                   const struct node *user);
 
 /* place.c */
 
-/* Draws the stamp, flipped as `gid` says, into a box of `size` whose bottom left corner is (0, 0).
+/* Draws the brush, flipped as `gid` says, into a box of `size` whose bottom left corner is (0, 0).
  */
-struct transform stamp_transform(const struct stamp *stamp, uint32_t gid, struct point size);
+struct transform brush_transform(const struct brush *brush, uint32_t gid, struct point size);
 /* Adds the item, moved to whole pixels if it is neither scaled nor slanted. */
-void layer_place(struct reader *reader, struct layer *layer, struct item item);
+void layer_place(struct tiled_reader *reader, struct layer *layer, struct item item);
 
 /* cells.c, objects.c, picture.c: the contents of each kind of layer */
 
-void cells_read(struct reader *reader, const struct node *node, const struct appearance *appearance,
-                struct layer *layer);
-void objects_read(struct reader *reader, const struct node *node,
+void cells_read(struct tiled_reader *reader, const struct node *node,
+                const struct appearance *appearance, struct layer *layer);
+void objects_read(struct tiled_reader *reader, const struct node *node,
                   const struct appearance *appearance, struct layer *layer);
-void picture_read(struct reader *reader, const struct node *node,
+void picture_read(struct tiled_reader *reader, const struct node *node,
                   const struct appearance *appearance, struct layer *layer);

@@ -12,7 +12,8 @@ enum {
     WANG_PLACES = 8
 };
 
-static struct names names_of(struct reader *reader, const struct node *parent, const char *kind) {
+static struct names names_of(struct tiled_reader *reader, const struct node *parent,
+                             const char *kind) {
     struct names names = {0};
     node_each(child, parent, kind)
         vector_push(reader->scope, &names, node_string(child, "name", ""));
@@ -32,7 +33,7 @@ static long next_number(const char **list) {
     return number;
 }
 
-static void read_corners(struct reader *reader, const struct names *names, const char *list,
+static void read_corners(struct tiled_reader *reader, const struct names *names, const char *list,
                          struct marks *marks) {
     const char *corners[CORNERS];
     for (int i = 0; i < CORNERS; i++)
@@ -45,7 +46,7 @@ struct wang_set {
     bool used[2];
 };
 
-static struct wang_set read_wang_set(struct reader *reader, const struct node *node) {
+static struct wang_set read_wang_set(struct tiled_reader *reader, const struct node *node) {
     struct names colors = names_of(reader, node, "wangcolor");
     const char *type = node_string(node, "type", "mixed");
     if (colors.count)
@@ -57,7 +58,7 @@ static struct wang_set read_wang_set(struct reader *reader, const struct node *n
     return (struct wang_set){{edges, corners}, {edges.count > 0, corners.count > 0}};
 }
 
-static void read_wang_id(struct reader *reader, const struct wang_set *set, const char *id,
+static void read_wang_id(struct tiled_reader *reader, const struct wang_set *set, const char *id,
                          struct marks *marks) {
     bool packed = strncmp(id, "0x", 2) == 0;
     unsigned long digits = packed ? strtoul(id, NULL, 16) : 0;
@@ -71,7 +72,7 @@ static void read_wang_id(struct reader *reader, const struct wang_set *set, cons
     marks_add_terrains(reader, marks, terrains, count);
 }
 
-void terrains_read(struct reader *reader, const struct node *tileset,
+void terrains_read(struct tiled_reader *reader, const struct node *tileset,
                    struct marks *(*marks_of)(struct tileset *, int64_t id), struct tileset *owner) {
     struct names names = names_of(reader, node_child(tileset, "terraintypes"), "terrain");
     node_each(tile, tileset, "tile") {

@@ -7,7 +7,8 @@
 static const struct layer_type {
     const char *name;
     enum layer_kind kind;
-    void (*read)(struct reader *, const struct node *, const struct appearance *, struct layer *);
+    void (*read)(struct tiled_reader *, const struct node *, const struct appearance *,
+                 struct layer *);
 } layer_types[] = {
     {"layer", LAYER_TILES, cells_read},
     {"objectgroup", LAYER_OBJECTS, objects_read},
@@ -50,7 +51,8 @@ static struct appearance read_appearance(const struct node *node, struct appeara
 }
 
 /* The tree's own limit on depth bounds this. NOLINTNEXTLINE(misc-no-recursion) */
-static void flatten(struct reader *reader, const struct member *group, struct members *layers) {
+static void flatten(struct tiled_reader *reader, const struct member *group,
+                    struct members *layers) {
     for (const struct node *node = group->node->first_child; node; node = node->next) {
         struct member member = {.node = node, .type = layer_type_of(node)};
         if (!member.type && !node_is(node, "group"))
@@ -68,7 +70,7 @@ static void flatten(struct reader *reader, const struct member *group, struct me
 }
 
 /* Like Tiled's own export, the picture grows to hold the layers that an offset pushes outward. */
-static struct rect canvas_of(const struct reader *reader, const struct members *layers) {
+static struct rect canvas_of(const struct tiled_reader *reader, const struct members *layers) {
     struct rect canvas = reader->grid;
     vector_each (layer, layers) {
         struct point offset = layer->appearance.offset;
@@ -80,7 +82,7 @@ static struct rect canvas_of(const struct reader *reader, const struct members *
     return canvas;
 }
 
-static void read_header(struct reader *reader, const struct node *root) {
+static void read_header(struct tiled_reader *reader, const struct node *root) {
     static const char *const orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
     tiled_expect_root(root, "map");
     node_choice(root, "orientation", (const char *[]){"orthogonal", NULL});
@@ -103,12 +105,12 @@ static void read_header(struct reader *reader, const struct node *root) {
 
 struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct node *root) {
     struct map *map = NEW(scope, struct map, 1);
-    struct reader reader = {.scope = scope,
-                            .bundle = bundle,
-                            .map = map,
-                            .tileset_files = index_create(scope),
-                            .template_files = index_create(scope),
-                            .keyed_images = index_create(scope)};
+    struct tiled_reader reader = {.scope = scope,
+                                  .bundle = bundle,
+                                  .map = map,
+                                  .tileset_files = index_create(scope),
+                                  .template_files = index_create(scope),
+                                  .keyed_images = index_create(scope)};
     read_header(&reader, root);
     reader.tilesets = tilesets_read(&reader, root);
     struct members members = {0};

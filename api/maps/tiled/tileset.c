@@ -6,16 +6,16 @@
 struct slot {
     const struct node *node; /* the <tile>, or NULL */
     struct marks terrains;
-    struct stamp stamp; /* its tile is NULL until it is used */
+    struct brush brush; /* its tile is NULL until it is used */
 };
 
 struct tileset {
-    struct reader *reader;
+    struct tiled_reader *reader;
     const struct node *node;   /* until loaded, perhaps only a reference to a file */
     int first_id;              /* in the map; 0 if only a template uses the set */
     const struct image *sheet; /* NULL for a collection of images */
     int tile_width, tile_height, margin, spacing, columns;
-    struct stamp placing;
+    struct brush placing;
     struct marks marks;
     struct slot **slots; /* by id; NULL until loaded */
     int64_t slot_count;
@@ -35,14 +35,14 @@ static struct marks *terrains_of(struct tileset *set, int64_t id) {
     return slot ? &slot->terrains : NULL;
 }
 
-static struct stamp read_placing(const struct node *node) {
+static struct brush read_placing(const struct node *node) {
     static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
                                              "left",        "center",      "right", "bottomleft",
                                              "bottom",      "bottomright", NULL};
     int alignment = node_choice(node, "objectalignment", alignments) - 1;
     int column = alignment < 0 ? 0 : alignment % 3, row = alignment < 0 ? 2 : alignment / 3;
     const struct node *offset = node_child(node, "tileoffset");
-    return (struct stamp){
+    return (struct brush){
         .offset = {node_number(offset, "x", 0), node_number(offset, "y", 0)},
         .anchor = {column / 2.0, row / 2.0},
         .fits_grid = node_choice(node, "tilerendersize", (const char *[]){"tile", "grid", NULL}),
@@ -67,12 +67,12 @@ static void load_sheet(struct tileset *set, const struct node *image) {
         (int64_t)set->columns * tiles_along(set, set->sheet->height, set->tile_height);
 }
 
-static void mark_image(struct reader *reader, struct marks *marks, const struct node *image) {
+static void mark_image(struct tiled_reader *reader, struct marks *marks, const struct node *image) {
     marks_add(reader, marks, MARK_TILESET, path_stem(reader->scope, node_require(image, "source")));
 }
 
 static void load(struct tileset *set) {
-    struct reader *reader = set->reader;
+    struct tiled_reader *reader = set->reader;
     if (node_string(set->node, "source", NULL))
         set->node = tiled_open(reader, set->node, "source", "tileset");
     set->placing = read_placing(set->node);
@@ -97,7 +97,7 @@ static void load(struct tileset *set) {
 
 /* The tile's own picture, without animation or marks. */
 static struct tile *cut_tile(struct tileset *set, int id, const struct node *user) {
-    struct reader *reader = set->reader;
+    struct tiled_reader *reader = set->reader;
     const struct slot *slot = slot_of(set, id);
     if (slot && set->sheet)
         return tile_create(
@@ -136,8 +136,8 @@ static void animate(struct tileset *set, struct tile *tile, const struct node *a
     }
 }
 
-static const struct stamp *make_stamp(struct tileset *set, int id, const struct node *user) {
-    struct reader *reader = set->reader;
+static const struct brush *make_brush(struct tileset *set, int id, const struct node *user) {
+    struct tiled_reader *reader = set->reader;
     struct tile *tile = cut_tile(set, id, user);
     struct slot *slot = set->slots[id];
     tile->id = set->first_id ? set->first_id + id : -1;
@@ -148,13 +148,14 @@ static const struct stamp *make_stamp(struct tileset *set, int id, const struct 
     if (slot->node)
         marks_read(reader, &tile->marks, slot->node);
     animate(set, tile, node_child(slot->node, "animation"));
-    slot->stamp = set->placing;
-    slot->stamp.tile = tile;
-    return &slot->stamp;
+    slot->brush = set->placing;
+    slot->brush.tile = tile;
+    return &slot->brush;
 }
 
 /* A file that both the map and its templates name is one tileset. */
-static struct tileset *tileset_of(struct reader *reader, const struct node *node, int first_id) {
+static struct tileset *tileset_of(struct tiled_reader *reader, const struct node *node,
+                                  int first_id) {
     const char *source = node_string(node, "source", NULL);
     const char *path = source ? path_resolve(reader->scope, node->place.file, source) : NULL;
     struct tileset *set = path ? index_get(reader->tileset_files, path) : NULL;
@@ -174,7 +175,7 @@ static int compare_ranges(const void *a, const void *b) {
     return first->tileset->node->place.line - second->tileset->node->place.line;
 }
 
-struct tilesets tilesets_read(struct reader *reader, const struct node *parent) {
+struct tilesets tilesets_read(struct tiled_reader *reader, const struct node *parent) {
     struct tilesets sets = {0};
     node_each(node, parent, "tileset") {
         int first_gid = (int)node_integer(node, "firstgid", 0, 1, GID_NUMBER);
@@ -186,7 +187,7 @@ struct tilesets tilesets_read(struct reader *reader, const struct node *parent) 
     return sets;
 }
 
-const struct stamp *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
+const struct brush *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
                                   const struct node *user) {
     gid &= GID_NUMBER;
     size_t low = 0;
@@ -205,5 +206,5 @@ const struct stamp *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
         load(set);
     int id = (int)(gid - tilesets->items[low - 1].first_gid);
     const struct slot *slot = slot_of(set, id);
-    return slot && slot->stamp.tile ? &slot->stamp : make_stamp(set, id, user);
+    return slot && slot->brush.tile ? &slot->brush : make_brush(set, id, user);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void tiled_spend(struct reader *reader, double count, const struct node *node) {
+void tiled_spend(struct tiled_reader *reader, double count, const struct node *node) {
     reader->spent += count;
     limit_check(reader->scope, LIMIT_TILES, reader->spent, node->place);
 }
@@ -19,7 +19,7 @@ void tiled_expect_root(const struct node *root, const char *name) {
                 root->place.file, root->name, name, name);
 }
 
-const struct node *tiled_open(struct reader *reader, const struct node *node, const char *key,
+const struct node *tiled_open(struct tiled_reader *reader, const struct node *node, const char *key,
                               const char *root_name) {
     const struct file *file = bundle_open(reader->bundle, node_require(node, key), node->place);
     if (!xml_root_name(reader->scope, file->bytes))
@@ -58,7 +58,7 @@ pixel tiled_tint(const struct appearance *appearance, double opacity) {
                 (int)lround(255 * tint[3] * clamp(opacity, 0, 1)));
 }
 
-const struct image *tiled_image(struct reader *reader, const struct node *image) {
+const struct image *tiled_image(struct tiled_reader *reader, const struct node *image) {
     const struct image *plain =
         bundle_image(reader->bundle, node_require(image, "source"), image->place);
     pixel key = tiled_color(image, "trans", 0);

@@ -1,0 +1,134 @@
+#include "api/files/bundle.h"
+
+#include "api/files/bytes.h"
+#include "render/base/random.h"
+#include "render/base/text.h"
+#include "tests/support/png_file.h"
+#include "tests/support/suite.h"
+
+static const struct {
+    const char *holder, *path, *resolved;
+} paths[] = {
+    {NULL, "./a//b/", "a/b"},
+    {"maps/m.tmx", "../art/t.png", "art/t.png"},
+    {"m.tmx", "../../a/../t.png", "../../t.png"},
+    {"maps/m.tmx", "/art/t.png", "/art/t.png"},
+    {"/maps/m.tmx", "..\\art\\t.png", "/art/t.png"},
+    {"a/m.tmx", "..", ""},
+};
+
+START_TEST(paths_resolve_against_their_holder) {
+    ck_assert_str_eq(path_resolve(test_scope(), paths[_i].holder, paths[_i].path),
+                     paths[_i].resolved);
+}
+END_TEST
+
+START_TEST(a_detour_never_changes_a_path) {
+    static const char *const steps[] = {"a/", "bc/", "../", "./", "..d/"};
+    for (uint32_t seed = 0; seed < 300; seed++) {
+        struct text plain = {.scope = test_scope()}, winding = plain;
+        for (uint32_t i = 0; i < 6; i++) {
+            const char *step = steps[random_mix(seed, i) % COUNT(steps)];
+            text_add(&plain, "%s", step);
+            text_add(&winding, "%s%s", step, random_mix(seed, i + 9) % 2 ? "x/y/..//../" : "");
+        }
+        const char *resolved = path_resolve(test_scope(), plain.data, "f");
+        ck_assert_str_eq(path_resolve(test_scope(), winding.data, "f"), resolved);
+        ck_assert_str_eq(path_resolve(test_scope(), NULL, resolved), resolved);
+    }
+}
+END_TEST
+
+static const struct place asker = {.file = "maps/lake.tmx", .line = 3};
+
+struct wish {
+    struct bundle *bundle;
+    const char *path;
+};
+
+static void open_wish(struct scope *scope, void *context) {
+    (void)scope;
+    const struct wish *wish = context;
+    bundle_open(wish->bundle, wish->path, asker);
+}
+
+static struct error refusal(struct bundle *bundle, const char *path) {
+    return test_failure(open_wish, &(struct wish){bundle, path});
+}
+
+static struct bundle *bundle_with(const char *path, const char *text) {
+    struct bundle *bundle = bundle_create(test_scope());
+    bundle_add(bundle, path, bytes_of(text));
+    return bundle;
+}
+
+START_TEST(a_missing_file_names_its_asker_and_the_near_miss) {
+    struct error error = refusal(bundle_with("art/Tiles.png", "x"), "../art/tiles.png");
+    ck_assert_int_eq(error.code, ERROR_MISSING_FILE);
+    ck_assert_int_eq(error.line, 3);
+    assert_contains(error.detail, "\"art/tiles.png\", which \"maps/lake.tmx\" asks for");
+    assert_contains(error.detail, "Did you mean \"art/Tiles.png\"?");
+}
+END_TEST
+
+START_TEST(only_a_disk_bundle_reads_the_disk) {
+    const char *folder = test_folder(), *path = test_write_text(folder, "tiles.png", "abc");
+    ck_assert_int_eq(refusal(bundle_create(test_scope()), path).code, ERROR_MISSING_FILE);
+    struct bundle *bundle = bundle_create_on_disk(test_scope());
+    ck_assert_mem_eq(bundle_open(bundle, path, asker)->bytes.data, "abc", 3);
+    assert_contains(refusal(bundle, folder).detail, "is a folder");
+    assert_contains(refusal(bundle, scope_format(test_scope(), "%s/tile.png", folder)).detail,
+                    path);
+    ck_assert_uint_eq(bundle_count(bundle), 1);
+}
+END_TEST
+
+START_TEST(a_bare_name_stands_for_one_file_only) {
+    struct bundle *bundle = bundle_with("t.png", "x");
+    ck_assert_str_eq(bundle_open(bundle, "../day/t.png", asker)->path, "day/t.png");
+    ck_assert_uint_eq(bundle_open(bundle, "../../day/t.png", asker)->bytes.size, 1);
+    assert_contains(refusal(bundle, "../night/t.png").detail, "could be");
+}
+END_TEST
+
+START_TEST(an_lfs_pointer_is_named) {
+    struct bundle *bundle =
+        bundle_with("maps/t.png", "version https://git-lfs.github.com/spec/v1\n");
+    ck_assert_int_eq(refusal(bundle, "t.png").code, ERROR_LFS_POINTER);
+}
+END_TEST
+
+static void add_other_bytes(struct scope *scope, void *bundle) {
+    (void)scope;
+    bundle_add(bundle, "./a", bytes_of("two"));
+}
+
+START_TEST(a_path_holds_one_content) {
+    struct bundle *bundle = bundle_with("a", "one");
+    ck_assert_ptr_eq(bundle_add(bundle, "a", bytes_of("one")), bundle_file(bundle, 0));
+    ck_assert_int_eq(test_failure(add_other_bytes, bundle).code, ERROR_BAD_UPLOAD);
+}
+END_TEST
+
+START_TEST(an_image_is_decoded_once) {
+    struct bundle *bundle = bundle_create(test_scope());
+    bundle_add(bundle, "maps/t.png", test_png_of_positions(2, 2));
+    ck_assert_ptr_eq(bundle_image(bundle, "t.png", asker),
+                     bundle_image(bundle, "../maps/t.png", asker));
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("bundle");
+    tcase_add_loop_test(tests, paths_resolve_against_their_holder, 0, COUNT(paths));
+    tcase_add_test(tests, a_detour_never_changes_a_path);
+    tcase_add_test(tests, a_missing_file_names_its_asker_and_the_near_miss);
+    tcase_add_test(tests, only_a_disk_bundle_reads_the_disk);
+    tcase_add_test(tests, a_bare_name_stands_for_one_file_only);
+    tcase_add_test(tests, an_lfs_pointer_is_named);
+    tcase_add_test(tests, a_path_holds_one_content);
+    tcase_add_test(tests, an_image_is_decoded_once);
+    Suite *suite = suite_create("bundle");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
