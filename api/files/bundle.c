@@ -53,7 +53,7 @@ static struct entry *add_entry(struct bundle *bundle, const char *path, struct b
     struct entry *entry = NEW(bundle->scope, struct entry, 1);
     entry->file = (struct file){path, bytes};
     index_set(bundle->by_path, path, entry);
-    vector_push(bundle->scope, &bundle->entries, entry);
+    vector_push(bundle->scope, &bundle->entries, entry); /* NOLINT(bugprone-sizeof-expression) */
     return entry;
 }
 

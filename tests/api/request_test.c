@@ -80,7 +80,7 @@ static const char *const bad_forms[] = {
     PART("name=scene", "{}") PART("name=scene", "{}") END,
     PART("name=a.png", "1") PART("name=a.png", "2") END,
     PART("name=seed", "2") END,
-    "--B\r\n\r\nno headers\r\n" END,
+    ("--B\r\n\r\nno headers\r\n" END),
 };
 
 START_TEST(a_malformed_form_is_refused) {

@@ -165,7 +165,7 @@ static const char *describe(const struct marks *marks) {
            "'/></wangset></wangsets>")
 #define TERRAIN(corners)                                                                           \
     MARKED("<terraintypes><terrain name='Sea'/></terraintypes><tile id='0' terrain='" corners "'/" \
-                                                                                              ">")
+           ">")
 #define SET_MARKS "tileset:ground tileset:t "
 
 static const struct {
