@@ -20,7 +20,7 @@ static int pull(const struct plan *plan, int column, int row, int dx, int dy) {
     while (steps < 8 && rect_holds(grid, column + steps * dx, row + steps * dy) &&
            is_bridge(plan, column + steps * dx, row + steps * dy))
         steps++;
-    return 2 * steps + 3 * is_land(plan_material(plan, column + steps * dx, row + steps * dy));
+    return 4 * steps + 3 * is_land(plan_material(plan, column + steps * dx, row + steps * dy));
 }
 
 /* How far the deck reaches past one side of its cell. */
@@ -106,19 +106,20 @@ static void draw_post(const struct plan *plan, struct canvas *over, int x, int y
     canvas_fill(over, (struct rect){post.x, post.y, width, plan_length(plan, 2)}, RAMP_SAND[2]);
 }
 
+/* Posts stand along the open sides: at the far end of each cell, and where the bridge starts. */
 static void draw_posts(const struct plan *plan, struct canvas *over, const struct deck *deck) {
     struct rect top = deck->top;
     int right = top.x + top.width, bottom = top.y + top.height, inset = plan_length(plan, 3);
-    for (int end = 0; end < 2; end++) {
-        int x = end ? right - (deck->east ? 0 : inset) : top.x + inset;
-        if (!deck->east_west && !(end ? deck->east : deck->west))
-            draw_post(plan, over, end ? right : top.x, bottom - inset, deck->south ? 4 : 9);
-        if (!deck->east_west || (!end && deck->west))
-            continue;
-        if (!deck->north)
+    for (int end = deck->east_west ? deck->west : deck->north; end < 2; end++) {
+        int x = end ? right - inset : top.x + inset, y = end ? bottom - inset : top.y + inset;
+        if (deck->east_west && !deck->north)
             draw_post(plan, over, x, top.y, 2);
-        if (!deck->south)
+        if (deck->east_west && !deck->south)
             draw_post(plan, over, x, bottom, plan->side_view ? 24 : 7);
+        if (!deck->east_west && !deck->west)
+            draw_post(plan, over, top.x, y, end && !deck->south ? 9 : 4);
+        if (!deck->east_west && !deck->east)
+            draw_post(plan, over, right, y, end && !deck->south ? 9 : 4);
     }
 }
 

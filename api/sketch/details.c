@@ -10,18 +10,27 @@ static const struct litter {
     const char *symbols;
     enum material material;
     double chance;  /* for each of a cell's nine places */
-    int max_shrink; /* art too fine to shrink keeps its size, on fewer places */
-    bool stands;    /* also grows on top of a cell in a side view */
+    int max_shrink; /* smaller than this, the art would be specks */
+    bool certain;   /* what the symbol stands for, so the middle place is always tried */
+    bool upright;   /* also shows on top of a cell in a side view */
 } litters[] = {
-    {"tufts", ".*TMPb", MATERIAL_GRASS, 0.26, 2, true},
-    {"pebbles", ":", MATERIAL_SAND, 0.13, 1, false},
-    {"daisies", ".", MATERIAL_GRASS, 0.025, 1, false},
-    {"leaves", "M", MATERIAL_GRASS, 0.9, 1, false},
-    {"flowers", "*", MATERIAL_GRASS, 0.75, 2, true},
-    {"lilies", "l", MATERIAL_WATER, 0.5, 4, false},
+    {"tufts", ".*TMPb", MATERIAL_GRASS, 0.26, 2, .upright = true},
+    {"pebbles", ":", MATERIAL_SAND, 0.45, 1, .upright = false},
+    {"daisies", ".", MATERIAL_GRASS, 0.025, 1, .upright = false},
+    {"leaves", "M", MATERIAL_GRASS, 0.9, 1, .upright = false},
+    {"flowers", "*", MATERIAL_GRASS, 0.7, 4, .certain = true, .upright = true},
+    {"lilies", "l", MATERIAL_WATER, 0.6, 4, .certain = true, .upright = true},
 };
 
-static bool fits(const struct terrain *terrain, struct rect rect, enum material material) {
+/* One kind of litter on its way to a canvas. */
+struct sower {
+    const struct terrain *terrain;
+    const struct litter *litter;
+    struct canvases pictures;
+    struct canvas *canvas;
+};
+
+static bool lies_on(const struct terrain *terrain, struct rect rect, enum material material) {
     for (int y = rect.y; y < rect.y + rect.height; y++)
         for (int x = rect.x; x < rect.x + rect.width; x++) {
             struct spot spot = terrain_at(terrain, x, y);
@@ -31,46 +40,89 @@ static bool fits(const struct terrain *terrain, struct rect rect, enum material 
     return true;
 }
 
-static void strew_cell(const struct terrain *terrain, struct canvas *canvas,
-                       const struct litter *litter, const struct canvases *pictures,
-                       struct rect cell, uint32_t seed) {
-    bool side_view = terrain->plan->side_view;
-    /* From the side only the first row of places shows, on the cell's top edge. */
-    for (int i = 0; i < (side_view ? 3 : 9); i++) {
-        uint32_t dice = random_mix(seed, (uint32_t)i);
-        bool middle_of_bed = litter->chance >= 0.5 && i == (side_view ? 1 : 4);
-        if (random_unit(dice, 0) > litter->chance / terrain->plan->shrink && !middle_of_bed)
-            continue;
-        const struct canvas *picture = &pictures->items[random_mix(dice, 1) % pictures->count];
-        int column = i % 3, row = i / 3;
-        double u = (column + 0.2 + 0.6 * random_unit(dice, 2)) / 3;
-        double v = (row + 0.1 + 0.8 * random_unit(dice, 3)) / 3;
-        struct rect rect = {cell.x + floor_int(u * cell.width) - picture->width / 2,
-                            cell.y + floor_int(v * cell.height) - picture->height / 2,
-                            picture->width, picture->height};
-        if (side_view)
-            rect.y = cell.y - (litter->stands ? rect.height : rect.height / 2);
-        if (side_view
-                ? fits(terrain, (struct rect){rect.x, cell.y - 1, rect.width, 1}, MATERIAL_NONE) &&
-                      fits(terrain, (struct rect){rect.x, cell.y, rect.width, 1}, litter->material)
-                : fits(terrain, rect_grow(rect, 1), litter->material))
-            canvas_stamp(canvas, picture, rect.x, rect.y);
+static bool is_blank(const struct canvas *canvas, struct rect rect) {
+    for (int y = rect.y; y < rect.y + rect.height; y++)
+        for (int x = rect.x; x < rect.x + rect.width; x++)
+            if (canvas_get(canvas, x, y))
+                return false;
+    return true;
+}
+
+/* Stamps `picture` about (x, y) if there is room. In a side view it stands on the row `y`. */
+static void sow(const struct sower *sower, const struct canvas *picture, int x, int y) {
+    const struct terrain *terrain = sower->terrain;
+    enum material material = sower->litter->material;
+    struct rect rect = {x - picture->width / 2, y - picture->height / 2, picture->width,
+                        picture->height};
+    bool room = false;
+    if (terrain->plan->side_view) {
+        rect.y = is_land(material) ? y - rect.height : rect.y;
+        room = lies_on(terrain, (struct rect){rect.x, y - 1, rect.width, 1}, MATERIAL_NONE) &&
+               lies_on(terrain, (struct rect){rect.x, y, rect.width, 1}, material);
+    } else {
+        room = lies_on(terrain, rect_grow(rect, is_land(material) ? 3 / terrain->plan->shrink : 0),
+                       material);
     }
+    if (room && (is_land(material) || is_blank(sower->canvas, rect)))
+        canvas_stamp(sower->canvas, picture, rect.x, rect.y);
+}
+
+static void sow_cell(const struct sower *sower, struct rect cell, uint32_t seed) {
+    const struct plan *plan = sower->terrain->plan;
+    for (int i = 0; i < (plan->side_view ? 3 : 9); i++) {
+        uint32_t dice = random_mix(seed, (uint32_t)i);
+        if (random_unit(dice, 0) > sower->litter->chance / plan->shrink &&
+            (i || !sower->litter->certain))
+            continue;
+        int column = (i + 1) % 3, row = (i / 3 + 1) % 3;
+        double u = (column + 0.2 + 0.6 * random_unit(dice, 2)) / 3;
+        double v = plan->side_view ? 0 : (row + 0.1 + 0.8 * random_unit(dice, 3)) / 3;
+        sow(sower, &sower->pictures.items[random_mix(dice, 1) % sower->pictures.count],
+            cell.x + floor_int(u * cell.width), cell.y + floor_int(v * cell.height));
+    }
+}
+
+/* Long grass that breaks the line of a shore with water to its north. */
+static void fringe_cell(const struct terrain *terrain, struct canvas *ground,
+                        const struct canvases *pictures, struct rect cell) {
+    for (int x = cell.x; x < cell.x + cell.width; x += 11) {
+        uint32_t dice = random_at(terrain->plan->seed, x, cell.y);
+        const struct canvas *picture = &pictures->items[dice % pictures->count];
+        int left = x + (int)(random_mix(dice, 0) % 5);
+        for (int y = cell.y; y < cell.y + cell.height && random_unit(dice, 1) < 0.6; y++)
+            if (terrain_at(terrain, left + picture->width / 2, y - 1).material == MATERIAL_WATER &&
+                lies_on(terrain, (struct rect){left + picture->width / 2, y, 1, 1},
+                        MATERIAL_GRASS) &&
+                lies_on(terrain, (struct rect){left, y + 2, picture->width, 1}, MATERIAL_GRASS))
+                canvas_stamp(ground, picture, left, y + 3 - picture->height);
+    }
+}
+
+static void paint_fringes(struct scope *scope, const struct terrain *terrain,
+                          struct canvas *ground) {
+    const struct plan *plan = terrain->plan;
+    struct canvases pictures = canvases_load(scope, "fringes", 1);
+    for (int row = 0; row < plan->rows; row++)
+        for (int column = 0; column < plan->columns; column++)
+            fringe_cell(terrain, ground, &pictures, plan_cell(plan, column, row));
 }
 
 void paint_details(struct scope *scope, const struct terrain *terrain, struct canvas *ground,
                    struct canvas *over) {
     const struct plan *plan = terrain->plan;
+    if (plan->shrink == 1 && !plan->side_view)
+        paint_fringes(scope, terrain, ground);
     for (uint32_t i = 0; i < COUNT(litters); i++) {
         const struct litter *litter = &litters[i];
-        struct canvases pictures = canvases_load(scope, litter->art, plan->shrink);
+        if (plan->shrink > litter->max_shrink || (plan->side_view && !litter->upright))
+            continue;
+        struct sower sower = {terrain, litter, canvases_load(scope, litter->art, plan->shrink),
+                              is_land(litter->material) ? ground : over};
         for (int row = 0; row < plan->rows; row++)
             for (int column = 0; column < plan->columns; column++)
-                if (plan->shrink <= litter->max_shrink &&
-                    strchr(litter->symbols, plan_symbol(plan, column, row)))
-                    strew_cell(terrain, is_land(litter->material) ? ground : over, litter,
-                               &pictures, plan_cell(plan, column, row),
-                               random_at(random_mix(plan->seed, 20 + i), column, row));
+                if (strchr(litter->symbols, plan_symbol(plan, column, row)))
+                    sow_cell(&sower, plan_cell(plan, column, row),
+                             random_at(random_mix(plan->seed, 20 + i), column, row));
     }
 }
 

@@ -6,6 +6,9 @@
 /* The cobble pattern repeats after this many stones each way. */
 #define COBBLES 8
 
+/* The side of the squares of pixels that are painted together. */
+#define BLOCK 16
+
 struct painter {
     const struct terrain *terrain;
     const struct plan *plan;
@@ -57,30 +60,41 @@ static struct canvas draw_cobbles(struct scope *scope, const struct plan *plan) 
     return tones;
 }
 
-/* How many rows of turf hang over an edge in column `x`. */
-static int turf_depth(const struct plan *plan, int x) {
+/* How many pixels of turf hang over an edge, this far along it. */
+static int turf_depth(const struct plan *plan, int along) {
     static const uint8_t blades[] = {1, 2, 3, 2, 1, 1, 2, 2, 1, 2, 3, 4,
                                      3, 1, 1, 2, 3, 3, 2, 1, 2, 1, 1};
-    return blades[x % (int)COUNT(blades)] / plan->shrink;
+    return blades[along % (int)COUNT(blades)] / plan->shrink;
 }
 
 static bool is_open(const struct painter *painter, int x, int y) {
     return !is_land(terrain_at(painter->terrain, x, y).material);
 }
 
+static bool touches_open(const struct painter *painter, int x, int y, int reach) {
+    return is_open(painter, x - reach, y) || is_open(painter, x + reach, y) ||
+           is_open(painter, x, y - reach) || is_open(painter, x, y + reach);
+}
+
+static bool borders_other(const struct painter *painter, int x, int y) {
+    const struct terrain *terrain = painter->terrain;
+    int own = terrain_at(terrain, x, y).material;
+    return terrain_at(terrain, x - 1, y).material != own ||
+           terrain_at(terrain, x + 1, y).material != own ||
+           terrain_at(terrain, x, y - 1).material != own ||
+           terrain_at(terrain, x, y + 1).material != own;
+}
+
 static char bank_ink(const struct painter *painter, struct spot spot, int x, int y) {
-    struct spot below = terrain_at(painter->terrain, x, y + 1);
     if (spot.material == MATERIAL_SAND)
         return RAMP_SAND[0];
-    bool foot =
-        below.material != spot.material || is_open(painter, x - 1, y) || is_open(painter, x + 1, y);
+    bool foot = terrain_at(painter->terrain, x, y + 1).material != spot.material ||
+                is_open(painter, x - 1, y) || is_open(painter, x + 1, y);
     /* Squeezed sideways, the cobbles make upright clods and columns. */
     int tone = pattern_at(&painter->cobbles, x * 2, y);
     bool damp = is_open(painter, x, y + plan_length(painter->plan, 3));
     if (spot.material == MATERIAL_STONE)
         return RAMP_STONE[foot ? 0 : clamp_int(tone - 1 - damp, 0, 2)];
-    if (terrain_at(painter->terrain, x, y + 3 - spot.drop).material == MATERIAL_SAND)
-        return spot.drop <= turf_depth(painter->plan, x) - 1 ? RAMP_GRASS[1] : RAMP_SAND[0];
     int under_turf = spot.drop - turf_depth(painter->plan, x);
     if (under_turf <= 0)
         return RAMP_GRASS[!foot && under_turf < 0];
@@ -91,77 +105,135 @@ static char bank_ink(const struct painter *painter, struct spot spot, int x, int
     return RAMP_EARTH[clamp_int(tone - damp, 1, 3)];
 }
 
-/* What a flat top shows along its edges, and within them. */
-static char top_ink(const struct painter *painter, struct spot spot, int x, int y) {
-    const struct terrain *terrain = painter->terrain;
-    struct spot north = terrain_at(terrain, x, y - 1), south = terrain_at(terrain, x, y + 1);
-    struct spot west = terrain_at(terrain, x - 1, y), east = terrain_at(terrain, x + 1, y);
-    int lowest = min_int(north.material, min_int(west.material, east.material));
-    bool edge = lowest < spot.material, brink = south.drop || west.drop || east.drop;
-    if (spot.material == MATERIAL_SAND) {
-        int wet = plan_length(painter->plan, 3);
-        if (edge)
-            return RAMP_SAND[0];
-        if (is_open(painter, x - wet, y) || is_open(painter, x + wet, y) ||
-            is_open(painter, x, y - wet) || is_open(painter, x, y + wet + 1))
-            return RAMP_SAND[1];
-        return RAMP_SAND[2 + (spot.patch == 2)];
-    }
-    bool lit = brink || is_open(painter, x, y - 2) || is_open(painter, x - 2, y);
-    if (spot.material == MATERIAL_STONE)
-        return RAMP_STONE[edge ? 0 : lit ? 4 : pattern_at(&painter->cobbles, x, y)];
-    if (edge)
-        return lowest == MATERIAL_SAND ? RAMP_GRASS[1] : RAMP_LEAF[1];
-    if (lit)
-        return RAMP_GRASS[5];
-    return RAMP_GRASS[is_open(painter, x + 2, y) ? 1 : 2 + spot.patch];
+static char sand_ink(const struct painter *painter, int x, int y) {
+    int wet = plan_length(painter->plan, 3);
+    if (touches_open(painter, x, y, 1))
+        return RAMP_SAND[0];
+    if (terrain_at(painter->terrain, x, y - 1).material > MATERIAL_SAND)
+        return RAMP_SAND[0];
+    if (touches_open(painter, x, y, wet) || is_open(painter, x, y + 2 * wet) ||
+        terrain_at(painter->terrain, x - 1, y - 2).material > MATERIAL_SAND)
+        return RAMP_SAND[1];
+    return RAMP_SAND[2];
 }
 
-/* Land in a side view: a wall, with turf on soil that is open to the sky. */
-static char wall_ink(const struct painter *painter, struct spot spot, int x, int y) {
+static bool is_brink(const struct painter *painter, int x, int y) {
+    return terrain_at(painter->terrain, x, y + 1).drop || is_open(painter, x, y - 2);
+}
+
+static char stone_ink(const struct painter *painter, int x, int y) {
+    if (borders_other(painter, x, y))
+        return RAMP_STONE[0];
+    return RAMP_STONE[is_brink(painter, x, y) ? 4 : pattern_at(&painter->cobbles, x, y)];
+}
+
+static char grass_ink(const struct painter *painter, struct spot spot, int x, int y) {
     const struct plan *plan = painter->plan;
-    bool edge = is_open(painter, x - 1, y) || is_open(painter, x + 1, y) ||
-                is_open(painter, x, y - 1) || is_open(painter, x, y + 1);
-    bool lit = is_open(painter, x, y - 2),
-         dim = is_open(painter, x + 3, y) || is_open(painter, x, y + 3);
-    int tone = pattern_at(&painter->cobbles, x, y);
-    if (spot.material == MATERIAL_SAND)
-        return RAMP_SAND[edge ? 0 : lit ? 3 : 1 + (spot.patch > 0 && !dim)];
-    if (spot.material == MATERIAL_STONE)
-        return RAMP_STONE[edge ? 0 : lit ? 4 : max_int(tone - 1 - dim, 0)];
-    int turf = plan_length(plan, 5) + turf_depth(plan, x), depth = 1;
+    if (is_open(painter, x, y - 1))
+        return RAMP_LEAF[1];
+    /* A sliver of the bank shows on shores that face east or west. */
+    int sliver = 1 + turf_depth(plan, y) / 2 + (plan->shrink == 1);
+    bool west = is_open(painter, x - sliver - 1, y), east = is_open(painter, x + sliver + 1, y);
+    if ((west || east) && !is_open(painter, x, y - sliver - 1)) {
+        int side = west ? -1 : 1;
+        if (is_open(painter, x + side, y))
+            return RAMP_EARTH[0];
+        if (is_open(painter, x + side * sliver, y))
+            return RAMP_EARTH[2 + west];
+        return RAMP_GRASS[0];
+    }
+    if (is_open(painter, x - 1, y) || is_open(painter, x + 1, y))
+        return RAMP_LEAF[1];
+    if (is_brink(painter, x, y) || is_open(painter, x - sliver - 2, y))
+        return RAMP_GRASS[5];
+    if (terrain_at(painter->terrain, x, y + 1).material == MATERIAL_SAND ||
+        terrain_at(painter->terrain, x + 1, y).material == MATERIAL_SAND)
+        return RAMP_GRASS[1];
+    return RAMP_GRASS[2 + spot.patch];
+}
+
+/* Soil in a side view, under turf where it is open to the sky. */
+static char soil_ink(const struct painter *painter, int x, int y, bool dim) {
+    int turf = plan_length(painter->plan, 5) + turf_depth(painter->plan, x), depth = 1;
     while (depth <= turf + 2 &&
            terrain_at(painter->terrain, x, y - depth).material != MATERIAL_NONE)
         depth++;
+    if (touches_open(painter, x, y, 1))
+        return depth <= turf ? RAMP_LEAF[1] : RAMP_EARTH[0];
+    if (depth == 2)
+        return RAMP_GRASS[5];
     if (depth <= turf)
-        return edge ? RAMP_LEAF[1]
-                    : RAMP_GRASS[lit                ? 5
-                                 : depth == turf    ? 0
-                                 : depth + 2 > turf ? 1
-                                                    : 3];
-    return RAMP_EARTH[edge ? 0 : depth <= turf + 2 || dim ? 1 : tone == 4 ? 3 : min_int(tone, 2)];
+        return RAMP_GRASS[min_int(turf - depth, 3)];
+    int tone = pattern_at(&painter->cobbles, x, y);
+    return RAMP_EARTH[depth <= turf + 2 || dim ? 1 : tone == 4 ? 3 : min_int(tone, 2)];
 }
 
-static void paint_row(void *context, int y) {
+/* Land in a side view. */
+static char wall_ink(const struct painter *painter, struct spot spot, int x, int y) {
+    bool lit = is_open(painter, x, y - 2);
+    bool dim = is_open(painter, x + 3, y) || is_open(painter, x, y + 3);
+    if (spot.material == MATERIAL_GRASS)
+        return soil_ink(painter, x, y, dim);
+    if (spot.material == MATERIAL_SAND) {
+        /* Stretched sideways, the cobbles' cracks make thin beds. */
+        bool bed = pattern_at(&painter->cobbles, x / 5, y) == 1;
+        return RAMP_SAND[touches_open(painter, x, y, 1) ? 0 : lit ? 3 : 2 - (dim || bed)];
+    }
+    int tone = max_int(pattern_at(&painter->cobbles, x, y) - 1 - dim, 0);
+    return RAMP_STONE[borders_other(painter, x, y) ? 0 : lit ? 4 : tone];
+}
+
+static char land_ink(const struct painter *painter, struct spot spot, int x, int y) {
+    if (painter->plan->side_view)
+        return wall_ink(painter, spot, x, y);
+    if (spot.drop)
+        return bank_ink(painter, spot, x, y);
+    if (spot.material == MATERIAL_GRASS)
+        return grass_ink(painter, spot, x, y);
+    return (spot.material == MATERIAL_SAND ? sand_ink : stone_ink)(painter, x, y);
+}
+
+/* Whether all is level grass as far around `block` as `grass_ink` looks. */
+static bool is_meadow(const struct painter *painter, struct rect block) {
+    const struct plan *plan = painter->plan;
+    struct rect all = canvas_rect(&painter->ground),
+                near = rect_intersect(rect_grow(block, 6), all);
+    int others = plan->side_view;
+    for (int y = near.y; y < near.y + near.height && !others; y++) {
+        const struct spot *spots = painter->terrain->spots + rect_index(all, near.x, y);
+        for (int x = 0; x < near.width; x++)
+            others |= (spots[x].material ^ MATERIAL_GRASS) | spots[x].drop;
+    }
+    return !others;
+}
+
+static void paint_block(struct painter *painter, struct rect block) {
+    bool meadow = is_meadow(painter, block);
+    for (int y = block.y; y < block.y + block.height; y++) {
+        size_t start = rect_index(canvas_rect(&painter->ground), 0, y);
+        const struct spot *spots = painter->terrain->spots + start;
+        char *inks = painter->ground.inks + start;
+        for (int x = block.x; x < block.x + block.width; x++)
+            if (meadow)
+                inks[x] = RAMP_GRASS[2 + spots[x].patch];
+            else if (is_land(spots[x].material))
+                inks[x] = land_ink(painter, spots[x], x, y);
+            else if (spots[x].material == MATERIAL_WATER)
+                inks[x] = INK_WATER;
+    }
+}
+
+static void paint_band(void *context, int band) {
     struct painter *painter = context;
-    size_t start = rect_index(canvas_rect(&painter->ground), 0, y);
-    const struct spot *spots = painter->terrain->spots + start;
-    char *inks = painter->ground.inks + start;
-    for (int x = 0; x < painter->ground.width; x++)
-        if (!is_land(spots[x].material))
-            inks[x] = spots[x].material == MATERIAL_WATER ? INK_WATER : 0;
-        else if (painter->plan->side_view)
-            inks[x] = wall_ink(painter, spots[x], x, y);
-        else if (spots[x].drop)
-            inks[x] = bank_ink(painter, spots[x], x, y);
-        else
-            inks[x] = top_ink(painter, spots[x], x, y);
+    for (int x = 0; x < painter->ground.width; x += BLOCK)
+        paint_block(painter, rect_intersect((struct rect){x, band * BLOCK, BLOCK, BLOCK},
+                                            canvas_rect(&painter->ground)));
 }
 
 struct canvas paint_ground(struct scope *scope, const struct terrain *terrain) {
     const struct plan *plan = terrain->plan;
     struct painter painter = {terrain, plan, canvas_create(scope, plan->width, plan->height),
                               draw_cobbles(scope, plan)};
-    parallel_for(plan->height, paint_row, &painter);
+    parallel_for(divide_up(plan->height, BLOCK), paint_band, &painter);
     return painter.ground;
 }

@@ -2,6 +2,8 @@
 
 #include "render/base/random.h"
 
+#include <string.h>
+
 /* A ball of leaves. `tone` is the place in the ramp of its dark side. */
 struct clump {
     double x, y, radius;
@@ -16,7 +18,7 @@ static void draw_leaf(struct canvas *canvas, int x, int y, char ink) {
 /* A flattened disc with leaves around its rim. */
 static void draw_foliage(struct canvas *canvas, struct point at, double radius, char ink,
                          uint32_t seed) {
-    const double flatten = 0.85, leaf_spacing = 4.2;
+    const double flatten = 0.85, leaf_spacing = 5;
     for (int y = floor_int(at.y - radius); y <= at.y + radius; y++)
         for (int x = floor_int(at.x - radius); x <= at.x + radius; x++) {
             double dx = x - at.x, dy = (y - at.y) / flatten;
@@ -26,9 +28,27 @@ static void draw_foliage(struct canvas *canvas, struct point at, double radius, 
     int leaves = ceil_int(radius * TAU / leaf_spacing);
     for (int i = 0; i < leaves; i++) {
         double angle = (i + random_unit(seed, 99)) * TAU / leaves;
-        double reach = radius - 1.6 + 1.5 * random_unit(seed, (uint32_t)i);
+        double reach = radius - 1.2 + 1.5 * random_unit(seed, (uint32_t)i);
         draw_leaf(canvas, floor_int(at.x + reach * cos(angle) + 0.5),
                   floor_int(at.y + reach * sin(angle) * flatten + 0.5), ink);
+    }
+}
+
+/* Single leaves that catch the light, each a tone above what lies under it. */
+static void draw_flecks(struct canvas *canvas, struct clump clump, const char *ramp,
+                        uint32_t seed) {
+    const double golden_angle = 2.39996;
+    int count = floor_int(clump.radius * clump.radius / 8);
+    for (int i = 1; i < count; i++) {
+        double reach = clump.radius * 0.85 * sqrt((double)i / count),
+               angle = i * golden_angle + seed;
+        int x = floor_int(clump.x + reach * cos(angle)),
+            y = floor_int(clump.y + 0.85 * reach * sin(angle));
+        const char *under = strchr(ramp, canvas_get(canvas, x, y));
+        if (!under || !under[0] || !under[1])
+            continue;
+        canvas_fill(canvas, (struct rect){x, y, 2, 1}, under[1]);
+        canvas_put(canvas, x + (x * 2 > canvas->width ? 1 : 0), y + 1, under[1]);
     }
 }
 
@@ -36,7 +56,7 @@ static void draw_foliage(struct canvas *canvas, struct point at, double radius, 
 static void draw_clumps(struct canvas *canvas, const struct clump *clumps, size_t count,
                         const char *ramp) {
     static const double sizes[] = {1, 0.8, 0.56, 0.27};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         for (int step = 0; step < (int)COUNT(sizes); step++) {
             struct clump clump = clumps[i];
             double shift = clump.radius * (1 - sizes[step]);
@@ -44,6 +64,8 @@ static void draw_clumps(struct canvas *canvas, const struct clump *clumps, size_
                          clump.radius * sizes[step], ramp[max_int(clump.tone + step, 0)],
                          random_at(7, (int)i, step));
         }
+        draw_flecks(canvas, clumps[i], ramp, (uint32_t)i);
+    }
 }
 
 /* A canvas with a trunk at the middle of its bottom edge. */
@@ -56,7 +78,7 @@ static struct canvas plant_trunk(struct scope *scope, int width, int height, siz
 
 struct canvas grow_tree(struct scope *scope) {
     static const struct clump clumps[] = {
-        {25, 33, 14, -2}, {32, 14, 10, 1}, {21, 10, 11, 2}, {40, 26, 9, 0}, {11, 21, 10, 2},
+        {25, 33, 14, -2}, {32, 14, 10, 1}, {21, 11, 11, 2}, {39, 26, 9, 0}, {11, 21, 10, 2},
         {37, 36, 9, 0},   {27, 24, 11, 1}, {9, 33, 8, 1},   {25, 38, 8, 0}, {18, 31, 8, 1},
     };
     struct canvas canvas = plant_trunk(scope, 50, 62, 0);

@@ -1,6 +1,7 @@
 #include "api/sketch/sketch.h"
 
 #include "api/sketch/paint.h"
+#include "render/base/limits.h"
 #include "render/base/parallel.h"
 #include "render/base/random.h"
 
@@ -41,6 +42,8 @@ static void place_props(struct scope *scope, struct sketch *sketch, const struct
             const struct symbol *symbol = symbol_find(plan_symbol(plan, column, row));
             if (!symbol->figure)
                 continue;
+            limit_check(scope, LIMIT_SPRITES, (double)sketch->props.count + 1,
+                        (struct place){.pointer = "/tilemap/rows"});
             uint32_t dice = random_at(random_mix(plan->seed, 30), column, row);
             struct point at = find_footing(terrain, column, row, dice);
             if (symbol->shadow && !plan->side_view)

@@ -7,17 +7,20 @@
 #include "render/base/parallel.h"
 #include "render/base/random.h"
 
+#include <string.h>
+
 /* Pixels of a row that are worked on together. */
 #define SPAN 256
 
-/* A field's least strength at a cell's centre. It exceeds the noise, so lone cells survive. */
+/* A cell is strengthened until its field is about this at its centre, so lone cells survive. */
 #define FIRM 0.62F
 
 /* The rows of bank that show where one material lies north of another. */
 static const uint8_t bank_heights[MATERIAL_COUNT][MATERIAL_COUNT] = {
     [MATERIAL_SAND] = {[MATERIAL_NONE] = 8, [MATERIAL_WATER] = 2},
-    [MATERIAL_GRASS] = {[MATERIAL_NONE] = 12, [MATERIAL_WATER] = 10, [MATERIAL_SAND] = 2},
-    [MATERIAL_STONE] = {12, 11, 7, 7},
+    [MATERIAL_GRASS] = {[MATERIAL_NONE] = 12, [MATERIAL_WATER] = 11},
+    [MATERIAL_STONE] =
+        {[MATERIAL_NONE] = 12, [MATERIAL_WATER] = 12, [MATERIAL_SAND] = 7, [MATERIAL_GRASS] = 7},
 };
 
 /* What lies over grass, from the bottom up. */
@@ -107,7 +110,7 @@ static void add_noise(float *values, struct rect span, struct octave octave, uin
 }
 
 static void lay_patches(const struct plan *plan, struct rect span, struct spot *spots) {
-    static const struct octave octaves[] = {{58, 37, 1}, {19, 13, 0.35F}, {2, 5, 0.13F}};
+    static const struct octave octaves[] = {{58, 37, 1}, {19, 13, 0.35F}, {2, 4, 0.11F}};
     float values[SPAN] = {0};
     for (uint32_t i = 0; i < COUNT(octaves); i++) {
         struct octave octave = {plan_length(plan, octaves[i].width),
@@ -115,32 +118,50 @@ static void lay_patches(const struct plan *plan, struct rect span, struct spot *
         add_noise(values, span, octave, random_mix(plan->seed, i));
     }
     for (int i = 0; i < span.width; i++)
-        spots[i] = (struct spot){MATERIAL_GRASS, (values[i] > -0.38F) + (values[i] > 0.33F), 0};
+        spots[i] = (struct spot){MATERIAL_GRASS, (values[i] > -0.38F) + (values[i] > 0.33F), 0, 0};
+}
+
+/* Lays one material over the pixels of `span` where its field rises above `noise`. */
+static void lay_stratum(const struct plan *plan, const float *field, enum material material,
+                        struct rect span, const float *noise, struct spot *spots) {
+    /* The land is lifted by half a bank, so that banks straddle the lines between cells. */
+    double v = (span.y + 0.5 + 5.0 / plan->shrink) / plan->cell;
+    int row = floor_int(v);
+    float step = (float)(1 / plan->cell), down = (float)(v - row), across[3];
+    for (int x = 0, column = floor_int(span.x / plan->cell); x < span.width; column++) {
+        int stop = min_int(ceil_int((column + 1) * plan->cell) - span.x, span.width);
+        field_across(plan, field, column, row, down, across);
+        if (across[0] < -FIRM && across[1] < -FIRM && across[2] < -FIRM)
+            x = stop;
+        for (; x < stop; x++) {
+            float u = ((float)(span.x + x) + 0.5F) * step - (float)column,
+                  value = spline(across, u);
+            /* The noise dies away toward the cell's centre. */
+            float freedom = 4 * ((u - 0.5F) * (u - 0.5F) + (down - 0.5F) * (down - 0.5F));
+            if (value > noise[x] * (freedom < 1 ? freedom : 1))
+                spots[x] = (struct spot){.material = (uint8_t)material};
+            else if (material == MATERIAL_SAND)
+                spots[x].sunk = (uint8_t)clamp_int((int)(8 + 8 * value / FIRM), 0, 8);
+        }
+    }
 }
 
 static void lay_strata(const struct shaping *shaping, struct rect span, struct spot *spots) {
     const struct plan *plan = shaping->plan;
-    float noise[SPAN] = {0}, step = (float)(1 / plan->cell);
+    float noise[SPAN] = {0}, ragged[SPAN];
     int broad = floor_int(plan->cell * 1.2), fine = floor_int(plan->cell * 0.4);
-    add_noise(noise, span, (struct octave){broad, broad, 0.24F}, random_mix(plan->seed, 10));
-    add_noise(noise, span, (struct octave){fine, fine, 0.1F}, random_mix(plan->seed, 11));
-    /* The land is lifted by half a bank, so that banks straddle the lines between cells. */
-    double v = (span.y + 0.5 + 5.0 / plan->shrink) / plan->cell;
-    int row = floor_int(v), end = span.x + span.width;
-    for (int x = span.x, column = floor_int(x / plan->cell); x < end; column++) {
-        int stop = min_int(ceil_int((column + 1) * plan->cell), end);
-        float start = (float)((x + 0.5) / plan->cell - column), across[3];
-        for (size_t i = 0; i < COUNT(strata); i++) {
-            if (!shaping->fields[i])
-                continue;
-            field_across(plan, shaping->fields[i], column, row, (float)(v - row), across);
-            if (across[0] < -FIRM && across[1] < -FIRM && across[2] < -FIRM)
-                continue;
-            for (int at = x; at < stop; at++)
-                if (spline(across, start + (float)(at - x) * step) > noise[at - span.x])
-                    spots[at - span.x].material = (uint8_t)strata[i];
+    add_noise(noise, span, (struct octave){broad, broad, 0.34F}, random_mix(plan->seed, 10));
+    add_noise(noise, span, (struct octave){fine, fine, 0.17F}, random_mix(plan->seed, 11));
+    for (size_t i = 0; i < COUNT(strata); i++) {
+        if (!shaping->fields[i])
+            continue;
+        /* Grass creeps over sand in blades. */
+        if (strata[i] == MATERIAL_SAND) {
+            memcpy(ragged, noise, sizeof noise);
+            add_noise(ragged, span, (struct octave){3, 3, 0.11F}, random_mix(plan->seed, 12));
         }
-        x = max_int(x, stop);
+        lay_stratum(plan, shaping->fields[i], strata[i], span,
+                    strata[i] == MATERIAL_SAND ? ragged : noise, spots);
     }
 }
 
@@ -181,8 +202,11 @@ static void hang_banks(void *context, int strip) {
         struct spot *spots = shaping->spots + (size_t)y * (size_t)plan->width + left;
         for (int x = 0; x < width; x++) {
             struct spot above = spots[x - plan->width];
-            if (above.drop * plan->shrink < bank_heights[above.material][spots[x].material])
-                spots[x] = (struct spot){above.material, above.patch, above.drop + 1};
+            if (above.drop * plan->shrink + above.sunk <
+                bank_heights[above.material][spots[x].material]) {
+                spots[x] = above;
+                spots[x].drop++;
+            }
         }
     }
 }

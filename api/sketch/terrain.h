@@ -7,6 +7,7 @@ struct spot {
     uint8_t material;
     uint8_t patch; /* 0, 1 or 2: broad patches from dark to light */
     uint8_t drop;  /* on the face of a bank: rows below its top, from 1. Otherwise 0. */
+    uint8_t sunk;  /* by how many rows a bank here is lower, as grass slopes down to a beach */
 };
 
 struct terrain {
