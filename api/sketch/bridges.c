@@ -53,20 +53,20 @@ static struct deck deck_at(const struct plan *plan, int column, int row) {
     return (struct deck){top, east_west, !north, !south, !west, !east};
 }
 
-static void draw_shadow(const struct plan *plan, struct canvas *over, const struct deck *deck) {
+static void draw_shadow(const struct plan *plan, struct drawing *over, const struct deck *deck) {
     struct rect shadow = deck->top;
     shadow.width += plan_length(plan, 4);
     shadow.y += plan_length(plan, 3);
     shadow.height += plan_length(plan, 4);
     if (!plan->side_view)
-        canvas_fill(over, shadow, INK_SHADOW);
+        drawing_fill(over, shadow, INK_SHADOW);
 }
 
-static void draw_frame(const struct plan *plan, struct canvas *over, const struct deck *deck) {
+static void draw_frame(const struct plan *plan, struct drawing *over, const struct deck *deck) {
     struct rect frame = deck->top;
     frame.height += 3 / plan->shrink;
-    canvas_fill(over, rect_grow(frame, 1), RAMP_EARTH[0]);
-    canvas_fill(over, frame, RAMP_EARTH[1]);
+    drawing_fill(over, rect_grow(frame, 1), RAMP_EARTH[0]);
+    drawing_fill(over, frame, RAMP_EARTH[1]);
 }
 
 static char plank_ink(const struct plan *plan, int along, int across, int margin) {
@@ -81,33 +81,33 @@ static char plank_ink(const struct plan *plan, int along, int across, int margin
     return RAMP_EARTH[nail ? 1 : within == 0 ? 4 : 3 + pale - grain];
 }
 
-static void draw_planks(const struct plan *plan, struct canvas *over, const struct deck *deck) {
-    struct rect top = deck->top, shown = rect_intersect(top, canvas_rect(over));
+static void draw_planks(const struct plan *plan, struct drawing *over, const struct deck *deck) {
+    struct rect top = deck->top, shown = rect_intersect(top, drawing_rect(over));
     for (int y = shown.y; y < shown.y + shown.height; y++)
         for (int x = shown.x; x < shown.x + shown.width; x++) {
             int u = min_int(x - top.x, top.x + top.width - 1 - x);
             int v = min_int(y - top.y, top.y + top.height - 1 - y);
             if (deck->east_west)
-                canvas_put(over, x, y, plank_ink(plan, x, y, v));
+                drawing_put(over, x, y, plank_ink(plan, x, y, v));
             else
-                canvas_put(over, x, y, plank_ink(plan, y, x, u));
+                drawing_put(over, x, y, plank_ink(plan, y, x, u));
         }
 }
 
 /* A pile whose cap rises above (x, y). */
-static void draw_post(const struct plan *plan, struct canvas *over, int x, int y, int below) {
+static void draw_post(const struct plan *plan, struct drawing *over, int x, int y, int below) {
     int width = 4 / plan->shrink, rise = plan_length(plan, 6);
     struct rect post = {x - width / 2, y - rise, width, rise + plan_length(plan, below)};
-    canvas_fill(over, (struct rect){post.x - 1, post.y, width + 2, post.height}, RAMP_EARTH[0]);
-    canvas_fill(over, (struct rect){post.x, post.y - 1, width, post.height + 2}, RAMP_EARTH[0]);
-    canvas_fill(over, post, RAMP_EARTH[2]);
-    canvas_fill(over, (struct rect){post.x, post.y, 1, post.height}, RAMP_EARTH[3]);
-    canvas_fill(over, (struct rect){post.x + width - 1, post.y, 1, post.height}, RAMP_EARTH[1]);
-    canvas_fill(over, (struct rect){post.x, post.y, width, plan_length(plan, 2)}, RAMP_SAND[2]);
+    drawing_fill(over, (struct rect){post.x - 1, post.y, width + 2, post.height}, RAMP_EARTH[0]);
+    drawing_fill(over, (struct rect){post.x, post.y - 1, width, post.height + 2}, RAMP_EARTH[0]);
+    drawing_fill(over, post, RAMP_EARTH[2]);
+    drawing_fill(over, (struct rect){post.x, post.y, 1, post.height}, RAMP_EARTH[3]);
+    drawing_fill(over, (struct rect){post.x + width - 1, post.y, 1, post.height}, RAMP_EARTH[1]);
+    drawing_fill(over, (struct rect){post.x, post.y, width, plan_length(plan, 2)}, RAMP_SAND[2]);
 }
 
 /* Posts stand along the open sides: at the far end of each cell, and where the bridge starts. */
-static void draw_posts(const struct plan *plan, struct canvas *over, const struct deck *deck) {
+static void draw_posts(const struct plan *plan, struct drawing *over, const struct deck *deck) {
     struct rect top = deck->top;
     int right = top.x + top.width, bottom = top.y + top.height, inset = plan_length(plan, 3);
     for (int end = deck->east_west ? deck->west : deck->north; end < 2; end++) {
@@ -123,9 +123,9 @@ static void draw_posts(const struct plan *plan, struct canvas *over, const struc
     }
 }
 
-void paint_bridges(const struct plan *plan, struct canvas *over) {
+void paint_bridges(const struct plan *plan, struct drawing *over) {
     /* Each pass covers all cells before the next begins, so neighbours join without a seam. */
-    static void (*const passes[])(const struct plan *, struct canvas *, const struct deck *) = {
+    static void (*const passes[])(const struct plan *, struct drawing *, const struct deck *) = {
         draw_shadow, draw_frame, draw_planks, draw_posts};
     for (size_t pass = 0; pass < COUNT(passes); pass++)
         for (int row = 0; row < plan->rows; row++)

@@ -22,12 +22,12 @@ static const struct litter {
     {"lilies", "l", MATERIAL_WATER, 0.6, 4, .certain = true, .upright = true},
 };
 
-/* One kind of litter on its way to a canvas. */
+/* One kind of litter on its way to a drawing. */
 struct sower {
     const struct terrain *terrain;
     const struct litter *litter;
-    struct canvases pictures;
-    struct canvas *canvas;
+    struct drawings pictures;
+    struct drawing *drawing;
 };
 
 static bool lies_on(const struct terrain *terrain, struct rect rect, enum material material) {
@@ -40,16 +40,16 @@ static bool lies_on(const struct terrain *terrain, struct rect rect, enum materi
     return true;
 }
 
-static bool is_blank(const struct canvas *canvas, struct rect rect) {
+static bool is_blank(const struct drawing *drawing, struct rect rect) {
     for (int y = rect.y; y < rect.y + rect.height; y++)
         for (int x = rect.x; x < rect.x + rect.width; x++)
-            if (canvas_get(canvas, x, y))
+            if (drawing_get(drawing, x, y))
                 return false;
     return true;
 }
 
 /* Stamps `picture` about (x, y) if there is room. In a side view it stands on the row `y`. */
-static void sow(const struct sower *sower, const struct canvas *picture, int x, int y) {
+static void sow(const struct sower *sower, const struct drawing *picture, int x, int y) {
     const struct terrain *terrain = sower->terrain;
     enum material material = sower->litter->material;
     struct rect rect = {x - picture->width / 2, y - picture->height / 2, picture->width,
@@ -63,8 +63,8 @@ static void sow(const struct sower *sower, const struct canvas *picture, int x, 
         room = lies_on(terrain, rect_grow(rect, is_land(material) ? 3 / terrain->plan->shrink : 0),
                        material);
     }
-    if (room && (is_land(material) || is_blank(sower->canvas, rect)))
-        canvas_stamp(sower->canvas, picture, rect.x, rect.y);
+    if (room && (is_land(material) || is_blank(sower->drawing, rect)))
+        drawing_stamp(sower->drawing, picture, rect.x, rect.y);
 }
 
 static void sow_cell(const struct sower *sower, struct rect cell, uint32_t seed) {
@@ -83,32 +83,32 @@ static void sow_cell(const struct sower *sower, struct rect cell, uint32_t seed)
 }
 
 /* Long grass that breaks the line of a shore with water to its north. */
-static void fringe_cell(const struct terrain *terrain, struct canvas *ground,
-                        const struct canvases *pictures, struct rect cell) {
+static void fringe_cell(const struct terrain *terrain, struct drawing *ground,
+                        const struct drawings *pictures, struct rect cell) {
     for (int x = cell.x; x < cell.x + cell.width; x += 11) {
         uint32_t dice = random_at(terrain->plan->seed, x, cell.y);
-        const struct canvas *picture = &pictures->items[dice % pictures->count];
+        const struct drawing *picture = &pictures->items[dice % pictures->count];
         int left = x + (int)(random_mix(dice, 0) % 5);
         for (int y = cell.y; y < cell.y + cell.height && random_unit(dice, 1) < 0.6; y++)
             if (terrain_at(terrain, left + picture->width / 2, y - 1).material == MATERIAL_WATER &&
                 lies_on(terrain, (struct rect){left + picture->width / 2, y, 1, 1},
                         MATERIAL_GRASS) &&
                 lies_on(terrain, (struct rect){left, y + 2, picture->width, 1}, MATERIAL_GRASS))
-                canvas_stamp(ground, picture, left, y + 3 - picture->height);
+                drawing_stamp(ground, picture, left, y + 3 - picture->height);
     }
 }
 
 static void paint_fringes(struct scope *scope, const struct terrain *terrain,
-                          struct canvas *ground) {
+                          struct drawing *ground) {
     const struct plan *plan = terrain->plan;
-    struct canvases pictures = canvases_load(scope, "fringes", 1);
+    struct drawings pictures = drawings_load(scope, "fringes", 1);
     for (int row = 0; row < plan->rows; row++)
         for (int column = 0; column < plan->columns; column++)
             fringe_cell(terrain, ground, &pictures, plan_cell(plan, column, row));
 }
 
-void paint_details(struct scope *scope, const struct terrain *terrain, struct canvas *ground,
-                   struct canvas *over) {
+void paint_details(struct scope *scope, const struct terrain *terrain, struct drawing *ground,
+                   struct drawing *over) {
     const struct plan *plan = terrain->plan;
     if (plan->shrink == 1 && !plan->side_view)
         paint_fringes(scope, terrain, ground);
@@ -116,7 +116,7 @@ void paint_details(struct scope *scope, const struct terrain *terrain, struct ca
         const struct litter *litter = &litters[i];
         if (plan->shrink > litter->max_shrink || (plan->side_view && !litter->upright))
             continue;
-        struct sower sower = {terrain, litter, canvases_load(scope, litter->art, plan->shrink),
+        struct sower sower = {terrain, litter, drawings_load(scope, litter->art, plan->shrink),
                               is_land(litter->material) ? ground : over};
         for (int row = 0; row < plan->rows; row++)
             for (int column = 0; column < plan->columns; column++)
@@ -126,7 +126,7 @@ void paint_details(struct scope *scope, const struct terrain *terrain, struct ca
     }
 }
 
-void paint_shadow(const struct terrain *terrain, struct canvas *ground, int x, int y, int radius) {
+void paint_shadow(const struct terrain *terrain, struct drawing *ground, int x, int y, int radius) {
     /* Away from the light, and ragged like the leaves that cast it. */
     x += radius / 6;
     for (int dy = -radius / 2; dy <= radius / 2; dy++) {
@@ -135,6 +135,6 @@ void paint_shadow(const struct terrain *terrain, struct canvas *ground, int x, i
         int left = x - floor_int(reach * (0.85 + 0.2 * random_unit(dice, 0)));
         int right = x + floor_int(reach * (0.85 + 0.2 * random_unit(dice, 1)));
         for (int at = left; at < right; at++)
-            canvas_put(ground, at, y + dy, ink_shaded(canvas_get(ground, at, y + dy)));
+            drawing_put(ground, at, y + dy, ink_shaded(drawing_get(ground, at, y + dy)));
     }
 }

@@ -5,8 +5,8 @@
 
 static const struct recipe {
     const char *name;
-    struct canvas (*grow)(struct scope *); /* or NULL for the cels in art/NAME.txt */
-    int foot;                              /* rows below the anchor */
+    struct drawing (*grow)(struct scope *); /* or NULL for the cels in art/NAME.txt */
+    int foot;                               /* rows below the anchor */
     double sway;
     bool bare; /* too thin for an outline */
     bool floats;
@@ -29,24 +29,24 @@ static const struct {
 /* Four cels fit the default loop of two seconds. */
 #define CEL_SECONDS 0.5
 
-static struct canvases draw_cels(struct scope *scope, const struct recipe *recipe, int divisor) {
+static struct drawings draw_cels(struct scope *scope, const struct recipe *recipe, int divisor) {
     if (!recipe->grow)
-        return canvases_load(scope, recipe->name, divisor);
-    struct canvas grown = recipe->grow(scope);
-    struct canvases pictures = {0};
-    vector_push(scope, &pictures, canvas_shrink(scope, &grown, divisor));
+        return drawings_load(scope, recipe->name, divisor);
+    struct drawing grown = recipe->grow(scope);
+    struct drawings pictures = {0};
+    vector_push(scope, &pictures, drawing_shrink(scope, &grown, divisor));
     return pictures;
 }
 
 static struct tile *draw_tile(struct scope *scope, const struct recipe *recipe, int divisor) {
-    struct canvases pictures = draw_cels(scope, recipe, divisor);
+    struct drawings pictures = draw_cels(scope, recipe, divisor);
     struct cel *cels = NEW(scope, struct cel, pictures.count);
     struct tile *tile = NEW(scope, struct tile, 1);
     *tile = (struct tile){.cels = cels, .id = -1};
     vector_each (picture, &pictures) {
-        struct canvas art = recipe->bare ? *picture : canvas_outline(scope, picture);
+        struct drawing art = recipe->bare ? *picture : drawing_outline(scope, picture);
         cels[tile->cel_count++] =
-            (struct cel){canvas_image(scope, &art), canvas_rect(&art), .seconds = CEL_SECONDS};
+            (struct cel){drawing_image(scope, &art), drawing_rect(&art), .seconds = CEL_SECONDS};
         tile->width = max_int(tile->width, art.width);
         tile->height = max_int(tile->height, art.height);
     }

@@ -12,8 +12,8 @@
 struct painter {
     const struct terrain *terrain;
     const struct plan *plan;
-    struct canvas ground;
-    struct canvas cobbles; /* holds tones from 0, a crack, to 4, a lit edge */
+    struct drawing ground;
+    struct drawing cobbles; /* holds tones from 0, a crack, to 4, a lit edge */
 };
 
 /* Names the stone that (x, y) is nearest to. */
@@ -33,19 +33,19 @@ static uint32_t nearest_cobble(uint32_t seed, int x, int y, int width, int heigh
     return nearest;
 }
 
-static int pattern_at(const struct canvas *pattern, int x, int y) {
-    return canvas_get(pattern, (x + pattern->width) % pattern->width,
-                      (y + pattern->height) % pattern->height);
+static int pattern_at(const struct drawing *pattern, int x, int y) {
+    return drawing_get(pattern, (x + pattern->width) % pattern->width,
+                       (y + pattern->height) % pattern->height);
 }
 
-static struct canvas draw_cobbles(struct scope *scope, const struct plan *plan) {
+static struct drawing draw_cobbles(struct scope *scope, const struct plan *plan) {
     int width = plan->shrink > 1 ? 8 : 14, height = plan->shrink > 1 ? 6 : 10;
-    struct canvas stones = canvas_create(scope, COBBLES * width, COBBLES * height);
-    struct canvas tones = canvas_create(scope, stones.width, stones.height);
+    struct drawing stones = drawing_create(scope, COBBLES * width, COBBLES * height);
+    struct drawing tones = drawing_create(scope, stones.width, stones.height);
     for (int y = 0; y < stones.height; y++)
         for (int x = 0; x < stones.width; x++)
-            canvas_put(&stones, x, y,
-                       (char)(nearest_cobble(plan->seed, x, y, width, height) >> 25));
+            drawing_put(&stones, x, y,
+                        (char)(nearest_cobble(plan->seed, x, y, width, height) >> 25));
     for (int y = 0; y < stones.height; y++)
         for (int x = 0; x < stones.width; x++) {
             int stone = pattern_at(&stones, x, y), tone = stone % 3 ? 3 : 2;
@@ -55,7 +55,7 @@ static struct canvas draw_cobbles(struct scope *scope, const struct plan *plan) 
                 tone++;
             else if (pattern_at(&stones, x + 1, y + 2) != stone)
                 tone = 2;
-            canvas_put(&tones, x, y, (char)tone);
+            drawing_put(&tones, x, y, (char)tone);
         }
     return tones;
 }
@@ -196,7 +196,7 @@ static char land_ink(const struct painter *painter, struct spot spot, int x, int
 /* Whether all is level grass as far around `block` as `grass_ink` looks. */
 static bool is_meadow(const struct painter *painter, struct rect block) {
     const struct plan *plan = painter->plan;
-    struct rect all = canvas_rect(&painter->ground),
+    struct rect all = drawing_rect(&painter->ground),
                 near = rect_intersect(rect_grow(block, 6), all);
     int others = plan->side_view;
     for (int y = near.y; y < near.y + near.height && !others; y++) {
@@ -210,7 +210,7 @@ static bool is_meadow(const struct painter *painter, struct rect block) {
 static void paint_block(struct painter *painter, struct rect block) {
     bool meadow = is_meadow(painter, block);
     for (int y = block.y; y < block.y + block.height; y++) {
-        size_t start = rect_index(canvas_rect(&painter->ground), 0, y);
+        size_t start = rect_index(drawing_rect(&painter->ground), 0, y);
         const struct spot *spots = painter->terrain->spots + start;
         char *inks = painter->ground.inks + start;
         for (int x = block.x; x < block.x + block.width; x++)
@@ -227,12 +227,12 @@ static void paint_band(void *context, int band) {
     struct painter *painter = context;
     for (int x = 0; x < painter->ground.width; x += BLOCK)
         paint_block(painter, rect_intersect((struct rect){x, band * BLOCK, BLOCK, BLOCK},
-                                            canvas_rect(&painter->ground)));
+                                            drawing_rect(&painter->ground)));
 }
 
-struct canvas paint_ground(struct scope *scope, const struct terrain *terrain) {
+struct drawing paint_ground(struct scope *scope, const struct terrain *terrain) {
     const struct plan *plan = terrain->plan;
-    struct painter painter = {terrain, plan, canvas_create(scope, plan->width, plan->height),
+    struct painter painter = {terrain, plan, drawing_create(scope, plan->width, plan->height),
                               draw_cobbles(scope, plan)};
     parallel_for(divide_up(plan->height, BLOCK), paint_band, &painter);
     return painter.ground;

@@ -1,17 +1,17 @@
 /* The stages that turn a terrain into pictures of its plan's size. */
 #pragma once
 
-#include "api/sketch/canvas.h"
+#include "api/sketch/drawing.h"
 #include "api/sketch/terrain.h"
 
 /* Land, banks and flat water. */
-struct canvas paint_ground(struct scope *scope, const struct terrain *terrain);
+struct drawing paint_ground(struct scope *scope, const struct terrain *terrain);
 
 /* Tufts, flowers and pebbles go on `ground`, lily pads on `over`. */
-void paint_details(struct scope *scope, const struct terrain *terrain, struct canvas *ground,
-                   struct canvas *over);
+void paint_details(struct scope *scope, const struct terrain *terrain, struct drawing *ground,
+                   struct drawing *over);
 
 /* The shadow of a plant that stands at (x, y). */
-void paint_shadow(const struct terrain *terrain, struct canvas *ground, int x, int y, int radius);
+void paint_shadow(const struct terrain *terrain, struct drawing *ground, int x, int y, int radius);
 
-void paint_bridges(const struct plan *plan, struct canvas *over);
+void paint_bridges(const struct plan *plan, struct drawing *over);

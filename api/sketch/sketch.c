@@ -34,7 +34,7 @@ static struct point find_footing(const struct terrain *terrain, int column, int 
 }
 
 static void place_props(struct scope *scope, struct sketch *sketch, const struct terrain *terrain,
-                        struct canvas *ground) {
+                        struct drawing *ground) {
     const struct plan *plan = terrain->plan;
     const char *suffix = plan->shrink == 1 ? "" : plan->shrink == 2 ? "_small" : "_tiny";
     for (int row = 0; row < plan->rows; row++)
@@ -70,13 +70,13 @@ static struct image *add_layer(struct scope *scope, struct map *map, const struc
 }
 
 struct coloring {
-    struct canvas ground, over;
+    struct drawing ground, over;
     struct image *ground_layer, *water_layer, *over_layer;
 };
 
 static void color_row(void *context, int y) {
     const struct coloring *coloring = context;
-    size_t start = rect_index(canvas_rect(&coloring->ground), 0, y);
+    size_t start = rect_index(drawing_rect(&coloring->ground), 0, y);
     for (size_t i = start; i < start + (size_t)coloring->ground.width; i++) {
         char ink = coloring->ground.inks[i];
         (ink == INK_WATER ? coloring->water_layer : coloring->ground_layer)->pixels[i] =
@@ -96,7 +96,7 @@ struct sketch sketch_draw(struct scope *scope, const struct names *rows, int til
     struct scope *scratch = scope_create_child(scope);
     struct terrain terrain = terrain_shape(scratch, &plan);
     struct coloring coloring = {.ground = paint_ground(scratch, &terrain),
-                                .over = canvas_create(scratch, plan.width, plan.height)};
+                                .over = drawing_create(scratch, plan.width, plan.height)};
     paint_details(scratch, &terrain, &coloring.ground, &coloring.over);
     paint_bridges(&plan, &coloring.over);
     place_props(scope, &sketch, &terrain, &coloring.ground);

@@ -34,13 +34,13 @@ static bool same_pixels(const struct image *a, const struct image *b) {
 }
 
 static struct names random_rows(uint32_t seed, const char *symbols) {
-    struct names rows = {0};
     int width = 1 + (int)(random_mix(seed, 0) % 6), height = 1 + (int)(random_mix(seed, 1) % 5);
+    struct names rows = {NEW(test_scope(), const char *, height), .count = (size_t)height};
     for (int y = 0; y < height; y++) {
         char *row = NEW(test_scope(), char, width + 1);
         for (int x = 0; x < width; x++)
             row[x] = symbols[random_at(seed, x, y) % strlen(symbols)];
-        vector_push(test_scope(), &rows, row);
+        rows.items[y] = row;
     }
     return rows;
 }
@@ -129,8 +129,7 @@ START_TEST(props_stand_on_their_own_element) {
     int size = tile_sizes[_i % COUNT(tile_sizes)];
     struct names rows = random_rows((uint32_t)_i, "TMPborBd");
     struct sketch sketch = draw(&rows, size, (uint32_t)_i);
-    ck_assert_ptr_nonnull(rows.items);
-    size_t columns = strlen(rows.items[0]);
+    size_t columns = (size_t)(sketch.map->width / size);
     ck_assert_uint_eq(sketch.props.count, rows.count * columns);
     for (size_t i = 0; i < sketch.props.count; i++) {
         struct prop prop = sketch.props.items[i];

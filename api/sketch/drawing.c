@@ -1,4 +1,4 @@
-#include "api/sketch/canvas.h"
+#include "api/sketch/drawing.h"
 
 #include "render/base/embedded.h"
 
@@ -42,29 +42,30 @@ char ink_shaded(char ink) {
     return ink;
 }
 
-struct canvas canvas_create(struct scope *scope, int width, int height) {
-    return (struct canvas){width, height, NEW(scope, char, (size_t)width *(size_t)height)};
+struct drawing drawing_create(struct scope *scope, int width, int height) {
+    return (struct drawing){width, height, NEW(scope, char, (size_t)width *(size_t)height)};
 }
 
-void canvas_fill(struct canvas *canvas, struct rect rect, char ink) {
-    rect = rect_intersect(rect, canvas_rect(canvas));
+void drawing_fill(struct drawing *drawing, struct rect rect, char ink) {
+    rect = rect_intersect(rect, drawing_rect(drawing));
     for (int y = rect.y; y < rect.y + rect.height; y++)
-        memset(canvas->inks + rect_index(canvas_rect(canvas), rect.x, y), ink, (size_t)rect.width);
+        memset(drawing->inks + rect_index(drawing_rect(drawing), rect.x, y), ink,
+               (size_t)rect.width);
 }
 
-void canvas_stamp(struct canvas *canvas, const struct canvas *picture, int x, int y) {
+void drawing_stamp(struct drawing *drawing, const struct drawing *picture, int x, int y) {
     for (int v = 0; v < picture->height; v++)
         for (int u = 0; u < picture->width; u++)
-            if (canvas_get(picture, u, v))
-                canvas_put(canvas, x + u, y + v, canvas_get(picture, u, v));
+            if (drawing_get(picture, u, v))
+                drawing_put(drawing, x + u, y + v, drawing_get(picture, u, v));
 }
 
 /* No ink if most of the square has none. */
-static char commonest_ink(const struct canvas *canvas, int left, int top, int side) {
+static char commonest_ink(const struct drawing *drawing, int left, int top, int side) {
     uint8_t counts[COUNT(palette)] = {0}, best = 0;
     for (int y = top; y < top + side; y++)
         for (int x = left; x < left + side; x++) {
-            uint8_t ink = (uint8_t)canvas_get(canvas, x, y);
+            uint8_t ink = (uint8_t)drawing_get(drawing, x, y);
             counts[ink]++;
             if (ink && (!best || counts[ink] > counts[best]))
                 best = ink;
@@ -72,58 +73,58 @@ static char commonest_ink(const struct canvas *canvas, int left, int top, int si
     return (char)(counts[0] > side * side - side ? 0 : best);
 }
 
-struct canvas canvas_shrink(struct scope *scope, const struct canvas *canvas, int divisor) {
+struct drawing drawing_shrink(struct scope *scope, const struct drawing *drawing, int divisor) {
     if (divisor == 1)
-        return *canvas;
-    struct canvas small =
-        canvas_create(scope, divide_up(canvas->width, divisor), divide_up(canvas->height, divisor));
+        return *drawing;
+    struct drawing small = drawing_create(scope, divide_up(drawing->width, divisor),
+                                          divide_up(drawing->height, divisor));
     for (int y = 0; y < small.height; y++)
         for (int x = 0; x < small.width; x++)
-            canvas_put(&small, x, y, commonest_ink(canvas, x * divisor, y * divisor, divisor));
+            drawing_put(&small, x, y, commonest_ink(drawing, x * divisor, y * divisor, divisor));
     return small;
 }
 
-struct canvas canvas_outline(struct scope *scope, const struct canvas *canvas) {
+struct drawing drawing_outline(struct scope *scope, const struct drawing *drawing) {
     static const int steps[][2] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
-    struct canvas lined = canvas_create(scope, canvas->width + 2, canvas->height + 2);
+    struct drawing lined = drawing_create(scope, drawing->width + 2, drawing->height + 2);
     for (size_t i = 0; i < COUNT(steps); i++)
-        for (int y = 0; y < canvas->height; y++)
-            for (int x = 0; x < canvas->width; x++)
-                if (canvas_get(canvas, x, y))
-                    canvas_put(&lined, x + 1 + steps[i][0], y + 1 + steps[i][1],
-                               palette[(uint8_t)canvas_get(canvas, x, y)].outline);
-    canvas_stamp(&lined, canvas, 1, 1);
+        for (int y = 0; y < drawing->height; y++)
+            for (int x = 0; x < drawing->width; x++)
+                if (drawing_get(drawing, x, y))
+                    drawing_put(&lined, x + 1 + steps[i][0], y + 1 + steps[i][1],
+                                palette[(uint8_t)drawing_get(drawing, x, y)].outline);
+    drawing_stamp(&lined, drawing, 1, 1);
     return lined;
 }
 
-struct image *canvas_image(struct scope *scope, const struct canvas *canvas) {
-    struct image *image = image_create(scope, canvas->width, canvas->height);
-    for (size_t i = 0, area = rect_area(canvas_rect(canvas)); i < area; i++)
-        if (canvas->inks[i])
-            image->pixels[i] = ink_color(canvas->inks[i]);
+struct image *drawing_image(struct scope *scope, const struct drawing *drawing) {
+    struct image *image = image_create(scope, drawing->width, drawing->height);
+    for (size_t i = 0, area = rect_area(drawing_rect(drawing)); i < area; i++)
+        if (drawing->inks[i])
+            image->pixels[i] = ink_color(drawing->inks[i]);
     return image;
 }
 
 /* Reads one grid and steps `text` past it. */
-static struct canvas read_grid(struct scope *scope, const char **text) {
+static struct drawing read_grid(struct scope *scope, const char **text) {
     int width = 0, height = 0;
     for (const char *line = *text; *line && *line != '\n'; line = strchr(line, '\n') + 1, height++)
         width = max_int(width, (int)strcspn(line, "\n"));
-    struct canvas canvas = canvas_create(scope, width, height);
+    struct drawing drawing = drawing_create(scope, width, height);
     for (int y = 0; y < height; y++, ++*text)
         for (int x = 0; **text != '\n'; x++, ++*text)
             if (**text != '.')
-                canvas_put(&canvas, x, y, **text);
+                drawing_put(&drawing, x, y, **text);
     *text += strspn(*text, "\n");
-    return canvas;
+    return drawing;
 }
 
-struct canvases canvases_load(struct scope *scope, const char *name, int divisor) {
+struct drawings drawings_load(struct scope *scope, const char *name, int divisor) {
     const char *text = embedded_find(scope_format(scope, "api/sketch/art/%s.txt", name))->data;
-    struct canvases pictures = {0};
+    struct drawings pictures = {0};
     while (*text) {
-        struct canvas picture = read_grid(scope, &text);
-        vector_push(scope, &pictures, canvas_shrink(scope, &picture, divisor));
+        struct drawing picture = read_grid(scope, &text);
+        vector_push(scope, &pictures, drawing_shrink(scope, &picture, divisor));
     }
     return pictures;
 }
