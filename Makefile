@@ -9,7 +9,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 # Each library also has a line in tools/packages.txt.
-LIBRARIES := libmicrohttpd jansson libpng egl glesv2 libisal libdeflate expat nettle
+LIBRARIES := libmicrohttpd jansson libpng egl glesv2 libisal libdeflate expat nettle zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	$(if $(WERROR),-Werror)
 COMPILE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \

@@ -20,6 +20,11 @@ struct transform {
     double xx, xy, yx, yy, x, y;
 };
 
+/* Loops over the cells of a rectangle, row by row. */
+#define rect_each(column, row, rect)                                                               \
+    for (int row = (rect).y; row < (rect).y + (rect).height; row++)                                \
+        for (int column = (rect).x; column < (rect).x + (rect).width; column++)
+
 static inline int min_int(int a, int b) {
     return a < b ? a : b;
 }
@@ -92,6 +97,11 @@ static inline struct transform translation(double x, double y) {
 
 static inline struct transform scaling(double x, double y) {
     return (struct transform){x, 0, 0, y, 0, 0};
+}
+
+/* Turns upside down about the horizontal line at `y`. */
+static inline struct transform mirror_about(double y) {
+    return (struct transform){1, 0, 0, -1, 0, 2 * y};
 }
 
 static inline struct point transform_point(struct transform t, struct point p) {

@@ -1,0 +1,86 @@
+#include "api/scene/parts.h"
+
+#include <string.h>
+
+static struct value read_value(const struct parameter *parameter, const struct cursor *json) {
+    struct value value = {0};
+    pixel color = 0;
+    switch (parameter->kind) {
+    case PARAMETER_NUMBER:
+        value.numbers[0] = (float)json_number_value(json->value);
+        break;
+    case PARAMETER_POINT:
+    case PARAMETER_MATRIX:
+        for (size_t i = 0; i < json_array_size(json->value); i++)
+            value.numbers[i] = (float)cursor_number_at(json, i);
+        break;
+    case PARAMETER_COLOR:
+        value.numbers[3] = -1;
+        for (int i = 0; i < 4 && color_parse(json_string_value(json->value), &color); i++)
+            value.numbers[i] = (float)channel_of(color, i) / 255;
+        break;
+    case PARAMETER_SWITCH:
+        value.choice = json_is_true(json->value);
+        break;
+    case PARAMETER_CHOICE:
+        value.choice = choice_index(json);
+        break;
+    case PARAMETER_IMAGE:
+        value.choice = json->given;
+        value.image = json->given ? cursor_image(json) : NULL;
+        break;
+    }
+    return value;
+}
+
+/* The user's parameters laid over the style's; NULL if the effect is off. */
+static json_t *lay_over(struct scope *scope, json_t *own, json_t *preset) {
+    json_t *deciding = own ? own : preset;
+    if (!deciding || json_is_false(deciding))
+        return NULL;
+    json_t *parameters = json_owned(scope, json_object());
+    json_object_update(parameters, preset);
+    json_object_update(parameters, own);
+    return parameters;
+}
+
+static struct setting read_setting(const struct effect *effect, const struct cursor *json) {
+    struct value *values = NEW(json->document->scope, struct value, effect->parameters.count);
+    for (size_t i = 0; i < effect->parameters.count; i++) {
+        struct cursor value = cursor_key(json, effect->parameters.items[i].name);
+        values[i] = read_value(&effect->parameters.items[i], &value);
+    }
+    return (struct setting){effect, values};
+}
+
+static struct body read_body(const struct catalog *catalog, const struct cursor *root,
+                             const struct cursor *json) {
+    struct scope *scope = root->document->scope;
+    struct cursor where = cursor_key(json, "where");
+    struct body body = {.where = where_read(&where)};
+    json_t *style = json_object_get(catalog->styles, cursor_string(json, "style"));
+    json_t *presets = json_object_get(style, "effects");
+    vector_each (effect, &catalog->compiled) {
+        struct cursor holder = catalog_is_scene_wide(catalog, effect) ? *root : *json;
+        json_t *parameters = lay_over(scope, cursor_key(&holder, effect->name).value,
+                                      json_object_get(presets, effect->name));
+        if (!parameters)
+            continue;
+        holder.value = json_owned(scope, json_pack("{s:O}", effect->name, parameters));
+        struct cursor setting = cursor_key(&holder, effect->name);
+        vector_push(scope, &body.settings, read_setting(effect, &setting));
+    }
+    return body;
+}
+
+void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root) {
+    struct scope *scope = root->document->scope;
+    struct cursor water = cursor_key(root, "water");
+    if (json_is_false(water.value))
+        return;
+    for (size_t i = 0; i < cursor_count(&water); i++) {
+        struct cursor json = cursor_nth(&water, i);
+        json.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
+        vector_push(scope, &scene->bodies, read_body(catalog, root, &json));
+    }
+}

@@ -1,0 +1,18 @@
+/* The effects and styles that scenes can use, and the declaration of a scene that follows. */
+#pragma once
+
+#include "api/scene/cursor.h"
+#include "render/scene/effect.h"
+
+struct catalog {
+    json_t *types;   /* every named declaration; "scene" is the root */
+    json_t *effects; /* each one's header, by name */
+    json_t *styles;  /* each one's file, by name */
+    VECTOR(struct effect) compiled;
+};
+
+/* Lives as long as the scope. */
+struct catalog *catalog_create(struct scope *scope);
+
+/* Whether the effect is set by a key of the scene, as the sky is, rather than of a body. */
+bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *effect);

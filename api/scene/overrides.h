@@ -1,0 +1,10 @@
+#pragma once
+
+#include "api/files/json.h"
+#include "api/request.h"
+
+/*
+ * Sets a value at a dotted path, making the objects on the way. A number picks from a list, or adds
+ * to its end; a name that meets a list is set in each of its items.
+ */
+void override_apply(struct scope *scope, json_t *scene, const struct override *override);

@@ -1,0 +1,15 @@
+/* The readers of a scene's parts. Each is given JSON that has been checked. */
+#pragma once
+
+#include "api/scene/catalog.h"
+#include "api/sketch/sketch.h"
+#include "render/scene/scene.h"
+
+/* Any form of map. Only a sketch has props. */
+struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed);
+
+void sprites_read(struct scene *scene, const struct cursor *sprites, const struct sketch *sketch);
+
+void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root);
+
+struct selectors where_read(const struct cursor *where);

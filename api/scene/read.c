@@ -1,0 +1,88 @@
+#include "api/scene/read.h"
+
+#include "api/scene/check.h"
+#include "api/scene/overrides.h"
+#include "api/scene/parts.h"
+#include "render/base/limits.h"
+
+static json_t *gather_json(struct scope *scope, const struct request *request) {
+    json_t *json =
+        request->scene ? json_read(scope, request->scene) : json_owned(scope, json_object());
+    if (!json_is_object(json))
+        return json;
+    if (request->map && !json_object_get(json, "tilemap")) {
+        json_t *path = json_string(request->map->path);
+        if (!path)
+            fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = request->map->path},
+                    "The map's name is not UTF-8. Rename it.");
+        json_object_set_new(json, "tilemap", path);
+    }
+    vector_each (override, &request->overrides)
+        override_apply(scope, json, override);
+    return json;
+}
+
+static void add_carried_files(const struct cursor *root) {
+    const struct document *document = root->document;
+    struct cursor files = cursor_key(root, "files");
+    const char *path = NULL;
+    json_t *url = NULL;
+    json_object_foreach (files.value, path, url) {
+        struct cursor file = cursor_key(&files, path);
+        bundle_add(document->files, path_resolve(document->scope, document->file, path),
+                   data_url_read(document->scope, json_string_value(url), cursor_place(&file)));
+    }
+}
+
+static struct rect read_region(const struct cursor *output, const struct map *map) {
+    struct cursor list = cursor_key(output, "region");
+    struct rect whole = {0, 0, map->width, map->height};
+    if (!list.given)
+        return whole;
+    struct rect region = {(int)cursor_number_at(&list, 0), (int)cursor_number_at(&list, 1),
+                          (int)cursor_number_at(&list, 2), (int)cursor_number_at(&list, 3)};
+    if (rect_is_empty(region) || rect_area(rect_intersect(region, whole)) < rect_area(region))
+        fail_at(list.document->scope, ERROR_OUT_OF_RANGE, cursor_place(&list),
+                "output.region is [x, y, width, height], and must be a part of the map, which is "
+                "%dx%d pixels.",
+                map->width, map->height);
+    return region;
+}
+
+static struct output read_output(const struct cursor *root, const struct map *map) {
+    struct cursor output = cursor_key(root, "output"), frames = cursor_key(&output, "frames");
+    limit_check(root->document->scope, LIMIT_FRAMES, json_number_value(frames.value),
+                cursor_place(&frames));
+    return (struct output){
+        .format = cursor_choice(&output, "format"),
+        .frames = (int)json_number_value(frames.value),
+        .fps = cursor_number(&output, "fps"),
+        .time = cursor_number(&output, "time"),
+        .loop = cursor_flag(&output, "loop"),
+        .scale = cursor_number(&output, "scale"),
+        .smooth = cursor_flag(&output, "smooth"),
+        .region = read_region(&output, map),
+        .show = cursor_choice(&output, "show"),
+        .small = cursor_choice(&output, "compression"),
+    };
+}
+
+struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
+                         const struct request *request) {
+    struct document document = {scope, request->files, request->scene ? request->scene->path : NULL,
+                                catalog->types};
+    struct cursor root = cursor_root(&document, gather_json(scope, request),
+                                     json_object_get(catalog->types, "scene"));
+    cursor_check(&root);
+    add_carried_files(&root);
+
+    struct scene *scene = NEW(scope, struct scene, 1);
+    scene->seed = (uint32_t)cursor_number(&root, "seed");
+    struct cursor tilemap = cursor_key(&root, "tilemap"), sprites = cursor_key(&root, "sprites");
+    struct sketch sketch = tilemap_read(&tilemap, scene->seed);
+    scene->map = sketch.map;
+    scene->output = read_output(&root, scene->map);
+    sprites_read(scene, &sprites, &sketch);
+    bodies_read(scene, catalog, &root);
+    return scene;
+}

@@ -1,0 +1,9 @@
+/* From a request to a scene. */
+#pragma once
+
+#include "api/request.h"
+#include "api/scene/catalog.h"
+#include "render/scene/scene.h"
+
+struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
+                         const struct request *request);

@@ -1,0 +1,129 @@
+#include "api/scene/parts.h"
+#include "render/base/limits.h"
+
+#include <string.h>
+
+#define BUILT_IN "tarn:"
+
+struct named_figure {
+    const char *name;
+    const struct figure *figure;
+};
+
+struct sprite_reader {
+    struct scope *scope;
+    struct scene *scene;
+    VECTOR(struct named_figure) figures; /* each is drawn once */
+};
+
+static const struct figure *built_in_figure(struct sprite_reader *reader, const char *name) {
+    vector_each (known, &reader->figures)
+        if (strcmp(known->name, name) == 0)
+            return known->figure;
+    const struct figure *figure = figure_create(reader->scope, name);
+    if (figure)
+        vector_push(reader->scope, &reader->figures, {name, figure});
+    return figure;
+}
+
+/* A picture, cut into the frames that the sprite says it has. */
+static const struct tile *cut_frames(const struct cursor *sprite, const struct cursor *path) {
+    struct scope *scope = sprite->document->scope;
+    const struct image *image = cursor_image(path);
+    int count = (int)cursor_number(sprite, "frames");
+    int columns =
+        cursor_key(sprite, "columns").given ? (int)cursor_number(sprite, "columns") : count;
+    int rows = divide_up(count, columns), width = image->width / columns,
+        height = image->height / rows;
+    if (width * columns != image->width || height * rows != image->height)
+        fail_at(scope, ERROR_BAD_VALUE, cursor_place(path),
+                "The image is %dx%d pixels, which does not divide into %d by %d frames. Check "
+                "frames and columns.",
+                image->width, image->height, columns, rows);
+    struct tile *tile = tile_create(scope, image, (struct rect){0, 0, width, height});
+    struct cel *cels = NEW(scope, struct cel, count);
+    double seconds = 1 / cursor_number(sprite, "fps");
+    for (int i = 0; i < count; i++)
+        cels[i] = (struct cel){
+            image, {i % columns * width, i / columns * height, width, height}, 0, 0, seconds};
+    tile->cels = cels;
+    tile->cel_count = count;
+    return tile;
+}
+
+static struct figure read_figure(struct sprite_reader *reader, const struct cursor *sprite,
+                                 const char *key) {
+    struct cursor path = cursor_key(sprite, key), anchor = cursor_key(sprite, "anchor");
+    const char *name = json_string_value(path.value);
+    if (strncmp(name, BUILT_IN, strlen(BUILT_IN)) != 0)
+        return (struct figure){
+            .tile = cut_frames(sprite, &path), .anchor = cursor_point(&anchor), .reflects = true};
+    const struct figure *figure = built_in_figure(reader, name + strlen(BUILT_IN));
+    if (!figure) {
+        struct names names = figure_names(reader->scope);
+        fail_at(reader->scope, ERROR_BAD_VALUE, cursor_place(&path),
+                "There is no built-in sprite \"%s\". After \"" BUILT_IN "\" comes one of %s.", name,
+                names_join(reader->scope, &names));
+    }
+    return *figure;
+}
+
+static struct sprite sprite_of(const struct figure *figure) {
+    return (struct sprite){.tile = figure->tile,
+                           .reflection = figure->reflects ? figure->tile : NULL,
+                           .parent = -1,
+                           .anchor = figure->anchor,
+                           .tint = PIXEL_WHITE,
+                           .sway = figure->sway};
+}
+
+static void add_sprite(struct sprite_reader *reader, struct sprite sprite) {
+    limit_check(reader->scope, LIMIT_SPRITES, (double)reader->scene->sprites.count + 1,
+                (struct place){.pointer = "/sprites"});
+    vector_push(reader->scope, &reader->scene->sprites, sprite);
+}
+
+static struct sprite read_sprite(struct sprite_reader *reader, const struct cursor *json) {
+    struct figure figure = read_figure(reader, json, "image");
+    struct sprite sprite = sprite_of(&figure);
+    double scale = cursor_number(json, "scale");
+    sprite.at = (struct point){cursor_number(json, "x"), cursor_number(json, "y")};
+    sprite.scale = (struct point){cursor_flag(json, "flip_x") ? -scale : scale, scale};
+    sprite.upside_down = cursor_flag(json, "flip_y");
+    sprite.tint = cursor_color(json, "tint");
+    sprite.height = cursor_number(json, "height");
+
+    /* A built-in sprite has defaults of its own. */
+    struct cursor anchor = cursor_key(json, "anchor"), sway = cursor_key(json, "sway");
+    struct cursor reflection = cursor_key(json, "reflection");
+    if (anchor.given)
+        sprite.anchor = cursor_point(&anchor);
+    if (sway.given)
+        sprite.sway = json_number_value(sway.value);
+    if (json_is_string(reflection.value))
+        sprite.reflection = read_figure(reader, json, "reflection").tile;
+    else if (reflection.given)
+        sprite.reflection = json_is_true(reflection.value) ? sprite.tile : NULL;
+    return sprite;
+}
+
+static void read_family(struct sprite_reader *reader, const struct cursor *list, int parent) {
+    for (size_t i = 0; i < json_array_size(list->value); i++) {
+        struct cursor json = cursor_item(list, i), children = cursor_key(&json, "children");
+        struct sprite sprite = read_sprite(reader, &json);
+        sprite.parent = parent;
+        add_sprite(reader, sprite);
+        read_family(reader, &children, (int)reader->scene->sprites.count - 1);
+    }
+}
+
+void sprites_read(struct scene *scene, const struct cursor *sprites, const struct sketch *sketch) {
+    struct sprite_reader reader = {.scope = sprites->document->scope, .scene = scene};
+    vector_each (prop, &sketch->props) {
+        struct sprite sprite = sprite_of(built_in_figure(&reader, prop->figure));
+        sprite.at = prop->at;
+        sprite.scale = (struct point){prop->flipped ? -prop->scale : prop->scale, prop->scale};
+        add_sprite(&reader, sprite);
+    }
+    read_family(&reader, sprites, -1);
+}

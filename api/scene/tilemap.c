@@ -1,0 +1,97 @@
+#include "api/maps/read.h"
+#include "api/scene/parts.h"
+#include "render/base/limits.h"
+#include "render/base/table.h"
+
+static struct map *read_file(const struct cursor *path) {
+    const struct document *document = path->document;
+    return map_read(
+        document->scope, document->files,
+        bundle_open(document->files, json_string_value(path->value), cursor_place(path)));
+}
+
+static struct sketch read_sketch(const struct cursor *tilemap, uint32_t seed) {
+    struct scope *scope = tilemap->document->scope;
+    struct names rows = {0};
+    json_t *list = cursor_key(tilemap, "rows").value, *row = NULL;
+    size_t index = 0;
+    json_array_foreach (list, index, row)
+        vector_push(scope, &rows, json_string_value(row));
+    return sketch_draw(scope, &rows, (int)cursor_number(tilemap, "tile_size"), seed);
+}
+
+struct grid {
+    struct map *map;
+    const struct image *tileset;
+    struct table tiles; /* by number, made as they are met */
+};
+
+static const struct tile *grid_tile(struct grid *grid, const struct cursor *row, size_t column) {
+    int number = (int)cursor_number_at(row, column), size = grid->map->tile_width;
+    struct tile *tile = table_get(&grid->tiles, (uint64_t)number);
+    if (tile || !number)
+        return tile;
+    int columns = grid->tileset->width / size, count = columns * (grid->tileset->height / size);
+    struct cursor cell = cursor_item(row, column);
+    if (number > count)
+        fail_at(grid->tiles.scope, ERROR_OUT_OF_RANGE, cursor_place(&cell),
+                "There is no tile %d: the tileset is %dx%d pixels, which holds %d tiles of %d. "
+                "Check the number and tile_size.",
+                number, grid->tileset->width, grid->tileset->height, count, size);
+    tile = tile_create(
+        grid->tiles.scope, grid->tileset,
+        (struct rect){(number - 1) % columns * size, (number - 1) / columns * size, size, size});
+    tile->id = number;
+    table_set(&grid->tiles, (uint64_t)number, tile);
+    return tile;
+}
+
+static void read_grid_layer(struct grid *grid, const char *name, const struct cursor *rows) {
+    struct scope *scope = grid->tiles.scope;
+    struct map *map = grid->map;
+    struct layer layer = {.name = name};
+    size_t height = json_array_size(rows->value),
+           width = json_array_size(json_array_get(rows->value, 0));
+    double size = map->tile_width;
+    limit_check_size(scope, fmax(map->width, (double)width * size),
+                     fmax(map->height, (double)height * size), cursor_place(rows));
+    map->width = max_int(map->width, (int)width * map->tile_width);
+    map->height = max_int(map->height, (int)height * map->tile_height);
+    for (size_t y = 0; y < height; y++) {
+        struct cursor row = cursor_item(rows, y);
+        if (json_array_size(row.value) != width)
+            fail_at(scope, ERROR_BAD_VALUE, cursor_place(&row),
+                    "This row has %zu tiles, but the first has %zu. Fill it up with 0.",
+                    json_array_size(row.value), width);
+        for (size_t x = 0; x < width; x++) {
+            const struct tile *tile = grid_tile(grid, &row, x);
+            if (tile)
+                vector_push(scope, &layer.items,
+                            {tile, translation((double)x * size, (double)y * size), PIXEL_WHITE});
+        }
+    }
+    vector_push(scope, &map->layers, layer);
+}
+
+static struct map *read_grid(const struct cursor *tilemap) {
+    struct scope *scope = tilemap->document->scope;
+    struct cursor tileset = cursor_key(tilemap, "tileset"), layers = cursor_key(tilemap, "layers");
+    struct grid grid = {NEW(scope, struct map, 1), cursor_image(&tileset), {.scope = scope}};
+    grid.map->tile_width = grid.map->tile_height = (int)cursor_number(tilemap, "tile_size");
+    for (size_t i = 0; i < json_array_size(layers.value); i++) {
+        struct cursor layer = cursor_item(&layers, i);
+        bool named = json_is_object(layer.value);
+        struct cursor rows = named ? cursor_key(&layer, "tiles") : layer;
+        read_grid_layer(&grid, named ? cursor_string(&layer, "name") : "", &rows);
+    }
+    return grid.map;
+}
+
+struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed) {
+    if (json_object_get(tilemap->value, "rows"))
+        return read_sketch(tilemap, seed);
+    if (json_object_get(tilemap->value, "tileset"))
+        return (struct sketch){.map = read_grid(tilemap)};
+    struct cursor path = json_is_string(tilemap->value) ? *tilemap : cursor_key(tilemap, "file");
+    return (struct sketch){.map = read_file(&path)};
+}

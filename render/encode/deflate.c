@@ -1,0 +1,51 @@
+#include "render/encode/deflate.h"
+
+#include "render/base/log.h"
+
+#include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+
+enum {
+    SMALL_LEVEL = 7
+};
+
+size_t deflate_bound(size_t size) {
+    return libdeflate_deflate_compress_bound(NULL, size) + ISAL_DEF_MAX_HDR_SIZE;
+}
+
+/* Given the bound's room, neither library can fail but for want of memory. */
+static size_t checked(size_t size) {
+    if (!size) {
+        log_line("compression failed");
+        abort();
+    }
+    return size;
+}
+
+size_t deflate_fast(struct bytes input, bool last, uint8_t *output) {
+    struct scope *scratch = scope_create();
+    struct isal_zstream *stream = scope_reserve(scratch, 1, sizeof *stream);
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf = scope_reserve(scratch, 1, ISAL_DEF_LVL1_DEFAULT);
+    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
+    stream->end_of_stream = last;
+    stream->next_in = (uint8_t *)input.data;
+    stream->avail_in = (uint32_t)input.size;
+    stream->next_out = output;
+    stream->avail_out = (uint32_t)deflate_bound(input.size);
+    size_t size = isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
+    scope_destroy(scratch);
+    return checked(size);
+}
+
+size_t deflate_small(struct bytes input, uint8_t *output) {
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(SMALL_LEVEL);
+    size_t size = compressor ? libdeflate_deflate_compress(compressor, input.data, input.size,
+                                                           output, deflate_bound(input.size))
+                             : 0;
+    libdeflate_free_compressor(compressor);
+    return checked(size);
+}

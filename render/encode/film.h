@@ -1,0 +1,58 @@
+/*
+ * What an encoder is given. A film is one backdrop, and spans of it that change; a frame is the
+ * pixels of those spans, one after another. Lengths are in canvas pixels unless they say otherwise.
+ */
+#pragma once
+
+#include "render/base/image.h"
+
+struct span {
+    int x, length;
+    size_t start; /* in a frame */
+};
+
+struct film {
+    int width, height;
+    int zoom; /* output pixels to a canvas pixel */
+    int frame_count;
+    double fps;
+    bool small;
+
+    const pixel *backdrop; /* or NULL, for `fill` all over */
+    size_t stride;
+    pixel fill;
+
+    const struct span *spans;
+    const size_t *row_starts; /* into `spans`, row by row, and one more for the end */
+    size_t frame_size;        /* in pixels */
+    struct rect changing;     /* holds all the spans */
+};
+
+/* Consecutive frames. `frames[-1]` is the one before them, or NULL at the film's start. */
+struct batch {
+    int first, count;
+    const pixel *const *frames;
+};
+
+struct pieces {
+    struct bytes *items;
+    size_t count, capacity;
+};
+
+struct encoder {
+    const char *media_type;
+    void *(*begin)(struct scope *scope, const struct film *film);
+    void (*add)(void *state, struct batch batch);
+    struct pieces (*finish)(void *state);
+};
+
+/* One row of a frame, across the columns of `area`, which holds all that row's spans. */
+void film_row(const struct film *film, const pixel *frame, struct rect area, int y, pixel *row);
+/* The same, but transparent wherever the frame before has the same pixel. */
+void film_changes(const struct film *film, const pixel *frame, const pixel *before,
+                  struct rect area, int y, pixel *row);
+/* Repeats each pixel `zoom` times, in place. */
+void film_zoom_row(const struct film *film, pixel *row, int count);
+
+/* Whether laying the changed pixels over the frame before gives this frame. */
+bool film_changes_are_opaque(const struct film *film, const pixel *frame, const pixel *before);

@@ -1,0 +1,26 @@
+/* The small squares of a window in which something changes from frame to frame. */
+#pragma once
+
+#include "render/paint/stamp.h"
+
+enum {
+    BLOCK_SIZE = 16
+};
+
+struct blocks {
+    struct rect window, grid;
+    uint8_t *marks;
+    bool any;
+};
+
+struct blocks blocks_create(struct scope *scope, struct rect window);
+void blocks_mark(struct blocks *blocks, struct rect area);
+void blocks_mark_stamps(struct blocks *blocks, const struct stamps *stamps,
+                        const struct lens *lens);
+
+/* The marks of the row of blocks that canvas row `y` lies in. */
+const uint8_t *blocks_row(const struct blocks *blocks, int y);
+
+/* Moves `*run`, which starts as all zeros, to the next run of marked blocks in a row of the grid.
+ */
+bool blocks_next_run(const struct blocks *blocks, int row, struct rect *run);

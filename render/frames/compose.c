@@ -1,0 +1,74 @@
+#include "render/frames/compose.h"
+
+#include "render/paint/blend.h"
+
+#include <string.h>
+
+pixel compose_dry(enum show show, pixel over) {
+    if (show == SHOW_ALL)
+        return over;
+    return show == SHOW_MASK ? PIXEL_BLACK : 0;
+}
+
+static pixel compose_wet(enum show show, pixel over, pixel water) {
+    int uncovered = 255 - alpha_of(over);
+    if (show == SHOW_ALL)
+        return blend_over(over, water);
+    if (show == SHOW_MASK)
+        return rgba(uncovered, uncovered, uncovered, 255);
+    int alpha = scale_byte(alpha_of(water), uncovered);
+    return alpha ? with_alpha(water, alpha) : 0;
+}
+
+static void compose_run(const struct composition *composition, const struct canvas *canvas,
+                        const struct run *run, int y) {
+    const enum show show = composition->stage->scene->output.show;
+    const pixel *water = run->body && composition->water ? composition->water + run->site : NULL;
+    pixel *target = composition->frame + run->target;
+    size_t at = rect_index(canvas->rect, run->x, y), size = (size_t)run->length * sizeof(pixel);
+    const pixel *over = canvas->over + at;
+    if (run->kind == RUN_OPEN && water) {
+        memcpy(target, water, size);
+    } else if (!run->body && show == SHOW_ALL) {
+        memcpy(target, over, size);
+    } else {
+        for (int i = 0; i < run->length; i++)
+            target[i] = run->body && canvas->body[at + i] & BODY_NUMBER
+                            ? compose_wet(show, over[i], water ? water[i] : PIXEL_WHITE)
+                            : compose_dry(show, over[i]);
+    }
+}
+
+static void compose_rows(const struct composition *composition, const struct canvas *fresh,
+                         struct rect area) {
+    const struct shot *shot = composition->shot;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const size_t *start = &shot->row_starts[y - shot->view.y];
+        for (size_t i = start[0]; i < start[1]; i++) {
+            const struct run *run = &shot->runs.items[i];
+            compose_run(composition, run->kind == RUN_LIVE ? fresh : &composition->stage->still,
+                        run, y);
+        }
+    }
+}
+
+void compose_band(const struct composition *composition, int band) {
+    enum {
+        ROWS = BIN_SIZE / BLOCK_SIZE
+    };
+    const struct stage *stage = composition->stage;
+    const struct rect view = composition->shot->view;
+    struct scope *scratch = scope_create();
+    struct canvas fresh = stage->still;
+    if (stage->live.any)
+        fresh = canvas_create(scratch, (struct rect){0, 0, view.width, BLOCK_SIZE},
+                              stage_has_water(stage));
+    for (int row = band * ROWS; row < min_int((band + 1) * ROWS, stage->live.grid.height); row++) {
+        fresh.rect =
+            (struct rect){view.x, stage->window.y + row * BLOCK_SIZE, view.width, BLOCK_SIZE};
+        for (struct rect run = {0}; blocks_next_run(&stage->live, row, &run);)
+            stage_paint(stage, composition->moment, &fresh, rect_intersect(run, view));
+        compose_rows(composition, &fresh, rect_intersect(fresh.rect, view));
+    }
+    scope_destroy(scratch);
+}

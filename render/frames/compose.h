@@ -1,0 +1,18 @@
+/* Puts a frame together from the shaded water and what lies over it. */
+#pragma once
+
+#include "render/frames/shot.h"
+
+struct composition {
+    const struct stage *stage;
+    const struct shot *shot;
+    const struct moment *moment;
+    const pixel *water; /* site by site; NULL when only the mask is shown */
+    pixel *frame;
+};
+
+/* Does the part of the view that lies in one row of the window's bins. Any thread may call it. */
+void compose_band(const struct composition *composition, int band);
+
+/* What a pixel with no visible water shows. */
+pixel compose_dry(enum show show, pixel over);

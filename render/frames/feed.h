@@ -1,0 +1,14 @@
+/* Keeps the shader's planes in step with the stage. */
+#pragma once
+
+#include "render/frames/shot.h"
+
+/* Makes the planes that the effects read, as they are for the whole loop. */
+void feed_planes(struct scope *scope, const struct stage *stage);
+
+/* Makes the site plane. `room` is scratch memory for as many pixels as it has. */
+void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot,
+                pixel *room);
+
+/* Paints and uploads the parts of the planes that change. */
+void feed_moment(const struct stage *stage, const struct moment *moment);

@@ -1,0 +1,42 @@
+#include "render/gl/planes.h"
+
+#include "render/paint/layout.h"
+
+#include <GLES3/gl3.h>
+
+const char *const plane_names[PLANE_COUNT] = {"site_plane", "art_plane", "reflection_plane"};
+
+static void delete_texture(void *texture) {
+    glDeleteTextures(1, texture);
+}
+
+void texture_create(struct scope *scope, unsigned target, int unit) {
+    GLuint *texture = NEW(scope, GLuint, 1);
+    glGenTextures(1, texture);
+    scope_defer(scope, delete_texture, texture);
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(target, *texture);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+void plane_create(struct scope *scope, enum plane plane, int width, int height) {
+    texture_create(scope, GL_TEXTURE_2D_ARRAY, plane);
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_R32UI, min_int(width, PAGE_SIZE),
+                   min_int(height, PAGE_SIZE),
+                   divide_up(width, PAGE_SIZE) * divide_up(height, PAGE_SIZE));
+}
+
+void plane_upload(enum plane plane, const struct image *image, struct rect area) {
+    struct rect pages = cells_touching(image_rect(image), PAGE_SIZE, area);
+    glActiveTexture(GL_TEXTURE0 + plane);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, image->width);
+    rect_each (column, row, pages) {
+        struct rect page = {column * PAGE_SIZE, row * PAGE_SIZE, PAGE_SIZE, PAGE_SIZE};
+        struct rect part = rect_intersect(area, page);
+        glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, part.x - page.x, part.y - page.y,
+                        row * divide_up(image->width, PAGE_SIZE) + column, part.width, part.height,
+                        1, GL_RED_INTEGER, GL_UNSIGNED_INT, image_at(image, part.x, part.y));
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}

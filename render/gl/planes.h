@@ -1,0 +1,29 @@
+/*
+ * The pictures that the shader reads, each with 32 bits a canvas pixel. They are cut into the pages
+ * of an array texture, so that a map may be far larger than the largest texture.
+ */
+#pragma once
+
+#include "render/base/image.h"
+
+enum {
+    PAGE_SIZE = 1024
+};
+
+enum plane {
+    PLANE_SITES,       /* not a picture: the pixels to shade, as x | y << 16, PAGE_SIZE to a row */
+    PLANE_ART,         /* the art under the water, with the distance to the shore as alpha */
+    PLANE_REFLECTIONS, /* everything that stands, upside down */
+    PLANE_COUNT,
+};
+
+extern const char *const plane_names[PLANE_COUNT];
+
+/* Makes the plane's texture, which stays bound to its own unit until the scope ends. */
+void plane_create(struct scope *scope, enum plane plane, int width, int height);
+
+/* Copies one area from an image of the plane's size. */
+void plane_upload(enum plane plane, const struct image *image, struct rect area);
+
+/* A new texture, bound to `target` on a unit, and deleted with the scope. */
+void texture_create(struct scope *scope, unsigned target, int unit);

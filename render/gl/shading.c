@@ -1,0 +1,154 @@
+#include "render/gl/shading.h"
+
+#include "render/base/random.h"
+#include "render/gl/assemble.h"
+#include "render/gl/planes.h"
+
+#include <GLES3/gl3.h>
+
+struct uniform {
+    GLint location;
+    enum parameter_kind kind;
+    const struct value *value;
+    GLint texture;
+};
+
+/* One body's program. */
+struct pass {
+    GLuint program;
+    GLint time, first_row;
+    VECTOR(struct uniform) uniforms;
+};
+
+struct shading {
+    struct scope *scope;
+    struct shading_options options;
+    struct pass *passes;
+    const struct pass *current;
+    pixel *destination; /* of the target's first row */
+    int used_rows;
+};
+
+static GLint upload_image(struct scope *scope, const struct image *image, const char *name) {
+    GLint most = 0, texture = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
+    if (max_int(image->width, image->height) > most)
+        fail(scope, ERROR_TOO_LARGE, "The image for %s is over %d pixels a side. Make it smaller.",
+             name, most);
+    texture_create(scope, GL_TEXTURE_2D, PLANE_COUNT);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, image->pixels);
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &texture);
+    return texture;
+}
+
+static void find_uniforms(struct scope *scope, struct pass *pass, const struct setting *setting) {
+    for (size_t i = 0; i < setting->effect->parameters.count; i++) {
+        const struct parameter *parameter = &setting->effect->parameters.items[i];
+        const char *name = uniform_name(scope, setting->effect, parameter);
+        struct uniform uniform = {glGetUniformLocation(pass->program, name), parameter->kind,
+                                  &setting->values[i], 0};
+        if (uniform.location < 0)
+            continue;
+        if (uniform.value->image)
+            uniform.texture = upload_image(scope, uniform.value->image, name);
+        vector_push(scope, &pass->uniforms, uniform);
+    }
+}
+
+struct shading *shading_create(struct scope *scope, struct renderer *renderer,
+                               const struct shading_options *options) {
+    size_t count = options->scene->bodies.count;
+    struct shading *shading = NEW(scope, struct shading, 1);
+    *shading = (struct shading){scope, *options, .passes = NEW(scope, struct pass, count)};
+    for (size_t i = 0; i < count; i++) {
+        const struct settings *settings = &options->scene->bodies.items[i].settings;
+        struct pass *pass = &shading->passes[i];
+        pass->program = programs_get(scope, renderer->programs, settings);
+        pass->time = glGetUniformLocation(pass->program, "loop_time");
+        pass->first_row = glGetUniformLocation(pass->program, "first_row");
+        vector_each (setting, settings)
+            find_uniforms(scope, pass, setting);
+    }
+    return shading;
+}
+
+static void set_parameters(const struct pass *pass) {
+    int unit = PLANE_COUNT;
+    vector_each (uniform, &pass->uniforms) {
+        const float *numbers = uniform->value->numbers;
+        if (uniform->kind == PARAMETER_NUMBER)
+            glUniform1fv(uniform->location, 1, numbers);
+        if (uniform->kind == PARAMETER_POINT)
+            glUniform2fv(uniform->location, 1, numbers);
+        if (uniform->kind == PARAMETER_COLOR)
+            glUniform4fv(uniform->location, 1, numbers);
+        if (uniform->kind == PARAMETER_MATRIX)
+            glUniformMatrix3fv(uniform->location, 1, GL_TRUE, numbers);
+        if (uniform->kind == PARAMETER_IMAGE) {
+            glActiveTexture(GL_TEXTURE0 + unit);
+            glBindTexture(GL_TEXTURE_2D, uniform->texture);
+            glUniform1i(uniform->location, unit++);
+        }
+    }
+}
+
+/* Sets every uniform: another body, or an earlier render, may have used the same program. */
+static void use_pass(struct shading *shading, size_t body, struct clock clock) {
+    const struct shading_options *options = &shading->options;
+    const struct scene *scene = options->scene;
+    const struct rect window = options->window;
+    const pixel color = options->colors[body];
+    shading->current = &shading->passes[body];
+    GLuint program = shading->current->program;
+    glUseProgram(program);
+    for (int plane = 0; plane < PLANE_COUNT; plane++)
+        glUniform1i(glGetUniformLocation(program, plane_names[plane]), plane);
+    glUniform2i(glGetUniformLocation(program, "window_corner"), window.x, window.y);
+    glUniform2i(glGetUniformLocation(program, "window_last"), window.width - 1, window.height - 1);
+    glUniform1i(glGetUniformLocation(program, "page_columns"), divide_up(window.width, PAGE_SIZE));
+    glUniform1f(glGetUniformLocation(program, "density"), (float)options->density);
+    glUniform2f(glGetUniformLocation(program, "map_size"), (float)scene->map->width,
+                (float)scene->map->height);
+    glUniform1f(glGetUniformLocation(program, "loop_seconds"), (float)clock.period);
+    glUniform1ui(glGetUniformLocation(program, "seed"), random_mix(scene->seed, 0));
+    glUniform1i(glGetUniformLocation(program, "water_alone"), scene->output.show == SHOW_WATER);
+    glUniform3f(glGetUniformLocation(program, "own_color"), (float)channel_of(color, 0) / 255,
+                (float)channel_of(color, 1) / 255, (float)channel_of(color, 2) / 255);
+    set_parameters(shading->current);
+}
+
+void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
+                  pixel *water) {
+    if (shading->current != &shading->passes[body])
+        use_pass(shading, body, clock);
+    glUniform1f(shading->current->time, (float)clock.time);
+    while (rows.count) {
+        if (shading->used_rows &&
+            (shading->used_rows == TARGET_ROWS ||
+             water != shading->destination + (size_t)shading->used_rows * PAGE_SIZE))
+            shading_finish(shading);
+        if (!shading->used_rows)
+            shading->destination = water;
+        int count = min_int(rows.count, TARGET_ROWS - shading->used_rows);
+        glUniform1i(shading->current->first_row, rows.first - shading->used_rows);
+        glViewport(0, shading->used_rows, PAGE_SIZE, count);
+        glScissor(0, shading->used_rows, PAGE_SIZE, count);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        shading->used_rows += count;
+        water += (size_t)count * PAGE_SIZE;
+        rows = (struct site_rows){rows.first + count, rows.count - count};
+    }
+}
+
+void shading_flush(void) {
+    glFlush();
+}
+
+void shading_finish(struct shading *shading) {
+    if (shading->used_rows)
+        glReadPixels(0, 0, PAGE_SIZE, shading->used_rows, GL_RGBA, GL_UNSIGNED_BYTE,
+                     shading->destination);
+    shading->used_rows = 0;
+    renderer_check(shading->scope);
+}

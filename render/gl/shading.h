@@ -1,0 +1,32 @@
+/*
+ * Runs the water's shaders. The target is no picture but a list: pixel N of it is site N, so only
+ * visible water is shaded and read back. Draws queue up in the target until it is full or read.
+ */
+#pragma once
+
+#include "render/gl/renderer.h"
+#include "render/scene/clock.h"
+
+struct shading;
+
+struct shading_options {
+    const struct scene *scene;
+    const pixel *colors; /* each body's own */
+    struct rect window;  /* the canvas pixels that the planes hold */
+    double density;
+};
+
+/* A body's rows of the site plane. */
+struct site_rows {
+    int first, count;
+};
+
+struct shading *shading_create(struct scope *scope, struct renderer *renderer,
+                               const struct shading_options *options);
+
+/* Starts shading a body, counted from 0. The pixels are in `water` after shading_finish. */
+void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
+                  pixel *water);
+/* Lets the renderer work on what has been drawn while the caller does something else. */
+void shading_flush(void);
+void shading_finish(struct shading *shading);

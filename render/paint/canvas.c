@@ -1,0 +1,110 @@
+#include "render/paint/canvas.h"
+
+#include "render/paint/blend.h"
+
+#include <string.h>
+
+struct canvas canvas_create(struct scope *scope, struct rect rect, bool with_water) {
+    size_t area = rect_area(rect);
+    return (struct canvas){
+        .rect = rect,
+        .over = scope_reserve(scope, area, sizeof(pixel)),
+        .under = with_water ? scope_reserve(scope, area, sizeof(pixel)) : NULL,
+        .body = with_water ? scope_reserve(scope, area, 1) : NULL,
+    };
+}
+
+void canvas_clear(const struct canvas *canvas, struct rect area, pixel background) {
+    size_t width = (size_t)area.width;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        size_t at = rect_index(canvas->rect, area.x, y);
+        fill_row(canvas->over + at, background, width);
+        if (canvas->body) {
+            memset(canvas->under + at, 0, width * sizeof(pixel));
+            memset(canvas->body + at, 0, width);
+        }
+    }
+}
+
+static void paint_art(const struct canvas *canvas, size_t at, const struct stamp *stamp,
+                      const pixel *row, int count) {
+    pixel tinted[BIN_SIZE];
+    if (stamp->item.tint != PIXEL_WHITE) {
+        for (int i = 0; i < count; i++)
+            tinted[i] = blend_tint(row[i], stamp->item.tint);
+        row = tinted;
+    }
+    blend_row(canvas->over + at, row, count);
+    if (!canvas->body || stamp->stance != STANCE_GROUND)
+        return;
+    uint8_t *restrict body = canvas->body + at;
+    for (int i = 0; i < count; i++)
+        body[i] |= (uint8_t)(row[i] >> 24 & BODY_BURIED);
+}
+
+static void paint_water(const struct canvas *canvas, size_t at, const struct stamp *stamp,
+                        const pixel *row, int count) {
+    pixel *over = canvas->over + at, *under = canvas->under + at;
+    uint8_t *body = canvas->body + at;
+    for (int i = 0; i < count; i++) {
+        int coverage = alpha_of(row[i]);
+        if (!coverage)
+            continue;
+        pixel bed = blend_over(over[i], under[i]);
+        under[i] = blend_over(blend_over(stamp->item.tint, bed), PLAIN_WATER);
+        over[i] = coverage == 255 ? 0 : with_alpha(bed, scale_byte(alpha_of(bed), 255 - coverage));
+        body[i] = stamp->body;
+    }
+}
+
+static const pixel *within_reach(const struct stamp *stamp, const struct lens *lens, int x, int y,
+                                 const pixel *row, int count, pixel *scratch) {
+    int map_y = min_int((int)((y + 0.5) / lens->density), lens->map_height - 1);
+    const uint8_t *reach = stamp->reach + (size_t)map_y * (size_t)lens->map_width;
+    for (int i = 0; i < count; i++)
+        scratch[i] =
+            reach[min_int((int)((x + i + 0.5) / lens->density), lens->map_width - 1)] ? row[i] : 0;
+    return scratch;
+}
+
+/* `area` is no wider than a bin. */
+static void paint_cel(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
+                      const struct cel *cel, const struct lens *lens) {
+    struct reader reader = reader_create(stamp, cel, lens);
+    area = rect_intersect(area, reader.bounds);
+    pixel scratch[BIN_SIZE];
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const pixel *row = reader_row(&reader, area.x, y, area.width, scratch);
+        if (stamp->reach)
+            row = within_reach(stamp, lens, area.x, y, row, area.width, scratch);
+        size_t at = rect_index(canvas->rect, area.x, y);
+        if (stamp->body)
+            paint_water(canvas, at, stamp, row, area.width);
+        else
+            paint_art(canvas, at, stamp, row, area.width);
+    }
+}
+
+static void paint_stamp(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
+                        const struct lens *lens, const struct clock *clock) {
+    const struct tile *tile = stamp->item.tile;
+    if (stamp->body && !canvas->body)
+        return;
+    paint_cel(canvas, area, stamp, clock ? tile_cel(tile, *clock) : tile->cels, lens);
+    for (int i = 1; !clock && stamp->body && i < tile->cel_count; i++)
+        paint_cel(canvas, area, stamp, &tile->cels[i], lens);
+}
+
+void canvas_paint(const struct canvas *canvas, struct rect area, const struct layout *layout,
+                  const struct clock *clock) {
+    struct rect bins = cells_touching(layout->area, BIN_SIZE, area);
+    rect_each (column, row, bins) {
+        struct rect part = rect_intersect(area, (struct rect){layout->area.x + column * BIN_SIZE,
+                                                              layout->area.y + row * BIN_SIZE,
+                                                              BIN_SIZE, BIN_SIZE});
+        const size_t *start = &layout->bin_starts[(size_t)row * (size_t)layout->columns + column];
+        for (size_t entry = start[0]; entry < start[1]; entry++)
+            paint_stamp(canvas, part, &layout->stamps[layout->entries[entry]], &layout->lens,
+                        clock);
+    }
+}

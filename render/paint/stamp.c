@@ -1,0 +1,85 @@
+#include "render/paint/stamp.h"
+
+enum {
+    MOST_SAMPLES = 4
+};
+
+/* Just short of the middle, so that art at half a pixel rounds up whichever way it is flipped. */
+#define CENTRE (0.5 - 1e-6)
+
+static struct transform to_canvas(const struct stamp *stamp, const struct lens *lens) {
+    return lens->density == 1
+               ? stamp->item.to_map
+               : transform_then(stamp->item.to_map, scaling(lens->density, lens->density));
+}
+
+static struct rect cel_rect(const struct cel *cel) {
+    return (struct rect){cel->x, cel->y, cel->source.width, cel->source.height};
+}
+
+struct rect stamp_bounds(const struct stamp *stamp, const struct lens *lens) {
+    const struct tile *tile = stamp->item.tile;
+    struct rect drawn = cel_rect(tile->cels);
+    for (int i = 1; i < tile->cel_count; i++)
+        drawn = rect_union(drawn, cel_rect(&tile->cels[i]));
+    return transform_bounds(to_canvas(stamp, lens), drawn);
+}
+
+struct reader reader_create(const struct stamp *stamp, const struct cel *cel,
+                            const struct lens *lens) {
+    struct transform t = to_canvas(stamp, lens);
+    struct reader reader = {
+        .cel = cel,
+        .bounds = transform_bounds(t, cel_rect(cel)),
+        .samples = lens->filtered ? clamp_int(ceil_int(1 / lens->density), 1, MOST_SAMPLES) : 1,
+        .aligned = t.xx == 1 && t.yy == 1 && t.xy == 0 && t.yx == 0,
+    };
+    if (reader.aligned)
+        return reader;
+    if (!transform_invert(transform_then(translation(cel->x, cel->y), t), &reader.to_cel))
+        reader.bounds = (struct rect){0};
+    return reader;
+}
+
+static pixel cel_pixel(const struct cel *cel, int u, int v) {
+    return *image_at(cel->image, cel->source.x + u, cel->source.y + v);
+}
+
+/* The mean of the art under a canvas pixel, from this cel alone so that tiles leave no seams. */
+static pixel average(const struct reader *reader, int x, int y) {
+    const struct rect source = reader->cel->source;
+    int sums[4] = {0}, samples = reader->samples;
+    for (int row = 0; row < samples; row++)
+        for (int column = 0; column < samples; column++) {
+            struct point at =
+                transform_point(reader->to_cel, (struct point){x + (column + 0.5) / samples,
+                                                               y + (row + 0.5) / samples});
+            pixel color = cel_pixel(reader->cel, clamp_int((int)at.x, 0, source.width - 1),
+                                    clamp_int((int)at.y, 0, source.height - 1));
+            for (int i = 0; i < 3; i++)
+                sums[i] += channel_of(color, i) * alpha_of(color);
+            sums[3] += alpha_of(color);
+        }
+    if (!sums[3])
+        return 0;
+    return rgba(sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3],
+                sums[3] / (samples * samples));
+}
+
+const pixel *reader_row(const struct reader *reader, int x, int y, int count, pixel *scratch) {
+    const struct cel *cel = reader->cel;
+    if (reader->aligned)
+        return image_at(cel->image, cel->source.x + x - reader->bounds.x,
+                        cel->source.y + y - reader->bounds.y);
+    const struct transform t = reader->to_cel;
+    struct point start = transform_point(t, (struct point){CENTRE, y + CENTRE});
+    for (int i = 0; i < count; i++) {
+        double u = start.x + t.xx * (x + i), v = start.y + t.yx * (x + i);
+        if (!(u >= 0 && v >= 0 && u < cel->source.width && v < cel->source.height))
+            scratch[i] = 0;
+        else
+            scratch[i] =
+                reader->samples > 1 ? average(reader, x + i, y) : cel_pixel(cel, (int)u, (int)v);
+    }
+    return scratch;
+}

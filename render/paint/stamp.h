@@ -1,0 +1,46 @@
+/* What the painter draws: art, and the water that art is turned into. */
+#pragma once
+
+#include "render/scene/clock.h"
+
+struct stamp {
+    struct item item;
+    /*
+     * Not 0: this stamp is no art, but turns what has been painted so far into that body's water
+     * wherever its tile has alpha. Its tint is then a colour that is laid on first.
+     */
+    uint8_t body;
+    uint8_t stance;
+    const uint8_t *reach; /* for water: NULL, or a byte a map pixel, which is 0 where it stops */
+};
+
+/* In drawing order. */
+struct stamps {
+    struct stamp *items;
+    size_t count, capacity;
+};
+
+/* How canvas pixels lie on the map. */
+struct lens {
+    double density; /* canvas pixels to a map pixel */
+    bool filtered;  /* when shrinking, average the art instead of picking from it */
+    int map_width, map_height;
+};
+
+/* The canvas pixels that any cel of the stamp can touch. */
+struct rect stamp_bounds(const struct stamp *stamp, const struct lens *lens);
+
+/* Reads one cel of a stamp as canvas pixels. */
+struct reader {
+    const struct cel *cel;
+    struct transform to_cel;
+    struct rect bounds; /* on the canvas */
+    int samples;        /* along each axis */
+    bool aligned;       /* moved by whole pixels, and nothing else */
+};
+
+struct reader reader_create(const struct stamp *stamp, const struct cel *cel,
+                            const struct lens *lens);
+
+/* `count` pixels within the bounds, from (x, y) on: either in the cel's image or in `scratch`. */
+const pixel *reader_row(const struct reader *reader, int x, int y, int count, pixel *scratch);

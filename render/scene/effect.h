@@ -1,0 +1,63 @@
+/* An effect as the renderer knows it: GLSL, the stages that it takes part in, and parameters. */
+#pragma once
+
+#include "render/base/image.h"
+
+/* In the order in which they run. */
+enum shader_stage {
+    STAGE_WARP,  /* moves the coordinates of the water's plane */
+    STAGE_RAISE, /* adds to the surface's height and slope */
+    STAGE_PAINT, /* colours */
+    STAGE_COUNT,
+};
+
+extern const char *const stage_names[STAGE_COUNT];
+
+/* What C must work out beforehand for an effect to read. */
+enum field {
+    FIELD_REFLECTIONS = 1 << 0,
+};
+
+enum parameter_kind {
+    PARAMETER_NUMBER,
+    PARAMETER_POINT,
+    PARAMETER_COLOR,
+    PARAMETER_MATRIX,
+    /* The rest change the shader's source. */
+    PARAMETER_SWITCH,
+    PARAMETER_CHOICE,
+    PARAMETER_IMAGE,
+};
+
+struct parameter {
+    const char *name;
+    enum parameter_kind kind;
+};
+
+struct effect {
+    const char *name;
+    const char *source;
+    int order[STAGE_COUNT]; /* within each stage, lowest first; 0 where it takes no part */
+    unsigned fields;
+    VECTOR(struct parameter) parameters;
+};
+
+struct value {
+    float numbers[9]; /* a colour's alpha is -1 for "auto"; a matrix goes row by row */
+    int choice;       /* an index, or whether a switch is on or an image is given */
+    const struct image *image;
+};
+
+/* An effect that is on, with one value for each of its parameters. */
+struct setting {
+    const struct effect *effect;
+    const struct value *values;
+};
+
+struct settings {
+    struct setting *items;
+    size_t count, capacity;
+};
+
+/* All the fields that these effects read. */
+unsigned settings_fields(const struct settings *settings);

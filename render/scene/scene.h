@@ -1,0 +1,82 @@
+/* All that decides a render, checked and with every file decoded. Lengths are map pixels. */
+#pragma once
+
+#include "render/scene/effect.h"
+#include "render/scene/map.h"
+
+enum {
+    MOST_BODIES = 32
+};
+
+struct sprite {
+    const struct tile *tile;
+    const struct tile *reflection; /* NULL casts none */
+    int parent;                    /* an earlier sprite, or -1 */
+    struct point at;               /* a child's is in its parent's pixels, from its anchor */
+    struct point anchor;           /* as fractions of the tile's size */
+    struct point scale;            /* a negative x flips it, children and all */
+    bool upside_down;              /* its own picture alone */
+    pixel tint;
+    double height;
+    double sway; /* how far the top leans each way, in the tile's pixels */
+};
+
+enum selector_kind {
+    SELECT_LAYER,
+    SELECT_MARK,
+    SELECT_AT,
+    SELECT_MASK,
+    SELECT_RECT,
+};
+
+/* One way of saying where water is. */
+struct selector {
+    enum selector_kind kind;
+    struct place place;
+    enum mark_kind mark;
+    const char *name;
+    struct point at, size;
+    const struct image *mask;
+};
+
+struct selectors {
+    struct selector *items;
+    size_t count, capacity;
+};
+
+struct body {
+    struct selectors where; /* their union; with none, the water is found */
+    struct settings settings;
+};
+
+enum show {
+    SHOW_ALL,
+    SHOW_WATER,
+    SHOW_MASK,
+};
+
+enum format {
+    FORMAT_APNG,
+    FORMAT_PNG,
+};
+
+struct output {
+    enum format format;
+    int frames; /* in the loop, even where a still is asked for */
+    double fps;
+    double time;
+    bool loop;
+    double scale;
+    bool smooth; /* shade every output pixel, even at a whole scale */
+    struct rect region;
+    enum show show;
+    bool small;
+};
+
+struct scene {
+    const struct map *map;
+    VECTOR(struct sprite) sprites;
+    VECTOR(struct body) bodies;
+    struct output output;
+    uint32_t seed;
+};

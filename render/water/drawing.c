@@ -1,0 +1,117 @@
+#include "render/water/drawing.h"
+
+#include "render/base/parallel.h"
+
+#include <stdlib.h>
+
+enum {
+    SURVEY_SIDE = 64
+};
+
+static int compare_wettings(const void *left, const void *right) {
+    const struct wetting *a = *(const struct wetting *const *)left;
+    const struct wetting *b = *(const struct wetting *const *)right;
+    if (a->layer != b->layer)
+        return a->layer < b->layer ? -1 : 1;
+    if (a->after != b->after)
+        return a->after < b->after ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+struct stamps drawing_stamps(struct scope *scope, const struct map *map,
+                             const struct wettings *wettings) {
+    const struct wetting **next = NEW(scope, const struct wetting *, wettings->count + 1);
+    for (size_t i = 0; i < wettings->count; i++)
+        next[i] = &wettings->items[i];
+    qsort(next, wettings->count, sizeof(const struct wetting *), compare_wettings);
+
+    struct stamps stamps = {0};
+    for (size_t index = 0; index < map->layers.count; index++) {
+        const struct layer *layer = &map->layers.items[index];
+        for (size_t i = 0; i < layer->items.count; i++) {
+            if (!layer->hidden)
+                vector_push(scope, &stamps,
+                            {.item = layer->items.items[i], .stance = (uint8_t)layer->stance});
+            for (; *next && (*next)->layer == index && (*next)->after == i; next++)
+                vector_push(scope, &stamps, (*next)->stamp);
+        }
+        for (; *next && (*next)->layer == index; next++)
+            vector_push(scope, &stamps, (*next)->stamp);
+    }
+    for (; *next; next++)
+        vector_push(scope, &stamps, (*next)->stamp);
+    return stamps;
+}
+
+struct lens map_lens(const struct map *map) {
+    return (struct lens){.density = 1, .map_width = map->width, .map_height = map->height};
+}
+
+/* 0 if the samples of `area` all miss the body. */
+static pixel survey(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                    int body, struct rect area) {
+    struct scope *scratch = scope_create_child(scope);
+    struct lens lens = map_lens(map);
+    /* Out of step with any tile size, so that the samples fall all over the tiles. */
+    lens.density = fmin(1, (SURVEY_SIDE - 0.37) / max_int(area.width, area.height));
+    area = transform_bounds(scaling(lens.density, lens.density), area);
+    struct layout layout = layout_create(scratch, stamps, &lens, area);
+    struct canvas canvas = canvas_create(scratch, area, true);
+    canvas_clear(&canvas, area, map->background);
+    canvas_paint(&canvas, area, &layout, NULL);
+    int sums[3] = {0}, count = 0;
+    for (size_t i = 0; i < rect_area(area); i++)
+        if ((canvas.body[i] & BODY_NUMBER) == body) {
+            count++;
+            for (int channel = 0; channel < 3; channel++)
+                sums[channel] += channel_of(canvas.under[i], channel);
+        }
+    scope_destroy(scratch);
+    return count ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255) : 0;
+}
+
+pixel drawing_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                          int body) {
+    struct lens lens = map_lens(map);
+    struct rect all = {0}, first = {0}, whole = {0, 0, map->width, map->height};
+    vector_each (stamp, stamps)
+        if (stamp->body == body) {
+            all = rect_union(all, rect_intersect(stamp_bounds(stamp, &lens), whole));
+            first = rect_is_empty(first) ? all : first;
+        }
+    if (rect_is_empty(all))
+        return PLAIN_WATER;
+    pixel color = survey(scope, map, stamps, body, all);
+    color = color ? color : survey(scope, map, stamps, body, first);
+    return color ? color : PLAIN_WATER;
+}
+
+struct chart {
+    struct layout layout;
+    uint8_t *open;
+};
+
+static void chart_band(void *context, int band) {
+    const struct chart *chart = context;
+    struct rect whole = chart->layout.area;
+    struct rect area =
+        rect_intersect(whole, (struct rect){0, band * BIN_SIZE, whole.width, BIN_SIZE});
+    struct scope *scratch = scope_create();
+    struct canvas canvas = canvas_create(scratch, area, true);
+    canvas_clear(&canvas, area, 0);
+    canvas_paint(&canvas, area, &chart->layout, NULL);
+    uint8_t *open = chart->open + rect_index(whole, 0, area.y);
+    for (size_t i = 0; i < rect_area(area); i++)
+        open[i] = is_open_water(canvas.body[i]);
+    scope_destroy(scratch);
+}
+
+uint8_t *drawing_open_water(struct scope *scope, const struct map *map,
+                            const struct stamps *stamps) {
+    struct rect whole = {0, 0, map->width, map->height};
+    struct lens lens = map_lens(map);
+    struct chart chart = {layout_create(scope, stamps, &lens, whole),
+                          NEW(scope, uint8_t, rect_area(whole))};
+    parallel_for(divide_up(chart.layout.area.height, BIN_SIZE), chart_band, &chart);
+    return chart.open;
+}

@@ -1,0 +1,30 @@
+/* A map as one list of stamps, with its water stamped in at the right depth. */
+#pragma once
+
+#include "render/paint/canvas.h"
+
+/* A water stamp, and the art that it comes straight after. */
+struct wetting {
+    size_t layer; /* the number of layers: above them all */
+    size_t after; /* an item of that layer; SIZE_MAX: after all of them */
+    struct stamp stamp;
+};
+
+struct wettings {
+    struct wetting *items;
+    size_t count, capacity;
+};
+
+struct stamps drawing_stamps(struct scope *scope, const struct map *map,
+                             const struct wettings *wettings);
+
+/* One map pixel to one canvas pixel. */
+struct lens map_lens(const struct map *map);
+
+/* The mean colour of the art that a body of water lies on, from a coarse look at the whole map. */
+pixel drawing_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                          int body);
+
+/* A byte for each pixel of the map: 1 where there is open water, 0 elsewhere. */
+uint8_t *drawing_open_water(struct scope *scope, const struct map *map,
+                            const struct stamps *stamps);

@@ -1,0 +1,186 @@
+#include "render/water/look.h"
+
+#include "render/water/flood.h"
+#include "render/water/shades.h"
+
+/* From this share of water's shades on, a tile is all water, and the rest is its foam. */
+#define ALL_WATER 0.9
+
+enum {
+    LARGEST_SPECK = 8,
+    LARGE_PATCH = 256
+};
+
+static pixel cel_color(const struct cel *cel, int x, int y) {
+    return *image_at(cel->image, cel->source.x + x, cel->source.y + y);
+}
+
+static struct rect cel_area(const struct cel *cel) {
+    return (struct rect){0, 0, cel->source.width, cel->source.height};
+}
+
+static bool is_anchored(const struct look *look, pixel color) {
+    for (int i = 0; i < look->anchor_count; i++)
+        if (is_shade_of(look->anchors[i], color))
+            return true;
+    return false;
+}
+
+static void take_colors(struct look *look, const struct tile *tile, bool with_foam) {
+    for (const struct cel *cel = tile->cels; cel < tile->cels + tile->cel_count; cel++) {
+        pixel last = 0;
+        rect_each (x, y, cel_area(cel)) {
+            pixel color = cel_color(cel, x, y);
+            if (color == last || alpha_of(color) < LEAST_ALPHA)
+                continue;
+            last = color;
+            if (is_anchored(look, color) ||
+                (with_foam && brightness(color) > brightness(look->anchors[0])))
+                table_set(&look->colors, with_alpha(color, 255), look);
+        }
+    }
+}
+
+/* The likeliest all-water tile is plain, much used, and the colour of water. */
+static double promise_of(const struct sample *sample, struct main_color main) {
+    return sqrt((double)sample->uses * (double)main.area) * pow(main.share, 4) *
+           (looks_like_water(main.color) ? 8 : 1) * (sample->bank ? 1e-6 : 1);
+}
+
+struct look look_learn(struct scope *scope, const struct sample *samples, size_t count) {
+    struct look look = {.anchor_count = 1, .colors = {.scope = scope}};
+    struct main_color *mains = NEW(scope, struct main_color, count);
+    size_t lead = 0;
+    for (size_t i = 0; i < count; i++) {
+        mains[i] = main_color_of(samples[i].tile);
+        if (promise_of(&samples[i], mains[i]) > promise_of(&samples[lead], mains[lead]))
+            lead = i;
+    }
+    look.anchors[0] = count ? mains[lead].color : 0;
+    for (size_t i = 0; i < count; i++) {
+        bool plain = !samples[i].bank && mains[i].share >= ALL_WATER;
+        if (plain && looks_like_water(mains[i].color) && !is_anchored(&look, mains[i].color) &&
+            look.anchor_count < MOST_ANCHORS)
+            look.anchors[look.anchor_count++] = mains[i].color;
+        if (i == lead || (plain && is_anchored(&look, mains[i].color)))
+            take_colors(&look, samples[i].tile, i == lead && plain);
+    }
+    return look;
+}
+
+struct look look_around(struct scope *scope, const struct tile *tile, pixel color) {
+    struct look look = {.anchors = {color}, .anchor_count = 1, .colors = {.scope = scope}};
+    take_colors(&look, tile, false);
+    return look;
+}
+
+/* What a pixel of a cel is taken for, as the work goes on. */
+enum {
+    EMPTY,
+    LAND,
+    LIKELY,
+    WATER,
+    JUDGED
+};
+
+static void classify(const struct look *look, const struct cel *cel, const struct flood *flood) {
+    pixel last = 0;
+    uint8_t verdict = EMPTY;
+    rect_each (x, y, cel_area(cel)) {
+        pixel color = cel_color(cel, x, y);
+        if (color != last && alpha_of(color) < LEAST_ALPHA)
+            verdict = EMPTY;
+        else if (color != last)
+            verdict = table_get(&look->colors, with_alpha(color, 255)) || is_anchored(look, color)
+                          ? LIKELY
+                          : LAND;
+        last = color;
+        *flood_cell(flood, x, y) = verdict;
+    }
+}
+
+/* Whether the last fill reaches the edge of the art, where it can join other tiles. */
+static bool reaches_edge(const struct flood *flood) {
+    struct rect inside = rect_grow((struct rect){0, 0, flood->width, flood->height}, -1);
+    if (rect_area(rect_intersect(flood->bounds, inside)) < rect_area(flood->bounds))
+        return true;
+    vector_each (stretch, &flood->stretches)
+        if (*flood_cell(flood, stretch->x - 1, stretch->y) == EMPTY ||
+            *flood_cell(flood, stretch->x + stretch->length, stretch->y) == EMPTY)
+            return true;
+    return false;
+}
+
+static bool holds_exact_color(const struct look *look, const struct cel *cel,
+                              const struct flood *flood) {
+    vector_each (stretch, &flood->stretches)
+        for (int x = stretch->x; x < stretch->x + stretch->length; x++)
+            if (table_get(&look->colors, with_alpha(cel_color(cel, x, stretch->y), 255)))
+                return true;
+    return false;
+}
+
+static bool is_water_patch(const struct look *look, const struct cel *cel,
+                           const struct flood *flood, bool marked) {
+    bool large = flood->area >= LARGE_PATCH || flood->area * 8 >= rect_area(cel->source);
+    if (!large && !reaches_edge(flood))
+        return false;
+    return marked || holds_exact_color(look, cel, flood);
+}
+
+/* A few bright pixels with water all round are a sparkle, not an island. */
+static bool is_speck(const struct look *look, const struct cel *cel, const struct flood *flood) {
+    const struct stretch *first = flood->stretches.items;
+    return flood->area <= LARGEST_SPECK && !reaches_edge(flood) &&
+           *flood_cell(flood, first->x - 1, first->y) == WATER &&
+           brightness(cel_color(cel, first->x, first->y)) > brightness(look->anchors[0]);
+}
+
+/* Leaves WATER in the cells that are water. */
+static void find_water(const struct look *look, const struct cel *cel, struct flood *flood,
+                       bool marked) {
+    classify(look, cel, flood);
+    rect_each (x, y, cel_area(cel))
+        if (*flood_cell(flood, x, y) == LIKELY) {
+            flood_fill(flood, x, y, WATER);
+            if (!is_water_patch(look, cel, flood, marked))
+                flood_set(flood, LAND);
+        }
+    rect_each (x, y, cel_area(cel))
+        if (*flood_cell(flood, x, y) == LAND) {
+            flood_fill(flood, x, y, JUDGED);
+            if (is_speck(look, cel, flood))
+                flood_set(flood, WATER);
+        }
+}
+
+const struct tile *look_mask(struct scope *scope, const struct look *look, const struct tile *tile,
+                             bool marked) {
+    struct scope *kept = scope_create_child(scope), *scratch = scope_create_child(scope);
+    struct cel *cels = scope_copy(kept, tile->cels, tile->cel_count * sizeof *cels);
+    bool some = false, same = true;
+    for (struct cel *cel = cels; cel < cels + tile->cel_count; cel++) {
+        struct image *mask = image_create(kept, cel->source.width, cel->source.height);
+        struct flood flood = {.scope = scratch,
+                              .cells = scope_reserve(scratch, rect_area(cel->source), 1),
+                              .width = mask->width,
+                              .height = mask->height};
+        find_water(look, cel, &flood, marked);
+        rect_each (x, y, cel_area(cel)) {
+            bool wet = *flood_cell(&flood, x, y) == WATER;
+            *image_at(mask, x, y) = wet ? PIXEL_WHITE : 0;
+            some |= wet;
+            same &= alpha_of(cel_color(cel, x, y)) == (wet ? 255 : 0);
+        }
+        cel->image = mask;
+        cel->source = image_rect(mask);
+    }
+    scope_destroy(scratch);
+    if (!some || same) {
+        scope_destroy(kept);
+        return some ? tile : NULL;
+    }
+    struct tile *mask = scope_copy(kept, tile, sizeof *tile);
+    mask->cels = cels;
+    return mask;
+}

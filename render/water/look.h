@@ -1,0 +1,36 @@
+/* What a map's water looks like, learnt from its tiles, and which pixels of a tile have that look.
+ */
+#pragma once
+
+#include "render/base/table.h"
+#include "render/scene/map.h"
+
+enum {
+    MOST_ANCHORS = 8
+};
+
+struct look {
+    pixel anchors[MOST_ANCHORS]; /* the main colour of each kind of water */
+    int anchor_count;
+    struct table colors; /* those that the all-water tiles hold */
+};
+
+/* A tile that is said to hold water. */
+struct sample {
+    const struct tile *tile;
+    size_t uses;
+    bool bank; /* known to hold land as well */
+};
+
+/* Finds the samples that are all water, and takes their colours. */
+struct look look_learn(struct scope *scope, const struct sample *samples, size_t count);
+/* Takes the shades of `color` that the tile holds. */
+struct look look_around(struct scope *scope, const struct tile *tile, pixel color);
+
+/*
+ * A tile that animates with `tile` and is opaque where that shows water: `tile` itself if it shows
+ * nothing else, NULL if it shows none. A `marked` tile is known to hold some, so it need not share
+ * an exact colour with the all-water tiles.
+ */
+const struct tile *look_mask(struct scope *scope, const struct look *look, const struct tile *tile,
+                             bool marked);

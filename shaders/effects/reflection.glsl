@@ -1,0 +1,21 @@
+/*{
+  "description": "Mirrors the sky, the sprites and whatever stands on the map.",
+  "stages": {"paint": 40},
+  "fields": ["reflections"],
+  "parameters": {
+    "strength": {"type": "number", "default": 0.55, "range": [0, 1],
+                 "description": "How clearly things are mirrored; the rest is the water's colour."},
+    "sky": {"type": "number", "default": 0.4, "range": [0, 1],
+            "description": "How clearly the sky is mirrored."},
+    "distortion": {"type": "number", "default": 2.5, "range": [0, 24], "unit": "pixels",
+                   "description": "How far the waves push a reflection sideways."}
+  }
+}*/
+
+void reflection_paint(inout Water water) {
+    // Sideways only, so that a reflection stays attached to what casts it.
+    float push = clamp(water.slope.x, -2.0, 2.0) * reflection_distortion;
+    vec4 thing = reflection_at(water, vec2(push, 0.0));
+    water.color = lay_on(water.color, water.sky, reflection_sky * (1.0 - thing.a));
+    water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.12), thing.a), reflection_strength);
+}

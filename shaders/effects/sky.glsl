@@ -1,0 +1,56 @@
+/*{
+  "description": "What the water reflects overhead. It is fixed to the camera, not to the map.",
+  "scene": true,
+  "stages": {"paint": 30},
+  "parameters": {
+    "color": {"type": "color", "default": "auto",
+              "description": "The clear sky; auto leaves the water its own colour."},
+    "cloud_color": {"type": "color", "default": "auto",
+                    "description": "The clouds; auto is a pale shade of the water."},
+    "clouds": {"type": "number", "default": 0.3, "range": [0, 1],
+               "description": "How much of the sky is cloud."},
+    "size": {"type": "number", "default": 110, "range": [8, 1024], "unit": "pixels",
+             "description": "The width of a cloud."},
+    "speed": {"type": "number", "default": 5, "range": [0, 120], "unit": "pixels a second",
+              "description": "How fast the clouds drift."},
+    "direction": {"type": "number", "default": 0, "range": [-360, 360], "unit": "degrees",
+                  "description": "Which way they drift: 0 is right and 90 is down."},
+    "steps": {"type": "integer", "default": 2, "range": [0, 16],
+              "description": "The number of shades in a cloud; 0 is smooth."},
+    "image": {"type": "image",
+              "description": "A picture of the sky to use instead, repeated as needed."}
+  }
+}*/
+
+float sky_cover(vec2 at) {
+    vec2 frequency = vec2(1.0, 1.9) / sky_size, velocity = heading(sky_direction) * sky_speed;
+    // The same clouds in both copies, so that a short loop keeps their shapes.
+    Drift copies = drift(loop_seconds, 0.0);
+    vec2 weight = copies.weight * copies.weight;
+    float sum = noise((at - velocity * copies.age.x) * frequency, 11u).x * weight.x +
+                noise((at - velocity * copies.age.y) * frequency, 11u).x * weight.y;
+    // The further apart the copies are, the more contrast their blend would lose.
+    float unlike = min(length(velocity * frequency) * loop_seconds * 0.5, 1.0);
+    sum *= inversesqrt(1.0 - 2.0 * weight.x * weight.y * unlike * unlike);
+    return sum + 0.27 * noise(at * frequency * 3.7, 12u).x;
+}
+
+// A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
+vec4 sky_picture(vec2 at) {
+    vec2 size = vec2(textureSize(sky_image, 0));
+    vec2 repeats = floor(heading(sky_direction) * sky_speed * loop_seconds / size + 0.5);
+    return image_at(sky_image, at - repeats * size * (loop_time / loop_seconds));
+}
+
+void sky_paint(inout Water water) {
+    vec2 at = water.plane + vec2(water.slope.x * 7.0, water.height * 2.0);
+    if (sky_image_given) {
+        water.sky = sky_picture(at);
+        return;
+    }
+    float cloud = clamp((sky_cover(at) + sky_clouds * 2.0 - 1.0) * 3.0 + 0.5, 0.0, 1.0);
+    cloud = in_steps(mix(cloud, sky_clouds, step(0.5, abs(sky_clouds - 0.5))), sky_steps);
+    vec4 clear = color_or(sky_color, water.color);
+    vec3 pale = sky_color.a < 0.0 ? mix(lighten(water.base, 0.3), vec3(1.0), 0.16) : vec3(1.0);
+    water.sky = mix(clear, color_or(sky_cloud_color, pale), cloud);
+}

@@ -1,0 +1,28 @@
+// Light and shade as a pixel artist mixes them: highlights lean to aqua and shadows to indigo.
+
+vec3 lighten(vec3 color, float amount) {
+    return color + amount * (1.0 - color) * (vec3(0.42, 0.72, 0.62) + 0.5 * color);
+}
+
+vec3 darken(vec3 color, float amount) {
+    return color * (1.0 - amount * vec3(1.0, 0.86, 0.56));
+}
+
+// Lighter for a positive amount, darker for a negative one.
+vec3 shade(vec3 color, float amount) {
+    return darken(lighten(color, max(amount, 0.0)), max(-amount, 0.0));
+}
+
+// Rounds to a number of steps to the unit. With 0 steps it stays smooth.
+float in_steps(float value, float steps) {
+    return steps > 0.0 ? floor(value * steps + 0.5) * (1.0 / steps) : value;
+}
+
+// A colour parameter, or `automatic` where that is "auto".
+vec4 color_or(vec4 given, vec3 automatic) {
+    return given.a < 0.0 ? vec4(automatic, 1.0) : given;
+}
+
+vec3 lay_on(vec3 color, vec4 paint, float amount) {
+    return mix(color, paint.rgb, paint.a * amount);
+}

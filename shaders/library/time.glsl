@@ -1,0 +1,60 @@
+// Motion that repeats with the loop, however long or short that is.
+uniform float loop_time, loop_seconds;
+
+const float TAU = 6.2831853;
+
+// The whole number of cycles, of about `seconds` each, that fit the loop.
+float cycles_of(float seconds) {
+    return max(1.0, floor(loop_seconds / seconds + 0.5));
+}
+
+// How far through such a cycle the loop is, from 0 to 1.
+float turn(float seconds) {
+    return fract(cycles_of(seconds) * (loop_time / loop_seconds));
+}
+
+// The phase, in turns, of a wave that travels along `distance`. The wavelength gives way so that
+// the speed is exact, unless the waves would be too fine to see.
+float travel(float distance, float wavelength, float speed) {
+    if (speed == 0.0)
+        return distance / wavelength;
+    float seconds = wavelength / abs(speed);
+    float fitted = max(abs(speed) * loop_seconds / cycles_of(seconds), min(wavelength, 3.0));
+    return distance / fitted - sign(speed) * turn(seconds);
+}
+
+// A pattern that only moves on can never come back to its start. So two copies of it take turns:
+// each is carried along for a while, then swapped for another while it has no weight.
+struct Drift {
+    vec2 age;    // in seconds, from the middle of each copy's life
+    vec2 weight; // the squares sum to 1, which keeps the contrast of unrelated patterns
+    uvec2 key;   // tells the copies apart
+};
+
+// Close to a sine of half a turn, for x from 0 to 1.
+vec2 arch(vec2 x) {
+    vec2 hump = x * (1.0 - x);
+    return hump * (3.1 + 3.6 * hump);
+}
+
+// Each copy lives for about `seconds`. `offset` staggers the swaps, in lives.
+Drift drift(float seconds, float offset) {
+    float count = cycles_of(seconds);
+    vec2 lives = count * (loop_time / loop_seconds) + fract(offset) + vec2(0.0, 0.5);
+    vec2 whole = floor(lives), part = lives - whole;
+    whole += floor(offset);
+    whole -= count * floor((whole + 0.5) / count);
+    return Drift((part - 0.5) * (loop_seconds / count), arch(part),
+                 uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
+}
+
+// An offset for `drift` that changes slowly over the water, so that no swap is seen everywhere.
+float stagger(vec2 at) {
+    vec2 zigzag = abs(fract(at * vec2(1.0 / 331.0, 1.0 / 229.0)) - 0.5);
+    return zigzag.x + zigzag.y;
+}
+
+// A unit vector; 0 degrees is to the right and 90 is down.
+vec2 heading(float degrees) {
+    return vec2(cos(radians(degrees)), sin(radians(degrees)));
+}
