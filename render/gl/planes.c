@@ -20,10 +20,18 @@ void texture_create(struct scope *scope, unsigned target, int unit) {
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
+/* Always a power of two: llvmpipe compiles a program again for each mix of such sizes and others.
+ */
+static int page_side(int needed) {
+    int side = 1;
+    while (side < needed && side < PAGE_SIZE)
+        side *= 2;
+    return side;
+}
+
 void plane_create(struct scope *scope, enum plane plane, int width, int height) {
     texture_create(scope, GL_TEXTURE_2D_ARRAY, plane);
-    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_R32UI, min_int(width, PAGE_SIZE),
-                   min_int(height, PAGE_SIZE),
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_R32UI, page_side(width), page_side(height),
                    divide_up(width, PAGE_SIZE) * divide_up(height, PAGE_SIZE));
 }
 

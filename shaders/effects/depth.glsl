@@ -4,7 +4,7 @@
   "parameters": {
     "distance": {"type": "number", "default": 30, "range": [2, 60], "unit": "pixels",
                  "description": "How far from the shore the water is at its deepest."},
-    "shallows": {"type": "number", "default": 0.13, "range": [0, 1],
+    "shallows": {"type": "number", "default": 0.17, "range": [0, 1],
                  "description": "How much paler it is at the shore."},
     "deeps": {"type": "number", "default": 0.1, "range": [0, 1],
               "description": "How much darker it is at its deepest."},

@@ -4,9 +4,9 @@
   "parameters": {
     "strength": {"type": "number", "default": 1, "range": [0, 3],
                  "description": "How rough the surface is."},
-    "size": {"type": "number", "default": 14, "range": [2, 256], "unit": "pixels",
+    "size": {"type": "number", "default": 12, "range": [2, 256], "unit": "pixels",
              "description": "The width of one wavelet."},
-    "stretch": {"type": "number", "default": 3.5, "range": [0.25, 8],
+    "stretch": {"type": "number", "default": 4, "range": [0.25, 8],
                 "description": "How many times wider than high a wavelet is."},
     "speed": {"type": "number", "default": 6, "range": [0, 120], "unit": "pixels a second",
               "description": "How fast the wavelets travel."},

@@ -7,7 +7,7 @@
                  "description": "How clearly things are mirrored; the rest is the water's colour."},
     "sky": {"type": "number", "default": 0.4, "range": [0, 1],
             "description": "How clearly the sky is mirrored."},
-    "distortion": {"type": "number", "default": 2.5, "range": [0, 24], "unit": "pixels",
+    "distortion": {"type": "number", "default": 3, "range": [0, 24], "unit": "pixels",
                    "description": "How far the waves push a reflection sideways."}
   }
 }*/

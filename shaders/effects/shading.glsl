@@ -2,9 +2,9 @@
   "description": "Lightens the crests of the surface and darkens its troughs.",
   "stages": {"paint": 50},
   "parameters": {
-    "light": {"type": "number", "default": 0.13, "range": [0, 1],
+    "light": {"type": "number", "default": 0.2, "range": [0, 1],
               "description": "How much paler the crests are."},
-    "shadow": {"type": "number", "default": 0.14, "range": [0, 1],
+    "shadow": {"type": "number", "default": 0.15, "range": [0, 1],
                "description": "How much darker the troughs are."},
     "steps": {"type": "integer", "default": 2, "range": [0, 16],
               "description": "The number of shades each way; 0 is smooth."}
@@ -12,7 +12,7 @@
 }*/
 
 void shading_paint(inout Water water) {
-    float crest = in_steps(smoothstep(0.15, 0.85, water.height), shading_steps);
-    float trough = in_steps(smoothstep(0.25, 1.6, -water.height), shading_steps);
+    float crest = in_steps(smoothstep(0.05, 0.85, water.height), shading_steps);
+    float trough = in_steps(smoothstep(0.1, 1.0, -water.height), shading_steps);
     water.color = darken(lighten(water.color, crest * shading_light), trough * shading_shadow);
 }

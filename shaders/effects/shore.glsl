@@ -2,7 +2,7 @@
   "description": "Sends ripples outward from the shore, fading as they go.",
   "stages": {"paint": 60},
   "parameters": {
-    "strength": {"type": "number", "default": 0.55, "range": [0, 1],
+    "strength": {"type": "number", "default": 0.7, "range": [0, 1],
                  "description": "How bright the ripples are."},
     "color": {"type": "color", "default": "auto",
               "description": "Their colour; auto is a pale shade of the water."},
@@ -36,6 +36,6 @@ void shore_paint(inout Water water) {
     float wave = 1.0 - 4.0 * abs(fract(travel(bent, shore_spacing, shore_speed)) - 0.5);
     float crest = clamp((wave - 0.72 + 0.3 * near + 0.25 * water.slope.x) * 6.0, 0.0, 1.0);
     float amount = in_steps(crest * sqrt(near), shore_steps) * shore_strength;
-    vec4 pale = color_or(shore_color, lighten(water.base, 0.72));
+    vec4 pale = color_or(shore_color, mix(lighten(water.base, 0.7), vec3(1.0), 0.15));
     water.color = max(water.color, lay_on(water.color, pale, amount));
 }

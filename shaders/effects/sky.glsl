@@ -7,7 +7,7 @@
               "description": "The clear sky; auto leaves the water its own colour."},
     "cloud_color": {"type": "color", "default": "auto",
                     "description": "The clouds; auto is a pale shade of the water."},
-    "clouds": {"type": "number", "default": 0.3, "range": [0, 1],
+    "clouds": {"type": "number", "default": 0.38, "range": [0, 1],
                "description": "How much of the sky is cloud."},
     "size": {"type": "number", "default": 110, "range": [8, 1024], "unit": "pixels",
              "description": "The width of a cloud."},
@@ -48,9 +48,9 @@ void sky_paint(inout Water water) {
         water.sky = sky_picture(at);
         return;
     }
-    float cloud = clamp((sky_cover(at) + sky_clouds * 2.0 - 1.0) * 3.0 + 0.5, 0.0, 1.0);
+    float cloud = clamp((sky_cover(at) + sky_clouds * 2.0 - 1.0) * 4.0 + 0.5, 0.0, 1.0);
     cloud = in_steps(mix(cloud, sky_clouds, step(0.5, abs(sky_clouds - 0.5))), sky_steps);
     vec4 clear = color_or(sky_color, water.color);
-    vec3 pale = sky_color.a < 0.0 ? mix(lighten(water.base, 0.3), vec3(1.0), 0.16) : vec3(1.0);
+    vec3 pale = sky_color.a < 0.0 ? mix(lighten(water.base, 0.35), vec3(1.0), 0.2) : vec3(1.0);
     water.sky = mix(clear, color_or(sky_cloud_color, pale), cloud);
 }

@@ -1,7 +1,7 @@
 // Light and shade as a pixel artist mixes them: highlights lean to aqua and shadows to indigo.
 
 vec3 lighten(vec3 color, float amount) {
-    return color + amount * (1.0 - color) * (vec3(0.42, 0.72, 0.62) + 0.5 * color);
+    return color + amount * (1.0 - color) * (vec3(0.16, 0.52, 0.5) + color);
 }
 
 vec3 darken(vec3 color, float amount) {
