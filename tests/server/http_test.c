@@ -5,7 +5,7 @@
 #define ROWS "\"tilemap\":{\"rows\":[\"..~~\",\".~~~\"]}"
 #define SPRITE_SCENE(image)                                                                        \
     "{" ROWS ",\"output\":{\"frames\":2},\"sprites\":[{\"image\":\"" image "\",\"x\":60,\"y\":30}" \
-                                                                           "]}"
+    "]}"
 
 static struct service service;
 
