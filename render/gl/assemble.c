@@ -1,9 +1,18 @@
+/*
+ * Both shaders have the same body. Parameters, and the globals that a file marks `steady`, are the
+ * same for a whole frame: the vertex shader works them out and hands them over as flat varyings.
+ * That is for llvmpipe, which would otherwise redo the sums for every pixel, and which in Mesa 22
+ * takes some thirty instructions to read one uniform. The fragment shader works them out too, but
+ * the compiler drops that work for all that fitted into the varyings.
+ */
 #include "render/gl/assemble.h"
 
 #include "render/base/embedded.h"
 #include "render/base/text.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <string.h>
 
 static const char *const library[] = {
     "shaders/library/water.glsl",
@@ -12,39 +21,70 @@ static const char *const library[] = {
     "shaders/library/color.glsl",
 };
 
-const char *vertex_source(void) {
-    return embedded_find("shaders/library/vertex.glsl")->data;
-}
+struct assembly {
+    struct text source;
+    struct text prepare;  /* the statements that set everything steady */
+    struct names scalars; /* each steady number, as GLSL */
+};
 
 const char *uniform_name(struct scope *scope, const struct effect *effect,
                          const struct parameter *parameter) {
-    return scope_format(scope, "%s_%s", effect->name, parameter->name);
+    const char *prefix = parameter->kind == PARAMETER_IMAGE ? "" : "given_";
+    return scope_format(scope, "%s%s_%s", prefix, effect->name, parameter->name);
 }
 
-static void declare(struct text *source, const char *name, enum parameter_kind kind, int choice) {
+static void note_steady(struct assembly *assembly, const char *type, const char *name) {
+    struct scope *scope = assembly->source.scope;
+    if (strcmp(type, "float") == 0)
+        vector_push(scope, &assembly->scalars, scope_format(scope, "%s", name));
+    for (int i = 0; strncmp(type, "vec", 3) == 0 && i < type[3] - '0'; i++)
+        vector_push(scope, &assembly->scalars, scope_format(scope, "%s[%d]", name, i));
+    for (int i = 0; strcmp(type, "mat3") == 0 && i < 9; i++)
+        vector_push(scope, &assembly->scalars,
+                    scope_format(scope, "%s[%d][%d]", name, i / 3, i % 3));
+}
+
+static void add_file(struct assembly *assembly, const char *text, size_t number) {
+    text_add(&assembly->source, "#line 1 %zu\n%s\n", number, text);
+    for (const char *line = text; (line = strstr(line + 1, "\nsteady "));) {
+        char type[8], name[64];
+        if (sscanf(line, " steady %7s %63[a-z0-9_]", type, name) == 2)
+            note_steady(assembly, type, name);
+    }
+}
+
+static void declare(struct assembly *assembly, const char *name, enum parameter_kind kind,
+                    int choice) {
     static const char *const types[] = {[PARAMETER_NUMBER] = "float",
                                         [PARAMETER_POINT] = "vec2",
                                         [PARAMETER_COLOR] = "vec4",
                                         [PARAMETER_MATRIX] = "mat3"};
+    struct text *source = &assembly->source;
     const char *truth = choice ? "true" : "false";
-    if (kind == PARAMETER_SWITCH)
+    if (kind == PARAMETER_SWITCH) {
         text_add(source, "const bool %s = %s;\n", name, truth);
-    else if (kind == PARAMETER_CHOICE)
+    } else if (kind == PARAMETER_CHOICE) {
         text_add(source, "const int %s = %d;\n", name, choice);
-    else if (kind == PARAMETER_IMAGE)
+    } else if (kind == PARAMETER_IMAGE) {
         text_add(source, "const bool %s_given = %s;\nuniform sampler2D %s;\n", name, truth, name);
-    else
-        text_add(source, "uniform %s %s;\n", types[kind], name);
+    } else {
+        text_add(source, "uniform %s given_%s;\n%s %s;\n", types[kind], name, types[kind], name);
+        text_add(&assembly->prepare, "    %s = given_%s;\n", name, name);
+        note_steady(assembly, types[kind], name);
+    }
 }
 
-static void add_effect(struct text *source, const struct setting *setting, size_t number) {
+static void add_effect(struct assembly *assembly, const struct setting *setting, size_t number) {
+    struct scope *scope = assembly->source.scope;
     const struct effect *effect = setting->effect;
     for (size_t i = 0; i < effect->parameters.count; i++) {
         const struct parameter *parameter = &effect->parameters.items[i];
-        declare(source, uniform_name(source->scope, effect, parameter), parameter->kind,
-                setting->values[i].choice);
+        declare(assembly, scope_format(scope, "%s_%s", effect->name, parameter->name),
+                parameter->kind, setting->values[i].choice);
     }
-    text_add(source, "#line 1 %zu\n%s\n", number, effect->source);
+    add_file(assembly, effect->source, number);
+    if (strstr(effect->source, scope_format(scope, "void %s_prepare(", effect->name)))
+        text_add(&assembly->prepare, "    %s_prepare();\n", effect->name);
 }
 
 static void add_calls(struct text *source, const struct settings *settings, int stage) {
@@ -60,18 +100,42 @@ static void add_calls(struct text *source, const struct settings *settings, int 
     }
 }
 
-const char *assemble_source(struct scope *scope, const struct settings *settings) {
-    struct text source = {.scope = scope};
-    text_add(&source, "#version 300 es\n");
-    vector_each (setting, settings)
-        text_add(&source, "#define WITH_%s\n", setting->effect->name);
-    for (size_t i = 0; i < COUNT(library); i++)
-        text_add(&source, "%s\n", embedded_find(library[i])->data);
-    for (size_t i = 0; i < settings->count; i++)
-        add_effect(&source, &settings->items[i], i + 1);
-    text_add(&source, "#line 1 0\nvoid run_effects(inout Water water) {\n");
+static void add_main(struct assembly *assembly, const struct settings *settings,
+                     enum shader_kind kind, int varyings) {
+    struct text *source = &assembly->source;
+    int count = min_int((int)assembly->scalars.count, 4 * varyings);
+    for (int i = 0; i < divide_up(count, 4); i++)
+        text_add(source, "flat %s vec4 handed%d;\n", kind == SHADER_VERTEX ? "out" : "in", i);
+    text_add(source, "void main() {\n    prepare_frame();\n%s", text_string(&assembly->prepare));
+    for (int i = 0; i < count; i++)
+        if (kind == SHADER_VERTEX)
+            text_add(source, "    handed%d[%d] = %s;\n", i / 4, i % 4, assembly->scalars.items[i]);
+        else
+            text_add(source, "    %s = handed%d[%d];\n", assembly->scalars.items[i], i / 4, i % 4);
+    if (kind == SHADER_VERTEX) {
+        text_add(source, "    cover_viewport();\n}\n");
+        return;
+    }
+    text_add(source, "    Water water = begin_pixel();\n");
     for (int stage = 0; stage < STAGE_COUNT; stage++)
-        add_calls(&source, settings, stage);
-    text_add(&source, "}\n");
-    return text_string(&source);
+        add_calls(source, settings, stage);
+    text_add(source, "    finish_pixel(water);\n}\n");
+}
+
+const char *assemble_source(struct scope *scope, const struct settings *settings,
+                            enum shader_kind kind, int varyings) {
+    struct assembly assembly = {.source = {.scope = scope}, .prepare = {.scope = scope}};
+    text_add(&assembly.source, "#version 300 es\n");
+    vector_each (setting, settings)
+        text_add(&assembly.source, "#define WITH_%s\n", setting->effect->name);
+    for (size_t i = 0; i < COUNT(library); i++)
+        add_file(&assembly, embedded_find(library[i])->data, 0);
+    for (size_t i = 0; i < settings->count; i++)
+        add_effect(&assembly, &settings->items[i], i + 1);
+    add_file(&assembly, embedded_find("shaders/library/frame.glsl")->data, 0);
+    const char *own =
+        kind == SHADER_VERTEX ? "shaders/library/vertex.glsl" : "shaders/library/fragment.glsl";
+    add_file(&assembly, embedded_find(own)->data, 0);
+    add_main(&assembly, settings, kind, varyings);
+    return text_string(&assembly.source);
 }

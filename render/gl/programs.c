@@ -13,11 +13,12 @@ static void destroy_programs(void *object) {
 
 struct programs *programs_create(struct scope *scope) {
     struct programs *programs = NEW(scope, struct programs, 1);
+    glGetIntegerv(GL_MAX_VARYING_VECTORS, &programs->varyings);
+    programs->varyings--; /* some drivers count the position */
     scope_defer(scope, destroy_programs, programs);
     return programs;
 }
 
-/* Appends nothing to `log` if it compiles. */
 static bool attach(GLuint program, GLenum type, const char *source, char *log, int log_size) {
     GLuint shader = glCreateShader(type);
     GLint compiled = 0;
@@ -31,12 +32,12 @@ static bool attach(GLuint program, GLenum type, const char *source, char *log, i
     return compiled;
 }
 
-static GLuint link_program(struct scope *scope, const char *source) {
+static GLuint link_program(struct scope *scope, const char *vertex, const char *fragment) {
     char log[800] = "";
     GLuint program = glCreateProgram();
     GLint linked = 0;
-    if (attach(program, GL_VERTEX_SHADER, vertex_source(), log, sizeof log) &&
-        attach(program, GL_FRAGMENT_SHADER, source, log, sizeof log)) {
+    if (attach(program, GL_VERTEX_SHADER, vertex, log, sizeof log) &&
+        attach(program, GL_FRAGMENT_SHADER, fragment, log, sizeof log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(program, sizeof log, NULL, log);
@@ -54,7 +55,7 @@ static void delete_program(void *slot) {
 
 unsigned programs_get(struct scope *scope, struct programs *programs,
                       const struct settings *settings) {
-    const char *source = assemble_source(scope, settings);
+    const char *source = assemble_source(scope, settings, SHADER_FRAGMENT, programs->varyings);
     long now = programs->counts.hits + programs->counts.misses + 1;
     struct cached_program *oldest = programs->slots;
     for (struct cached_program *slot = oldest; slot < programs->slots + CACHED_PROGRAMS; slot++) {
@@ -66,7 +67,8 @@ unsigned programs_get(struct scope *scope, struct programs *programs,
         oldest = slot->last_used < oldest->last_used ? slot : oldest;
     }
     programs->counts.misses++;
-    GLuint program = link_program(scope, source);
+    GLuint program = link_program(
+        scope, assemble_source(scope, settings, SHADER_VERTEX, programs->varyings), source);
     scope_destroy(oldest->scope);
     struct scope *own = scope_create();
     *oldest = (struct cached_program){own, scope_format(own, "%s", source), program, now};

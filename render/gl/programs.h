@@ -19,6 +19,7 @@ struct cached_program {
 struct programs {
     struct cached_program slots[CACHED_PROGRAMS];
     struct shader_counts counts;
+    int varyings;
 };
 
 /* Lives as long as the scope, which must end before the GL context does. */

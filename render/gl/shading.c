@@ -65,8 +65,8 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
         const struct settings *settings = &options->scene->bodies.items[i].settings;
         struct pass *pass = &shading->passes[i];
         pass->program = programs_get(scope, renderer->programs, settings);
-        pass->time = glGetUniformLocation(pass->program, "loop_time");
-        pass->first_row = glGetUniformLocation(pass->program, "first_row");
+        pass->time = glGetUniformLocation(pass->program, "given_loop_time");
+        pass->first_row = glGetUniformLocation(pass->program, "given_first_row");
         vector_each (setting, settings)
             find_uniforms(scope, pass, setting);
     }
@@ -93,6 +93,14 @@ static void set_parameters(const struct pass *pass) {
     }
 }
 
+static void set_number(GLuint program, const char *name, double value) {
+    glUniform1f(glGetUniformLocation(program, name), (float)value);
+}
+
+static void set_pair(GLuint program, const char *name, double x, double y) {
+    glUniform2f(glGetUniformLocation(program, name), (float)x, (float)y);
+}
+
 /* Sets every uniform: another body, or an earlier render, may have used the same program. */
 static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     const struct shading_options *options = &shading->options;
@@ -104,16 +112,15 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     glUseProgram(program);
     for (int plane = 0; plane < PLANE_COUNT; plane++)
         glUniform1i(glGetUniformLocation(program, plane_names[plane]), plane);
-    glUniform2i(glGetUniformLocation(program, "window_corner"), window.x, window.y);
-    glUniform2i(glGetUniformLocation(program, "window_last"), window.width - 1, window.height - 1);
-    glUniform1i(glGetUniformLocation(program, "page_columns"), divide_up(window.width, PAGE_SIZE));
-    glUniform1f(glGetUniformLocation(program, "density"), (float)options->density);
-    glUniform2f(glGetUniformLocation(program, "map_size"), (float)scene->map->width,
-                (float)scene->map->height);
-    glUniform1f(glGetUniformLocation(program, "loop_seconds"), (float)clock.period);
-    glUniform1ui(glGetUniformLocation(program, "seed"), random_mix(scene->seed, 0));
-    glUniform1i(glGetUniformLocation(program, "water_alone"), scene->output.show == SHOW_WATER);
-    glUniform3f(glGetUniformLocation(program, "own_color"), (float)channel_of(color, 0) / 255,
+    set_pair(program, "given_window_corner", window.x, window.y);
+    set_pair(program, "given_window_last", window.width - 1, window.height - 1);
+    set_pair(program, "given_map_size", scene->map->width, scene->map->height);
+    set_number(program, "given_page_columns", divide_up(window.width, PAGE_SIZE));
+    set_number(program, "given_density", options->density);
+    set_number(program, "given_loop_seconds", clock.period);
+    set_number(program, "given_seed", random_mix(scene->seed, 0) >> 8); /* exact as a float */
+    set_number(program, "given_water_alone", scene->output.show == SHOW_WATER);
+    glUniform3f(glGetUniformLocation(program, "given_own_color"), (float)channel_of(color, 0) / 255,
                 (float)channel_of(color, 1) / 255, (float)channel_of(color, 2) / 255);
     set_parameters(shading->current);
 }
@@ -131,7 +138,7 @@ void shading_draw(struct shading *shading, size_t body, struct site_rows rows, s
         if (!shading->used_rows)
             shading->destination = water;
         int count = min_int(rows.count, TARGET_ROWS - shading->used_rows);
-        glUniform1i(shading->current->first_row, rows.first - shading->used_rows);
+        glUniform1f(shading->current->first_row, (float)(rows.first - shading->used_rows));
         glViewport(0, shading->used_rows, PAGE_SIZE, count);
         glScissor(0, shading->used_rows, PAGE_SIZE, count);
         glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -19,23 +19,37 @@
   }
 }*/
 
+// A layer is its frequency, and its velocity in wavelets a second.
+steady vec4 noise_coarse;
+steady vec4 noise_fine;
+steady vec4 noise_pace;
+
+vec4 noise_layer(float size, float angle) {
+    vec2 frequency = vec2(1.0, noise_stretch) / size;
+    return vec4(frequency, heading(noise_direction + angle) * noise_speed * frequency);
+}
+
+void noise_prepare() {
+    noise_coarse = noise_layer(noise_size * 1.3, -0.5 * noise_spread);
+    noise_fine = noise_layer(noise_size * 0.75, 0.5 * noise_spread);
+    noise_pace = pace(2.4);
+}
+
 vec2 noise_sample(vec2 at, uint key) {
     return noise_image_given ? image_noise(noise_image, at, key) : noise(at, key);
 }
 
-vec2 noise_layer(Water water, float size, float angle, float offset, uint key) {
-    vec2 velocity = heading(noise_direction + angle) * noise_speed + water.flow;
-    vec2 frequency = vec2(1.0, noise_stretch) / size;
-    Drift copies = drift(2.4, stagger(water.plane) + offset);
-    vec2 first = (water.plane - velocity * copies.age.x) * frequency;
-    vec2 second = (water.plane - velocity * copies.age.y) * frequency + 0.5;
-    return noise_sample(first, copies.key.x * 2u + key) * copies.weight.x +
-           noise_sample(second, copies.key.y * 2u + key) * copies.weight.y;
+vec2 noise_drifting(Water water, vec4 layer, float offset, uint key) {
+    Drift copies = drift(noise_pace, stagger(water.plane) + offset);
+    vec2 at = water.plane * layer.xy, velocity = layer.zw + water.flow * layer.xy;
+    uvec2 keys = copies.key * 2u + key;
+    return noise_sample(at - velocity * copies.age.x, keys.x) * copies.weight.x +
+           noise_sample(at - velocity * copies.age.y + 0.5, keys.y) * copies.weight.y;
 }
 
 void noise_raise(inout Water water) {
-    vec2 sum = noise_layer(water, noise_size * 1.3, -0.5 * noise_spread, 0.0, 0u) +
-               noise_layer(water, noise_size * 0.75, 0.5 * noise_spread, 0.25, 1u) * 0.8;
+    vec2 sum = noise_drifting(water, noise_coarse, 0.0, 0u) +
+               noise_drifting(water, noise_fine, 0.25, 1u) * 0.8;
     sum *= noise_strength * 0.7;
     water.height += sum.x;
     water.slope += sum.yx;

@@ -21,10 +21,17 @@
   }
 }*/
 
+steady vec2 shore_wave;
+
+void shore_prepare() {
+    shore_wave = travel(shore_spacing, shore_speed);
+}
+
 float shore_distance(Water water) {
     if (!shore_gradient_given)
         return water.shore;
-    vec4 near = image_at(shore_gradient, water.position / map_size * vec2(textureSize(shore_gradient, 0)));
+    vec2 size = vec2(textureSize(shore_gradient, 0));
+    vec4 near = image_at(shore_gradient, water.position / map_size * size);
     return near.r * near.a > 0.0 ? (1.0 - near.r * near.a) * shore_reach : SHORE_REACH;
 }
 
@@ -33,7 +40,7 @@ void shore_paint(inout Water water) {
     float bent = distance + water.height * shore_distortion * min(distance * 0.25, 1.0);
     float near = clamp(1.0 - distance / shore_reach, 0.0, 1.0);
     // Crests thin out and break up as they travel, as drawn ripples do.
-    float wave = 1.0 - 4.0 * abs(fract(travel(bent, shore_spacing, shore_speed)) - 0.5);
+    float wave = 1.0 - 4.0 * abs(fract(bent * shore_wave.x - shore_wave.y) - 0.5);
     float crest = clamp((wave - 0.72 + 0.3 * near + 0.25 * water.slope.x) * 6.0, 0.0, 1.0);
     float amount = in_steps(crest * sqrt(near), shore_steps) * shore_strength;
     vec4 pale = color_or(shore_color, mix(lighten(water.base, 0.7), vec3(1.0), 0.15));

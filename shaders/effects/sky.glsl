@@ -22,34 +22,41 @@
   }
 }*/
 
-float sky_cover(vec2 at) {
-    vec2 frequency = vec2(1.0, 1.9) / sky_size, velocity = heading(sky_direction) * sky_speed;
+steady vec2 sky_frequency;
+steady vec4 sky_shifts; // of the two copies of the clouds, or of the picture
+steady vec2 sky_weights;
+
+void sky_prepare() {
+    vec2 velocity = heading(sky_direction) * sky_speed;
+    sky_frequency = vec2(1.0, 1.9) / sky_size;
     // The same clouds in both copies, so that a short loop keeps their shapes.
-    Drift copies = drift(loop_seconds, 0.0);
-    vec2 weight = copies.weight * copies.weight;
-    float sum = noise((at - velocity * copies.age.x) * frequency, 11u).x * weight.x +
-                noise((at - velocity * copies.age.y) * frequency, 11u).x * weight.y;
+    Drift copies = drift(pace(loop_seconds), 0.0);
+    sky_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
     // The further apart the copies are, the more contrast their blend would lose.
-    float unlike = min(length(velocity * frequency) * loop_seconds * 0.5, 1.0);
-    sum *= inversesqrt(1.0 - 2.0 * weight.x * weight.y * unlike * unlike);
-    return sum + 0.27 * noise(at * frequency * 3.7, 12u).x;
+    float unlike = min(length(velocity * sky_frequency) * loop_seconds * 0.5, 1.0);
+    sky_weights = copies.weight * copies.weight;
+    sky_weights *= inversesqrt(1.0 - 2.0 * sky_weights.x * sky_weights.y * unlike * unlike);
+    if (sky_image_given) {
+        // A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
+        vec2 size = vec2(textureSize(sky_image, 0));
+        sky_shifts.xy = floor(velocity * loop_seconds / size + 0.5) * size * turn(loop_seconds);
+    }
 }
 
-// A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
-vec4 sky_picture(vec2 at) {
-    vec2 size = vec2(textureSize(sky_image, 0));
-    vec2 repeats = floor(heading(sky_direction) * sky_speed * loop_seconds / size + 0.5);
-    return image_at(sky_image, at - repeats * size * (loop_time / loop_seconds));
+float sky_cover(vec2 at) {
+    return noise((at - sky_shifts.xy) * sky_frequency, 11u).x * sky_weights.x +
+           noise((at - sky_shifts.zw) * sky_frequency, 11u).x * sky_weights.y +
+           noise(at * sky_frequency * 3.7, 12u).x * 0.27;
 }
 
 void sky_paint(inout Water water) {
     vec2 at = water.plane + vec2(water.slope.x * 7.0, water.height * 2.0);
     if (sky_image_given) {
-        water.sky = sky_picture(at);
+        water.sky = image_at(sky_image, at - sky_shifts.xy);
         return;
     }
     float cloud = clamp((sky_cover(at) + sky_clouds * 2.0 - 1.0) * 4.0 + 0.5, 0.0, 1.0);
-    cloud = in_steps(mix(cloud, sky_clouds, step(0.5, abs(sky_clouds - 0.5))), sky_steps);
+    cloud = in_steps(abs(sky_clouds - 0.5) < 0.5 ? cloud : sky_clouds, sky_steps);
     vec4 clear = color_or(sky_color, water.color);
     vec3 pale = sky_color.a < 0.0 ? mix(lighten(water.base, 0.35), vec3(1.0), 0.2) : vec3(1.0);
     water.sky = mix(clear, color_or(sky_cloud_color, pale), cloud);

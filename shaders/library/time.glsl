@@ -1,5 +1,6 @@
 // Motion that repeats with the loop, however long or short that is.
-uniform float loop_time, loop_seconds;
+steady float loop_time;
+steady float loop_seconds;
 
 const float TAU = 6.2831853;
 
@@ -13,14 +14,14 @@ float turn(float seconds) {
     return fract(cycles_of(seconds) * (loop_time / loop_seconds));
 }
 
-// The phase, in turns, of a wave that travels along `distance`. The wavelength gives way so that
-// the speed is exact, unless the waves would be too fine to see.
-float travel(float distance, float wavelength, float speed) {
+// A wave that travels along some distance d has the phase d * x - y, in turns. The wavelength
+// gives way so that the speed is exact, unless the waves would be too fine to see.
+vec2 travel(float wavelength, float speed) {
     if (speed == 0.0)
-        return distance / wavelength;
+        return vec2(1.0 / wavelength, 0.0);
     float seconds = wavelength / abs(speed);
     float fitted = max(abs(speed) * loop_seconds / cycles_of(seconds), min(wavelength, 3.0));
-    return distance / fitted - sign(speed) * turn(seconds);
+    return vec2(1.0 / fitted, sign(speed) * turn(seconds));
 }
 
 // A pattern that only moves on can never come back to its start. So two copies of it take turns:
@@ -37,15 +38,18 @@ vec2 arch(vec2 x) {
     return hump * (3.1 + 3.6 * hump);
 }
 
-// Each copy lives for about `seconds`. `offset` staggers the swaps, in lives.
-Drift drift(float seconds, float offset) {
+// For `drift`, so that each copy lives for about `seconds`.
+vec4 pace(float seconds) {
     float count = cycles_of(seconds);
-    vec2 lives = count * (loop_time / loop_seconds) + fract(offset) + vec2(0.0, 0.5);
+    return vec4(count * (loop_time / loop_seconds), loop_seconds / count, count, 1.0 / count);
+}
+
+// `offset` staggers the swaps, in lives.
+Drift drift(vec4 pace, float offset) {
+    vec2 lives = pace.x + offset + vec2(0.0, 0.5);
     vec2 whole = floor(lives), part = lives - whole;
-    whole += floor(offset);
-    whole -= count * floor((whole + 0.5) / count);
-    return Drift((part - 0.5) * (loop_seconds / count), arch(part),
-                 uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
+    whole -= pace.z * floor((whole + 0.5) * pace.w);
+    return Drift((part - 0.5) * pace.y, arch(part), uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
 }
 
 // An offset for `drift` that changes slowly over the water, so that no swap is seen everywhere.

@@ -19,20 +19,28 @@ struct Water {
     float opacity; // of the result over the art
 };
 
-uniform usampler2DArray site_plane, art_plane, reflection_plane;
-uniform int first_row, page_columns;
-uniform ivec2 window_corner, window_last;
-uniform float density;
-uniform vec2 map_size;
-uniform vec3 own_color;
-uniform bool water_alone;
+// Marks a float or a vector that is the same for a whole frame, one to a line.
+#define steady
+
+steady vec2 map_size;
+steady vec3 own_color; // of the art under this body of water, on average
+steady float density;  // cells to a map pixel
+steady float cell_size;
+steady vec2 window_corner;
+steady vec2 window_last;
+steady float page_columns;
+steady float first_row;
+steady float water_alone;
+
+uniform usampler2DArray art_plane, reflection_plane;
 
 const int PAGE_BITS = 10, PAGE_MASK = (1 << PAGE_BITS) - 1;
 const float SHORE_REACH = 255.0 / 4.0;
 
 uint read_plane(usampler2DArray plane, ivec2 cell) {
     ivec2 page = cell >> PAGE_BITS;
-    return texelFetch(plane, ivec3(cell & PAGE_MASK, page.y * page_columns + page.x), 0).r;
+    int layer = page.y * int(page_columns) + page.x;
+    return texelFetch(plane, ivec3(cell & PAGE_MASK, layer), 0).r;
 }
 
 vec4 unpack_color(uint bytes) {
@@ -40,7 +48,7 @@ vec4 unpack_color(uint bytes) {
 }
 
 ivec2 cell_at(Water water, vec2 offset) {
-    return clamp(water.cell + ivec2(floor(offset * density + 0.5)), ivec2(0), window_last);
+    return clamp(water.cell + ivec2(floor(offset * density + 0.5)), ivec2(0), ivec2(window_last));
 }
 
 // The map's art some way off. Alpha is the distance to the shore over SHORE_REACH: 0 on land.
@@ -57,22 +65,4 @@ vec4 reflection_at(Water water, vec2 offset) {
 vec4 image_at(sampler2D image, vec2 at) {
     vec2 size = vec2(textureSize(image, 0));
     return texelFetch(image, min(ivec2(fract(at / size) * size), ivec2(size) - 1), 0);
-}
-
-void run_effects(inout Water water);
-
-out vec4 result;
-
-void main() {
-    int row = int(gl_FragCoord.y) + first_row;
-    ivec3 slot = ivec3(gl_FragCoord.x, row & PAGE_MASK, row >> PAGE_BITS);
-    uint site = texelFetch(site_plane, slot, 0).r;
-    ivec2 cell = ivec2(site & 0xffffu, site >> 16);
-    vec2 position = (vec2(cell + window_corner) + 0.5) / density;
-    vec4 art = unpack_color(read_plane(art_plane, cell));
-    Water water = Water(cell, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0),
-                        art.rgb, own_color, vec4(0.0), art.rgb, 1.0);
-    run_effects(water);
-    result = water_alone ? vec4(water.color, water.opacity)
-                         : vec4(mix(water.art, water.color, water.opacity), 1.0);
 }
