@@ -19,6 +19,13 @@ struct engine *test_engine(void) {
     return engine;
 }
 
+const struct catalog *test_catalog(void) {
+    static const struct catalog *catalog;
+    if (!catalog)
+        catalog = catalog_create(test_scope());
+    return catalog;
+}
+
 static struct bytes quoted_text(const char *format, va_list arguments) {
     char *text = NULL;
     int size = vasprintf(&text, format, arguments);
@@ -60,6 +67,16 @@ void test_add_text(const char *name, const char *format, ...) {
 
 void test_override(const char *path, const char *value) {
     vector_push(test_scope(), &next_request.overrides, {path, value});
+}
+
+void test_only_effects(const char *names) {
+    struct scope *scope = test_scope();
+    const char *words = scope_format(scope, " %s ", names);
+    vector_each (effect, &test_catalog()->compiled) {
+        const char *holder = catalog_is_scene_wide(test_catalog(), effect) ? "" : "water.";
+        if (!strstr(words, scope_format(scope, " %s ", effect->name)))
+            test_override(scope_format(scope, "%s%s", holder, effect->name), "false");
+    }
 }
 
 static struct request take_request(struct scope *scope, struct bytes scene) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "api/engine.h"
+#include "api/scene/catalog.h"
 #include "tests/support/suite.h"
 
 struct frames {
@@ -16,6 +17,7 @@ struct frames {
 };
 
 struct engine *test_engine(void);
+const struct catalog *test_catalog(void);
 
 /* Files for the rest of the test's renders. A name that is given again is replaced. */
 void test_add_file(const char *name, struct bytes content);
@@ -24,6 +26,8 @@ void test_add_image(const char *name, const struct image *image);
 PRINTF_LIKE(2) void test_add_text(const char *name, const char *format, ...);
 /* For the next render only. The value is taken as it is. */
 void test_override(const char *path, const char *value);
+/* For the next render only: turns off every effect, the sky too, that is not among these words. */
+void test_only_effects(const char *names);
 
 PRINTF_LIKE(1) struct frames test_render(const char *scene, ...);
 /* With `output.format` set to png. */
