@@ -133,7 +133,7 @@ END_TEST
 /* A different shader for each number. */
 static unsigned numbered_program(struct programs *programs, int number) {
     struct parameter parameter = {"number", PARAMETER_CHOICE};
-    struct effect effect = {.name = "idle", .source = "", .parameters = {&parameter, 1, 1}};
+    struct effect effect = {.name = "idle", .source = "/*{}*/", .parameters = {&parameter, 1, 1}};
     struct setting setting = {&effect, &(struct value){.choice = number}};
     return programs_get(test_scope(), programs, &(struct settings){&setting, 1, 1});
 }
