@@ -60,7 +60,7 @@ void feed_planes(struct scope *scope, const struct stage *stage) {
 
 void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot,
                 pixel *room) {
-    struct image sites = {PAGE_SIZE, shot->site_rows, room};
+    struct image sites = {SITE_COLUMNS, shot->site_rows, room};
     shot_list_sites(shot, stage->window, room);
     plane_create(scope, PLANE_SITES, sites.width, sites.height);
     plane_upload(PLANE_SITES, &sites, image_rect(&sites));

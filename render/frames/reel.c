@@ -68,7 +68,7 @@ static struct film *film_of(struct scope *scope, const struct stage *stage,
 
 static void start_shading(struct scope *scope, struct renderer *renderer, struct reel *reel) {
     const struct stage *stage = reel->stage;
-    reel->site_count = (size_t)reel->shot->site_rows * PAGE_SIZE;
+    reel->site_count = (size_t)reel->shot->site_rows * SITE_COLUMNS;
     reel->water = scope_reserve(scope, reel->site_count * reel->batch_size, sizeof(pixel));
     reel->shading = shading_create(scope, renderer,
                                    &(struct shading_options){stage->scene, stage->water_colors,
@@ -87,7 +87,7 @@ static void draw_batch(struct scope *scope, struct reel *reel, int first, int co
         for (size_t body = 0; body < reel->stage->scene->bodies.count; body++) {
             struct site_rows rows = reel->shot->bodies[body];
             shading_draw(reel->shading, body, rows, reel->moments[i].clock,
-                         reel->water + i * reel->site_count + (size_t)rows.first * PAGE_SIZE);
+                         reel->water + i * reel->site_count + (size_t)rows.first * SITE_COLUMNS);
         }
     }
     if (reel->shading)

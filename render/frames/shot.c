@@ -31,13 +31,13 @@ static void label_row(const struct stage *stage, struct rect view, int y,
 /* Each body's sites start on a row of their own, since each is drawn by itself. */
 static void place_sites(struct shot *shot, const uint32_t *site_counts) {
     for (int i = 0; i < MOST_BODIES; i++) {
-        int rows = divide_up((int)site_counts[i + 1], PAGE_SIZE);
+        int rows = divide_up((int)site_counts[i + 1], SITE_COLUMNS);
         shot->bodies[i] = (struct site_rows){shot->site_rows, rows};
         shot->site_rows += rows;
     }
     vector_each (run, &shot->runs)
         if (run->body)
-            run->site += (uint32_t)shot->bodies[run->body - 1].first * PAGE_SIZE;
+            run->site += (uint32_t)shot->bodies[run->body - 1].first * SITE_COLUMNS;
 }
 
 struct shot *shot_create(struct scope *scope, const struct stage *stage, struct rect view) {
@@ -69,8 +69,8 @@ void shot_list_sites(const struct shot *shot, struct rect window, pixel *sites) 
     /* What is left of a body's last row is shaded too, so it must name some pixel. */
     for (const struct site_rows *rows = shot->bodies; rows < shot->bodies + MOST_BODIES; rows++)
         if (rows->count)
-            memset(sites + (size_t)(rows->first + rows->count - 1) * PAGE_SIZE, 0,
-                   PAGE_SIZE * sizeof *sites);
+            memset(sites + (size_t)(rows->first + rows->count - 1) * SITE_COLUMNS, 0,
+                   SITE_COLUMNS * sizeof *sites);
     for (int row = 0; row < shot->view.height; row++)
         for (size_t i = shot->row_starts[row]; i < shot->row_starts[row + 1]; i++) {
             const struct run run = shot->runs.items[i];

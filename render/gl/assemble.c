@@ -46,7 +46,7 @@ static void note_steady(struct assembly *assembly, const char *type, const char 
 
 static void add_file(struct assembly *assembly, const char *text, size_t number) {
     text_add(&assembly->source, "#line 1 %zu\n%s\n", number, text);
-    for (const char *line = text; (line = strstr(line + 1, "\nsteady "));) {
+    for (const char *line = text; (line = strstr(line, "\nsteady ")); line++) {
         char type[8], name[64];
         if (sscanf(line, " steady %7s %63[a-z0-9_]", type, name) == 2)
             note_steady(assembly, type, name);

@@ -7,12 +7,14 @@
 #include "render/base/image.h"
 
 enum {
-    PAGE_SIZE = 1024
+    PAGE_SIZE = 1024,
+    /* The width of llvmpipe's tiles, which then run straight through memory. */
+    SITE_COLUMNS = 64,
 };
 
 enum plane {
-    PLANE_SITES,       /* not a picture: the pixels to shade, as x | y << 16, PAGE_SIZE to a row */
-    PLANE_ART,         /* the art under the water, with the distance to the shore as alpha */
+    PLANE_SITES, /* not a picture: the pixels to shade, as x | y << 16, SITE_COLUMNS to a row */
+    PLANE_ART,   /* the art under the water, with the distance to the shore as alpha */
     PLANE_REFLECTIONS, /* everything that stands, upside down */
     PLANE_COUNT,
 };

@@ -1,7 +1,6 @@
 #include "render/gl/renderer.h"
 
 #include "render/gl/context.h"
-#include "render/gl/planes.h"
 
 #include <GLES3/gl3.h>
 
@@ -21,7 +20,7 @@ struct renderer *renderer_create(struct scope *scope, int device) {
     GLuint framebuffer = 0, target = 0;
     glGenRenderbuffers(1, &target);
     glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, PAGE_SIZE, TARGET_ROWS);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, TARGET_SIDE, TARGET_SIDE);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);

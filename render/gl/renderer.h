@@ -3,9 +3,9 @@
 
 #include "render/gl/programs.h"
 
-/* The render target is PAGE_SIZE wide and this high: the most that OpenGL ES 3.0 promises. */
+/* Of the render target: the most that OpenGL ES 3.0 promises. */
 enum {
-    TARGET_ROWS = 2048
+    TARGET_SIDE = 2048
 };
 
 struct renderer {

@@ -25,8 +25,11 @@ struct shading {
     struct shading_options options;
     struct pass *passes;
     const struct pass *current;
-    pixel *destination; /* of the target's first row */
-    int used_rows;
+    struct strip {
+        pixel *destination;
+        int rows;
+    } strips[TARGET_SIDE / SITE_COLUMNS]; /* drawn, and not yet read */
+    int strip_count;
 };
 
 static GLint upload_image(struct scope *scope, const struct image *image, const char *name) {
@@ -130,21 +133,16 @@ void shading_draw(struct shading *shading, size_t body, struct site_rows rows, s
     if (shading->current != &shading->passes[body])
         use_pass(shading, body, clock);
     glUniform1f(shading->current->time, (float)clock.time);
-    while (rows.count) {
-        if (shading->used_rows &&
-            (shading->used_rows == TARGET_ROWS ||
-             water != shading->destination + (size_t)shading->used_rows * PAGE_SIZE))
+    for (int row = 0; row < rows.count; row += TARGET_SIDE) {
+        if (shading->strip_count == (int)COUNT(shading->strips))
             shading_finish(shading);
-        if (!shading->used_rows)
-            shading->destination = water;
-        int count = min_int(rows.count, TARGET_ROWS - shading->used_rows);
-        glUniform1f(shading->current->first_row, (float)(rows.first - shading->used_rows));
-        glViewport(0, shading->used_rows, PAGE_SIZE, count);
-        glScissor(0, shading->used_rows, PAGE_SIZE, count);
+        int count = min_int(rows.count - row, TARGET_SIDE), x = shading->strip_count * SITE_COLUMNS;
+        shading->strips[shading->strip_count++] =
+            (struct strip){water + (size_t)row * SITE_COLUMNS, count};
+        glUniform1f(shading->current->first_row, (float)(rows.first + row));
+        glViewport(x, 0, SITE_COLUMNS, count);
+        glScissor(x, 0, SITE_COLUMNS, count);
         glDrawArrays(GL_TRIANGLES, 0, 3);
-        shading->used_rows += count;
-        water += (size_t)count * PAGE_SIZE;
-        rows = (struct site_rows){rows.first + count, rows.count - count};
     }
 }
 
@@ -153,9 +151,9 @@ void shading_flush(void) {
 }
 
 void shading_finish(struct shading *shading) {
-    if (shading->used_rows)
-        glReadPixels(0, 0, PAGE_SIZE, shading->used_rows, GL_RGBA, GL_UNSIGNED_BYTE,
-                     shading->destination);
-    shading->used_rows = 0;
+    for (int i = 0; i < shading->strip_count; i++)
+        glReadPixels(i * SITE_COLUMNS, 0, SITE_COLUMNS, shading->strips[i].rows, GL_RGBA,
+                     GL_UNSIGNED_BYTE, shading->strips[i].destination);
+    shading->strip_count = 0;
     renderer_check(shading->scope);
 }

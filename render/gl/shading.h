@@ -1,6 +1,7 @@
 /*
  * Runs the water's shaders. The target is no picture but a list: pixel N of it is site N, so only
- * visible water is shaded and read back. Draws queue up in the target until it is full or read.
+ * visible water is shaded and read back. Each draw takes a strip of the target, beside the last.
+ * They queue up until the target is full or is read.
  */
 #pragma once
 

@@ -12,7 +12,7 @@
     "size": {"type": "number", "default": 110, "range": [8, 1024], "unit": "pixels",
              "description": "The width of a cloud."},
     "speed": {"type": "number", "default": 5, "range": [0, 120], "unit": "pixels a second",
-              "description": "How fast the clouds drift."},
+              "description": "How fast the clouds drift. In a loop too short to carry them off, only their wisps travel."},
     "direction": {"type": "number", "default": 0, "range": [-360, 360], "unit": "degrees",
                   "description": "Which way they drift: 0 is right and 90 is down."},
     "steps": {"type": "integer", "default": 2, "range": [0, 16],
@@ -25,6 +25,8 @@
 steady vec2 sky_frequency;
 steady vec4 sky_shifts; // of the two copies of the clouds, or of the picture
 steady vec2 sky_weights;
+steady vec4 sky_wisp_shifts;
+steady vec4 sky_wisps; // two weights, then two keys
 
 void sky_prepare() {
     vec2 velocity = heading(sky_direction) * sky_speed;
@@ -36,6 +38,12 @@ void sky_prepare() {
     float unlike = min(length(velocity * sky_frequency) * loop_seconds * 0.5, 1.0);
     sky_weights = copies.weight * copies.weight;
     sky_weights *= inversesqrt(1.0 - 2.0 * sky_weights.x * sky_weights.y * unlike * unlike);
+    // Their wisps are small enough to be swapped unseen, so those always travel.
+    copies = drift(pace(4.0), 0.25);
+    sky_wisp_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
+    sky_wisps = vec4(copies.weight * 0.24, vec2(copies.key) + 12.0);
+    if (sky_speed == 0.0)
+        sky_wisps = vec4(0.24, 0.0, 12.0, 12.0);
     if (sky_image_given) {
         // A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
         vec2 size = vec2(textureSize(sky_image, 0));
@@ -44,9 +52,11 @@ void sky_prepare() {
 }
 
 float sky_cover(vec2 at) {
+    vec2 fine = sky_frequency * 3.7;
     return noise((at - sky_shifts.xy) * sky_frequency, 11u).x * sky_weights.x +
            noise((at - sky_shifts.zw) * sky_frequency, 11u).x * sky_weights.y +
-           noise(at * sky_frequency * 3.7, 12u).x * 0.27;
+           noise((at - sky_wisp_shifts.xy) * fine, uint(int(sky_wisps.z))).x * sky_wisps.x +
+           noise((at - sky_wisp_shifts.zw) * fine, uint(int(sky_wisps.w))).x * sky_wisps.y;
 }
 
 void sky_paint(inout Water water) {

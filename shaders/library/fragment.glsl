@@ -4,7 +4,7 @@ out vec4 result;
 
 Water begin_pixel() {
     int row = int(gl_FragCoord.y) + int(first_row);
-    ivec3 slot = ivec3(gl_FragCoord.x, row & PAGE_MASK, row >> PAGE_BITS);
+    ivec3 slot = ivec3(int(gl_FragCoord.x) & 63, row & PAGE_MASK, row >> PAGE_BITS);
     uint site = texelFetch(site_plane, slot, 0).r;
     ivec2 cell = ivec2(site & 0xffffu, site >> 16);
     vec2 position = (vec2(cell) + window_corner + 0.5) * cell_size;
