@@ -20,6 +20,9 @@ static bool is_image_or_xml(struct scope *scope, struct bytes bytes) {
 struct request request_from_path(struct scope *scope, const char *path) {
     struct request request = {.files = bundle_create_on_disk(scope)};
     const struct file *file = bundle_open(request.files, path, (struct place){0});
+    if (!file->bytes.size)
+        fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = path},
+                "The file is empty. Save it again.");
     if (is_image_or_xml(scope, file->bytes) || file_kind(scope, file) == FILE_MAP)
         request.map = file;
     else

@@ -47,18 +47,14 @@ static const char *quoted(const struct cursor *cursor) {
                         strlen(text) > LONGEST_QUOTE ? "..." : "");
 }
 
-static const char *suggestion(struct scope *scope, const struct names *names, const char *typed) {
-    const char *nearest = typed ? names_nearest(names, typed) : NULL;
-    return nearest ? scope_format(scope, " Did you mean \"%s\"?", nearest) : "";
-}
-
 static noreturn void refuse(const struct cursor *cursor, enum error_code code) {
     const struct document *document = cursor->document;
     struct names values = names_in(document->scope, cursor_declared(cursor, "values"));
     fail_at(document->scope, code, cursor_place(cursor), "%s must be %s, not %s.%s",
             cursor->parent ? cursor_name(cursor) : "The top level",
             declared_in_words(document->scope, document->types, cursor->declaration),
-            quoted(cursor), suggestion(document->scope, &values, json_string_value(cursor->value)));
+            quoted(cursor),
+            names_suggest(document->scope, &values, json_string_value(cursor->value)));
 }
 
 static void require(const struct cursor *cursor, bool holds, enum error_code code) {
@@ -144,7 +140,7 @@ static noreturn void refuse_key(const struct cursor *member) {
     struct names known = keys_near(member->parent);
     fail_at(scope, ERROR_UNKNOWN_KEY, cursor_place(member),
             "There is no key \"%.*s\" in %s.%s The keys there are: %s.", LONGEST_QUOTE, member->key,
-            cursor_name(member->parent), suggestion(scope, &known, member->key),
+            cursor_name(member->parent), names_suggest(scope, &known, member->key),
             names_join(scope, &known));
 }
 

@@ -65,6 +65,13 @@ static struct figure read_figure(struct sprite_reader *reader, const struct curs
                 "There is no built-in sprite \"%s\". After \"" BUILT_IN "\" comes one of %s.", name,
                 names_join(reader->scope, &names));
     }
+    const char *const fixed[] = {"frames", "columns", "fps"};
+    for (size_t i = 0; strcmp(key, "image") == 0 && i < COUNT(fixed); i++) {
+        struct cursor setting = cursor_key(sprite, fixed[i]);
+        if (setting.given)
+            fail_at(reader->scope, ERROR_BAD_VALUE, cursor_place(&setting),
+                    "A built-in sprite has its own animation. Leave out \"%s\".", fixed[i]);
+    }
     return *figure;
 }
 

@@ -8,6 +8,7 @@
     X(LIMIT_BODY, "body", 256 << 20, "bytes in a request")                                         \
     X(LIMIT_SIDE, "side", 32768, "pixels along one side of an image or a map")                     \
     X(LIMIT_PIXELS, "pixels", 128 << 20, "pixels in one image or frame")                           \
+    X(LIMIT_ART, "art", 512 << 20, "pixels in all images or masks together")                       \
     X(LIMIT_FRAMES, "frames", 3600, "frames")                                                      \
     X(LIMIT_WORK, "work", 8LL << 30, "pixels in all frames together")                              \
     X(LIMIT_TILES, "tiles", 16 << 20, "tiles in a map")                                            \

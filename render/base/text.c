@@ -64,7 +64,7 @@ static int edit_distance(const char *a, const char *b) {
 
 const char *names_nearest(const struct names *names, const char *typed) {
     const char *nearest = NULL;
-    int limit = 2 + (int)strnlen(typed, LONGEST_COMPARED) / 3;
+    int limit = 2 + (int)strnlen(typed, LONGEST_COMPARED) / 4;
     vector_each (name, names) {
         int distance = edit_distance(typed, *name);
         if (distance < limit) {
@@ -73,4 +73,9 @@ const char *names_nearest(const struct names *names, const char *typed) {
         }
     }
     return nearest;
+}
+
+const char *names_suggest(struct scope *scope, const struct names *names, const char *typed) {
+    const char *nearest = typed ? names_nearest(names, typed) : NULL;
+    return nearest ? scope_format(scope, " Did you mean \"%s\"?", nearest) : "";
 }

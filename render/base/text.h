@@ -24,3 +24,5 @@ void names_add(struct scope *scope, struct names *names, const char *name);
 const char *names_join(struct scope *scope, const struct names *names);
 /* The name that `typed` is probably a slip for, or NULL. */
 const char *names_nearest(const struct names *names, const char *typed);
+/* ` Did you mean "NAME"?` for that name, or nothing. `typed` may be NULL. */
+const char *names_suggest(struct scope *scope, const struct names *names, const char *typed);

@@ -14,10 +14,15 @@ void blocks_mark(struct blocks *blocks, struct rect area) {
     blocks->any |= !rect_is_empty(cells);
 }
 
-void blocks_mark_stamps(struct blocks *blocks, const struct stamps *stamps,
-                        const struct lens *lens) {
-    vector_each (stamp, stamps)
-        blocks_mark(blocks, stamp_bounds(stamp, lens));
+double blocks_mark_stamps(struct blocks *blocks, const struct stamps *stamps,
+                          const struct lens *lens) {
+    double work = 0;
+    vector_each (stamp, stamps) {
+        struct rect bounds = rect_intersect(stamp_bounds(stamp, lens), blocks->window);
+        blocks_mark(blocks, bounds);
+        work += (double)rect_area(bounds);
+    }
+    return work;
 }
 
 const uint8_t *blocks_row(const struct blocks *blocks, int y) {

@@ -15,8 +15,9 @@ struct blocks {
 
 struct blocks blocks_create(struct scope *scope, struct rect window);
 void blocks_mark(struct blocks *blocks, struct rect area);
-void blocks_mark_stamps(struct blocks *blocks, const struct stamps *stamps,
-                        const struct lens *lens);
+/* Returns the pixels that painting them takes. */
+double blocks_mark_stamps(struct blocks *blocks, const struct stamps *stamps,
+                          const struct lens *lens);
 
 /* The marks of the row of blocks that canvas row `y` lies in. */
 const uint8_t *blocks_row(const struct blocks *blocks, int y);

@@ -7,6 +7,11 @@
 #include "render/water/distance.h"
 #include "render/water/select.h"
 
+/* The margin around the view grows with the square of this. */
+enum {
+    MOST_DENSITY = 16
+};
+
 static struct rect on_canvas(const struct stage *stage, struct rect rect) {
     rect = transform_bounds(scaling(stage->lens.density, stage->lens.density), rect);
     return (struct rect){rect.x, rect.y, max_int(rect.width, 1), max_int(rect.height, 1)};
@@ -23,6 +28,10 @@ static void choose_view(struct scope *scope, struct stage *stage, bool has_water
     limit_check(scope, LIMIT_WORK, width * height * frames_to_render(output), place);
 
     bool whole = output->scale == floor(output->scale) && !output->smooth;
+    if (!whole && output->scale > MOST_DENSITY)
+        fail_at(scope, ERROR_OUT_OF_RANGE, (struct place){.pointer = "/output/scale"},
+                "Above %d, output.scale must be a whole number and output.smooth false.",
+                MOST_DENSITY);
     stage->zoom = whole ? (int)output->scale : 1;
     stage->lens = map_lens(map);
     stage->lens.density = whole ? 1 : output->scale;
@@ -35,9 +44,10 @@ static void choose_view(struct scope *scope, struct stage *stage, bool has_water
 
 static struct wettings find_water(struct scope *scope, const struct scene *scene) {
     struct wettings wettings = {0};
+    struct selection selection = {.scope = scope, .map = scene->map, .wettings = &wettings};
     for (size_t i = 0; i < scene->bodies.count; i++) {
         const struct selectors *where = &scene->bodies.items[i].where;
-        struct selection selection = {scope, scene->map, NULL, (uint8_t)(i + 1), &wettings};
+        selection.body = (uint8_t)(i + 1);
         if (!where->count)
             select_by_name(selection);
         vector_each (selector, where) {
@@ -91,11 +101,13 @@ static void mark_animations(struct scope *scope, struct stage *stage, const stru
 
 static void mark_moving_sprites(struct scope *scope, struct stage *stage) {
     const struct scene *scene = stage->scene;
+    double work = 0;
     for (int frame = 0; frame < frames_to_render(&scene->output); frame++) {
         struct scope *scratch = scope_create_child(scope);
         struct poses poses =
             sprites_pose(scratch, scene, clock_at(&scene->output, frame), CAST_MOVING);
-        blocks_mark_stamps(&stage->live, &poses.sprites, &stage->lens);
+        work += blocks_mark_stamps(&stage->live, &poses.sprites, &stage->lens);
+        limit_check(scope, LIMIT_WORK, work, (struct place){.pointer = "/sprites"});
         if (stage->reflections.over)
             blocks_mark_stamps(&stage->live_reflections, &poses.reflections, &stage->lens);
         stage->sprites_move = poses.sprites.count;

@@ -34,15 +34,15 @@ struct reader reader_create(const struct stamp *stamp, const struct cel *cel,
         .samples = lens->filtered ? clamp_int(ceil_int(1 / lens->density), 1, MOST_SAMPLES) : 1,
         .aligned = t.xx == 1 && t.yy == 1 && t.xy == 0 && t.yx == 0,
     };
-    if (reader.aligned)
+    if (reader.aligned) {
+        /* The two ends are rounded apart, and may disagree by a pixel. */
+        reader.bounds.width = cel->source.width;
+        reader.bounds.height = cel->source.height;
         return reader;
+    }
     if (!transform_invert(transform_then(translation(cel->x, cel->y), t), &reader.to_cel))
         reader.bounds = (struct rect){0};
     return reader;
-}
-
-static pixel cel_pixel(const struct cel *cel, int u, int v) {
-    return *image_at(cel->image, cel->source.x + u, cel->source.y + v);
 }
 
 /* The mean of the art under a canvas pixel, from this cel alone so that tiles leave no seams. */

@@ -90,5 +90,9 @@ struct map {
     VECTOR(struct layer) layers;
 };
 
+static inline pixel cel_pixel(const struct cel *cel, int x, int y) {
+    return *image_at(cel->image, cel->source.x + x, cel->source.y + y);
+}
+
 /* A still tile without marks that shows the part of `source` that lies within the image. */
 struct tile *tile_create(struct scope *scope, const struct image *image, struct rect source);

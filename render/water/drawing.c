@@ -115,3 +115,22 @@ uint8_t *drawing_open_water(struct scope *scope, const struct map *map,
     parallel_for(divide_up(chart.layout.area.height, BIN_SIZE), chart_band, &chart);
     return chart.open;
 }
+
+struct probe *probe_create(struct scope *scope, const struct map *map,
+                           const struct stamps *stamps) {
+    struct lens lens = map_lens(map);
+    struct probe *probe = NEW(scope, struct probe, 1);
+    *probe = (struct probe){
+        layout_create(scope, stamps, &lens, (struct rect){0, 0, map->width, map->height}),
+        map->background};
+    return probe;
+}
+
+struct probed probe_at(const struct probe *probe, struct point at) {
+    struct probed probed = {.over = probe->background};
+    pixel under = 0;
+    struct rect area = {floor_int(at.x), floor_int(at.y), 1, 1};
+    canvas_paint(&(struct canvas){area, &probed.over, &under, &probed.body}, area, &probe->layout,
+                 NULL);
+    return probed;
+}

@@ -28,3 +28,17 @@ pixel drawing_water_color(struct scope *scope, const struct map *map, const stru
 /* A byte for each pixel of the map: 1 where there is open water, 0 elsewhere. */
 uint8_t *drawing_open_water(struct scope *scope, const struct map *map,
                             const struct stamps *stamps);
+
+/* Tells what is at single pixels of the map. */
+struct probe {
+    struct layout layout;
+    pixel background;
+};
+
+struct probed {
+    pixel over;
+    uint8_t body;
+};
+
+struct probe *probe_create(struct scope *scope, const struct map *map, const struct stamps *stamps);
+struct probed probe_at(const struct probe *probe, struct point at);

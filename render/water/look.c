@@ -11,10 +11,6 @@ enum {
     LARGE_PATCH = 256
 };
 
-static pixel cel_color(const struct cel *cel, int x, int y) {
-    return *image_at(cel->image, cel->source.x + x, cel->source.y + y);
-}
-
 static struct rect cel_area(const struct cel *cel) {
     return (struct rect){0, 0, cel->source.width, cel->source.height};
 }
@@ -30,7 +26,7 @@ static void take_colors(struct look *look, const struct tile *tile, bool with_fo
     for (const struct cel *cel = tile->cels; cel < tile->cels + tile->cel_count; cel++) {
         pixel last = 0;
         rect_each (x, y, cel_area(cel)) {
-            pixel color = cel_color(cel, x, y);
+            pixel color = cel_pixel(cel, x, y);
             if (color == last || alpha_of(color) < LEAST_ALPHA)
                 continue;
             last = color;
@@ -87,7 +83,7 @@ static void classify(const struct look *look, const struct cel *cel, const struc
     pixel last = 0;
     uint8_t verdict = EMPTY;
     rect_each (x, y, cel_area(cel)) {
-        pixel color = cel_color(cel, x, y);
+        pixel color = cel_pixel(cel, x, y);
         if (color != last && alpha_of(color) < LEAST_ALPHA)
             verdict = EMPTY;
         else if (color != last)
@@ -115,7 +111,7 @@ static bool holds_exact_color(const struct look *look, const struct cel *cel,
                               const struct flood *flood) {
     vector_each (stretch, &flood->stretches)
         for (int x = stretch->x; x < stretch->x + stretch->length; x++)
-            if (table_get(&look->colors, with_alpha(cel_color(cel, x, stretch->y), 255)))
+            if (table_get(&look->colors, with_alpha(cel_pixel(cel, x, stretch->y), 255)))
                 return true;
     return false;
 }
@@ -133,7 +129,7 @@ static bool is_speck(const struct look *look, const struct cel *cel, const struc
     const struct stretch *first = flood->stretches.items;
     return flood->area <= LARGEST_SPECK && !reaches_edge(flood) &&
            *flood_cell(flood, first->x - 1, first->y) == WATER &&
-           brightness(cel_color(cel, first->x, first->y)) > brightness(look->anchors[0]);
+           brightness(cel_pixel(cel, first->x, first->y)) > brightness(look->anchors[0]);
 }
 
 /* Leaves WATER in the cells that are water. */
@@ -170,7 +166,7 @@ const struct tile *look_mask(struct scope *scope, const struct look *look, const
             bool wet = *flood_cell(&flood, x, y) == WATER;
             *image_at(mask, x, y) = wet ? PIXEL_WHITE : 0;
             some |= wet;
-            same &= alpha_of(cel_color(cel, x, y)) == (wet ? 255 : 0);
+            same &= alpha_of(cel_pixel(cel, x, y)) == (wet ? 255 : 0);
         }
         cel->image = mask;
         cel->source = image_rect(mask);

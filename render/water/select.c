@@ -1,5 +1,6 @@
 #include "render/water/select.h"
 
+#include "render/base/limits.h"
 #include "render/base/text.h"
 
 static const char *const mark_nouns[] = {
@@ -37,15 +38,14 @@ static noreturn void fail_unnamed(const struct selection *selection) {
     struct scope *scope = selection->scope;
     struct names names = names_in_use(selection);
     const char *noun = selector->kind == SELECT_LAYER ? "layer" : mark_nouns[selector->mark];
-    const char *nearest = names_nearest(&names, selector->name);
     fail_at(scope, ERROR_NO_WATER, selector->place,
             "No water is drawn with the %s \"%s\".%s The %s names in use are: %s.", noun,
-            selector->name, nearest ? scope_format(scope, " Did you mean \"%s\"?", nearest) : "",
-            noun, names_join(scope, &names));
+            selector->name, names_suggest(scope, &names, selector->name), noun,
+            names_join(scope, &names));
 }
 
 static const struct {
-    void (*select)(const struct selection *);
+    bool (*select)(struct selection *);
     const char *trouble; /* when it finds nothing; NULL where a name was given */
 } ways[] = {
     [SELECT_LAYER] = {select_tiles, NULL},
@@ -57,11 +57,9 @@ static const struct {
                      "The rectangle covers none of the map. Give [x, y, width, height]"},
 };
 
-void select_water(const struct selection *selection) {
+void select_water(struct selection *selection) {
     const struct selector *selector = selection->selector;
-    size_t before = selection->wettings->count;
-    ways[selector->kind].select(selection);
-    if (selection->wettings->count > before)
+    if (ways[selector->kind].select(selection))
         return;
     if (!ways[selector->kind].trouble)
         fail_unnamed(selection);
@@ -79,4 +77,9 @@ void select_by_name(struct selection selection) {
         selection.selector = &guesses[i];
         select_tiles(&selection);
     }
+}
+
+void selection_spend(struct selection *selection, double pixels) {
+    selection->work += pixels;
+    limit_check(selection->scope, LIMIT_ART, selection->work, selection->selector->place);
 }

@@ -4,7 +4,8 @@
 #include "render/water/shades.h"
 
 enum {
-    FLOOD_ALPHA = 216
+    FLOOD_ALPHA = 216,
+    SAMPLES = 5
 };
 
 static struct wetting on_top(const struct selection *selection, const struct image *coverage,
@@ -15,27 +16,36 @@ static struct wetting on_top(const struct selection *selection, const struct ima
 }
 
 /* An outline may mark water that the artist drew, or ask for some where there is none. */
-static void flood_if_dry(const struct selection *selection, struct wetting *wetting) {
-    struct scope *scratch = scope_create_child(selection->scope);
-    struct stamps stamps =
-        drawing_stamps(scratch, selection->map, &(struct wettings){wetting, 1, 1});
-    if (!looks_like_water(drawing_water_color(scratch, selection->map, &stamps, selection->body)))
-        wetting->stamp.item.tint = with_alpha(PLAIN_WATER, FLOOD_ALPHA);
-    scope_destroy(scratch);
+static bool shows_water(struct selection *selection, struct rect area) {
+    if (!selection->art) {
+        struct stamps stamps =
+            drawing_stamps(selection->scope, selection->map, &(struct wettings){0});
+        selection->art = probe_create(selection->scope, selection->map, &stamps);
+    }
+    int watery = 0;
+    rect_each (x, y, ((struct rect){0, 0, SAMPLES, SAMPLES})) {
+        struct point at = {area.x + area.width * (x + 0.5) / SAMPLES,
+                           area.y + area.height * (y + 0.5) / SAMPLES};
+        watery += looks_like_water(probe_at(selection->art, at).over);
+    }
+    return 2 * watery >= SAMPLES * SAMPLES;
 }
 
-void select_rect(const struct selection *selection) {
+bool select_rect(struct selection *selection) {
     const struct selector *selector = selection->selector;
     struct transform to_map = transform_then(scaling(selector->size.x, selector->size.y),
                                              translation(selector->at.x, selector->at.y));
     struct image *dot = image_create(selection->scope, 1, 1);
     dot->pixels[0] = PIXEL_WHITE;
     struct rect whole = {0, 0, selection->map->width, selection->map->height};
-    if (rect_is_empty(rect_intersect(transform_bounds(to_map, image_rect(dot)), whole)))
-        return;
+    struct rect area = rect_intersect(transform_bounds(to_map, image_rect(dot)), whole);
+    if (rect_is_empty(area) || selector->size.x < 0 || selector->size.y < 0)
+        return false;
     struct wetting wetting = on_top(selection, dot, to_map);
-    flood_if_dry(selection, &wetting);
+    if (!shows_water(selection, area))
+        wetting.stamp.item.tint = with_alpha(PLAIN_WATER, FLOOD_ALPHA);
     vector_push(selection->scope, selection->wettings, wetting);
+    return true;
 }
 
 /* The brightest channel, so that white, red and blue on black all serve. */
@@ -44,8 +54,9 @@ static int coverage_of(pixel color) {
     return scale_byte(light, alpha_of(color));
 }
 
-void select_mask(const struct selection *selection) {
+bool select_mask(struct selection *selection) {
     const struct image *mask = selection->selector->mask;
+    selection_spend(selection, (double)mask->width * mask->height);
     struct image *coverage = image_create(selection->scope, mask->width, mask->height);
     pixel any = 0;
     for (size_t i = 0; i < rect_area(image_rect(mask)); i++)
@@ -54,4 +65,5 @@ void select_mask(const struct selection *selection) {
                                          (double)selection->map->height / mask->height);
     if (any)
         vector_push(selection->scope, selection->wettings, on_top(selection, coverage, stretched));
+    return any;
 }

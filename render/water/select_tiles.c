@@ -120,12 +120,14 @@ static void wet_layer(const struct selection *selection, struct masks *masks, si
     scope_destroy(scratch);
 }
 
-void select_tiles(const struct selection *selection) {
+bool select_tiles(struct selection *selection) {
+    size_t before = selection->wettings->count;
     struct scope *scratch = scope_create_child(selection->scope);
     struct masks masks = masks_create(scratch, learn(scratch, selection));
     for (size_t layer = 0; layer < selection->map->layers.count; layer++)
         wet_layer(selection, &masks, layer);
     scope_destroy(scratch);
+    return selection->wettings->count > before;
 }
 
 /* The topmost tile that is drawn at a point, and its own colour there. Faint shadows don't count.
@@ -150,44 +152,64 @@ static const struct tile *tile_at(const struct map *map, int x, int y, pixel *co
     return top;
 }
 
-/* Keeps, of the wettings from `first` on, only the water that is connected to the point. */
-static void keep_connected(const struct selection *selection, size_t first, int x, int y) {
-    const struct map *map = selection->map;
-    struct wettings own = {selection->wettings->items + first, selection->wettings->count - first,
-                           0};
-    struct scope *scratch = scope_create_child(selection->scope);
-    struct stamps stamps = drawing_stamps(scratch, map, &own);
-    struct flood flood = {.scope = scratch,
-                          .cells = drawing_open_water(scratch, map, &stamps),
-                          .width = map->width,
-                          .height = map->height};
-    if (*flood_cell(&flood, x, y)) {
-        flood_fill(&flood, x, y, 0);
-        flood.cells = NEW(selection->scope, uint8_t, (size_t)map->width * (size_t)map->height);
-        flood_set(&flood, 1);
-        vector_each (wetting, &own)
-            wetting->stamp.reach = flood.cells;
-    } else {
-        selection->wettings->count = first;
-    }
-    scope_destroy(scratch);
-}
+/* All the water of one look, of which only the ponds that have been pointed at count. */
+struct ponds {
+    struct look look;
+    uint8_t body;
+    struct flood unreached;
+    uint8_t *reach;
+};
 
-void select_at(const struct selection *selection) {
+static struct ponds *chart_ponds(struct selection *selection, const struct tile *tile,
+                                 pixel color) {
+    struct scope *scope = selection->scope;
     const struct map *map = selection->map;
-    int x = floor_int(selection->selector->at.x), y = floor_int(selection->selector->at.y);
-    pixel color = 0;
-    const struct tile *tile = tile_at(map, x, y, &color);
-    if (!tile || !rect_holds((struct rect){0, 0, map->width, map->height}, x, y))
-        return;
-    struct scope *scratch = scope_create_child(selection->scope);
-    struct masks masks = masks_create(scratch, look_around(scratch, tile, color));
+    selection_spend(selection, (double)map->width * map->height);
+    struct masks masks = masks_create(scope, look_around(scope, tile, color));
     size_t first = selection->wettings->count;
     for (size_t layer = 0; layer < map->layers.count; layer++)
         for (size_t i = 0; i < map->layers.items[layer].items.count; i++)
             if (!map->layers.items[layer].hidden)
                 wet_item(selection, &masks, layer, i, false);
-    scope_destroy(scratch);
-    if (selection->wettings->count > first)
-        keep_connected(selection, first, x, y);
+    if (selection->wettings->count == first)
+        return NULL;
+
+    struct wettings own = {selection->wettings->items + first, selection->wettings->count - first,
+                           0};
+    struct stamps stamps = drawing_stamps(scope, map, &own);
+    struct ponds *ponds = NEW(scope, struct ponds, 1);
+    *ponds = (struct ponds){
+        .look = masks.look,
+        .body = selection->body,
+        .unreached = {.scope = scope,
+                      .cells = drawing_open_water(scope, map, &stamps),
+                      .width = map->width,
+                      .height = map->height},
+        .reach = NEW(scope, uint8_t, (size_t)map->width * (size_t)map->height),
+    };
+    vector_each (wetting, &own)
+        wetting->stamp.reach = ponds->reach;
+    return ponds;
+}
+
+bool select_at(struct selection *selection) {
+    const struct map *map = selection->map;
+    int x = floor_int(selection->selector->at.x), y = floor_int(selection->selector->at.y);
+    pixel color = 0;
+    const struct tile *tile = tile_at(map, x, y, &color);
+    if (!tile || !rect_holds((struct rect){0, 0, map->width, map->height}, x, y))
+        return false;
+    struct ponds *ponds = selection->ponds;
+    if (!ponds || ponds->body != selection->body || !table_get(&ponds->look.colors, color))
+        ponds = selection->ponds = chart_ponds(selection, tile, color);
+    if (!ponds)
+        return false;
+    struct flood reach = ponds->unreached;
+    if (*flood_cell(&reach, x, y)) {
+        flood_fill(&ponds->unreached, x, y, 0);
+        reach = ponds->unreached;
+        reach.cells = ponds->reach;
+        flood_set(&reach, 1);
+    }
+    return ponds->reach[(size_t)y * (size_t)map->width + x];
 }
