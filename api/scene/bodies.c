@@ -10,9 +10,12 @@ static struct value read_value(const struct parameter *parameter, const struct c
         value.numbers[0] = (float)json_number_value(json->value);
         break;
     case PARAMETER_POINT:
-    case PARAMETER_MATRIX:
-        for (size_t i = 0; i < json_array_size(json->value); i++)
+        for (size_t i = 0; i < 2; i++)
             value.numbers[i] = (float)cursor_number_at(json, i);
+        break;
+    case PARAMETER_MATRIX:
+        for (size_t i = 0; i < COUNT(value.numbers); i++)
+            value.numbers[i] = (float)json_number_value(json_array_get(json_array_get(json->value, i / 3), i % 3));
         break;
     case PARAMETER_COLOR:
         value.numbers[3] = -1;
@@ -69,6 +72,8 @@ static struct body read_body(const struct catalog *catalog, const struct cursor 
         holder.value = json_owned(scope, json_pack("{s:O}", effect->name, parameters));
         struct cursor setting = cursor_key(&holder, effect->name);
         vector_push(scope, &body.settings, read_setting(effect, &setting));
+        if (strcmp(effect->name, "flow") == 0)
+            body.flow = flow_read(&setting);
     }
     return body;
 }

@@ -12,4 +12,6 @@ void sprites_read(struct scene *scene, const struct cursor *sprites, const struc
 
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root);
 
+const struct flow *flow_read(const struct cursor *json);
+
 struct selectors where_read(const struct cursor *where);

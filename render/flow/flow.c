@@ -1,0 +1,88 @@
+#include "render/flow/flow.h"
+
+#include "render/base/parallel.h"
+#include "render/flow/strokes.h"
+
+struct painting {
+    const struct flow *flow;
+    struct point size; /* of the map, out to the edge of its last canvas pixel */
+    struct lattice solved;
+    struct brushwork brushwork;
+    int body;
+    double density;
+    const struct canvas *canvas;
+    pixel *plane;
+};
+
+static struct velocity decode(pixel color) {
+    struct velocity v = {(float)(channel_of(color, 0) - 128), (float)(channel_of(color, 1) - 128)};
+    return velocity_scale(v, (float)alpha_of(color) / (255 * 127));
+}
+
+static int encode(float value) {
+    return clamp_int((int)(128.5F + 127 * value), 1, 255);
+}
+
+static struct velocity image_current(const struct painting *painting, struct point at) {
+    const struct flow *flow = painting->flow;
+    const struct image *image = flow->image;
+    double u = at.x / painting->size.x, v = at.y / painting->size.y;
+    struct corners corners =
+        flow->kind == FLOW_GRID
+            ? corners_at(image_rect(image), u * (image->width - 1), v * (image->height - 1))
+            : corners_at(image_rect(image), u * image->width - 0.5, v * image->height - 0.5);
+    struct velocity sum = {0};
+    for (int i = 0; i < 4; i++)
+        sum = velocity_add(sum, decode(image->pixels[corners.index[i]]), corners.weight[i]);
+    return (struct velocity){sum.x, flow->y_up ? -sum.y : sum.y};
+}
+
+static struct velocity undercurrent_at(const void *context, struct point at) {
+    const struct painting *painting = context;
+    const struct flow *flow = painting->flow;
+    if (flow->image)
+        return image_current(painting, at);
+    if (!painting->solved.values)
+        return (struct velocity){(float)flow->direction.x, (float)flow->direction.y};
+    struct corners corners = lattice_corners(&painting->solved, at);
+    return lattice_mix(&painting->solved, &corners);
+}
+
+static void paint_band(void *context, int band) {
+    const struct painting *painting = context;
+    struct rect window = painting->canvas->rect;
+    struct rect area = rect_intersect(
+        window, (struct rect){window.x, window.y + band * BIN_SIZE, window.width, BIN_SIZE});
+    rect_each (x, y, area) {
+        size_t index = rect_index(window, x, y);
+        if ((painting->canvas->body[index] & BODY_NUMBER) != painting->body)
+            continue;
+        struct point at = {(x + 0.5) / painting->density, (y + 0.5) / painting->density};
+        struct velocity v = brushwork_over(&painting->brushwork, at, undercurrent_at(painting, at));
+        painting->plane[index] = rgba(encode(v.x), encode(v.y), 0, 255);
+    }
+}
+
+void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
+                int body, const struct canvas *canvas, const struct lens *lens, pixel *plane) {
+    const struct flow *flow = scene->bodies.items[body - 1].flow;
+    if (!flow)
+        return;
+    const struct map *map = scene->map;
+    struct scope *scratch = scope_create_child(scope);
+    struct rect all = transform_bounds(scaling(lens->density, lens->density),
+                                       (struct rect){0, 0, map->width, map->height});
+    struct painting painting = {
+        .flow = flow,
+        .size = {max_int(all.width, 1) / lens->density, max_int(all.height, 1) / lens->density},
+        .body = body,
+        .density = lens->density,
+        .canvas = canvas,
+    };
+    painting.plane = plane;
+    (void)stamps;
+    painting.brushwork =
+        brushwork_create(scratch, flow, map, (struct undercurrent){undercurrent_at, &painting});
+    parallel_for(divide_up(canvas->rect.height, BIN_SIZE), paint_band, &painting);
+    scope_destroy(scratch);
+}

@@ -1,0 +1,53 @@
+/* The current: where a body's water goes, and how fast. Full strength is a length of 1. */
+#pragma once
+
+#include "render/paint/canvas.h"
+#include "render/scene/scene.h"
+
+/* A flow map's pixel: red is x and green is y, downward, as 128 + 127 * value. */
+#define STILL_WATER 0xff008080U
+
+/* What lies under the strokes. */
+enum flow_kind {
+    FLOW_SOLVED,
+    FLOW_STEADY,
+    FLOW_MAP,  /* an image whose pixels cover the map */
+    FLOW_GRID, /* an image whose pixels are vertices, the outer ones on the map's edge */
+};
+
+/* A source or a sink. */
+struct mouth {
+    struct point at;
+    bool is_source;
+    struct place place;
+};
+
+enum stroke_mode {
+    STROKE_PAINT,
+    STROKE_ERASE,
+    STROKE_SMOOTH,
+};
+
+struct stroke {
+    VECTOR(struct point) path;
+    double radius, strength;
+    enum stroke_mode mode;
+    struct place place;
+};
+
+struct flow {
+    enum flow_kind kind;
+    struct point direction;
+    const struct image *image;
+    bool y_up;
+    VECTOR(struct mouth) mouths;
+    VECTOR(struct stroke) strokes;
+};
+
+/*
+ * Writes one body's current into `plane`, which holds the same pixels as `canvas`, wherever the
+ * canvas has that body (numbered from 1). `stamps` are the whole map with its water, so the result
+ * is the same for any window. Calls `parallel_for`.
+ */
+void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
+                int body, const struct canvas *canvas, const struct lens *lens, pixel *plane);

@@ -1,0 +1,172 @@
+#include "render/flow/strokes.h"
+
+#include "render/base/limits.h"
+
+enum {
+    MOST_NODES = 1 << 20,
+    NODES_TO_A_RADIUS = 8,
+    NODE_WORK = 16, /* what a node of a stroke counts for, in pixels of a frame */
+};
+
+/* What one stroke leaves on a node. */
+struct dab {
+    float cover, weight;
+    struct velocity heading; /* of the nearby segments, summed by `weight` */
+};
+
+/* The map pixels that the brush touches between two points. */
+static struct rect swept(const struct stroke *stroke, struct point a, struct point b) {
+    int x = floor_int(fmin(a.x, b.x)), y = floor_int(fmin(a.y, b.y));
+    struct rect line = {x, y, ceil_int(fmax(a.x, b.x)) - x, ceil_int(fmax(a.y, b.y)) - y};
+    return rect_grow(line, ceil_int(stroke->radius));
+}
+
+static struct rect stroke_bounds(const struct stroke *stroke) {
+    struct rect bounds = {0};
+    vector_each (point, &stroke->path)
+        bounds = rect_union(bounds, swept(stroke, *point, *point));
+    return bounds;
+}
+
+static struct rect nodes_around(struct rect pixels, int step) {
+    return rect_grow(transform_bounds(scaling(1.0 / step, 1.0 / step), pixels), 2);
+}
+
+static struct rect nodes_under(const struct lattice *lattice, struct rect pixels) {
+    return rect_intersect(nodes_around(pixels, lattice->step), lattice->nodes);
+}
+
+/* A path of one point is one segment with no length. */
+static size_t segment_count(const struct stroke *stroke) {
+    return stroke->path.count - (stroke->path.count > 1);
+}
+
+static struct point segment_end(const struct stroke *stroke, size_t segment) {
+    return stroke->path.items[segment + (stroke->path.count > 1)];
+}
+
+/* Full out to half the radius, and nothing at the radius. */
+static float falloff(double distance, double radius) {
+    double t = clamp(2 - 2 * distance / radius, 0, 1);
+    return (float)(t * t * (3 - 2 * t));
+}
+
+static void dab_segment(const struct lattice *lattice, const struct stroke *stroke, size_t segment,
+                        struct rect area, struct dab *dabs) {
+    struct point a = stroke->path.items[segment], b = segment_end(stroke, segment);
+    double length = point_distance(a, b), radius = fmax(stroke->radius, lattice->step);
+    struct point along = {(b.x - a.x) / fmax(length, 1e-9), (b.y - a.y) / fmax(length, 1e-9)};
+    struct rect nodes = nodes_under(lattice, swept(stroke, a, b));
+    rect_each (x, y, nodes) {
+        struct point at = lattice_point(lattice, x, y);
+        double t = clamp((at.x - a.x) * along.x + (at.y - a.y) * along.y, 0, length);
+        double distance = point_distance(at, (struct point){a.x + along.x * t, a.y + along.y * t});
+        if (distance >= radius)
+            continue;
+        /* By the length in reach, so that a bend is round however many points it has. */
+        double reach = radius - distance;
+        float weight = (float)(reach * (fmin(t, reach) + fmin(length - t, reach)));
+        struct dab *dab = &dabs[rect_index(area, x, y)];
+        dab->cover = fmaxf(dab->cover, falloff(distance, radius));
+        dab->weight += weight;
+        dab->heading =
+            velocity_add(dab->heading, (struct velocity){(float)along.x, (float)along.y}, weight);
+    }
+}
+
+/* For each node of `area`, the sum of the current over all nodes above and left of it. */
+static struct point *sum_current(struct scope *scope, const struct brushwork *work,
+                                 struct rect area, struct undercurrent under) {
+    struct rect table = {area.x, area.y, area.width + 1, area.height + 1};
+    struct point *sums = NEW(scope, struct point, rect_area(table));
+    rect_each (x, y, area) {
+        struct point at = lattice_point(&work->paint, x, y);
+        struct velocity v = brushwork_over(work, at, under.at(under.context, at));
+        struct point *above = &sums[rect_index(table, x, y)], *row = above + table.width;
+        row[1] = (struct point){v.x + row[0].x + above[1].x - above[0].x,
+                                v.y + row[0].y + above[1].y - above[0].y};
+    }
+    return sums;
+}
+
+static struct velocity mean_current(const struct point *sums, struct rect area, struct rect box) {
+    struct rect table = {area.x, area.y, area.width + 1, area.height + 1};
+    box = rect_intersect(box, area);
+    const struct point *top = &sums[rect_index(table, box.x, box.y)];
+    const struct point *bottom = &sums[rect_index(table, box.x, box.y + box.height)];
+    struct velocity sum = {(float)(bottom[box.width].x - bottom->x - top[box.width].x + top->x),
+                           (float)(bottom[box.width].y - bottom->y - top[box.width].y + top->y)};
+    return velocity_scale(sum, 1 / (float)rect_area(box));
+}
+
+static void apply_stroke(struct scope *scope, const struct brushwork *work,
+                         const struct stroke *stroke, struct undercurrent under) {
+    const struct lattice *paint = &work->paint;
+    struct rect area = nodes_under(paint, stroke_bounds(stroke));
+    struct scope *scratch = scope_create_child(scope);
+    struct dab *dabs = NEW(scratch, struct dab, rect_area(area));
+    for (size_t i = 0; i < segment_count(stroke); i++)
+        dab_segment(paint, stroke, i, area, dabs);
+    const struct point *sums =
+        stroke->mode == STROKE_SMOOTH ? sum_current(scratch, work, area, under) : NULL;
+    int blur = ceil_int(stroke->radius / 2 / paint->step);
+    float strength = (float)stroke->strength;
+    rect_each (x, y, area) {
+        const struct dab *dab = &dabs[rect_index(area, x, y)];
+        float cover = stroke->mode == STROKE_PAINT ? dab->cover : dab->cover * strength;
+        struct velocity target = {0};
+        if (sums)
+            target = mean_current(sums, area, rect_grow((struct rect){x, y, 1, 1}, blur));
+        else if (stroke->mode == STROKE_PAINT && dab->weight > 0)
+            target = velocity_scale(dab->heading, strength / dab->weight);
+        size_t node = rect_index(paint->nodes, x, y);
+        paint->values[node] =
+            velocity_add(velocity_scale(paint->values[node], 1 - cover), target, cover);
+        work->cover[node] += (1 - work->cover[node]) * cover;
+    }
+    scope_destroy(scratch);
+}
+
+static void check_work(struct scope *scope, const struct flow *flow,
+                       const struct lattice *lattice) {
+    double nodes = 0;
+    vector_each (stroke, &flow->strokes) {
+        nodes += (double)rect_area(nodes_under(lattice, stroke_bounds(stroke)));
+        for (size_t i = 0; i < segment_count(stroke); i++)
+            nodes += (double)rect_area(
+                nodes_under(lattice, swept(stroke, stroke->path.items[i], segment_end(stroke, i))));
+        limit_check(scope, LIMIT_WORK, nodes * NODE_WORK, stroke->place);
+    }
+}
+
+struct brushwork brushwork_create(struct scope *scope, const struct flow *flow,
+                                  const struct map *map, struct undercurrent under) {
+    struct rect bounds = {0}, whole = {0, 0, map->width, map->height};
+    double finest = INFINITY;
+    vector_each (stroke, &flow->strokes) {
+        bounds = rect_union(bounds, rect_intersect(stroke_bounds(stroke), whole));
+        finest = fmin(finest, stroke->radius);
+    }
+    if (rect_is_empty(bounds))
+        return (struct brushwork){0};
+    int step = max_int(floor_int(finest / NODES_TO_A_RADIUS),
+                       ceil_int(sqrt((double)rect_area(bounds) / MOST_NODES)));
+    struct brushwork work = {.paint = {.nodes = nodes_around(bounds, step), .step = step}};
+    check_work(scope, flow, &work.paint);
+    work.paint.values = NEW(scope, struct velocity, rect_area(work.paint.nodes));
+    work.cover = NEW(scope, float, rect_area(work.paint.nodes));
+    vector_each (stroke, &flow->strokes)
+        apply_stroke(scope, &work, stroke, under);
+    return work;
+}
+
+struct velocity brushwork_over(const struct brushwork *work, struct point at,
+                               struct velocity under) {
+    if (!work->cover)
+        return under;
+    struct corners corners = lattice_corners(&work->paint, at);
+    float bare = 1;
+    for (int i = 0; i < 4; i++)
+        bare -= work->cover[corners.index[i]] * corners.weight[i];
+    return velocity_add(lattice_mix(&work->paint, &corners), under, bare);
+}
