@@ -1,6 +1,7 @@
 #include "render/flow/flow.h"
 
 #include "render/base/parallel.h"
+#include "render/flow/current.h"
 #include "render/flow/strokes.h"
 
 struct painting {
@@ -63,6 +64,15 @@ static void paint_band(void *context, int band) {
     }
 }
 
+/* The map pixels that the window depends on. Smoothing brings in the current from beyond it. */
+static struct rect wanted_area(const struct flow *flow, const struct map *map,
+                               const struct canvas *canvas, const struct lens *lens) {
+    vector_each (stroke, &flow->strokes)
+        if (stroke->mode == STROKE_SMOOTH)
+            return (struct rect){0, 0, map->width, map->height};
+    return transform_bounds(scaling(1 / lens->density, 1 / lens->density), canvas->rect);
+}
+
 void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
                 int body, const struct canvas *canvas, const struct lens *lens, pixel *plane) {
     const struct flow *flow = scene->bodies.items[body - 1].flow;
@@ -80,7 +90,9 @@ void flow_paint(struct scope *scope, const struct scene *scene, const struct sta
         .canvas = canvas,
     };
     painting.plane = plane;
-    (void)stamps;
+    if (flow->kind == FLOW_SOLVED)
+        painting.solved =
+            current_solve(scratch, scene, stamps, body, wanted_area(flow, map, canvas, lens));
     painting.brushwork =
         brushwork_create(scratch, flow, map, (struct undercurrent){undercurrent_at, &painting});
     parallel_for(divide_up(canvas->rect.height, BIN_SIZE), paint_band, &painting);
