@@ -6,7 +6,6 @@ enum {
     LONG_WATER = 10,    /* a water's area, in squares of its width, from which it runs lengthwise */
 };
 
-#define POND_STRENGTH 0.5
 #define LEAST_TRIBUTARY 0.6
 
 /* An unbroken stretch of water along one side of the map. */
@@ -211,7 +210,7 @@ struct course course_plan(struct scope *scope, struct chart *chart, const struct
                               .chart = chart,
                               .water = water,
                               .amounts = {NEW(scope, double, count), NEW(scope, double, count)}};
-    struct course course = {.supply = NEW(scope, double, count), .strength = 1};
+    struct course course = {.supply = NEW(scope, double, count)};
     find_openings(&planner);
     if (spots->count)
         pour_spots(&planner, spots);
@@ -220,7 +219,7 @@ struct course course_plan(struct scope *scope, struct chart *chart, const struct
     else if ((double)count > LONG_WATER * water->width * water->width)
         pour_lengthwise(&planner);
     else
-        return (struct course){course.supply, true, POND_STRENGTH};
+        return (struct course){course.supply, true};
     for (int enters = 0; enters < 2; enters++)
         if (planner.totals[enters] == 0)
             pour_the_rest(&planner, enters);

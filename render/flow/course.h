@@ -21,7 +21,6 @@ struct spots *course_spots(struct scope *scope, const struct chart *chart, const
 struct course {
     double *supply; /* what enters at each of the water's cells; it sums to 0 */
     bool circles;   /* nothing enters, and the water is stirred instead */
-    double strength;
 };
 
 struct course course_plan(struct scope *scope, struct chart *chart, const struct water *water,

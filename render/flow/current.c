@@ -8,6 +8,10 @@ enum {
 };
 
 #define TYPICAL_STRENGTH 0.6F
+#define POND_STRENGTH 0.5F
+#define SLACK_SPEED 0.02F    /* of the typical speed */
+#define LEAST_BACKWATER 0.05 /* of a water's area */
+#define MOST_SPRING 0.4      /* of all that enters */
 
 static struct network lay_pipes(struct scope *scope, const struct chart *chart,
                                 const struct water *water) {
@@ -80,23 +84,47 @@ static void blur_water(struct scope *scope, const struct chart *chart, const str
     }
 }
 
-/*
- * The typical speed weighs each cell by its speed, so that a lake does not drown out its river.
- * Speeds are then drawn toward it: the lake still drifts, and half the width is full strength.
- */
-static void normalise(const struct chart *chart, const struct water *water, float strength) {
+/* Each cell counts by its speed, so that a lake does not drown out its river. */
+static float typical_speed(const struct chart *chart, const struct water *water) {
     double sum = 0, squares = 0;
     vector_each (cell, &water->cells) {
         double speed = velocity_length(chart->lattice.values[*cell]);
         sum += speed;
         squares += speed * speed;
     }
+    return sum > 0 ? (float)(squares / sum) : 0;
+}
+
+/* Where much of the water stands still, puts springs there and clears the way to solve again. */
+static bool feed_backwaters(struct scope *scope, const struct chart *chart,
+                            const struct water *water, double *supply) {
+    size_t count = water->cells.count;
+    double *springs = NEW(scope, double, count), total = 0;
+    float slack = SLACK_SPEED * typical_speed(chart, water);
+    for (size_t i = 0; i < count; i++) {
+        int cell = water->cells.items[i];
+        if (velocity_length(chart->lattice.values[cell]) < slack)
+            total += springs[i] = chart->cells[cell].passable;
+    }
+    if (total < LEAST_BACKWATER * (double)count)
+        return false;
+    double share = fmin(MOST_SPRING, 2 * total / (double)count);
+    for (size_t i = 0; i < count; i++) {
+        supply[i] = supply[i] * (supply[i] > 0 ? 1 - share : 1) + share * springs[i] / total;
+        chart->lattice.values[water->cells.items[i]] = (struct velocity){0};
+    }
+    return true;
+}
+
+/* Speeds are drawn toward the typical: a lake still drifts, and half the width is full strength. */
+static void normalise(const struct chart *chart, const struct water *water, float strength) {
+    float typical = typical_speed(chart, water);
     vector_each (cell, &water->cells) {
         struct velocity *v = &chart->lattice.values[*cell];
         float speed = velocity_length(*v);
         if (speed == 0)
             continue;
-        float root = (float)sqrt(speed * sum / squares);
+        float root = sqrtf(speed / typical);
         *v = velocity_scale(*v, strength * fminf(TYPICAL_STRENGTH * root * sqrtf(root), 1) / speed);
     }
 }
@@ -134,8 +162,11 @@ struct lattice current_solve(struct scope *scope, const struct scene *scene,
         struct scope *scratch = scope_create_child(scope);
         struct course course = course_plan(scratch, &chart, water, &spots[i]);
         solve_water(scratch, &chart, water, &course);
+        if (!spots[i].count && !course.circles &&
+            feed_backwaters(scratch, &chart, water, course.supply))
+            solve_water(scratch, &chart, water, &course);
         blur_water(scratch, &chart, water);
-        normalise(&chart, water, (float)course.strength);
+        normalise(&chart, water, course.circles ? POND_STRENGTH : 1);
         scope_destroy(scratch);
     }
     extend_ashore(scope, &chart);

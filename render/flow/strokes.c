@@ -99,6 +99,11 @@ static struct velocity mean_current(const struct point *sums, struct rect area, 
     return velocity_scale(sum, 1 / (float)rect_area(box));
 }
 
+/* A bend keeps its speed, but where a path doubles back its two ways cancel. */
+static float heading_length(const struct dab *dab) {
+    return fmaxf(velocity_length(dab->heading), dab->weight / 2);
+}
+
 static void apply_stroke(struct scope *scope, const struct brushwork *work,
                          const struct stroke *stroke, struct undercurrent under) {
     const struct lattice *paint = &work->paint;
@@ -118,7 +123,7 @@ static void apply_stroke(struct scope *scope, const struct brushwork *work,
         if (sums)
             target = mean_current(sums, area, rect_grow((struct rect){x, y, 1, 1}, blur));
         else if (stroke->mode == STROKE_PAINT && dab->weight > 0)
-            target = velocity_scale(dab->heading, strength / dab->weight);
+            target = velocity_scale(dab->heading, strength / heading_length(dab));
         size_t node = rect_index(paint->nodes, x, y);
         paint->values[node] =
             velocity_add(velocity_scale(paint->values[node], 1 - cover), target, cover);
