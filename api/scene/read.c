@@ -49,6 +49,15 @@ static struct rect read_region(const struct cursor *output, const struct map *ma
     return region;
 }
 
+static struct point read_pan(const struct cursor *output) {
+    struct cursor pan = cursor_key(output, "pan");
+    struct point velocity = cursor_point(&pan);
+    if ((velocity.x != 0 || velocity.y != 0) && !cursor_key(output, "region").given)
+        fail_at(pan.document->scope, ERROR_BAD_VALUE, cursor_place(&pan),
+                "A camera that shows the whole map has nowhere to pan. Give output.region too.");
+    return velocity;
+}
+
 static struct output read_output(const struct cursor *root, const struct map *map) {
     struct cursor output = cursor_key(root, "output"), frames = cursor_key(&output, "frames");
     limit_check(root->document->scope, LIMIT_FRAMES, json_number_value(frames.value),
@@ -62,6 +71,7 @@ static struct output read_output(const struct cursor *root, const struct map *ma
         .scale = cursor_number(&output, "scale"),
         .smooth = cursor_flag(&output, "smooth"),
         .region = read_region(&output, map),
+        .pan = read_pan(&output),
         .show = cursor_choice(&output, "show"),
         .small = cursor_choice(&output, "compression"),
     };
@@ -70,7 +80,7 @@ static struct output read_output(const struct cursor *root, const struct map *ma
 struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
                          const struct request *request) {
     struct document document = {scope, request->files, request->scene ? request->scene->path : NULL,
-                                catalog->types};
+                                catalog->types, catalog->images};
     struct cursor root = cursor_root(&document, gather_json(scope, request),
                                      json_object_get(catalog->types, "scene"));
     cursor_check(&root);

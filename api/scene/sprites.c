@@ -76,10 +76,14 @@ static struct figure read_figure(struct sprite_reader *reader, const struct curs
 }
 
 static struct sprite sprite_of(const struct figure *figure) {
+    /* One that floats stands on its bottom edge on land, and sinks to its anchor in water. */
     return (struct sprite){.tile = figure->tile,
                            .reflection = figure->reflects ? figure->tile : NULL,
                            .parent = -1,
-                           .anchor = figure->anchor,
+                           .anchor = {figure->anchor.x, figure->floats ? 1 : figure->anchor.y},
+                           .submerged = figure->floats ? figure->submerged : 0,
+                           .floats = figure->floats,
+                           .ripples = true,
                            .tint = PIXEL_WHITE,
                            .sway = figure->sway};
 }
@@ -88,6 +92,21 @@ static void add_sprite(struct sprite_reader *reader, struct sprite sprite) {
     limit_check(reader->scope, LIMIT_SPRITES, (double)reader->scene->sprites.count + 1,
                 (struct place){.pointer = "/sprites"});
     vector_push(reader->scope, &reader->scene->sprites, sprite);
+}
+
+static const struct track *read_track(const struct cursor *json, struct point *start) {
+    struct scope *scope = json->document->scope;
+    struct cursor path = cursor_key(json, "path");
+    size_t count = json_array_size(path.value);
+    if (!count)
+        return NULL;
+    struct point *points = NEW(scope, struct point, count);
+    for (size_t i = 0; i < count; i++) {
+        struct cursor point = cursor_item(&path, i);
+        points[i] = cursor_point(&point);
+    }
+    *start = points[0];
+    return track_create(scope, points, count, cursor_number(json, "speed"));
 }
 
 static struct sprite read_sprite(struct sprite_reader *reader, const struct cursor *json) {
@@ -99,14 +118,21 @@ static struct sprite read_sprite(struct sprite_reader *reader, const struct curs
     sprite.upside_down = cursor_flag(json, "flip_y");
     sprite.tint = cursor_color(json, "tint");
     sprite.height = cursor_number(json, "height");
+    sprite.track = read_track(json, &sprite.at);
+    sprite.turns = cursor_flag(json, "turns");
+    sprite.ripples = cursor_flag(json, "ripples");
 
     /* A built-in sprite has defaults of its own. */
-    struct cursor anchor = cursor_key(json, "anchor"), sway = cursor_key(json, "sway");
+    struct cursor anchor = cursor_key(json, "anchor");
     struct cursor reflection = cursor_key(json, "reflection");
     if (anchor.given)
         sprite.anchor = cursor_point(&anchor);
-    if (sway.given)
-        sprite.sway = json_number_value(sway.value);
+    if (cursor_key(json, "sway").given)
+        sprite.sway = cursor_number(json, "sway");
+    if (cursor_key(json, "submerged").given)
+        sprite.submerged = cursor_number(json, "submerged");
+    if (cursor_key(json, "floats").given)
+        sprite.floats = cursor_flag(json, "floats");
     if (json_is_string(reflection.value))
         sprite.reflection = read_figure(reader, json, "reflection").tile;
     else if (reflection.given)

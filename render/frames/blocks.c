@@ -1,28 +1,16 @@
 #include "render/frames/blocks.h"
 
-#include "render/paint/layout.h"
-
 struct blocks blocks_create(struct scope *scope, struct rect window) {
     struct rect grid = cells_touching(window, BLOCK_SIZE, window);
     return (struct blocks){window, grid, NEW(scope, uint8_t, rect_area(grid)), false};
 }
 
-void blocks_mark(struct blocks *blocks, struct rect area) {
+double blocks_mark(struct blocks *blocks, struct rect area) {
     struct rect cells = cells_touching(blocks->window, BLOCK_SIZE, area);
     rect_each (x, y, cells)
         blocks->marks[rect_index(blocks->grid, x, y)] = 1;
     blocks->any |= !rect_is_empty(cells);
-}
-
-double blocks_mark_stamps(struct blocks *blocks, const struct stamps *stamps,
-                          const struct lens *lens) {
-    double work = 0;
-    vector_each (stamp, stamps) {
-        struct rect bounds = rect_intersect(stamp_bounds(stamp, lens), blocks->window);
-        blocks_mark(blocks, bounds);
-        work += (double)rect_area(bounds);
-    }
-    return work;
+    return (double)rect_area(rect_intersect(area, blocks->window));
 }
 
 const uint8_t *blocks_row(const struct blocks *blocks, int y) {

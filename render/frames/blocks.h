@@ -1,7 +1,7 @@
 /* The small squares of a window in which something changes from frame to frame. */
 #pragma once
 
-#include "render/paint/stamp.h"
+#include "render/paint/bins.h"
 
 enum {
     BLOCK_SIZE = 16
@@ -14,10 +14,8 @@ struct blocks {
 };
 
 struct blocks blocks_create(struct scope *scope, struct rect window);
-void blocks_mark(struct blocks *blocks, struct rect area);
-/* Returns the pixels that painting them takes. */
-double blocks_mark_stamps(struct blocks *blocks, const struct stamps *stamps,
-                          const struct lens *lens);
+/* Returns how many pixels of the window that is. */
+double blocks_mark(struct blocks *blocks, struct rect area);
 
 /* The marks of the row of blocks that canvas row `y` lies in. */
 const uint8_t *blocks_row(const struct blocks *blocks, int y);

@@ -29,6 +29,8 @@ static void compose_run(const struct composition *composition, const struct canv
     const pixel *over = canvas->over + at;
     if (run->kind == RUN_OPEN && water) {
         memcpy(target, water, size);
+    } else if (show == SHOW_FLOW) {
+        memcpy(target, composition->stage->planes[PLANE_FLOW] + at, size);
     } else if (!run->body && show == SHOW_ALL) {
         memcpy(target, over, size);
     } else {

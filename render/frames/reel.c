@@ -7,7 +7,6 @@
 #include "render/base/parallel.h"
 #include "render/frames/compose.h"
 #include "render/frames/feed.h"
-#include "render/gl/planes.h"
 
 enum {
     BATCH_PIXELS_A_CORE = 384 << 10,
@@ -16,12 +15,13 @@ enum {
 
 struct reel {
     const struct stage *stage;
-    const struct shot *shot;
+    const struct shot *shot; /* of the first frame, and of all unless the camera pans */
     struct shading *shading; /* NULL when there is nothing to shade */
     int batch_size;
     size_t site_count;
     pixel *water; /* the sites of each frame in the batch */
     struct moment moments[MOST_BATCH_FRAMES];
+    const struct shot *shots[MOST_BATCH_FRAMES];
     pixel *frames[MOST_BATCH_FRAMES + 1]; /* the one before the batch, then the batch */
 };
 
@@ -48,16 +48,17 @@ static void list_spans(struct scope *scope, struct film *film, const struct shot
 static struct film *film_of(struct scope *scope, const struct stage *stage,
                             const struct shot *shot) {
     const struct output *output = &stage->scene->output;
-    const pixel *still = stage->still.over + rect_index(stage->window, shot->view.x, shot->view.y);
+    const pixel *still = output->show == SHOW_FLOW ? stage->planes[PLANE_FLOW] : stage->still.over;
+    still += rect_index(stage->window, shot->view.x, shot->view.y);
     struct film *film = NEW(scope, struct film, 1);
     *film = (struct film){
         .width = shot->view.width,
         .height = shot->view.height,
-        .zoom = stage->zoom,
+        .zoom = stage->camera.zoom,
         .frame_count = frames_to_render(output),
         .fps = output->fps,
         .small = output->small,
-        .backdrop = output->show == SHOW_ALL ? still : NULL,
+        .backdrop = output->show == SHOW_ALL || output->show == SHOW_FLOW ? still : NULL,
         .stride = (size_t)stage->window.width,
         .fill = compose_dry(output->show, 0),
         .frame_size = shot->pixel_count,
@@ -68,27 +69,44 @@ static struct film *film_of(struct scope *scope, const struct stage *stage,
 
 static void start_shading(struct scope *scope, struct renderer *renderer, struct reel *reel) {
     const struct stage *stage = reel->stage;
-    reel->site_count = (size_t)reel->shot->site_rows * SITE_COLUMNS;
+    reel->site_count = stage->camera.pans
+                           ? rect_area(reel->shot->view) + (size_t)MOST_BODIES * SITE_COLUMNS
+                           : (size_t)reel->shot->site_rows * SITE_COLUMNS;
     reel->water = scope_reserve(scope, reel->site_count * reel->batch_size, sizeof(pixel));
-    reel->shading = shading_create(scope, renderer,
-                                   &(struct shading_options){stage->scene, stage->water_colors,
-                                                             stage->window, stage->lens.density});
+    reel->shading =
+        shading_create(scope, renderer,
+                       &(struct shading_options){stage->scene, stage->water_colors, stage->window,
+                                                 stage->camera.lens.density, stage->fields});
     feed_planes(scope, stage);
     feed_sites(scope, stage, reel->shot, reel->water);
 }
 
-/* The moments live in `scope` until the batch has been composed. */
+static void draw_frame(struct scope *scope, struct reel *reel, int slot) {
+    const struct stage *stage = reel->stage;
+    const struct camera *camera = &stage->camera;
+    const struct moment *moment = &reel->moments[slot];
+    pixel *water = reel->water + slot * reel->site_count;
+    if (camera->pans)
+        feed_sites(scope, stage, reel->shots[slot], water);
+    feed_moment(stage, moment);
+    struct point panned = {(moment->view.x - camera->home.x) / camera->lens.density,
+                           (moment->view.y - camera->home.y) / camera->lens.density};
+    for (size_t body = 0; body < stage->scene->bodies.count; body++) {
+        struct site_rows rows = reel->shots[slot]->bodies[body];
+        shading_draw(reel->shading, body, rows, moment->clock, panned,
+                     water + (size_t)rows.first * SITE_COLUMNS);
+    }
+}
+
+/* What the frames need lives in `scope` until the batch has been composed. */
 static void draw_batch(struct scope *scope, struct reel *reel, int first, int count) {
+    const struct stage *stage = reel->stage;
     for (int i = 0; i < count; i++) {
-        reel->moments[i] = stage_moment(scope, reel->stage, first + i);
-        if (!reel->shading)
-            continue;
-        feed_moment(reel->stage, &reel->moments[i]);
-        for (size_t body = 0; body < reel->stage->scene->bodies.count; body++) {
-            struct site_rows rows = reel->shot->bodies[body];
-            shading_draw(reel->shading, body, rows, reel->moments[i].clock,
-                         reel->water + i * reel->site_count + (size_t)rows.first * SITE_COLUMNS);
-        }
+        reel->moments[i] = moment_create(scope, stage, first + i);
+        reel->shots[i] =
+            stage->camera.pans ? shot_create(scope, stage, reel->moments[i].view) : reel->shot;
+        if (reel->shading)
+            draw_frame(scope, reel, i);
     }
     if (reel->shading)
         shading_flush();
@@ -102,8 +120,8 @@ static void compose_task(void *context, int index) {
     const struct reel *reel = context;
     int frame = index / band_count(reel);
     const pixel *water = reel->shading ? reel->water + frame * reel->site_count : NULL;
-    compose_band(&(struct composition){reel->stage, reel->shot, &reel->moments[frame], water,
-                                       reel->frames[frame + 1]},
+    compose_band(&(struct composition){reel->stage, reel->shots[frame], &reel->moments[frame],
+                                       water, reel->frames[frame + 1]},
                  index % band_count(reel));
 }
 
@@ -137,11 +155,15 @@ static void run_batches(struct scope *scope, struct reel *reel, const struct fil
 struct pieces reel_run(struct scope *scope, struct renderer *renderer, const struct stage *stage,
                        const struct encoder *encoder) {
     struct scope *scratch = scope_create_child(scope);
-    struct reel reel = {.stage = stage, .shot = shot_create(scratch, stage, stage->view)};
+    const struct output *output = &stage->scene->output;
+    struct reel reel = {.stage = stage,
+                        .shot =
+                            shot_create(scratch, stage, camera_view(&stage->camera, output, 0))};
     const struct film *film = film_of(scratch, stage, reel.shot);
     size_t fitting = (size_t)BATCH_PIXELS_A_CORE * core_count() / (film->frame_size + 1);
     reel.batch_size = clamp_int((int)fitting, 1, min_int(film->frame_count, MOST_BATCH_FRAMES));
-    if (reel.shot->site_rows && stage->scene->output.show != SHOW_MASK)
+    bool sees_water = stage->camera.pans ? stage_has_water(stage) : reel.shot->site_rows;
+    if (sees_water && (output->show == SHOW_ALL || output->show == SHOW_WATER))
         start_shading(scratch, renderer, &reel);
     void *encoding = encoder->begin(scope, film);
     run_batches(scratch, &reel, film, encoder, encoding);

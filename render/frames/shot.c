@@ -15,8 +15,9 @@ static void label_row(const struct stage *stage, struct rect view, int y,
     size_t at = rect_index(stage->window, view.x, y);
     const uint8_t *bodies = stage_has_water(stage) ? stage->still.body + at : NULL;
     const pixel *over = stage->still.over + at;
-    if (!bodies)
-        memset(labels, 0, (size_t)view.width);
+    memset(labels, 0, (size_t)view.width);
+    if (stage->scene->output.show == SHOW_FLOW)
+        return;
     for (int x = 0; bodies && x < view.width; x++) {
         uint8_t body = bodies[x] & BODY_NUMBER, alpha = (uint8_t)alpha_of(over[x]);
         uint8_t kind = alpha ? RUN_VEILED << KIND_SHIFT : RUN_OPEN << KIND_SHIFT;
@@ -51,7 +52,7 @@ struct shot *shot_create(struct scope *scope, const struct stage *stage, struct 
             while (end < view.width && labels[end] == labels[start])
                 end++;
             uint8_t kind = labels[start] >> KIND_SHIFT, body = labels[start] % (1 << KIND_SHIFT);
-            if (kind == RUN_STILL)
+            if (kind == RUN_STILL && !stage->camera.pans)
                 continue;
             vector_push(scope, &shot->runs,
                         {view.x + start, end - start, (uint32_t)shot->pixel_count,

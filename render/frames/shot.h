@@ -8,7 +8,7 @@
 #include "render/gl/shading.h"
 
 enum run_kind {
-    RUN_STILL,  /* never changes, and is in no list */
+    RUN_STILL,  /* never changes, and is listed only under a camera that pans */
     RUN_OPEN,   /* water with nothing over it */
     RUN_VEILED, /* water under still, translucent art */
     RUN_LIVE,   /* painted afresh for each frame, with or without water */

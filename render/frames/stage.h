@@ -2,46 +2,60 @@
 #pragma once
 
 #include "render/frames/blocks.h"
-#include "render/paint/canvas.h"
+#include "render/frames/camera.h"
+#include "render/frames/sprites.h"
+#include "render/gl/planes.h"
+#include "render/water/ripples.h"
 
 struct stage {
     const struct scene *scene;
-    unsigned fields; /* that any body's effects read */
-
-    /* Art and water are painted on a canvas, each pixel of which is `zoom` output pixels wide. */
-    struct lens lens;
-    int zoom;
-    struct rect view;   /* the canvas pixels that are shown */
-    struct rect window; /* those, and all that can bear on them */
+    unsigned fields; /* that some effect reads, and that are not empty */
+    struct camera camera;
+    struct rect window; /* the canvas pixels that are shown, and all that can bear on them */
 
     struct layout map;
-    struct canvas still; /* the window, without moving sprites */
-    pixel water_colors[MOST_BODIES];
-    struct canvas reflections; /* if any effect reads them */
-
+    struct troupe troupe;
     bool sprites_move;
     struct layout still_sprites, still_reflections;
-    struct blocks live;             /* where `still` does not hold for every frame */
-    struct blocks live_art;         /* where the art under the water changes */
-    struct blocks live_reflections; /* where the reflections do */
+    pixel water_colors[MOST_BODIES];
+
+    struct canvas still; /* the window, without moving sprites */
+    struct blocks live;  /* where that does not hold for every frame */
+
+    /* Pictures of the window; NULL where no effect reads one. The art is `still.under`. */
+    pixel *planes[PLANE_COUNT];
+    struct blocks live_planes[PLANE_COUNT];
 };
 
 /* What changes from frame to frame, apart from the shader's own work. */
 struct moment {
     struct clock clock;
+    struct rect view;
     struct layout sprites, reflections;
+    struct ripple_layout ripples;
 };
 
 struct stage *stage_prepare(struct scope *scope, const struct scene *scene);
 
-struct moment stage_moment(struct scope *scope, const struct stage *stage, int frame);
+static inline bool stage_has_water(const struct stage *stage) {
+    return stage->still.body != NULL;
+}
+
+/* moment.c */
+
+struct moment moment_create(struct scope *scope, const struct stage *stage, int frame);
 
 /* Paints an area afresh: the map, its water and the sprites. No moment: as `still` has it. */
 void stage_paint(const struct stage *stage, const struct moment *moment,
                  const struct canvas *canvas, struct rect area);
-/* Paints an area of `reflections` afresh. */
-void stage_reflect(const struct stage *stage, const struct moment *moment, struct rect area);
+/* Paints an area of a plane that can change afresh. */
+void stage_paint_plane(const struct stage *stage, const struct moment *moment, enum plane plane,
+                       struct rect area);
 
-static inline bool stage_has_water(const struct stage *stage) {
-    return stage->still.body != NULL;
-}
+/* motion.c */
+
+/* Marks the blocks that change in any frame. Drops the ripples from `fields` if there are none. */
+void stage_find_motion(struct scope *scope, struct stage *stage, const struct stamps *map);
+
+/* The window, in map pixels. */
+struct rect stage_map_area(const struct stage *stage);

@@ -15,10 +15,8 @@
 #include <string.h>
 
 static const char *const library[] = {
-    "shaders/library/water.glsl",
-    "shaders/library/time.glsl",
-    "shaders/library/noise.glsl",
-    "shaders/library/color.glsl",
+    "shaders/library/water.glsl", "shaders/library/fields.glsl", "shaders/library/time.glsl",
+    "shaders/library/noise.glsl", "shaders/library/color.glsl",
 };
 
 struct assembly {
@@ -128,6 +126,9 @@ const char *assemble_source(struct scope *scope, const struct settings *settings
     text_add(&assembly.source, "#version 300 es\n");
     vector_each (setting, settings)
         text_add(&assembly.source, "#define WITH_%s\n", setting->effect->name);
+    for (int i = 0; i < FIELD_COUNT; i++)
+        if (settings_fields(settings) & ~settings->empty_fields & 1U << i)
+            text_add(&assembly.source, "#define FIELD_%s\n", field_names[i]);
     for (size_t i = 0; i < COUNT(library); i++)
         add_file(&assembly, embedded_find(library[i])->data, 0);
     for (size_t i = 0; i < settings->count; i++)

@@ -1,10 +1,20 @@
 #include "render/gl/planes.h"
 
-#include "render/paint/layout.h"
+#include "render/paint/bins.h"
+#include "render/scene/effect.h"
 
 #include <GLES3/gl3.h>
 
-const char *const plane_names[PLANE_COUNT] = {"site_plane", "art_plane", "reflection_plane"};
+const struct plane_row plane_table[PLANE_COUNT] = {
+    [PLANE_SITES] = {"site_plane", 0},
+    [PLANE_ART] = {"art_plane", 0},
+    [PLANE_REFLECTIONS] = {"reflection_plane", FIELD_REFLECTIONS},
+    [PLANE_RIPPLES] = {"ripple_plane", FIELD_RIPPLES},
+    [PLANE_SCENERY] = {"scenery_plane", FIELD_SCENERY},
+    [PLANE_FLOW] = {"flow_plane", FIELD_FLOW},
+    [PLANE_POOLS_ACROSS] = {"pool_across_plane", FIELD_POOLS},
+    [PLANE_POOLS_DOWN] = {"pool_down_plane", FIELD_POOLS},
+};
 
 static void delete_texture(void *texture) {
     glDeleteTextures(1, texture);

@@ -16,10 +16,18 @@ enum plane {
     PLANE_SITES, /* not a picture: the pixels to shade, as x | y << 16, SITE_COLUMNS to a row */
     PLANE_ART,   /* the art under the water, with the distance to the shore as alpha */
     PLANE_REFLECTIONS, /* everything that stands, upside down */
+    PLANE_RIPPLES,
+    PLANE_SCENERY, /* the map and the sprites, with no water shaded */
+    PLANE_FLOW,
+    PLANE_POOLS_ACROSS,
+    PLANE_POOLS_DOWN,
     PLANE_COUNT,
 };
 
-extern const char *const plane_names[PLANE_COUNT];
+extern const struct plane_row {
+    const char *name; /* in GLSL */
+    unsigned field;   /* that it is made for; 0 if it always is */
+} plane_table[PLANE_COUNT];
 
 /* Makes the plane's texture, which stays bound to its own unit until the scope ends. */
 void plane_create(struct scope *scope, enum plane plane, int width, int height);

@@ -16,7 +16,7 @@ struct uniform {
 /* One body's program. */
 struct pass {
     GLuint program;
-    GLint time, first_row;
+    GLint time, camera, first_row;
     VECTOR(struct uniform) uniforms;
 };
 
@@ -65,12 +65,14 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
     struct shading *shading = NEW(scope, struct shading, 1);
     *shading = (struct shading){scope, *options, .passes = NEW(scope, struct pass, count)};
     for (size_t i = 0; i < count; i++) {
-        const struct settings *settings = &options->scene->bodies.items[i].settings;
+        struct settings settings = options->scene->bodies.items[i].settings;
+        settings.empty_fields = ~options->fields;
         struct pass *pass = &shading->passes[i];
-        pass->program = programs_get(scope, renderer->programs, settings);
+        pass->program = programs_get(scope, renderer->programs, &settings);
         pass->time = glGetUniformLocation(pass->program, "given_loop_time");
+        pass->camera = glGetUniformLocation(pass->program, "given_camera");
         pass->first_row = glGetUniformLocation(pass->program, "given_first_row");
-        vector_each (setting, settings)
+        vector_each (setting, &settings)
             find_uniforms(scope, pass, setting);
     }
     return shading;
@@ -87,7 +89,7 @@ static void set_parameters(const struct pass *pass) {
         if (uniform->kind == PARAMETER_COLOR)
             glUniform4fv(uniform->location, 1, numbers);
         if (uniform->kind == PARAMETER_MATRIX)
-            glUniformMatrix3fv(uniform->location, 1, GL_TRUE, numbers);
+            glUniformMatrix3fv(uniform->location, 1, GL_FALSE, numbers);
         if (uniform->kind == PARAMETER_IMAGE) {
             glActiveTexture(GL_TEXTURE0 + unit);
             glBindTexture(GL_TEXTURE_2D, uniform->texture);
@@ -114,7 +116,7 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     GLuint program = shading->current->program;
     glUseProgram(program);
     for (int plane = 0; plane < PLANE_COUNT; plane++)
-        glUniform1i(glGetUniformLocation(program, plane_names[plane]), plane);
+        glUniform1i(glGetUniformLocation(program, plane_table[plane].name), plane);
     set_pair(program, "given_window_corner", window.x, window.y);
     set_pair(program, "given_window_last", window.width - 1, window.height - 1);
     set_pair(program, "given_map_size", scene->map->width, scene->map->height);
@@ -129,10 +131,11 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
 }
 
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
-                  pixel *water) {
+                  struct point camera, pixel *water) {
     if (shading->current != &shading->passes[body])
         use_pass(shading, body, clock);
     glUniform1f(shading->current->time, (float)clock.time);
+    glUniform2f(shading->current->camera, (float)camera.x, (float)camera.y);
     for (int row = 0; row < rows.count; row += TARGET_SIDE) {
         if (shading->strip_count == (int)COUNT(shading->strips))
             shading_finish(shading);

@@ -15,6 +15,7 @@ struct shading_options {
     const pixel *colors; /* each body's own */
     struct rect window;  /* the canvas pixels that the planes hold */
     double density;
+    unsigned fields; /* that have planes */
 };
 
 /* A body's rows of the site plane. */
@@ -25,9 +26,12 @@ struct site_rows {
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,
                                const struct shading_options *options);
 
-/* Starts shading a body, counted from 0. The pixels are in `water` after shading_finish. */
+/*
+ * Starts shading a body, counted from 0. `camera` is how far that has panned, in map pixels. The
+ * pixels are in `water` after shading_finish.
+ */
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
-                  pixel *water);
+                  struct point camera, pixel *water);
 /* Lets the renderer work on what has been drawn while the caller does something else. */
 void shading_flush(void);
 void shading_finish(struct shading *shading);

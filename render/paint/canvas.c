@@ -97,14 +97,13 @@ static void paint_stamp(const struct canvas *canvas, struct rect area, const str
 
 void canvas_paint(const struct canvas *canvas, struct rect area, const struct layout *layout,
                   const struct clock *clock) {
-    struct rect bins = cells_touching(layout->area, BIN_SIZE, area);
-    rect_each (column, row, bins) {
-        struct rect part = rect_intersect(area, (struct rect){layout->area.x + column * BIN_SIZE,
-                                                              layout->area.y + row * BIN_SIZE,
-                                                              BIN_SIZE, BIN_SIZE});
-        const size_t *start = &layout->bin_starts[(size_t)row * (size_t)layout->columns + column];
-        for (size_t entry = start[0]; entry < start[1]; entry++)
-            paint_stamp(canvas, part, &layout->stamps[layout->entries[entry]], &layout->lens,
-                        clock);
+    struct rect cells = cells_touching(layout->bins.area, BIN_SIZE, area);
+    rect_each (column, row, cells) {
+        struct bin bin = bins_get(&layout->bins, column, row, area);
+        for (const uint32_t *entry = bin.first; entry < bin.end; entry++) {
+            struct rect part = rect_intersect(bin.part, layout->bounds[*entry]);
+            if (!rect_is_empty(part))
+                paint_stamp(canvas, part, &layout->stamps[*entry], &layout->lens, clock);
+        }
     }
 }

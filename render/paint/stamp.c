@@ -22,7 +22,13 @@ struct rect stamp_bounds(const struct stamp *stamp, const struct lens *lens) {
     struct rect drawn = cel_rect(tile->cels);
     for (int i = 1; i < tile->cel_count; i++)
         drawn = rect_union(drawn, cel_rect(&tile->cels[i]));
-    return transform_bounds(to_canvas(stamp, lens), drawn);
+    struct rect bounds = transform_bounds(to_canvas(stamp, lens), drawn);
+    if (stamp->keep == KEEP_ALL)
+        return bounds;
+    int above = clamp_int(floor_int(stamp->cut * lens->density + 0.5) - bounds.y, 0, bounds.height);
+    return stamp->keep == KEEP_ABOVE
+               ? (struct rect){bounds.x, bounds.y, bounds.width, above}
+               : (struct rect){bounds.x, bounds.y + above, bounds.width, bounds.height - above};
 }
 
 struct reader reader_create(const struct stamp *stamp, const struct cel *cel,

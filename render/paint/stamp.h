@@ -3,6 +3,12 @@
 
 #include "render/scene/clock.h"
 
+enum keep {
+    KEEP_ALL,
+    KEEP_ABOVE,
+    KEEP_BELOW
+};
+
 struct stamp {
     struct item item;
     /*
@@ -11,6 +17,8 @@ struct stamp {
      */
     uint8_t body;
     uint8_t stance;
+    uint8_t keep; /* which side of the line `cut` is painted */
+    float cut;
     const uint8_t *reach; /* for water: NULL, or a byte a map pixel, which is 0 where it stops */
 };
 

@@ -10,7 +10,7 @@ static double fraction(double value) {
 }
 
 int frames_to_render(const struct output *output) {
-    return output->format == FORMAT_PNG ? 1 : output->frames;
+    return output->format == FORMAT_PNG || output->show == SHOW_FLOW ? 1 : output->frames;
 }
 
 struct clock clock_at(const struct output *output, int frame) {
@@ -20,9 +20,12 @@ struct clock clock_at(const struct output *output, int frame) {
     return (struct clock){period, fraction(turns) * period};
 }
 
+double clock_cycles(struct clock clock, double seconds) {
+    return fmax(1, round(clock.period / seconds));
+}
+
 double clock_turn(struct clock clock, double seconds) {
-    double cycles = fmax(1, round(clock.period / seconds));
-    return fraction((clock.time / clock.period + NUDGE) * cycles);
+    return fraction((clock.time / clock.period + NUDGE) * clock_cycles(clock, seconds));
 }
 
 const struct cel *tile_cel(const struct tile *tile, struct clock clock) {

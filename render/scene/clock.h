@@ -11,6 +11,8 @@ struct clock {
 int frames_to_render(const struct output *output);
 struct clock clock_at(const struct output *output, int frame);
 
+/* The whole number of cycles, of about `seconds` each, that fit the loop. */
+double clock_cycles(struct clock clock, double seconds);
 /* How far, from 0 up to 1, through a cycle of about `seconds` that is stretched to fit the loop. */
 double clock_turn(struct clock clock, double seconds);
 

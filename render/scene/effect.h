@@ -16,7 +16,18 @@ extern const char *const stage_names[STAGE_COUNT];
 /* What C must work out beforehand for an effect to read. */
 enum field {
     FIELD_REFLECTIONS = 1 << 0,
+    FIELD_FLOW = 1 << 1,
+    FIELD_RIPPLES = 1 << 2,
+    FIELD_POOLS = 1 << 3,
+    FIELD_SCENERY = 1 << 4,
 };
+
+enum {
+    FIELD_COUNT = 5
+};
+
+/* In the order of their bits. */
+extern const char *const field_names[FIELD_COUNT];
 
 enum parameter_kind {
     PARAMETER_NUMBER,
@@ -36,6 +47,7 @@ struct parameter {
 
 struct effect {
     const char *name;
+    const char *file; /* for errors */
     const char *source;
     int order[STAGE_COUNT]; /* within each stage, lowest first; 0 where it takes no part */
     unsigned fields;
@@ -43,7 +55,7 @@ struct effect {
 };
 
 struct value {
-    float numbers[9]; /* a colour's alpha is -1 for "auto"; a matrix goes row by row */
+    float numbers[9]; /* a colour's alpha is -1 for "auto"; a matrix's rows become GLSL's columns */
     int choice;       /* an index, or whether a switch is on or an image is given */
     const struct image *image;
 };
@@ -57,7 +69,11 @@ struct setting {
 struct settings {
     struct setting *items;
     size_t count, capacity;
+    unsigned empty_fields; /* known to hold nothing, so that the shader need not read them */
 };
+
+/* One of an effect's numbers; 0 if the effect is off. */
+double settings_number(const struct settings *settings, const char *effect, const char *parameter);
 
 /* All the fields that these effects read. */
 unsigned settings_fields(const struct settings *settings);

@@ -3,6 +3,7 @@
 
 #include "render/scene/effect.h"
 #include "render/scene/map.h"
+#include "render/scene/track.h"
 
 enum {
     MOST_BODIES = 32
@@ -18,7 +19,11 @@ struct sprite {
     bool upside_down;              /* its own picture alone */
     pixel tint;
     double height;
-    double sway; /* how far the top leans each way, in the tile's pixels */
+    double sway;               /* how far the top leans each way, in the tile's pixels */
+    const struct track *track; /* or NULL; it takes the place of `at` */
+    bool turns;                /* to face the way it goes */
+    double submerged;          /* how far it sinks in water, in the tile's pixels */
+    bool floats, ripples;
 };
 
 enum selector_kind {
@@ -44,15 +49,19 @@ struct selectors {
     size_t count, capacity;
 };
 
+struct flow;
+
 struct body {
     struct selectors where; /* their union; with none, the water is found */
     struct settings settings;
+    const struct flow *flow; /* NULL if the effect is off */
 };
 
 enum show {
     SHOW_ALL,
     SHOW_WATER,
     SHOW_MASK,
+    SHOW_FLOW,
 };
 
 enum format {
@@ -69,6 +78,7 @@ struct output {
     double scale;
     bool smooth; /* shade every output pixel, even at a whole scale */
     struct rect region;
+    struct point pan; /* in pixels a second */
     enum show show;
     bool small;
 };

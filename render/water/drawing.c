@@ -93,7 +93,7 @@ struct chart {
 
 static void chart_band(void *context, int band) {
     const struct chart *chart = context;
-    struct rect whole = chart->layout.area;
+    struct rect whole = chart->layout.bins.area;
     struct rect area =
         rect_intersect(whole, (struct rect){0, band * BIN_SIZE, whole.width, BIN_SIZE});
     struct scope *scratch = scope_create();
@@ -112,7 +112,7 @@ uint8_t *drawing_open_water(struct scope *scope, const struct map *map,
     struct lens lens = map_lens(map);
     struct chart chart = {layout_create(scope, stamps, &lens, whole),
                           NEW(scope, uint8_t, rect_area(whole))};
-    parallel_for(divide_up(chart.layout.area.height, BIN_SIZE), chart_band, &chart);
+    parallel_for(divide_up(chart.layout.bins.area.height, BIN_SIZE), chart_band, &chart);
     return chart.open;
 }
 

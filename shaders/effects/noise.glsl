@@ -36,7 +36,7 @@ void noise_prepare() {
 }
 
 vec2 noise_sample(vec2 at, uint key) {
-    return noise_image_given ? image_noise(noise_image, at, key) : noise(at, key);
+    return noise_image_given ? image_noise(noise_image, at, key).xy : noise(at, key);
 }
 
 vec2 noise_drifting(Water water, vec4 layer, float offset, uint key) {

@@ -15,7 +15,7 @@
 void reflection_paint(inout Water water) {
     // Sideways only, so that a reflection stays attached to what casts it.
     float push = clamp(water.slope.x, -2.0, 2.0) * reflection_distortion;
-    vec4 thing = reflection_at(water, vec2(push, 0.0));
+    vec4 thing = reflection_at(water, vec2(push, 0.0) + water.shift);
     water.color = lay_on(water.color, water.sky, reflection_sky * (1.0 - thing.a));
     water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.12), thing.a), reflection_strength);
 }

@@ -1,5 +1,5 @@
 /*{
-  "description": "What the water reflects overhead. It is fixed to the camera, not to the map.",
+  "description": "What the water reflects overhead.",
   "scene": true,
   "stages": {"paint": 30},
   "parameters": {
@@ -15,6 +15,8 @@
               "description": "How fast the clouds drift. In a loop too short to carry them off, only their wisps travel."},
     "direction": {"type": "number", "default": 0, "range": [-360, 360], "unit": "degrees",
                   "description": "Which way they drift: 0 is right and 90 is down."},
+    "parallax": {"type": "number", "default": 1, "range": [0, 1],
+                 "description": "How much it follows a camera that pans: at 0 it stays with the map."},
     "steps": {"type": "integer", "default": 2, "range": [0, 16],
               "description": "The number of shades in a cloud; 0 is smooth."},
     "image": {"type": "image",
@@ -60,7 +62,8 @@ float sky_cover(vec2 at) {
 }
 
 void sky_paint(inout Water water) {
-    vec2 at = water.plane + vec2(water.slope.x * 7.0, water.height * 2.0);
+    vec2 at = water.plane - camera * sky_parallax + water.shift;
+    at += vec2(water.slope.x * 7.0, water.height * 2.0);
     if (sky_image_given) {
         water.sky = image_at(sky_image, at - sky_shifts.xy);
         return;

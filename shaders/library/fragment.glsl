@@ -9,11 +9,12 @@ Water begin_pixel() {
     ivec2 cell = ivec2(site & 0xffffu, site >> 16);
     vec2 position = (vec2(cell) + window_corner + 0.5) * cell_size;
     vec4 art = unpack_color(read_plane(art_plane, cell));
-    return Water(cell, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0), art.rgb,
-                 own_color, vec4(0.0), art.rgb, 1.0);
+    return Water(cell, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0),
+                 vec2(0.0), art.rgb, own_color, vec4(0.0), art.rgb, 1.0, 1.0);
 }
 
 void finish_pixel(Water water) {
     result = water_alone > 0.0 ? vec4(water.color, water.opacity)
                                : vec4(mix(water.art, water.color, water.opacity), 1.0);
+    result.a *= water.alpha;
 }

@@ -1,7 +1,7 @@
 // What the renderer says about the frame.
 uniform float given_first_row, given_page_columns, given_density, given_water_alone;
 uniform float given_loop_time, given_loop_seconds, given_seed;
-uniform vec2 given_window_corner, given_window_last, given_map_size;
+uniform vec2 given_window_corner, given_window_last, given_map_size, given_camera;
 uniform vec3 given_own_color;
 
 void prepare_frame() {
@@ -16,5 +16,6 @@ void prepare_frame() {
     window_corner = given_window_corner;
     window_last = given_window_last;
     map_size = given_map_size;
+    camera = given_camera;
     own_color = given_own_color;
 }

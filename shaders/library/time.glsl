@@ -62,3 +62,9 @@ float stagger(vec2 at) {
 vec2 heading(float degrees) {
     return vec2(cos(radians(degrees)), sin(radians(degrees)));
 }
+
+// The sine of a number of turns: quicker than sin, and the same on every renderer.
+float sine(float turns) {
+    float halves = fract(turns) * 2.0;
+    return arch(vec2(fract(halves))).x * (halves < 1.0 ? 1.0 : -1.0);
+}

@@ -1,0 +1,10 @@
+/* What disturbs the water at one moment. It depends on the time alone, and repeats with the loop.
+ */
+#pragma once
+
+#include "render/frames/sprites.h"
+#include "render/water/ripples.h"
+
+/* All the ripples that can reach `area`, which is in map pixels. */
+struct ripples stir_water(struct scope *scope, const struct troupe *troupe, struct clock clock,
+                          struct rect area);

@@ -1,0 +1,49 @@
+#include "render/paint/bins.h"
+
+#include "render/base/limits.h"
+
+struct rect cells_touching(struct rect area, int cell_size, struct rect rect) {
+    rect = rect_intersect(rect, area);
+    if (rect_is_empty(rect))
+        return (struct rect){0};
+    int x = rect.x - area.x, y = rect.y - area.y;
+    int column = x / cell_size, row = y / cell_size;
+    return (struct rect){column, row, divide_up(x + rect.width, cell_size) - column,
+                         divide_up(y + rect.height, cell_size) - row};
+}
+
+/* A counting sort, which keeps the order within each bin. */
+struct bins bins_create(struct scope *scope, const struct rect *bounds, size_t count,
+                        struct rect area) {
+    if (!count)
+        return (struct bins){0};
+    double work = 0;
+    for (size_t i = 0; i < count; i++)
+        work += (double)rect_area(rect_intersect(bounds[i], area));
+    limit_check(scope, LIMIT_WORK, work, (struct place){0});
+
+    struct rect grid = cells_touching(area, BIN_SIZE, area);
+    size_t last = rect_area(grid), *starts = NEW(scope, size_t, last + 1);
+    for (size_t i = 0; i < count; i++) {
+        struct rect touched = cells_touching(area, BIN_SIZE, bounds[i]);
+        rect_each (x, y, touched)
+            starts[rect_index(grid, x, y)]++;
+    }
+    for (size_t bin = 1; bin <= last; bin++)
+        starts[bin] += starts[bin - 1];
+    uint32_t *entries = scope_reserve(scope, starts[last], sizeof *entries);
+    for (size_t i = count; i-- > 0;) {
+        struct rect touched = cells_touching(area, BIN_SIZE, bounds[i]);
+        rect_each (x, y, touched)
+            entries[--starts[rect_index(grid, x, y)]] = (uint32_t)i;
+    }
+    return (struct bins){area, grid.width, starts, entries};
+}
+
+struct bin bins_get(const struct bins *bins, int column, int row, struct rect area) {
+    struct rect whole = {bins->area.x + column * BIN_SIZE, bins->area.y + row * BIN_SIZE, BIN_SIZE,
+                         BIN_SIZE};
+    const size_t *start = &bins->starts[(size_t)row * (size_t)bins->columns + column];
+    return (struct bin){rect_intersect(area, whole), bins->entries + start[0],
+                        bins->entries + start[1]};
+}

@@ -1,0 +1,26 @@
+/*{
+  "description": "Lets a pebbly bed show through the shallow edges.",
+  "stages": {"paint": 25},
+  "parameters": {
+    "strength": {"type": "number", "default": 0.45, "range": [0, 1],
+                 "description": "How clearly it shows at the very shore."},
+    "reach": {"type": "number", "default": 11, "range": [1, 60], "unit": "pixels",
+              "description": "How far out it can be seen."},
+    "color": {"type": "color", "default": "auto",
+              "description": "Its colour; auto is sand seen through the water."},
+    "steps": {"type": "integer", "default": 4, "range": [0, 16],
+              "description": "The number of shades that it fades through; 0 is smooth."},
+    "image": {"type": "image", "description": "A seamless picture of the bed to use instead."}
+  }
+}*/
+
+void bed_paint(inout Water water) {
+    vec2 at = water.position + water.slope * 0.9;
+    float pebble = noise(at * vec2(0.3, 0.42), 60u).x;
+    vec4 bed = color_or(bed_color, water.base * vec3(0.5, 0.8, 0.6) + vec3(0.3, 0.3, 0.2));
+    bed.rgb *= 1.0 + 0.16 * step(0.4, pebble) - 0.2 * step(pebble, -0.35);
+    if (bed_image_given)
+        bed = image_at(bed_image, at);
+    float shallow = clamp(1.0 - water.shore / bed_reach + 0.08 * pebble, 0.0, 1.0);
+    water.color = lay_on(water.color, bed, in_steps(shallow, bed_steps) * bed_strength);
+}

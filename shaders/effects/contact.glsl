@@ -1,0 +1,21 @@
+/*{
+  "description": "Draws a hard band of foam wherever land or a sprite meets the water.",
+  "stages": {"paint": 75},
+  "fields": ["ripples"],
+  "parameters": {
+    "width": {"type": "number", "default": 3.2, "range": [0, 12], "unit": "pixels",
+              "description": "How far the band reaches."},
+    "color": {"type": "color", "default": "#ffffff", "description": "The colour of the foam."},
+    "distortion": {"type": "number", "default": 0.5, "range": [0, 1],
+                   "description": "How much the waves make it swell and shrink."}
+  }
+}*/
+
+void contact_paint(inout Water water) {
+    float distance = min(water.shore, ripples_at(water).contact + 0.5);
+    float swell = clamp(water.slope.x + 2.0 * water.height, -1.3, 1.3);
+    float width = contact_width * (1.0 + contact_distortion * swell);
+    // The water is aerated a little further out.
+    float amount = 0.25 * step(distance, width + 0.8 * contact_width) + 0.75 * step(distance, width);
+    water.color = lay_on(water.color, contact_color, amount);
+}

@@ -1,0 +1,41 @@
+/*{
+  "description": "Moves the artist's own pixels about with noise. Only water moves, and only onto water.",
+  "stages": {"raise": 10, "paint": 5},
+  "parameters": {
+    "amplitude": {"type": "number", "default": 3.2, "range": [0, 24], "unit": "pixels",
+                  "description": "The furthest that a pixel moves."},
+    "size": {"type": "number", "default": 18, "range": [2, 256], "unit": "pixels",
+             "description": "The width of one swirl of the noise."},
+    "velocity": {"type": "point", "default": [-5, -5], "unit": "pixels a second",
+                 "description": "How the noise scrolls."},
+    "image": {"type": "image",
+              "description": "Seamless noise to use instead: red moves along x, green along y and blue along the diagonal."}
+  }
+}*/
+
+steady vec4 displace_pace;
+
+void displace_prepare() {
+    displace_pace = pace(2.4);
+}
+
+vec3 displace_sample(vec2 at, uint key) {
+    at *= vec2(1.0, 1.6) / displace_size;
+    return displace_image_given ? image_noise(displace_image, at, key) : simplex(at, key + 100u);
+}
+
+void displace_raise(inout Water water) {
+    Drift copies = drift(displace_pace, stagger(water.plane));
+    vec2 velocity = displace_velocity + water.flow;
+    vec3 sum = displace_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
+               displace_sample(water.plane - velocity * copies.age.y, copies.key.y) * copies.weight.y;
+    water.shift += clamp(sum.rg + 0.7071 * sum.b, -1.0, 1.0) * displace_amplitude;
+    water.height += 0.8 * sum.b;
+}
+
+void displace_paint(inout Water water) {
+    // Raindrops, wakes and other effects' waves move the art too.
+    vec4 source = art_at(water, water.shift + water.slope * 0.6 * displace_amplitude);
+    if (source.a > 0.0 && water.shore > 0.0)
+        water.color = source.rgb;
+}

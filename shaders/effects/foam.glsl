@@ -1,0 +1,78 @@
+/*{
+  "description": "Draws a net of foam, with a darker net beneath it.",
+  "stages": {"paint": 56},
+  "parameters": {
+    "size": {"type": "number", "default": 38, "range": [4, 512], "unit": "pixels",
+             "description": "The width of one cell of the net."},
+    "thickness": {"type": "number", "default": 1.7, "range": [0, 32], "unit": "pixels",
+                  "description": "The width of its lines."},
+    "cells": {"type": "choice", "values": ["curved", "straight"], "default": "curved",
+              "description": "The shape of the cells."},
+    "gaps": {"type": "number", "default": 0.45, "range": [0, 1],
+             "description": "How much the light lines thin out and break."},
+    "color": {"type": "color", "default": "#ffffff", "description": "The light foam."},
+    "dark_color": {"type": "color", "default": "auto",
+                   "description": "The dark foam; auto is a shade of the water."},
+    "offset": {"type": "point", "default": [11, 9], "unit": "pixels",
+               "description": "Where the dark net lies from the light one."},
+    "image": {"type": "image",
+              "description": "A seamless pattern, white on black and four cells wide, to use instead."}
+  }
+}*/
+
+steady vec2 foam_frequency;
+steady vec4 foam_pace;
+
+void foam_prepare() {
+    foam_frequency = vec2(1.0, 1.45) / foam_size;
+    foam_pace = pace(3.0);
+}
+
+// About the distance to the edge of a Voronoi cell, in cells. The rows are staggered like bricks,
+// so the nearest three sites are among seven.
+float foam_net(vec2 at, uint key) {
+    float row = floor(at.y), slide = 0.5 * row;
+    vec2 corner = vec2(floor(at.x - slide), row), part = at - corner - vec2(slide + 0.5, 0.5);
+    const vec2 AROUND[7] = vec2[](vec2(0, 0), vec2(1, 0), vec2(-1, 0), vec2(0, 1), vec2(-1, 1),
+                                  vec2(0, -1), vec2(1, -1));
+    uint bits = lattice(corner, key + 80u);
+    vec3 nearest = vec3(8.0);
+    for (int i = 0; i < 7; i++) {
+        uvec2 steps = uvec2(ivec2(AROUND[i]));
+        vec2 jitter = signed_pair(scramble(bits + steps.x * STEP_X + steps.y * STEP_Y));
+        vec2 off = AROUND[i] + vec2(0.5 * AROUND[i].y, 0.0) + jitter * (0.3 * TO_UNIT) - part;
+        float square = dot(off, off);
+        nearest = min(nearest, vec3(square, max(nearest.xy, square)));
+    }
+    vec2 edges = 0.5 * (nearest.yz - nearest.x);
+    // Lines swell where two edges are near at once, which rounds the corners.
+    return foam_cells == 1 ? edges.x : edges.x - 0.0035 / (edges.y + 0.025) + 0.008;
+}
+
+float foam_pattern(vec2 at, uint key) {
+    at *= foam_frequency;
+    return foam_image_given ? -0.3 * image_noise(foam_image, at, key).x : foam_net(at, key);
+}
+
+// Under a current the two copies' distances are blended, so the net reshapes rather than fades.
+float foam_distance(Water water, vec2 at) {
+#ifdef WITH_flow
+    Drift copies = drift(foam_pace, 2.0 * stagger(water.position));
+    vec2 distances = vec2(foam_pattern(at - water.flow * copies.age.x, copies.key.x),
+                          foam_pattern(at - water.flow * copies.age.y, copies.key.y));
+    distances += 0.12 * smoothstep(0.7, 0.1, copies.weight);
+    return min(distances.x, distances.y);
+#else
+    return foam_pattern(at, 0u);
+#endif
+}
+
+void foam_paint(inout Water water) {
+    float width = 0.5 * foam_thickness * foam_frequency.y;
+    float dark = step(foam_distance(water, water.plane - foam_offset), width * 1.7);
+    vec4 shadow = color_or(foam_dark_color, water.color * vec3(0.87));
+    water.color = lay_on(water.color, shadow, dark);
+    float thinning = foam_gaps * (1.0 + 1.6 * noise(water.plane * foam_frequency * 1.3, 81u).x);
+    float light = step(foam_distance(water, water.plane), width * (1.25 - 1.6 * max(thinning, 0.0)));
+    water.color = lay_on(water.color, foam_color, light);
+}

@@ -1,0 +1,24 @@
+/*{
+  "description": "Mirrors all that is above each pool's waterline below it.",
+  "stages": {"paint": 42},
+  "fields": ["pools", "scenery"],
+  "parameters": {
+    "strength": {"type": "number", "default": 0.62, "range": [0, 1],
+                 "description": "How clear the mirror is at the waterline."},
+    "fade": {"type": "number", "default": 0.45, "range": [0, 1],
+             "description": "How much of that is lost by the near edge."},
+    "distortion": {"type": "number", "default": 2.6, "range": [0, 24], "unit": "pixels",
+                   "description": "How far the waves push the reflection."}
+  }
+}*/
+
+void mirror_paint(inout Water water) {
+    Pool pool = pool_at(water);
+    float below = water.position.y - pool.corner.y, near = below / pool.size.y;
+    vec2 push = water.slope * vec2(1.0, 0.3) * mirror_distortion * min(0.25 + below * 0.06, 1.0);
+    float above = max(water.plane.y - pool.corner.y + push.y, 0.5 * cell_size);
+    vec4 thing = scenery_at(water, vec2(push.x, -below - above));
+    float strength = mirror_strength * (1.0 - mirror_fade * near);
+    water.color = lay_on(water.color, water.sky, 0.7 * strength * (1.0 - thing.a));
+    water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.1), thing.a), strength);
+}

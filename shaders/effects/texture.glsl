@@ -1,0 +1,54 @@
+/*{
+  "description": "Lays a water texture on the surface: pale lines of froth that ride the current.",
+  "stages": {"paint": 55},
+  "parameters": {
+    "strength": {"type": "number", "default": 0.4, "range": [0, 1],
+                 "description": "How clearly it shows."},
+    "color": {"type": "color", "default": "auto",
+              "description": "The colour of the lines; auto is a pale shade of the water."},
+    "size": {"type": "number", "default": 20, "range": [2, 256], "unit": "pixels",
+             "description": "The gap between lines. An image is shown at its own size at 20."},
+    "stretch": {"type": "number", "default": 1.3, "range": [0.25, 16],
+                "description": "How many times wider than high the pattern is."},
+    "velocity": {"type": "point", "default": [2, 1], "unit": "pixels a second",
+                 "description": "How it moves, besides with the current."},
+    "image": {"type": "image",
+              "description": "A seamless picture of water to use instead of the lines."}
+  }
+}*/
+
+steady vec4 texture_pace;
+steady vec2 texture_frequency;
+steady vec4 texture_mean;
+
+void texture_prepare() {
+    texture_pace = pace(2.0);
+    texture_frequency = vec2(1.0, texture_stretch) / texture_size;
+    texture_mean = vec4(0.0);
+    if (texture_image_given)
+        for (int i = 0; i < 16; i++)
+            texture_mean += image_at(texture_image, float(i) * vec2(37.0, 61.0)) / 16.0;
+}
+
+vec4 texture_detail(vec2 at, uint key) {
+    return image_at(texture_image, at * 20.0 / texture_size + 99.0 * random(vec2(0.0), key)) - texture_mean;
+}
+
+void texture_paint(inout Water water) {
+    Drift copies = drift(texture_pace, 2.0 * stagger(water.plane * 1.7) + 0.25);
+    vec2 velocity = water.flow + texture_velocity, at = water.plane + water.slope * 1.2;
+    vec2 first = at - velocity * copies.age.x, second = at - velocity * copies.age.y;
+    if (texture_image_given) {
+        vec4 color = texture_mean + texture_detail(first, copies.key.x) * copies.weight.x +
+                     texture_detail(second, copies.key.y) * copies.weight.y;
+        water.color = lay_on(water.color, clamp(color, 0.0, 1.0), texture_strength);
+        return;
+    }
+    vec2 sum = noise(first * texture_frequency, copies.key.x + 50u) * copies.weight.x +
+               noise(second * texture_frequency + 0.5, copies.key.y + 50u) * copies.weight.y;
+    // One noise's contour is the line, and the other decides where it shows: more in fast water.
+    float shown = clamp(sum.y * 2.0 + length(water.flow) * 0.018, 0.0, 1.0);
+    float line = in_steps(clamp(shown * 1.3 - abs(sum.x) * 8.0, 0.0, 1.0), 2.0);
+    vec4 pale = color_or(texture_color, mix(lighten(water.base, 0.8), vec3(1.0), 0.35));
+    water.color = lay_on(water.color, pale, line * texture_strength);
+}

@@ -1,0 +1,45 @@
+/*{
+  "description": "Makes each pool's top edge rise and fall, with a bright rim and a band under it.",
+  "stages": {"paint": 90},
+  "fields": ["pools", "scenery"],
+  "parameters": {
+    "height": {"type": "number", "default": 3, "range": [0, 24], "unit": "pixels",
+               "description": "How far the edge dips below the waterline."},
+    "length": {"type": "number", "default": 44, "range": [4, 512], "unit": "pixels",
+               "description": "From one crest to the next, adjusted to fit the loop."},
+    "speed": {"type": "number", "default": 20, "range": [-120, 120], "unit": "pixels a second",
+              "description": "How fast the crests travel to the right."},
+    "band": {"type": "number", "default": 3, "range": [0, 32], "unit": "pixels",
+             "description": "The thickness of the band."},
+    "color": {"type": "color", "default": "auto",
+              "description": "The band; auto is a shade of the water."},
+    "rim_color": {"type": "color", "default": "auto", "description": "The rim; auto is almost white."}
+  }
+}*/
+
+steady vec4 waterline_waves;
+
+void waterline_prepare() {
+    vec2 wave = travel(waterline_length, waterline_speed);
+    // A second wave at the same speed, in a length that the first does not repeat with.
+    waterline_waves = vec4(wave, travel(0.43 / wave.x, waterline_speed));
+}
+
+void waterline_paint(inout Water water) {
+    float x = water.position.x, below = water.position.y - pool_at(water).corner.y;
+    float swell = 0.75 + 0.25 * sine(x * 0.0071);
+    float wave = swell * sine(x * waterline_waves.x - waterline_waves.y) +
+                 (1.0 - swell) * sine(x * waterline_waves.z - waterline_waves.w + sine(x * 0.011));
+    float depth = below - waterline_height * (0.5 - 0.5 * wave);
+    vec4 band = color_or(waterline_color, lighten(water.base, 0.3));
+    vec4 rim = color_or(waterline_rim_color, mix(lighten(water.base, 0.9), vec3(1.0), 0.55));
+    water.color = lay_on(water.color, band, 0.75 * step(depth, 1.0 + waterline_band));
+    water.color = lay_on(water.color, rim, step(depth, 1.0));
+    if (depth < 0.0) {
+        // What stands behind the pool carries on down to the edge.
+        vec4 behind = scenery_at(water, vec2(0.0, -below - 0.5 * cell_size));
+        water.art = water.color = behind.rgb;
+        water.alpha = behind.a;
+        water.opacity = 0.0;
+    }
+}

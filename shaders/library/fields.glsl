@@ -1,0 +1,73 @@
+// The pictures that effects can read. All but the art need their field named in the header.
+uniform usampler2DArray art_plane, reflection_plane, ripple_plane, scenery_plane, flow_plane;
+uniform usampler2DArray pool_across_plane, pool_down_plane;
+
+const int PAGE_BITS = 10, PAGE_MASK = (1 << PAGE_BITS) - 1;
+const float SHORE_REACH = 255.0 / 4.0;
+
+uint read_plane(usampler2DArray plane, ivec2 cell) {
+    ivec2 page = cell >> PAGE_BITS;
+    int layer = page.y * int(page_columns) + page.x;
+    return texelFetch(plane, ivec3(cell & PAGE_MASK, layer), 0).r;
+}
+
+vec4 unpack_color(uint bytes) {
+    return vec4(ivec4(uvec4(bytes, bytes >> 8, bytes >> 16, bytes >> 24) & 255u)) * (1.0 / 255.0);
+}
+
+ivec2 cell_at(Water water, vec2 offset) {
+    return clamp(water.cell + ivec2(floor(offset * density + 0.5)), ivec2(0), ivec2(window_last));
+}
+
+// The map's art some way off. Alpha is the distance to the shore over SHORE_REACH: 0 on land.
+vec4 art_at(Water water, vec2 offset) {
+    return unpack_color(read_plane(art_plane, cell_at(water, offset)));
+}
+
+// "reflections": what is mirrored in the water some way off.
+vec4 reflection_at(Water water, vec2 offset) {
+    return unpack_color(read_plane(reflection_plane, cell_at(water, offset)));
+}
+
+// "scenery": the map and its sprites some way off, with no water shaded. Nothing is above the map.
+vec4 scenery_at(Water water, vec2 offset) {
+    vec4 color = unpack_color(read_plane(scenery_plane, cell_at(water, offset)));
+    return water.position.y + offset.y < 0.0 ? vec4(0.0) : color;
+}
+
+// "flow": the current, up to 1 each way.
+vec2 current_at(Water water) {
+    uint bytes = read_plane(flow_plane, water.cell);
+    return vec2(ivec2(uvec2(bytes, bytes >> 8) & 255u) - 128) * (1.0 / 127.0);
+}
+
+struct Ripples {
+    float rain;    // a height, from -1 to 1
+    float sprites; // the same, of their rings and wakes
+    float contact; // the distance to where a sprite meets the water, up to 32
+};
+
+// "ripples"
+Ripples ripples_at(Water water) {
+#ifdef FIELD_ripples
+    uint bytes = read_plane(ripple_plane, water.cell);
+    vec3 values = vec3(ivec3(uvec3(bytes, bytes >> 8, bytes >> 16) & 255u) - ivec3(128, 128, 0));
+    return Ripples(values.x * (1.0 / 127.0), values.y * (1.0 / 127.0), values.z * 0.125);
+#else
+    return Ripples(0.0, 0.0, 31.875);
+#endif
+}
+
+// The bounds of one separate pool. The top is its waterline.
+struct Pool {
+    vec2 corner;
+    vec2 size;
+};
+
+// "pools"
+Pool pool_at(Water water) {
+    uvec2 bits = uvec2(read_plane(pool_across_plane, water.cell),
+                       read_plane(pool_down_plane, water.cell));
+    return Pool((vec2(ivec2(bits & 0xffffu)) + window_corner) * cell_size,
+                max(vec2(ivec2(bits >> 16)), 1.0) * cell_size);
+}
