@@ -11,6 +11,7 @@ endif
 # Each library also has a line in tools/packages.txt.
 LIBRARIES := libmicrohttpd jansson libpng egl glesv2 libisal libdeflate expat nettle zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+	-Wno-missing-field-initializers \
 	$(if $(WERROR),-Werror)
 COMPILE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
 	$(WARNINGS) $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
@@ -60,4 +61,4 @@ toolchain:
 		echo 'On Debian and Ubuntu, `make run` and `make test` install them.'; exit 1; } >&2
 
 -include $(OBJECTS:.o=.d)
-include tests/tests.mk tools/lint.mk
+include tests/tests.mk tools/lint.mk tools/generated.mk

@@ -1,6 +1,7 @@
 #include "api/engine.h"
 
 #include "api/scene/read.h"
+#include "api/trial.h"
 #include "render/encode/png.h"
 #include "render/frames/reel.h"
 
@@ -25,12 +26,13 @@ struct engine *engine_create(struct scope *scope, const struct engine_options *o
     mallopt(M_MMAP_THRESHOLD, REUSED_BYTES / 2);
     mallopt(M_TRIM_THRESHOLD, REUSED_BYTES);
     struct engine *engine = NEW(scope, struct engine, 1);
-    engine->catalog = catalog_create(scope);
+    engine->catalog = catalog_create_with(scope, options->plugins);
     engine->renderer = renderer_create(scope, options->device);
+    plugins_try(scope, engine->catalog, engine->renderer->programs);
     return engine;
 }
 
-struct result engine_render(struct scope *scope, struct engine *engine,
+static struct result render(struct scope *scope, struct engine *engine,
                             const struct request *request) {
     const struct scene *scene = scene_read(scope, engine->catalog, request);
     const struct encoder *encoder = encoders[scene->output.format];
@@ -38,21 +40,50 @@ struct result engine_render(struct scope *scope, struct engine *engine,
     return (struct result){encoder->media_type, pieces.items, pieces.count};
 }
 
+struct attempt {
+    struct engine *engine;
+    const struct request *request;
+    struct result result;
+};
+
+static void attempt_render(struct scope *scope, void *context) {
+    struct attempt *attempt = context;
+    attempt->result = render(scope, attempt->engine, attempt->request);
+}
+
+/* The renderer and the sketch point into the scene without knowing what its file is called. */
+struct result engine_render(struct scope *scope, struct engine *engine,
+                            const struct request *request) {
+    struct attempt attempt = {engine, .request = request};
+    struct error error;
+    if (scope_try(scope, attempt_render, &attempt, &error))
+        return attempt.result;
+    if (*error.file || !*error.pointer || !request->scene)
+        fail_with(scope, &error);
+    fail_at(scope, error.code, (struct place){request->scene->path, error.line, error.pointer},
+            "%s", error.detail);
+}
+
 /* llvmpipe makes a program's machine code at its first draw, so compiling is not enough. */
+static void warm(struct scope *scope, struct engine *engine, const char *style, const char *rows) {
+    struct scope *scratch = scope_create_child(scope);
+    struct override overrides[] = {
+        {"tilemap.rows", rows},
+        {"output.format", "png"},
+        {"water.style", scope_format(scratch, "\"%s\"", style)},
+    };
+    struct request request = {.files = bundle_create(scratch),
+                              .overrides = {overrides, COUNT(overrides), COUNT(overrides)}};
+    engine_render(scratch, engine, &request);
+    scope_destroy(scratch);
+}
+
 void engine_warm(struct scope *scope, struct engine *engine) {
     const char *style = NULL;
     json_t *preset = NULL;
     json_object_foreach (engine->catalog->styles, style, preset) {
-        struct scope *scratch = scope_create_child(scope);
-        struct override overrides[] = {
-            {"tilemap.rows", "[\".~\"]"},
-            {"output.format", "png"},
-            {"water.style", scope_format(scratch, "\"%s\"", style)},
-        };
-        struct request request = {.files = bundle_create(scratch),
-                                  .overrides = {overrides, COUNT(overrides), COUNT(overrides)}};
-        engine_render(scratch, engine, &request);
-        scope_destroy(scratch);
+        warm(scope, engine, style, "[\".~\"]");
+        warm(scope, engine, style, "[\".~d~\"]"); /* a sprite in the water changes the program */
     }
 }
 

@@ -8,6 +8,7 @@ struct engine;
 
 struct engine_options {
     int device;
+    struct bundle *plugins; /* as in api/plugins.h, or NULL; must outlive the engine */
 };
 
 struct result {
@@ -17,10 +18,13 @@ struct result {
     size_t piece_count;
 };
 
-/* Lives as long as the scope. Fails with ERROR_NO_DEVICE if the device cannot be had. */
+/*
+ * Lives as long as the scope. Fails with ERROR_NO_DEVICE if the device cannot be had, and with
+ * ERROR_BAD_EFFECT if a plugin is broken.
+ */
 struct engine *engine_create(struct scope *scope, const struct engine_options *options);
 
-/* Draws with every style once, so that no request waits for a built-in shader. */
+/* Draws with every style, so that no request waits for a style's own shaders. */
 void engine_warm(struct scope *scope, struct engine *engine);
 
 /* The result lives in `scope`, which is the request's own. A failure leaves the engine usable. */

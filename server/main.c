@@ -1,18 +1,18 @@
 #include "render/base/log.h"
 #include "render/base/text.h"
 #include "server/cli/command.h"
+#include "server/version.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define VERSION "0.1.0"
 
 enum {
     EXIT_BAD_INPUT = 2,
     EXIT_TROUBLE = 3
 };
 
-static const struct command *const commands[] = {&render_command, &serve_command, &worker_command};
+static const struct command *const commands[] = {&render_command, &serve_command, &describe_command,
+                                                 &worker_command};
 
 static void print_help(void) {
     puts("tarn renders animated water onto 2D maps.\n\n"

@@ -1,4 +1,4 @@
-/* The only code in api/ that opens a path. Only a bundle made for the command line calls it. */
+/* The only code in api/ that opens a path: for the command line's bundle, and for plugins. */
 #pragma once
 
 #include "render/base/scope.h"

@@ -1,23 +1,19 @@
 #include "api/scene/catalog.h"
 
+#include "api/files/json_line.h"
+#include "api/plugins.h"
 #include "api/scene/check.h"
+#include "api/scene/header.h"
 #include "render/base/embedded.h"
 
 #include <string.h>
 
-static const struct {
-    const char *type;
-    enum parameter_kind kind;
-} parameter_kinds[] = {
-    {"number", PARAMETER_NUMBER}, {"integer", PARAMETER_NUMBER}, {"point", PARAMETER_POINT},
-    {"color", PARAMETER_COLOR},   {"boolean", PARAMETER_SWITCH}, {"choice", PARAMETER_CHOICE},
-    {"image", PARAMETER_IMAGE},
-};
-
 struct loader {
-    struct scope *scope;
     struct catalog *catalog;
     json_t *header_types;
+    struct bundle *files;
+    const struct file *file; /* the one being loaded */
+    bool is_plugin;
 };
 
 static struct file embedded_as_file(const struct embedded_file *file) {
@@ -33,41 +29,9 @@ static json_t *keys_of(const struct catalog *catalog, const char *type) {
     return json_object_get(json_object_get(catalog->types, type), "keys");
 }
 
-/* The file's name without folder and extension. */
-static const char *name_of(struct scope *scope, const struct file *file) {
-    const char *slash = strrchr(file->path, '/'), *name = slash ? slash + 1 : file->path;
-    return scope_format(scope, "%.*s", (int)(strrchr(name, '.') - name), name);
-}
-
-/* The JSON in the comment that opens the file. It keeps its lines, for the sake of errors. */
-static json_t *read_header(struct scope *scope, const struct file *file, const char *source) {
-    const char *end = strstr(source, "}*/");
-    if (strncmp(source, "/*{", 3) != 0 || !end)
-        fail_at(scope, ERROR_BAD_EFFECT, (struct place){.file = file->path, .line = 1},
-                "An effect must start with its header: JSON between /*{ and }*/.");
-    return json_read(
-        scope,
-        &(struct file){file->path, {(const uint8_t *)source + 2, (size_t)(end - source) - 1}});
-}
-
-static void add_parameters(struct scope *scope, struct effect *effect, json_t *parameters) {
-    const char *name = NULL;
-    json_t *declaration = NULL;
-    json_object_foreach (parameters, name, declaration)
-        for (size_t i = 0; i < COUNT(parameter_kinds); i++)
-            if (strcmp(parameter_kinds[i].type,
-                       json_string_value(json_object_get(declaration, "type"))) == 0)
-                vector_push(scope, &effect->parameters, {name, parameter_kinds[i].kind});
-}
-
-static unsigned fields_of(const struct cursor *header) {
-    struct cursor list = cursor_key(header, "fields");
-    unsigned fields = 0;
-    for (size_t i = 0; i < json_array_size(list.value); i++) {
-        struct cursor item = cursor_item(&list, i);
-        fields |= 1U << choice_index(&item);
-    }
-    return fields;
+static json_t *object_or_switch(json_t *object, json_t *description) {
+    return json_pack("{s:s, s:O, s:[o, {s:s}]}", "type", "either", "description", description,
+                     "forms", object, "type", "boolean");
 }
 
 static void declare_effect(const struct catalog *catalog, const char *name, json_t *header) {
@@ -76,74 +40,131 @@ static void declare_effect(const struct catalog *catalog, const char *name, json
     json_t *object = json_pack("{s:s, s:O, s:o}", "type", "object", "description", description,
                                "keys", parameters ? json_incref(parameters) : json_object());
     json_object_set(catalog->effects, name, header);
-    if (json_is_true(json_object_get(header, "scene")))
+    bool scene_wide = json_is_true(json_object_get(header, "scene"));
+    json_t *keys = keys_of(catalog, scene_wide ? "scene" : "body");
+    if (scene_wide && json_object_get(keys, name)) /* types.json has the key, and names the type */
         json_object_set_new(catalog->types, name, object);
     else
-        json_object_set_new(keys_of(catalog, "body"), name,
-                            json_pack("{s:s, s:O, s:[o, {s:s}]}", "type", "either", "description",
-                                      description, "forms", object, "type", "boolean"));
+        json_object_set_new(keys, name, object_or_switch(object, description));
 }
 
-static void load_effect(const struct loader *loader, const struct file *file) {
-    struct scope *scope = loader->scope;
-    struct effect effect = {
-        .name = name_of(scope, file),
-        .source =
-            scope_format(scope, "%.*s", (int)file->bytes.size, (const char *)file->bytes.data),
-    };
-    struct document document = {scope, NULL, file->path, loader->header_types};
-    struct cursor header = cursor_root(&document, read_header(scope, file, effect.source),
-                                       json_object_get(loader->header_types, "effect"));
-    cursor_check(&header);
-    struct cursor stages = cursor_key(&header, "stages");
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        effect.order[stage] = (int)cursor_number(&stages, stage_names[stage]);
-    effect.fields = fields_of(&header);
-    add_parameters(scope, &effect, cursor_key(&header, "parameters").value);
-    declare_effect(loader->catalog, effect.name, header.value);
-    vector_push(scope, &loader->catalog->compiled, effect);
+static void load_effect(struct scope *scope, void *context) {
+    const struct loader *loader = context;
+    struct catalog *catalog = loader->catalog;
+    struct effect effect = {.name = path_stem(scope, loader->file->path)};
+    if (json_object_get(keys_of(catalog, "body"), effect.name) ||
+        (loader->is_plugin && json_object_get(keys_of(catalog, "scene"), effect.name)))
+        fail(scope, ERROR_BAD_EFFECT,
+             "\"%s\" is already an effect or a key of the scene. Rename the file.", effect.name);
+    struct document headers = {scope, .file = loader->file->path, .types = loader->header_types};
+    declare_effect(catalog, effect.name,
+                   header_read(&headers, catalog->types, loader->file, &effect));
+    vector_push(scope, &catalog->compiled, effect);
 }
 
-static void load_style(const struct loader *loader, const struct file *file) {
-    struct scope *scope = loader->scope;
-    const struct catalog *catalog = loader->catalog;
-    json_t *effects = json_copy(keys_of(catalog, "body"));
-    json_object_del(effects, "style");
-    json_object_del(effects, "where");
-    json_t *declaration = json_owned(
-        scope, json_pack("{s:s, s:[s, s], s:{s:{s:s}, s:{s:s, s:o}}}", "type", "object", "required",
-                         "description", "effects", "keys", "description", "type", "string",
-                         "effects", "type", "object", "keys", effects));
-    struct document document = {scope, NULL, file->path, catalog->types};
-    struct cursor style = cursor_root(&document, json_read(scope, file), declaration);
+static void load_images(struct catalog *catalog, const struct cursor *cursor) {
+    if (strcmp(cursor_type(cursor), "image") == 0)
+        vector_push(cursor->document->scope, &catalog->images,
+                    {cursor->value, cursor_image(cursor)});
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (cursor->value, key, value) {
+        struct cursor member = cursor_key(cursor, key);
+        load_images(catalog, &member);
+    }
+    for (size_t i = 0; i < json_array_size(cursor->value); i++) {
+        struct cursor item = cursor_item(cursor, i);
+        load_images(catalog, &item);
+    }
+}
+
+static json_t *declare_style(struct scope *scope, const struct catalog *catalog) {
+    json_t *effects = json_object();
+    vector_each (effect, &catalog->compiled) {
+        json_t *keys = keys_of(catalog, catalog_is_scene_wide(catalog, effect) ? "scene" : "body");
+        json_object_set(effects, effect->name, json_object_get(keys, effect->name));
+    }
+    return json_owned(scope,
+                      json_pack("{s:s, s:[s, s], s:{s:{s:s}, s:{s:s, s:o}}}", "type", "object",
+                                "required", "description", "effects", "keys", "description", "type",
+                                "string", "effects", "type", "object", "keys", effects));
+}
+
+static void load_style(struct scope *scope, void *context) {
+    const struct loader *loader = context;
+    struct catalog *catalog = loader->catalog;
+    const char *name = path_stem(scope, loader->file->path);
+    if (*name < 'a' || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
+        fail(scope, ERROR_BAD_EFFECT,
+             "\"%s\" cannot be a style's name. Use lower-case letters, digits, _ and -, with a "
+             "letter first.",
+             name);
+    if (json_object_get(catalog->styles, name))
+        fail(scope, ERROR_BAD_EFFECT, "\"%s\" is already a style. Rename the file.", name);
+    struct document document = {scope, loader->files, loader->file->path, .types = catalog->types};
+    struct cursor style =
+        cursor_root(&document, json_read(scope, loader->file), declare_style(scope, catalog));
     cursor_check(&style);
-    const char *name = name_of(scope, file);
+    load_images(catalog, &style);
     json_object_set(catalog->styles, name, style.value);
     json_array_append_new(
         json_object_get(json_object_get(keys_of(catalog, "body"), "style"), "values"),
         json_string(name));
 }
 
-static void load_embedded(const struct loader *loader, const char *folder,
-                          void (*load)(const struct loader *, const struct file *)) {
-    for (const struct embedded_file *embedded = embedded_files; embedded->path; embedded++) {
-        struct file file = embedded_as_file(embedded);
-        if (strncmp(file.path, folder, strlen(folder)) == 0)
-            load(loader, &file);
-    }
+/* Whatever is wrong with the file is reported with a line. */
+static void load_file(struct scope *scope, struct loader *loader, bool is_effect) {
+    struct error error;
+    if (scope_try(scope, is_effect ? load_effect : load_style, loader, &error))
+        return;
+    const struct file *file = loader->file;
+    struct bytes json = is_effect ? header_text(file->bytes) : file->bytes;
+    struct place place = {*error.file ? error.file : file->path,
+                          .line = error.line ? error.line : json_line(scope, json, error.pointer)};
+    fail_at(scope, ERROR_BAD_EFFECT, place, "%s", error.detail);
 }
 
-struct catalog *catalog_create(struct scope *scope) {
+/* Effects go first, since styles name them. */
+static void load_bundle(struct scope *scope, struct loader *loader, struct bundle *files) {
+    size_t count = bundle_count(files);
+    loader->files = files;
+    for (int is_effect = 1; is_effect >= 0; is_effect--)
+        for (size_t i = 0; i < count; i++) {
+            loader->file = bundle_file(files, i);
+            if (plugin_is(loader->file->path, is_effect ? ".glsl" : ".json"))
+                load_file(scope, loader, is_effect);
+        }
+}
+
+static struct bundle *built_in_files(struct scope *scope) {
+    struct bundle *files = bundle_create(scope);
+    for (const struct embedded_file *file = embedded_files; file->path; file++)
+        if (strstr(file->path, "shaders/effects/") || strstr(file->path, "shaders/styles/"))
+            bundle_add(files, file->path, embedded_as_file(file).bytes);
+    return files;
+}
+
+struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins) {
     struct catalog *catalog = NEW(scope, struct catalog, 1);
     catalog->types = read_embedded(scope, "api/scene/types.json");
     catalog->effects = json_owned(scope, json_object());
     catalog->styles = json_owned(scope, json_object());
-    struct loader loader = {scope, catalog, read_embedded(scope, "api/scene/headers.json")};
-    load_embedded(&loader, "shaders/effects/", load_effect);
-    load_embedded(&loader, "shaders/styles/", load_style);
+    struct loader loader = {catalog,
+                            .header_types = read_embedded(scope, "api/scene/headers.json")};
+    header_allow_types(loader.header_types, catalog->types);
+    load_bundle(scope, &loader, built_in_files(scope));
+    catalog->built_in_count = catalog->compiled.count;
+    loader.is_plugin = true;
+    if (plugins)
+        load_bundle(scope, &loader, plugins);
     return catalog;
 }
 
+struct catalog *catalog_create(struct scope *scope) {
+    return catalog_create_with(scope, NULL);
+}
+
 bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *effect) {
-    return json_object_get(json_object_get(catalog->effects, effect->name), "scene");
+    json_t *header = json_object_get(catalog->effects, effect->name);
+    return json_is_true(json_object_get(header, "scene"));
 }

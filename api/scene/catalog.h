@@ -9,10 +9,14 @@ struct catalog {
     json_t *effects; /* each one's header, by name */
     json_t *styles;  /* each one's file, by name */
     VECTOR(struct effect) compiled;
+    size_t built_in_count; /* the effects after these are plugins */
+    struct style_images images;
 };
 
 /* Lives as long as the scope. */
 struct catalog *catalog_create(struct scope *scope);
+/* The same, with plugins (api/plugins.h) or NULL. A broken one fails with its file and line. */
+struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins);
 
 /* Whether the effect is set by a key of the scene, as the sky is, rather than of a body. */
 bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *effect);

@@ -30,11 +30,6 @@ static bool is_within(const json_t *pair, double value) {
     return !pair || (value >= bound(pair, 0) && value <= bound(pair, 1));
 }
 
-static bool allows_auto(const json_t *types, const json_t *declaration) {
-    const char *usual = json_string_value(declared(types, declaration, "default"));
-    return usual && strcmp(usual, "auto") == 0;
-}
-
 static const char *quoted(const struct cursor *cursor) {
     if (json_is_object(cursor->value))
         return "an object";
@@ -91,7 +86,7 @@ static void check_color(const struct cursor *cursor) {
     check_string(cursor);
     const char *text = json_string_value(cursor->value);
     pixel color = 0;
-    bool automatic = allows_auto(cursor->document->types, cursor->declaration);
+    bool automatic = declared_allows_auto(cursor->document->types, cursor->declaration);
     require(cursor, color_parse(text, &color) || (automatic && strcmp(text, "auto") == 0),
             ERROR_BAD_VALUE);
 }
@@ -99,6 +94,10 @@ static void check_color(const struct cursor *cursor) {
 static void check_choice(const struct cursor *cursor) {
     check_string(cursor);
     require(cursor, choice_index(cursor) >= 0, ERROR_BAD_VALUE);
+}
+
+static void check_any(const struct cursor *cursor) {
+    (void)cursor;
 }
 
 /* A value that has one of the forms is checked as that form instead. */
@@ -197,6 +196,7 @@ static const struct type {
     {"list", check_list, "a list"},
     {"object", check_object, "an object"},
     {"table", check_object, "an object"},
+    {"any", check_any, "anything"},
     {"either", check_either, ""},
 };
 
@@ -233,7 +233,7 @@ const char *declared_in_words(struct scope *scope, const json_t *types, const js
         text_add(&text, " with \"%s\"", json_string_value(first_key));
     if (values.count)
         text_add(&text, " %s", names_join(scope, &values));
-    if (allows_auto(types, declaration))
+    if (declared_allows_auto(types, declaration))
         text_add(&text, " or \"auto\"");
     return text_string(&text);
 }

@@ -26,6 +26,11 @@ const char *declared_type(const json_t *types, const json_t *declaration) {
     return type;
 }
 
+bool declared_allows_auto(const json_t *types, const json_t *declaration) {
+    const char *usual = json_string_value(declared(types, declaration, "default"));
+    return usual && strcmp(usual, "auto") == 0;
+}
+
 json_t *cursor_declared(const struct cursor *cursor, const char *attribute) {
     return declared(cursor->document->types, cursor->declaration, attribute);
 }
@@ -172,6 +177,9 @@ struct point cursor_point(const struct cursor *list) {
 }
 
 const struct image *cursor_image(const struct cursor *path) {
+    vector_each (known, &path->document->style_images)
+        if (known->path == path->value)
+            return known->image;
     return bundle_image(path->document->files, json_string_value(path->value), cursor_place(path));
 }
 

@@ -2,19 +2,29 @@
  * A place in a user's JSON, together with the declaration of what may stand there.
  *
  * A declaration is a JSON object. Its `type` is built in (object, table, list, either, choice,
- * number, integer, boolean, string, path, image, color) or names another declaration, from which
- * it then inherits. types.json and the effects' headers hold them, and checking, defaults, the
- * JSON Schema and the reference all come from there.
+ * number, integer, boolean, string, path, image, color, any) or names another declaration, from
+ * which it then inherits. types.json and the effects' headers hold them, and checking, defaults,
+ * the JSON Schema and the reference all come from there.
  */
 #pragma once
 
 #include "api/files/json.h"
+
+/* The pictures that styles name, each by the very JSON string that names it. */
+struct style_images {
+    struct style_image {
+        const json_t *path;
+        const struct image *image;
+    } * items;
+    size_t count, capacity;
+};
 
 struct document {
     struct scope *scope;
     struct bundle *files;
     const char *file; /* NULL if it has no name */
     json_t *types;    /* the declarations that have names */
+    struct style_images style_images;
 };
 
 struct cursor {
@@ -31,6 +41,8 @@ struct cursor {
 json_t *declared(const json_t *types, const json_t *declaration, const char *attribute);
 /* The built-in type that it comes down to. */
 const char *declared_type(const json_t *types, const json_t *declaration);
+/* A colour may be "auto" where that is its default. */
+bool declared_allows_auto(const json_t *types, const json_t *declaration);
 
 struct cursor cursor_root(const struct document *document, json_t *value, json_t *declaration);
 /* Where there are several forms, these pick the one that the value has, if any. */

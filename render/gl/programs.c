@@ -1,9 +1,14 @@
 #include "render/gl/programs.h"
 
 #include "render/gl/assemble.h"
+#include "render/gl/compiler_log.h"
 
 #include <GLES3/gl3.h>
 #include <string.h>
+
+enum {
+    LOG_SIZE = 16 << 10 /* warnings may come before the error */
+};
 
 static void destroy_programs(void *object) {
     struct programs *programs = object;
@@ -19,32 +24,45 @@ struct programs *programs_create(struct scope *scope) {
     return programs;
 }
 
-static bool attach(GLuint program, GLenum type, const char *source, char *log, int log_size) {
+static bool attach(struct scope *scope, GLuint program, GLenum type, const char *source,
+                   char *log) {
     GLuint shader = glCreateShader(type);
     GLint compiled = 0;
-    glShaderSource(shader, 1, &source, NULL);
+    const char *plain = without_line_marks(scope, source);
+    glShaderSource(shader, 1, &plain, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (!compiled)
-        glGetShaderInfoLog(shader, log_size, NULL, log);
+        glGetShaderInfoLog(shader, LOG_SIZE, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);
     return compiled;
 }
 
-static GLuint link_program(struct scope *scope, const char *vertex, const char *fragment) {
-    char log[800] = "";
+static noreturn void refuse(struct scope *scope, const struct settings *settings,
+                            const char *source, const char *log) {
+    struct complaint complaint = complaint_read(scope, source, log);
+    struct place place = {0};
+    if (complaint.file >= 1 && complaint.file <= settings->count)
+        place = (struct place){settings->items[complaint.file - 1].effect->file,
+                               .line = complaint.line};
+    fail_at(scope, ERROR_BAD_EFFECT, place, "The shader does not compile: %s", complaint.words);
+}
+
+static GLuint link_program(struct scope *scope, const struct settings *settings, const char *vertex,
+                           const char *fragment) {
+    char log[LOG_SIZE] = "";
     GLuint program = glCreateProgram();
     GLint linked = 0;
-    if (attach(program, GL_VERTEX_SHADER, vertex, log, sizeof log) &&
-        attach(program, GL_FRAGMENT_SHADER, fragment, log, sizeof log)) {
+    bool has_vertex = attach(scope, program, GL_VERTEX_SHADER, vertex, log);
+    if (has_vertex && attach(scope, program, GL_FRAGMENT_SHADER, fragment, log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(program, sizeof log, NULL, log);
     }
     if (!linked) {
         glDeleteProgram(program);
-        fail(scope, ERROR_BAD_EFFECT, "The shader does not compile: %s", log);
+        refuse(scope, settings, has_vertex ? fragment : vertex, log);
     }
     return program;
 }
@@ -67,8 +85,9 @@ unsigned programs_get(struct scope *scope, struct programs *programs,
         oldest = slot->last_used < oldest->last_used ? slot : oldest;
     }
     programs->counts.misses++;
-    GLuint program = link_program(
-        scope, assemble_source(scope, settings, SHADER_VERTEX, programs->varyings), source);
+    GLuint program =
+        link_program(scope, settings,
+                     assemble_source(scope, settings, SHADER_VERTEX, programs->varyings), source);
     scope_destroy(oldest->scope);
     struct scope *own = scope_create();
     *oldest = (struct cached_program){own, scope_format(own, "%s", source), program, now};

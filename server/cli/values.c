@@ -1,5 +1,6 @@
 #include "server/cli/values.h"
 
+#include "api/plugins.h"
 #include "render/gl/device.h"
 
 #include <ctype.h>
@@ -39,4 +40,10 @@ void read_device(struct scope *scope, const char *source, const char *text, void
         fail(scope, ERROR_BAD_USAGE,
              "%s: \"%s\" is not a device. Use auto, cpu, gpu or a device's index.", source, text);
     *(int *)target = whole_number(scope, source, text, 0, LAST_DEVICE);
+}
+
+void read_plugins(struct scope *scope, const char *source, const char *text, void *target) {
+    if (!*text || *(struct bundle **)target)
+        fail(scope, ERROR_BAD_USAGE, "%s takes one folder, once.", source);
+    *(struct bundle **)target = plugins_read(scope, text);
 }

@@ -11,6 +11,16 @@ void read_text(struct scope *scope, const char *source, const char *text, void *
 /* `target` is an int, as in render/gl/device.h. */
 void read_device(struct scope *scope, const char *source, const char *text, void *target);
 
+/* `target` is a `struct bundle *`, as in api/plugins.h. */
+void read_plugins(struct scope *scope, const char *source, const char *text, void *target);
+
+#define EFFECTS_OPTION(target_offset)                                                              \
+    {                                                                                              \
+        .name = "effects", .value_name = "DIR", .variable = "TARN_EFFECTS",                        \
+        .help = "A folder of your own effects (.glsl) and styles (.json).", .read = read_plugins,  \
+        .offset = (target_offset)                                                                  \
+    }
+
 #define DEVICE_OPTION(target_offset)                                                               \
     {                                                                                              \
         .name = "device", .value_name = "auto|cpu|gpu|INDEX", .variable = "TARN_DEVICE",           \

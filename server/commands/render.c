@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-struct settings {
+struct arguments {
     const char *output;
     struct engine_options engine;
     VECTOR(struct override) overrides;
@@ -22,7 +22,7 @@ static const struct extension {
 };
 
 static void read_override(struct scope *scope, const char *source, const char *text, void *target) {
-    struct settings *settings = target;
+    struct arguments *settings = target;
     const char *equals = strchr(text, '=');
     if (!equals || equals == text)
         fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not PATH=VALUE, as in output.frames=30.",
@@ -50,8 +50,14 @@ static const struct extension *find_extension(struct scope *scope, const struct 
     return NULL;
 }
 
+static void spare_files(struct scope *scope, const struct output *output,
+                        const struct bundle *files) {
+    for (size_t i = 0; files && i < bundle_count(files); i++)
+        output_spare(scope, output, bundle_file(files, i)->path);
+}
+
 static void run(struct scope *scope, const void *values, const struct names *inputs) {
-    const struct settings *settings = values;
+    const struct arguments *settings = values;
     if (inputs->count != 1 || !settings->output)
         fail(scope, ERROR_BAD_USAGE,
              "Give one input and an output, as in \"tarn render scene.json -o water.png\".");
@@ -70,8 +76,8 @@ static void run(struct scope *scope, const void *values, const struct names *inp
         fail(scope, ERROR_BAD_USAGE,
              "The result is %s, which \"%s\" does not name. Change the name or output.format.",
              result.media_type, output.name);
-    for (size_t i = 0; i < bundle_count(request.files); i++)
-        output_spare(scope, &output, bundle_file(request.files, i)->path);
+    spare_files(scope, &output, request.files);
+    spare_files(scope, &output, settings->engine.plugins);
     output_write(scope, &output, result.pieces, result.piece_count);
 }
 
@@ -81,7 +87,7 @@ static const struct command_option options[] = {
      .value_name = "OUT",
      .help = "The file to write, or - for standard output.",
      .read = read_text,
-     .offset = offsetof(struct settings, output)},
+     .offset = offsetof(struct arguments, output)},
     {.name = "set",
      .value_name = "PATH=VALUE",
      .help = "Changes one value of the scene, as in output.frames=30. May be repeated.",
@@ -90,7 +96,8 @@ static const struct command_option options[] = {
      .value_name = "NAME",
      .help = "Short for --set water.style=NAME.",
      .read = read_style},
-    DEVICE_OPTION(offsetof(struct settings, engine.device)),
+    EFFECTS_OPTION(offsetof(struct arguments, engine.plugins)),
+    DEVICE_OPTION(offsetof(struct arguments, engine.device)),
 };
 
 const struct command render_command = {
@@ -99,6 +106,6 @@ const struct command render_command = {
     .summary = "Renders a scene, a map or an image to a file.",
     .options = options,
     .option_count = COUNT(options),
-    .settings_size = sizeof(struct settings),
+    .settings_size = sizeof(struct arguments),
     .run = run,
 };

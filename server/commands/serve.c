@@ -8,6 +8,7 @@
 #include "server/cli/values.h"
 #include "server/descriptor.h"
 #include "server/http/daemon.h"
+#include "server/pool/snapshot.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -22,9 +23,10 @@ enum {
     LONGEST_WAIT_SECONDS = 60
 };
 
-struct settings {
+struct arguments {
     struct address address;
     struct pool_options pool;
+    struct bundle *plugins;
 };
 
 static void read_address(struct scope *scope, const char *source, const char *text, void *target) {
@@ -62,10 +64,14 @@ static int watch_signals(struct scope *scope) {
 
 static void run(struct scope *scope, const void *values, const struct names *operands) {
     (void)operands;
-    const struct settings *settings = values;
+    const struct arguments *settings = values;
     int signals = watch_signals(scope);
-    struct pool *pool = pool_create(scope, &settings->pool);
-    struct daemon *daemon = daemon_create(scope, &settings->address, pool);
+    const struct catalog *catalog = catalog_create_with(scope, settings->plugins);
+    struct pool_options pool_options = settings->pool;
+    pool_options.setup.plugins = snapshot_create(scope, settings->plugins);
+    struct pool *pool = pool_create(scope, &pool_options);
+    struct daemon *daemon =
+        daemon_create(scope, &settings->address, (struct backend){pool, catalog});
 
     enum {
         SIGNALS,
@@ -94,22 +100,23 @@ static const struct command_option options[] = {
      .fallback = "127.0.0.1:8080",
      .help = "Where to listen; port 0 takes any free port.",
      .read = read_address,
-     .offset = offsetof(struct settings, address)},
+     .offset = offsetof(struct arguments, address)},
     {.name = "workers",
      .value_name = "auto|N",
      .variable = "TARN_WORKERS",
      .fallback = "auto",
      .help = "How many requests render at once; auto is one a core, up to 8.",
      .read = read_workers,
-     .offset = offsetof(struct settings, pool.workers)},
+     .offset = offsetof(struct arguments, pool.workers)},
     {.name = "queue",
      .value_name = "N",
      .variable = "TARN_QUEUE",
      .fallback = "64",
      .help = "How many requests may wait for a worker.",
      .read = read_queue,
-     .offset = offsetof(struct settings, pool.queue)},
-    DEVICE_OPTION(offsetof(struct settings, pool.setup.device)),
+     .offset = offsetof(struct arguments, pool.queue)},
+    EFFECTS_OPTION(offsetof(struct arguments, plugins)),
+    DEVICE_OPTION(offsetof(struct arguments, pool.setup.device)),
 };
 
 const struct command serve_command = {
@@ -117,6 +124,6 @@ const struct command serve_command = {
     .summary = "Runs the HTTP service.",
     .options = options,
     .option_count = COUNT(options),
-    .settings_size = sizeof(struct settings),
+    .settings_size = sizeof(struct arguments),
     .run = run,
 };

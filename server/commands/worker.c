@@ -4,6 +4,7 @@
 #include "server/descriptor.h"
 #include "server/pool/channel.h"
 #include "server/pool/order.h"
+#include "server/pool/snapshot.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -28,7 +29,9 @@ struct start {
 
 static void start_engine(struct scope *scope, void *context) {
     struct start *start = context;
-    start->engine = engine_create(scope, &(struct engine_options){.device = start->setup.device});
+    struct engine_options options = {start->setup.device,
+                                     snapshot_read(scope, start->setup.plugins)};
+    start->engine = engine_create(scope, &options);
     struct scope *scratch = scope_create_child(scope);
     engine_warm(scratch, start->engine);
     scope_destroy(scratch);
@@ -72,8 +75,10 @@ static void run(struct scope *scope, const void *settings, const struct names *o
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "tarn-worker");
     struct start start = {0};
-    if (channel_receive(CHANNEL, &start.setup, sizeof start.setup, NULL) != CHANNEL_MESSAGE)
+    int plugins = -1;
+    if (channel_receive(CHANNEL, &start.setup, sizeof start.setup, &plugins) != CHANNEL_MESSAGE)
         fail(scope, ERROR_BAD_USAGE, "Only \"tarn serve\" can start a worker.");
+    start.setup.plugins = plugins;
 
     struct reply greeting = {0};
     greeting.failed = !scope_try(scope, start_engine, &start, &greeting.error);

@@ -1,7 +1,5 @@
 #include "server/http/daemon.h"
 
-#include "server/http/exchange.h"
-
 #include <math.h>
 
 enum {
@@ -13,7 +11,7 @@ enum {
 
 struct daemon {
     struct MHD_Daemon *http;
-    struct pool *pool;
+    struct backend backend;
 };
 
 double daemon_watch(const struct daemon *daemon, struct pollfd *watch) {
@@ -31,7 +29,7 @@ void daemon_run(struct daemon *daemon) {
 /* libmicrohttpd aborts if it is stopped while a connection is suspended, so the jobs end first. */
 static void release(void *object) {
     struct daemon *daemon = object;
-    pool_stop(daemon->pool);
+    pool_stop(daemon->backend.pool);
     struct pollfd watch;
     for (int round = 0; round < MOST_CLOSING_ROUNDS; round++) {
         daemon_run(daemon);
@@ -42,7 +40,7 @@ static void release(void *object) {
 }
 
 struct daemon *daemon_create(struct scope *scope, const struct address *address,
-                             struct pool *pool) {
+                             struct backend backend) {
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener_open(scope, address), NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_SECONDS, NULL},
@@ -51,10 +49,10 @@ struct daemon *daemon_create(struct scope *scope, const struct address *address,
         {MHD_OPTION_END, 0, NULL},
     };
     struct daemon *daemon = NEW(scope, struct daemon, 1);
-    daemon->pool = pool;
+    daemon->backend = backend;
     daemon->http =
         MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_continue,
-                         pool, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+                         &daemon->backend, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     if (!daemon->http)
         fail(scope, ERROR_INTERNAL, "Cannot start the HTTP server.");
     scope_defer(scope, release, daemon);

@@ -62,9 +62,9 @@ static enum MHD_Result respond(struct exchange *exchange) {
     return queued;
 }
 
-enum MHD_Result exchange_continue(void *pool, struct MHD_Connection *connection, const char *path,
-                                  const char *method, const char *version, const char *chunk,
-                                  size_t *chunk_size, void **state) {
+enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *chunk, size_t *chunk_size, void **state) {
     (void)version;
     struct exchange *exchange = *state;
     if (!exchange) {
@@ -72,7 +72,7 @@ enum MHD_Result exchange_continue(void *pool, struct MHD_Connection *connection,
         *state = exchange = NEW(scope, struct exchange, 1);
         *exchange = (struct exchange){.scope = scope,
                                       .connection = connection,
-                                      .pool = pool,
+                                      .backend = *(const struct backend *)backend,
                                       .method = method,
                                       .path = path,
                                       .body_file = -1};

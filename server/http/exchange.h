@@ -1,14 +1,21 @@
 /* One request and its response. Whatever fails in its scope is answered as a problem document. */
 #pragma once
 
+#include "api/describe/openapi.h"
 #include "server/pool/pool.h"
 
 #include <microhttpd.h>
 
 struct exchange;
 
+/* What the routes answer from. */
+struct backend {
+    struct pool *pool;
+    const struct catalog *catalog;
+};
+
 struct route {
-    const char *method, *path;
+    struct operation operation;
     /* Called once the headers are in, to open `body_file`. NULL ignores the body. */
     void (*begin)(struct exchange *exchange);
     /* Called once the body is in. To answer later, suspend, and return NULL until resumed. */
@@ -22,7 +29,7 @@ struct header {
 struct exchange {
     struct scope *scope;
     struct MHD_Connection *connection;
-    struct pool *pool;
+    struct backend backend;
     const char *method, *path;
     const struct route *route;
 
@@ -45,8 +52,8 @@ void exchange_add_header(struct exchange *exchange, const char *name, const char
 const char *exchange_header(const struct exchange *exchange, const char *name);
 
 /* libmicrohttpd's access handler and its completion callback. */
-enum MHD_Result exchange_continue(void *pool, struct MHD_Connection *connection, const char *path,
-                                  const char *method, const char *version, const char *chunk,
-                                  size_t *chunk_size, void **state);
+enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *chunk, size_t *chunk_size, void **state);
 void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
                   enum MHD_RequestTerminationCode reason);

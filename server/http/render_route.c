@@ -74,10 +74,14 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
 static struct MHD_Response *answer(struct exchange *exchange) {
     if (exchange->submitted)
         return deliver(exchange);
-    pool_submit(exchange->scope, exchange->pool, &exchange->job);
+    pool_submit(exchange->scope, exchange->backend.pool, &exchange->job);
     exchange->submitted = true;
     MHD_suspend_connection(exchange->connection);
     return NULL;
 }
 
-const struct route render_route = {"POST", "/v1/render", begin, answer};
+const struct route render_route = {
+    {"POST", "/v1/render", "render", "Renders a scene.", "image/*", .takes_scene = true},
+    begin,
+    answer,
+};

@@ -11,6 +11,7 @@
 
 struct worker_setup {
     int device;
+    int plugins; /* the file that comes with it: a snapshot */
 };
 
 /* Comes with the result's file, unless it failed. */

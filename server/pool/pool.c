@@ -115,6 +115,7 @@ static void on_greeting(struct pool *pool, struct worker *worker, const struct r
         log_line("worker %d cannot start: %s", worker->process.id, greeting->error.detail);
         retire(worker, 0);
         note_failed_start(pool, worker, MOST_FAILED_STARTS, greeting->error.detail);
+        pool->start_error = greeting->error;
         return;
     }
     log_line("worker %d is ready on %s", worker->process.id, greeting->renderer);
@@ -170,6 +171,8 @@ void pool_run(struct scope *scope, struct pool *pool, const struct pollfd *watch
             start(pool, worker);
         has_hope |= worker->failed_starts < MOST_FAILED_STARTS;
     }
+    if (!has_hope && pool->start_error.code == ERROR_BAD_EFFECT)
+        fail_with(scope, &pool->start_error);
     if (!has_hope)
         fail(scope, ERROR_NO_DEVICE, "No worker can start. %s", pool->start_error.detail);
     dispatch(pool);

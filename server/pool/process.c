@@ -35,8 +35,9 @@ bool process_start(struct process *process, const struct worker_setup *setup) {
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     process->channel = ends[0];
-    int reason =
-        channel_send(ends[0], setup, sizeof *setup, -1) ? spawn(&process->id, ends[1]) : errno;
+    int reason = channel_send(ends[0], setup, sizeof *setup, setup->plugins)
+                     ? spawn(&process->id, ends[1])
+                     : errno;
     close(ends[1]);
     if (reason)
         close(ends[0]);

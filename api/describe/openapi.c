@@ -1,0 +1,55 @@
+#include "api/describe/openapi.h"
+
+#include "api/describe/schema.h"
+#include "api/files/bytes.h"
+#include "render/base/embedded.h"
+
+#include <ctype.h>
+
+static const enum error_code codes[] = {
+#define X(constant, name, blame, title) constant,
+    ERROR_CODES(X)
+#undef X
+};
+
+static json_t *describe_codes(const struct service_facts *facts) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < COUNT(codes); i++)
+        json_array_append_new(list, json_pack("{s:s, s:s, s:i}", "const", error_name(codes[i]),
+                                              "title", error_title(codes[i]), "x-status",
+                                              (int)facts->status_of(codes[i])));
+    return list;
+}
+
+static void add_operation(struct scope *scope, json_t *paths, const struct operation *operation,
+                          json_t *takes_scene) {
+    json_t *json = json_pack("{s:s, s:s, s:{s:{s:s, s:{s:{}}}, s:{s:s}}}", "operationId",
+                             operation->name, "summary", operation->summary, "responses", "200",
+                             "description", "Done.", "content", operation->media_type, "default",
+                             "$ref", "#/components/responses/problem");
+    if (operation->takes_scene)
+        json_object_update(json, takes_scene);
+    char *method = scope_format(scope, "%s", operation->method);
+    for (char *at = method; *at; at++)
+        *at = (char)tolower(*at);
+    json_object_set_new(paths, operation->path, json_pack("{s:o}", method, json));
+}
+
+json_t *describe_openapi(struct scope *scope, const struct catalog *catalog,
+                         const struct service_facts *facts) {
+    const struct embedded_file *file = embedded_find("api/describe/openapi.json");
+    json_t *parts = json_read(scope, &(struct file){file->path, bytes_of(file->data)});
+    json_t *document = json_object_get(parts, "document");
+    json_object_set_new(json_object_get(document, "info"), "version", json_string(facts->version));
+    vector_each (operation, &facts->operations)
+        add_operation(scope, json_object_get(document, "paths"), operation,
+                      json_object_get(parts, "takes_scene"));
+
+    json_t *problem = json_object_get(parts, "problem");
+    json_object_set_new(json_object_get(json_object_get(problem, "properties"), "code"), "oneOf",
+                        describe_codes(facts));
+    json_t *schemas = schema_definitions(catalog, "#/components/schemas/");
+    json_object_set(schemas, "problem", problem);
+    json_object_set_new(json_object_get(document, "components"), "schemas", schemas);
+    return document;
+}

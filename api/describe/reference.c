@@ -1,0 +1,179 @@
+#include "api/describe/reference.h"
+
+#include "render/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct page {
+    struct text text;
+    const struct catalog *catalog;
+};
+
+/* Descriptions may be a plugin's, and stay text. */
+static void add_prose(struct page *page, const json_t *string) {
+    for (const char *at = json_string_value(string); at && *at; at++)
+        text_add(&page->text, "%s%c", strchr("\\|<[*`", *at) ? "\\" : "",
+                 (unsigned char)*at < ' ' ? ' ' : *at);
+}
+
+static void add_code(struct page *page, const json_t *value) {
+    char *json = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    text_add(&page->text, "`");
+    for (const char *at = json; *at; at++)
+        text_add(&page->text, *at == '|' || *at == '`' ? "\\u%04x" : "%c", *at);
+    text_add(&page->text, "`");
+    free(json);
+}
+
+static void add_span(struct page *page, const char *before, const json_t *pair) {
+    double low = json_number_value(json_array_get(pair, 0));
+    double high = json_number_value(json_array_get(pair, 1));
+    if (pair)
+        text_add(&page->text, "%s%.10g", before, low);
+    if (high > low)
+        text_add(&page->text, " to %.10g", high);
+}
+
+static void add_type(struct page *page, const json_t *declaration) {
+    const json_t *types = page->catalog->types;
+    const char *name = json_string_value(json_object_get(declaration, "type"));
+    json_t *forms = json_object_get(declaration, "forms"), *item = NULL;
+    json_t *items = json_object_get(declaration, "items");
+    json_t *values = json_object_get(declaration, "values");
+    size_t index = 0;
+    if (json_object_get(types, name))
+        text_add(&page->text, "[%s](#%s)", name, name);
+    else if (!forms && !values)
+        text_add(&page->text, "%s", name);
+    json_array_foreach (forms, index, item) {
+        text_add(&page->text, "%s", index ? ", or " : "");
+        add_type(page, item);
+    }
+    json_array_foreach (values, index, item) {
+        text_add(&page->text, "%s", index ? ", " : "");
+        add_code(page, item);
+    }
+    add_span(page, ", ", json_object_get(declaration, "range"));
+    add_span(page, " of ", json_object_get(declaration, "length"));
+    if (items) {
+        text_add(&page->text, " (");
+        add_type(page, items);
+        text_add(&page->text, ")");
+    }
+}
+
+static bool is_required(const json_t *object, const char *key) {
+    json_t *required = json_object_get(object, "required");
+    for (size_t i = 0; i < json_array_size(required); i++)
+        if (strcmp(json_string_value(json_array_get(required, i)), key) == 0)
+            return true;
+    return false;
+}
+
+static void add_row(struct page *page, const char *key, const json_t *declaration, bool required) {
+    const json_t *types = page->catalog->types, *usual = declared(types, declaration, "default");
+    text_add(&page->text, "| `%s` | ", key);
+    add_type(page, declaration);
+    text_add(&page->text, " | %s", required ? "required" : "");
+    if (usual)
+        add_code(page, usual);
+    text_add(&page->text, " | ");
+    add_prose(page, declared(types, declaration, "unit"));
+    text_add(&page->text, " | ");
+    add_prose(page, declared(types, declaration, "description"));
+    text_add(&page->text, " |\n");
+}
+
+/* The keys of an object with no name of its own follow the key that holds it. */
+static void add_rows(struct page *page, const char *prefix, const json_t *object) {
+    json_t *keys = json_object_get(object, "keys"), *member = NULL;
+    json_t *forms = json_object_get(object, "forms"), *items = json_object_get(object, "items");
+    bool is_body = object == json_object_get(page->catalog->types, "body");
+    const char *key = NULL;
+    json_object_foreach (keys, key, member) {
+        if (is_body && json_object_get(page->catalog->effects, key))
+            continue;
+        const char *name = scope_format(page->text.scope, "%s%s", prefix, key);
+        add_row(page, name, member, is_required(object, key));
+        add_rows(page, scope_format(page->text.scope, "%s.", name), member);
+    }
+    for (size_t i = 0; i < json_array_size(forms); i++)
+        add_rows(page, prefix, json_array_get(forms, i));
+    if (items)
+        add_rows(page, scope_format(page->text.scope, "%sN.", prefix), items);
+}
+
+static void add_heading(struct page *page, const char *name, const json_t *described) {
+    json_t *description = json_object_get(described, "description");
+    text_add(&page->text, "\n### %s\n%s", name, description ? "\n" : "");
+    add_prose(page, description);
+    text_add(&page->text, "%s", description ? "\n" : "");
+}
+
+static void add_table(struct page *page, const json_t *object) {
+    struct page rows = {{.scope = page->text.scope}, page->catalog};
+    add_rows(&rows, "", object);
+    if (rows.text.size)
+        text_add(&page->text,
+                 "\n| Key | Type and range | Default | Unit | Meaning |\n"
+                 "| --- | --- | --- | --- | --- |\n%s",
+                 text_string(&rows.text));
+}
+
+static void add_named_type(struct page *page, const char *name, const json_t *declaration) {
+    add_heading(page, name, declaration);
+    if (!json_object_get(declaration, "keys")) {
+        text_add(&page->text, "\nType: ");
+        add_type(page, declaration);
+        text_add(&page->text, ".\n");
+    }
+    if (json_object_get(declaration, "one_key"))
+        text_add(&page->text, "\nIt has exactly one of these keys.\n");
+    add_table(page, declaration);
+}
+
+static void add_effect(struct page *page, const struct effect *effect) {
+    json_t *header = json_object_get(page->catalog->effects, effect->name);
+    add_heading(page, effect->name, header);
+    text_add(&page->text, "\nKey: `%s%s`.",
+             catalog_is_scene_wide(page->catalog, effect) ? "" : "water.", effect->name);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        if (effect->order[stage])
+            text_add(&page->text, " Order in `%s`: %d.", stage_names[stage], effect->order[stage]);
+    text_add(&page->text, "\n");
+    add_table(page, json_owned(page->text.scope,
+                               json_pack("{s:O*}", "keys", json_object_get(header, "parameters"))));
+}
+
+static void add_style(struct page *page, const char *name, const json_t *style) {
+    json_t *effects = json_object_get(style, "effects"), *setting = NULL;
+    add_heading(page, scope_format(page->text.scope, "The style %s", name), style);
+    text_add(&page->text, "\n| Effect | Setting |\n| --- | --- |\n");
+    json_object_foreach (effects, name, setting) {
+        text_add(&page->text, "| [%s](#%s) | ", name, name);
+        add_code(page, setting);
+        text_add(&page->text, " |\n");
+    }
+}
+
+const char *describe_reference(struct scope *scope, const struct catalog *catalog) {
+    struct page page = {{.scope = scope}, catalog};
+    const char *name = NULL;
+    json_t *value = NULL;
+    text_add(&page.text, "# Reference\n\nEvery key of [the scene](#the-scene), "
+                         "[effect](#effects) and [style](#styles). `tarn describe reference` "
+                         "prints this page from the declarations that the parser uses, and "
+                         "`make generated` rewrites it.\n\n## The scene\n");
+    json_object_foreach (catalog->types, name, value)
+        if (!json_object_get(catalog->effects, name))
+            add_named_type(&page, name, value);
+    text_add(&page.text, "\n## Effects\n\nAn effect takes an object of parameters, which is laid "
+                         "over the style's, `true` to turn it on, or `false` to turn it off.\n");
+    vector_each (effect, &catalog->compiled)
+        add_effect(&page, effect);
+    text_add(&page.text, "\n## Styles\n");
+    json_object_foreach (catalog->styles, name, value)
+        add_style(&page, name, value);
+    return text_string(&page.text);
+}

@@ -1,0 +1,32 @@
+#include "api/plugins.h"
+
+#include "api/files/disk.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static int by_path(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct bundle *plugins_read(struct scope *scope, const char *folder) {
+    const char *inside = scope_format(scope, "%s/.", folder);
+    if (access(inside, R_OK) != 0)
+        fail_at(scope, ERROR_BAD_EFFECT, (struct place){.file = folder},
+                "The folder of effects cannot be read: %s. Correct the path.", strerror(errno));
+    struct bundle *plugins = bundle_create_on_disk(scope);
+    struct names paths = disk_neighbours(scope, inside);
+    if (paths.count)
+        qsort(paths.items, paths.count, sizeof *paths.items, by_path);
+    vector_each (path, &paths)
+        if (plugin_is(*path, ".glsl") || plugin_is(*path, ".json"))
+            bundle_open(plugins, *path, (struct place){0});
+    return plugins;
+}
+
+bool plugin_is(const char *path, const char *extension) {
+    const char *own = strrchr(path_name(path), '.');
+    return own && strcasecmp(own, extension) == 0;
+}

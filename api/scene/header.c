@@ -1,0 +1,157 @@
+#include "api/scene/header.h"
+
+#include "api/files/bytes.h"
+#include "api/scene/check.h"
+
+enum {
+    NEWEST_FORMAT = 1,
+    LONGEST_NAME = 30
+};
+
+/* Parameters of any other type are not handed to the shader. */
+static const struct {
+    const char *type;
+    enum parameter_kind kind;
+} parameter_kinds[] = {
+    {"number", PARAMETER_NUMBER}, {"integer", PARAMETER_NUMBER}, {"point", PARAMETER_POINT},
+    {"color", PARAMETER_COLOR},   {"boolean", PARAMETER_SWITCH}, {"choice", PARAMETER_CHOICE},
+    {"image", PARAMETER_IMAGE},   {"matrix", PARAMETER_MATRIX},
+};
+
+void header_allow_types(json_t *header_types, json_t *types) {
+    json_t *keys = json_object_get(json_object_get(header_types, "parameter"), "keys");
+    json_t *allowed = json_object_get(json_object_get(keys, "type"), "values"), *type = NULL;
+    const char *name = NULL;
+    json_object_foreach (types, name, type)
+        json_array_append_new(allowed, json_string(name));
+}
+
+static struct bytes without_byte_order_mark(struct bytes file) {
+    return bytes_start_with(file, "\xef\xbb\xbf") ? bytes_after(file, 3) : file;
+}
+
+struct bytes header_text(struct bytes file) {
+    file = without_byte_order_mark(file);
+    if (!bytes_start_with(file, "/*"))
+        return (struct bytes){0};
+    file = bytes_after(file, 2);
+    const uint8_t *end = memmem(file.data, file.size, "*/", 2);
+    return (struct bytes){file.data, end ? (size_t)(end - file.data) : 0};
+}
+
+static const char *source_of(struct scope *scope, struct bytes file) {
+    file = without_byte_order_mark(file);
+    char *source = NEW(scope, char, file.size + 1), *end = source;
+    for (size_t i = 0; i < file.size; i++)
+        if (file.data[i] != '\r')
+            *end++ = (char)file.data[i];
+    return source;
+}
+
+/* Names are joined with _ in GLSL, which keeps gl_ and two underscores for itself. */
+static void check_name(struct scope *scope, const char *name, struct place place) {
+    size_t size = strlen(name);
+    if (*name < 'a' || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] ||
+        size > LONGEST_NAME || name[size - 1] == '_' || strstr(name, "__") ||
+        strcmp(name, "gl") == 0 || strncmp(name, "gl_", 3) == 0)
+        fail_at(scope, ERROR_BAD_EFFECT, place,
+                "\"%.60s\" cannot be a name. Use up to %d lower-case letters and digits, with a "
+                "letter first, one _ between words, and a first word other than gl.",
+                name, LONGEST_NAME);
+}
+
+static void require(const struct cursor *parameter, const char *key) {
+    if (!cursor_key(parameter, key).given)
+        fail_at(parameter->document->scope, ERROR_BAD_EFFECT, cursor_place(parameter),
+                "\"%s\" is missing from the parameter \"%s\". Add it: every %s has one.", key,
+                parameter->key, cursor_string(parameter, "type"));
+}
+
+static void check_for_shader(const struct cursor *parameter, enum parameter_kind kind) {
+    struct cursor usual = cursor_key(parameter, "default");
+    if (kind != PARAMETER_IMAGE)
+        require(parameter, "default");
+    else if (usual.given)
+        fail_at(parameter->document->scope, ERROR_BAD_EFFECT, cursor_place(&usual),
+                "An image has no default. Name the picture in a style instead.");
+    if (kind == PARAMETER_NUMBER)
+        require(parameter, "range");
+    if (kind == PARAMETER_CHOICE)
+        require(parameter, "values");
+}
+
+static void check_default(const struct cursor *parameter, json_t *types) {
+    struct document document = *parameter->document;
+    document.types = types;
+    struct cursor usual =
+        cursor_root(&document, json_object_get(parameter->value, "default"), parameter->value);
+    usual.parent = parameter;
+    usual.key = "default";
+    if (usual.given)
+        cursor_check(&usual);
+}
+
+static void read_parameters(const struct cursor *header, json_t *types, struct effect *effect) {
+    struct scope *scope = header->document->scope;
+    struct cursor parameters = cursor_key(header, "parameters");
+    const char *name = NULL;
+    json_t *declaration = NULL;
+    json_object_foreach (parameters.value, name, declaration) {
+        struct cursor parameter = cursor_key(&parameters, name);
+        check_name(scope, name, cursor_place(&parameter));
+        for (size_t i = 0; i < COUNT(parameter_kinds); i++) {
+            if (strcmp(parameter_kinds[i].type, cursor_string(&parameter, "type")) != 0)
+                continue;
+            check_for_shader(&parameter, parameter_kinds[i].kind);
+            vector_push(scope, &effect->parameters, {name, parameter_kinds[i].kind});
+        }
+        check_default(&parameter, types);
+    }
+}
+
+static void read_stages(const struct cursor *header, struct effect *effect) {
+    struct scope *scope = header->document->scope;
+    struct cursor stages = cursor_key(header, "stages");
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        struct cursor order = cursor_key(&stages, stage_names[stage]);
+        const char *function = scope_format(scope, "%s_%s", effect->name, stage_names[stage]);
+        effect->order[stage] = (int)json_number_value(order.value);
+        if (order.given && !strstr(effect->source, function))
+            fail_at(scope, ERROR_BAD_EFFECT, cursor_place(&order),
+                    "The stage \"%s\" has no function. Add \"void %s(inout Water water)\".",
+                    order.key, function);
+    }
+}
+
+static unsigned fields_of(const struct cursor *header) {
+    struct cursor list = cursor_key(header, "fields");
+    unsigned fields = 0;
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        struct cursor item = cursor_item(&list, i);
+        fields |= 1U << choice_index(&item);
+    }
+    return fields;
+}
+
+json_t *header_read(const struct document *headers, json_t *types, const struct file *file,
+                    struct effect *effect) {
+    struct scope *scope = headers->scope;
+    check_name(scope, effect->name, (struct place){0});
+    struct file text = {file->path, header_text(file->bytes)};
+    if (!text.bytes.size)
+        fail(scope, ERROR_BAD_EFFECT,
+             "An effect must be UTF-8 and start with its header: JSON between /*{ and }*/.");
+    struct cursor header =
+        cursor_root(headers, json_read(scope, &text), json_object_get(headers->types, "effect"));
+    struct cursor format = cursor_key(&header, "format");
+    if (json_number_value(format.value) > NEWEST_FORMAT)
+        fail_at(scope, ERROR_BAD_EFFECT, cursor_place(&format),
+                "This tarn reads effects up to format %d. Use a newer tarn.", NEWEST_FORMAT);
+    cursor_check(&header);
+    effect->file = file->path;
+    effect->source = source_of(scope, file->bytes);
+    effect->fields = fields_of(&header);
+    read_stages(&header, effect);
+    read_parameters(&header, types, effect);
+    return header.value;
+}

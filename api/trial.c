@@ -1,0 +1,74 @@
+#include "api/trial.h"
+
+#include <string.h>
+
+struct trial {
+    struct programs *programs;
+    struct settings settings;
+};
+
+static void compile(struct scope *scope, void *context) {
+    struct trial *trial = context;
+    programs_get(scope, trial->programs, &trial->settings);
+}
+
+static int last_line(const char *source) {
+    int line = 1;
+    for (; (source = strchr(source, '\n')) && *++source;)
+        line++;
+    return line;
+}
+
+/* The last setting is on trial. A slip such as an open brace only shows after its file's end. */
+static void try_settings(struct scope *scope, struct trial trial, const char *circumstance) {
+    const struct effect *effect = trial.settings.items[trial.settings.count - 1].effect;
+    struct error error;
+    if (scope_try(scope, compile, &trial, &error))
+        return;
+    bool is_inside = strcmp(error.file, effect->file) == 0;
+    fail_at(
+        scope, error.code,
+        (struct place){effect->file, .line = is_inside ? error.line : last_line(effect->source)},
+        "%s%s%s", error.detail, circumstance,
+        is_inside ? ""
+                  : ". Check the braces, that each stage is \"void NAME(inout Water water)\", "
+                    "and that no name is taken.");
+}
+
+static size_t variants_of(const struct catalog *catalog, const struct effect *effect,
+                          const struct parameter *parameter) {
+    if (parameter->kind != PARAMETER_CHOICE)
+        return parameter->kind == PARAMETER_SWITCH || parameter->kind == PARAMETER_IMAGE ? 2 : 1;
+    json_t *all = json_object_get(json_object_get(catalog->effects, effect->name), "parameters");
+    return json_array_size(json_object_get(json_object_get(all, parameter->name), "values"));
+}
+
+static void try_alone(struct scope *scope, const struct catalog *catalog, struct programs *programs,
+                      const struct effect *effect) {
+    struct value *values = NEW(scope, struct value, effect->parameters.count);
+    struct trial trial = {programs, {&(struct setting){effect, values}, 1, 1}};
+    try_settings(scope, trial, "");
+    for (size_t i = 0; i < effect->parameters.count; i++) {
+        const struct parameter *parameter = &effect->parameters.items[i];
+        for (size_t choice = 1; choice < variants_of(catalog, effect, parameter); choice++) {
+            values[i].choice = (int)choice;
+            try_settings(scope, trial,
+                         scope_format(scope, " (when \"%s\" is %zu)", parameter->name, choice));
+        }
+        values[i].choice = 0;
+    }
+}
+
+void plugins_try(struct scope *scope, const struct catalog *catalog, struct programs *programs) {
+    struct scope *scratch = scope_create_child(scope);
+    struct trial together = {.programs = programs};
+    vector_each (effect, &catalog->compiled) {
+        vector_push(scratch, &together.settings,
+                    {effect, NEW(scratch, struct value, effect->parameters.count)});
+        if (together.settings.count <= catalog->built_in_count)
+            continue;
+        try_alone(scratch, catalog, programs, effect);
+        try_settings(scratch, together, " (beside the other effects)");
+    }
+    scope_destroy(scratch);
+}

@@ -1,0 +1,44 @@
+#include "server/documents.h"
+
+#include "api/describe/lists.h"
+#include "api/describe/reference.h"
+#include "api/describe/schema.h"
+#include "render/base/text.h"
+#include "server/http/problem.h"
+#include "server/http/routes.h"
+#include "server/version.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *describe_service(struct scope *scope, const struct catalog *catalog) {
+    struct service_facts facts = {VERSION, routes_operations(scope), problem_status};
+    return describe_openapi(scope, catalog, &facts);
+}
+
+static const struct {
+    const char *name;
+    json_t *(*json)(struct scope *, const struct catalog *);
+    const char *(*text)(struct scope *, const struct catalog *);
+} documents[] = {
+    {"effects", .json = describe_effects},     {"styles", .json = describe_styles},
+    {"schema", .json = describe_schema},       {"openapi", .json = describe_service},
+    {"reference", .text = describe_reference},
+};
+
+static const char *as_text(struct scope *scope, const json_t *json) {
+    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    scope_defer(scope, free, text);
+    return scope_format(scope, "%s\n", text);
+}
+
+const char *document_write(struct scope *scope, const struct catalog *catalog, const char *name) {
+    struct names names = {0};
+    for (size_t i = 0; i < COUNT(documents); i++) {
+        if (strcmp(name, documents[i].name) == 0)
+            return documents[i].text ? documents[i].text(scope, catalog)
+                                     : as_text(scope, documents[i].json(scope, catalog));
+        names_add(scope, &names, documents[i].name);
+    }
+    fail(scope, ERROR_BAD_USAGE, "Name one document to describe: %s.", names_join(scope, &names));
+}

@@ -1,0 +1,169 @@
+#include "tests/server/harness.h"
+#include "tests/support/png_file.h"
+
+#define HEADER(parameters)                                                                         \
+    "/*{\n\"description\": \"d\",\n\"stages\": {\"paint\": 90},\n\"parameters\": {\n" parameters   \
+    "\n}}*/\n"
+#define LEVEL(rest) "\"level\": {\"type\": \"number\", \"description\": \"d\",\n" rest "}"
+#define SOUND_LEVEL LEVEL("\"range\": [0, 1], \"default\": 0.5")
+#define PAINT(body) "void glow_paint(inout Water water) {\n" body "\n}\n"
+#define GLOW HEADER(SOUND_LEVEL) PAINT("water.color = vec3(glow_level);")
+#define STYLE(effects) "{\"description\": \"d\",\n\"effects\": {\n" effects "}}"
+
+static void enter_folder(void) {
+    ck_assert_int_eq(chdir(test_folder()), 0);
+    test_write_text(".", "scene.json", SCENE);
+}
+
+static const struct {
+    const char *name, *text;
+    int line;
+    const char *words;
+} broken[] = {
+    {"glow.glsl", PAINT(""), 1, "start with its header"},
+    {"glow.glsl", HEADER("\"a\": ,"), 5, "not valid JSON"},
+    {"glow.glsl", "/*{\n\"format\": 2, \"novelty\": 1}*/", 2, "newer tarn"},
+    {"tint.glsl", GLOW, 1, "already an effect"},
+    {"seed.glsl", GLOW, 1, "key of the scene"},
+    {"where.glsl", GLOW, 1, "key of the scene"},
+    {"my-glow.glsl", GLOW, 1, "cannot be a name"},
+    {"glow.glsl", HEADER("\"a__b\": {\"type\": \"image\", \"description\": \"d\"}") PAINT(""), 5,
+     "cannot be a name"},
+    {"glow.glsl", HEADER("\"a\": {\"type\": \"colour\", \"description\": \"d\"}") PAINT(""), 5,
+     "Did you mean \"color\""},
+    {"glow.glsl", HEADER(LEVEL("\"range\": [0, 1]")) PAINT(""), 5, "\"default\" is missing"},
+    {"glow.glsl", HEADER(LEVEL("\"range\": [0, 1], \"default\": 2")) PAINT(""), 6, "from 0 to 1"},
+    {"glow.glsl", HEADER(SOUND_LEVEL), 3, "void glow_paint(inout Water water)"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) PAINT("water.color = absent;"), 9, "absent"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) PAINT("\nwater.color = = 1;"), 10, "does not compile"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) "void glow_paint(inout Water water) {\n", 8, "braces"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) PAINT("\n#ifdef WITH_tint\nabsent();\n#endif"), 11,
+     "beside the other"},
+    {"glow.glsl",
+     HEADER("\"on\": {\"type\": \"boolean\", \"default\": false, \"description\": \"d\"}")
+         PAINT("float list[glow_on ? -1 : 1];"),
+     8, "when \"on\""},
+    {"glow.glsl",
+     HEADER("\"mode\": {\"type\": \"choice\", \"values\": [\"a\", \"b\", \"c\"], \"default\": "
+            "\"a\", \"description\": \"d\"}") PAINT("float list[2 - glow_mode];"),
+     8, "when \"mode\" is 2"},
+    {"pixel.json", STYLE(""), 1, "already a style"},
+    {"own.json", STYLE("\"tint\": true,\n\"tnit\": true"), 4, "Did you mean \"tint\""},
+    {"own.json", STYLE("\"noise\": {\n\"image\": \"absent.png\"}"), 4, "fx/absent.png"},
+};
+
+START_TEST(a_broken_plugin_is_reported_with_its_line) {
+    test_write_text(".", FORMAT("fx/%s", broken[_i].name), broken[_i].text);
+    struct test_outcome outcome = TARN("render", "scene.json", "-o", "a.png", "--effects", "fx");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, FORMAT("fx/%s:%d: ", broken[_i].name, broken[_i].line));
+    assert_contains(outcome.err, broken[_i].words);
+}
+END_TEST
+
+START_TEST(the_service_does_not_start_with_a_broken_plugin) {
+    test_write_text(".", "fx/glow.glsl", HEADER(SOUND_LEVEL) PAINT("water.color = absent;"));
+    setenv("TARN_EFFECTS", "fx", true);
+    struct test_outcome outcome = TARN("serve", "--listen", "127.0.0.1:0", "--workers", "2");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "fx/glow.glsl:9: ");
+    ck_assert_int_eq(TARN("describe", "effects", "--effects", "absent").status, 2);
+}
+END_TEST
+
+static const char *as_on_windows(const char *text) {
+    struct text saved = {.scope = test_scope()};
+    text_add(&saved, "\xef\xbb\xbf");
+    for (; *text; text++)
+        text_add(&saved, "%s%c", *text == '\n' ? "\r" : "", *text);
+    return text_string(&saved);
+}
+
+START_TEST(a_byte_order_mark_and_crlf_change_nothing) {
+    test_write_text(".", "unix/glow.glsl", GLOW);
+    test_write_text(".", "windows/glow.glsl", as_on_windows(GLOW));
+    test_write_text(".", "windows/own.json", as_on_windows(STYLE("\"glow\": true")));
+    struct bytes plain = rendered("scene.json", WORDS("--effects=unix", "--set=water.glow=true"));
+    ck_assert(same_bytes(plain, rendered("scene.json", WORDS("--effects=windows", "--style=own"))));
+    ck_assert(!same_bytes(plain, rendered("scene.json", NULL)));
+}
+END_TEST
+
+START_TEST(a_replacement_worker_has_the_plugins_and_pictures_of_the_start) {
+    test_write(".", "fx/art/grain.png", test_png_of_positions(64, 64));
+    test_write_text(".", "fx/glow.glsl",
+                    HEADER("\"image\": {\"type\": \"image\", \"description\": \"d\"}")
+                        PAINT("water.color = image_at(glow_image, water.plane).rgb;"));
+    test_write_text(".", "fx/own.json", STYLE("\"glow\": {\"image\": \"art/grain.png\"}"));
+    struct bytes expected = rendered("scene.json", WORDS("--effects=fx", "--style=own"));
+    ck_assert(same_bytes(
+        expected,
+        rendered("scene.json", WORDS("--effects=fx", "--set=water.glow.image=fx/art/grain.png"))));
+
+    struct service service = service_start(WORDS("--effects", "fx"));
+    pid_t first = service_worker(&service, 0);
+    ck_assert_int_eq(rename("fx", "moved"), 0);
+    ck_assert_int_eq(kill(first, SIGKILL), 0);
+    service_worker(&service, 1);
+    ck_assert(same_bytes(expected, picture_of(post(&service, "?water.style=own", SCENE))));
+    assert_contains((const char *)ask(&service, "/v1/effects", NULL).body.data, "\"glow\"");
+    assert_contains((const char *)ask(&service, "/v1/schema.json", NULL).body.data, "\"own\"");
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on) {
+    test_write_text(".", "fx/dull.json", STYLE("\"reflection\": true, \"sky\": false"));
+    struct bytes dull = rendered("scene.json", WORDS("--effects=fx", "--style=dull"));
+    ck_assert(!same_bytes(
+        dull, rendered("scene.json", WORDS("--effects=fx", "--style=dull", "--set=sky.clouds=1"))));
+    ck_assert(same_bytes(
+        dull, rendered("scene.json", WORDS("--effects=fx", "--style=dull", "--set=sky=false"))));
+}
+END_TEST
+
+START_TEST(an_error_from_the_sketch_names_the_scene) {
+    test_write_text(".", "odd.json", "{\"tilemap\": {\"rows\": [\"~?\"]}}");
+    assert_contains(TARN("render", "odd.json", "-o", "a.png").err, "odd.json: /tilemap/rows/0: ");
+}
+END_TEST
+
+START_TEST(the_example_plugin_draws) {
+    struct bytes with = rendered(new_file("scene.json", SCENE),
+                                 WORDS("--effects=examples/plugins", "--style=lagoon"));
+    struct bytes without = rendered(
+        new_file("scene.json", SCENE),
+        WORDS("--effects=examples/plugins", "--style=lagoon", "--set=water.caustics=false"));
+    ck_assert(!same_bytes(with, without));
+}
+END_TEST
+
+static const char *block_of_the_guide(const char *opening) {
+    const char *start = strstr(text_of("docs/plugins.md"), opening) + strlen(opening);
+    return FORMAT("%.*s", (int)(strstr(start, "```") - start), start);
+}
+
+START_TEST(the_guides_effect_and_style_draw) {
+    const char *folder = test_folder();
+    test_write_text(folder, "pulse.glsl", block_of_the_guide("```glsl\n"));
+    test_write_text(folder, "pond.json", block_of_the_guide("```json\n"));
+    rendered(new_file("scene.json", SCENE), WORDS("--effects", folder, "--style=pond"));
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("plugins");
+    TCase *tests = tcase_create("plugins"), *example = tcase_create("example");
+    tcase_add_checked_fixture(tests, enter_folder, NULL);
+    tcase_add_loop_test(tests, a_broken_plugin_is_reported_with_its_line, 0, COUNT(broken));
+    tcase_add_test(tests, the_service_does_not_start_with_a_broken_plugin);
+    tcase_add_test(tests, a_byte_order_mark_and_crlf_change_nothing);
+    tcase_add_test(tests, a_replacement_worker_has_the_plugins_and_pictures_of_the_start);
+    tcase_add_test(tests, a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on);
+    tcase_add_test(tests, an_error_from_the_sketch_names_the_scene);
+    tcase_add_test(example, the_example_plugin_draws);
+    tcase_add_test(example, the_guides_effect_and_style_draw);
+    suite_add_tcase(suite, tests);
+    suite_add_tcase(suite, example);
+    return suite;
+}

@@ -1,0 +1,13 @@
+# The committed files that the program writes, each as DOCUMENT:FILE.
+GENERATED := reference:docs/reference.md schema:docs/scene.schema.json openapi:docs/openapi.json
+
+each_generated = set -e; for pair in $(GENERATED); do file=$${pair\#*:}; \
+	TARN_EFFECTS= $(BUILD)/tarn describe $${pair%:*} >$(BUILD)/generated.txt; $(1); done
+
+.PHONY: generated generated-check
+generated: $(BUILD)/tarn
+	@$(call each_generated,cp $(BUILD)/generated.txt $$file)
+
+generated-check: $(BUILD)/tarn
+	@$(call each_generated,diff -u $$file $(BUILD)/generated.txt || \
+		{ echo "$$file is stale. Run \`make generated\`." >&2; exit 1; })
