@@ -2,7 +2,7 @@
   "description": "Lets a pebbly bed show through the shallow edges.",
   "stages": {"paint": 25},
   "parameters": {
-    "strength": {"type": "number", "default": 0.45, "range": [0, 1],
+    "strength": {"type": "number", "default": 0.55, "range": [0, 1],
                  "description": "How clearly it shows at the very shore."},
     "reach": {"type": "number", "default": 11, "range": [1, 60], "unit": "pixels",
               "description": "How far out it can be seen."},
@@ -17,7 +17,7 @@
 void bed_paint(inout Water water) {
     vec2 at = water.position + water.slope * 0.9;
     float pebble = noise(at * vec2(0.3, 0.42), 60u).x;
-    vec4 bed = color_or(bed_color, water.base * vec3(0.5, 0.8, 0.6) + vec3(0.3, 0.3, 0.2));
+    vec4 bed = color_or(bed_color, water.base * vec3(0.5, 0.95, 0.7) + vec3(0.24, 0.3, 0.24));
     bed.rgb *= 1.0 + 0.16 * step(0.4, pebble) - 0.2 * step(pebble, -0.35);
     if (bed_image_given)
         bed = image_at(bed_image, at);

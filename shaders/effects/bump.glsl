@@ -10,11 +10,11 @@
              "description": "The width of one bump."},
     "light": {"type": "number", "default": 235, "range": [-360, 360], "unit": "degrees",
               "description": "Where the light comes from: 0 is right and 90 is down."},
-    "contrast": {"type": "number", "default": 0.17, "range": [0, 1],
+    "contrast": {"type": "number", "default": 0.24, "range": [0, 1],
                  "description": "How much the light and shade show."},
-    "shine": {"type": "number", "default": 0.55, "range": [0, 1],
+    "shine": {"type": "number", "default": 0.8, "range": [0, 1],
               "description": "How bright the highlights are."},
-    "steps": {"type": "integer", "default": 3, "range": [0, 16],
+    "steps": {"type": "integer", "default": 2, "range": [0, 16],
               "description": "The number of shades each way; 0 is smooth."},
     "image": {"type": "image",
               "description": "A seamless normal map to use instead of the built-in bumps."}
@@ -29,8 +29,8 @@ steady vec2 bump_sun;
 const vec2 BUMP_BREEZE = vec2(2.5, 1.0);
 
 void bump_prepare() {
-    bump_pace = pace(1.6);
-    bump_frequency = vec2(1.0, 1.6) / bump_size;
+    bump_pace = pace(1.2);
+    bump_frequency = vec2(1.0, 1.8) / bump_size;
     bump_sun = heading(bump_light);
 }
 
@@ -59,6 +59,6 @@ void bump_raise(inout Water water) {
 void bump_paint(inout Water water) {
     float lit = clamp(-dot(water.slope, bump_sun), -1.5, 1.5);
     water.color = shade(water.color, in_steps(lit, bump_steps) * bump_contrast);
-    float shine = in_steps(smoothstep(0.75, 1.5, lit + 0.3 * water.height), bump_steps);
+    float shine = in_steps(smoothstep(0.8, 1.35, lit + 0.3 * water.height), bump_steps);
     water.color = mix(water.color, mix(lighten(water.base, 0.9), vec3(1.0), 0.5), shine * bump_shine);
 }

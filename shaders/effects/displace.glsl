@@ -2,9 +2,9 @@
   "description": "Moves the artist's own pixels about with noise. Only water moves, and only onto water.",
   "stages": {"raise": 10, "paint": 5},
   "parameters": {
-    "amplitude": {"type": "number", "default": 3.2, "range": [0, 24], "unit": "pixels",
+    "amplitude": {"type": "number", "default": 2.4, "range": [0, 24], "unit": "pixels",
                   "description": "The furthest that a pixel moves."},
-    "size": {"type": "number", "default": 18, "range": [2, 256], "unit": "pixels",
+    "size": {"type": "number", "default": 40, "range": [2, 256], "unit": "pixels",
              "description": "The width of one swirl of the noise."},
     "velocity": {"type": "point", "default": [-5, -5], "unit": "pixels a second",
                  "description": "How the noise scrolls."},
@@ -20,7 +20,7 @@ void displace_prepare() {
 }
 
 vec3 displace_sample(vec2 at, uint key) {
-    at *= vec2(1.0, 1.6) / displace_size;
+    at *= vec2(1.0, 2.6) / displace_size;
     return displace_image_given ? image_noise(displace_image, at, key) : simplex(at, key + 100u);
 }
 

@@ -2,13 +2,13 @@
   "description": "Draws a net of foam, with a darker net beneath it.",
   "stages": {"paint": 56},
   "parameters": {
-    "size": {"type": "number", "default": 38, "range": [4, 512], "unit": "pixels",
+    "size": {"type": "number", "default": 46, "range": [4, 512], "unit": "pixels",
              "description": "The width of one cell of the net."},
     "thickness": {"type": "number", "default": 1.7, "range": [0, 32], "unit": "pixels",
                   "description": "The width of its lines."},
     "cells": {"type": "choice", "values": ["curved", "straight"], "default": "curved",
               "description": "The shape of the cells."},
-    "gaps": {"type": "number", "default": 0.45, "range": [0, 1],
+    "gaps": {"type": "number", "default": 0.4, "range": [0, 1],
              "description": "How much the light lines thin out and break."},
     "color": {"type": "color", "default": "#ffffff", "description": "The light foam."},
     "dark_color": {"type": "color", "default": "auto",
@@ -46,7 +46,7 @@ float foam_net(vec2 at, uint key) {
     }
     vec2 edges = 0.5 * (nearest.yz - nearest.x);
     // Lines swell where two edges are near at once, which rounds the corners.
-    return foam_cells == 1 ? edges.x : edges.x - 0.0035 / (edges.y + 0.025) + 0.008;
+    return foam_cells == 1 ? edges.x : edges.x * (1.0 - 0.85 * edges.x / (edges.y + 0.05)) - 0.006 / (edges.y + 0.05) + 0.02;
 }
 
 float foam_pattern(vec2 at, uint key) {
@@ -69,10 +69,10 @@ float foam_distance(Water water, vec2 at) {
 
 void foam_paint(inout Water water) {
     float width = 0.5 * foam_thickness * foam_frequency.y;
-    float dark = step(foam_distance(water, water.plane - foam_offset), width * 1.7);
+    float dark = step(foam_distance(water, water.plane - foam_offset), width * 1.2);
     vec4 shadow = color_or(foam_dark_color, water.color * vec3(0.87));
     water.color = lay_on(water.color, shadow, dark);
-    float thinning = foam_gaps * (1.0 + 1.6 * noise(water.plane * foam_frequency * 1.3, 81u).x);
+    float thinning = foam_gaps * (1.3 + 2.2 * noise(water.plane * foam_frequency * 0.9, 81u).x);
     float light = step(foam_distance(water, water.plane), width * (1.25 - 1.6 * max(thinning, 0.0)));
     water.color = lay_on(water.color, foam_color, light);
 }

@@ -7,6 +7,8 @@
                  "description": "How clearly things are mirrored; the rest is the water's colour."},
     "sky": {"type": "number", "default": 0.4, "range": [0, 1],
             "description": "How clearly the sky is mirrored."},
+    "sheen": {"type": "number", "default": 0, "range": [0, 1],
+              "description": "How much brighter the sky is in the crests."},
     "distortion": {"type": "number", "default": 3, "range": [0, 24], "unit": "pixels",
                    "description": "How far the waves push a reflection sideways."}
   }
@@ -17,5 +19,6 @@ void reflection_paint(inout Water water) {
     float push = clamp(water.slope.x, -2.0, 2.0) * reflection_distortion;
     vec4 thing = reflection_at(water, vec2(push, 0.0) + water.shift);
     water.color = lay_on(water.color, water.sky, reflection_sky * (1.0 - thing.a));
+    water.color = lighten(water.color, reflection_sheen * water.sky.a * step(0.42, water.height));
     water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.12), thing.a), reflection_strength);
 }

@@ -2,12 +2,12 @@
   "description": "Lays a water texture on the surface: pale lines of froth that ride the current.",
   "stages": {"paint": 55},
   "parameters": {
-    "strength": {"type": "number", "default": 0.4, "range": [0, 1],
+    "strength": {"type": "number", "default": 0.55, "range": [0, 1],
                  "description": "How clearly it shows."},
     "color": {"type": "color", "default": "auto",
               "description": "The colour of the lines; auto is a pale shade of the water."},
-    "size": {"type": "number", "default": 20, "range": [2, 256], "unit": "pixels",
-             "description": "The gap between lines. An image is shown at its own size at 20."},
+    "size": {"type": "number", "default": 16, "range": [2, 256], "unit": "pixels",
+             "description": "The gap between lines. An image is shown at its own size at 16."},
     "stretch": {"type": "number", "default": 1.3, "range": [0.25, 16],
                 "description": "How many times wider than high the pattern is."},
     "velocity": {"type": "point", "default": [2, 1], "unit": "pixels a second",
@@ -22,7 +22,7 @@ steady vec2 texture_frequency;
 steady vec4 texture_mean;
 
 void texture_prepare() {
-    texture_pace = pace(2.0);
+    texture_pace = pace(1.4);
     texture_frequency = vec2(1.0, texture_stretch) / texture_size;
     texture_mean = vec4(0.0);
     if (texture_image_given)
@@ -31,7 +31,7 @@ void texture_prepare() {
 }
 
 vec4 texture_detail(vec2 at, uint key) {
-    return image_at(texture_image, at * 20.0 / texture_size + 99.0 * random(vec2(0.0), key)) - texture_mean;
+    return image_at(texture_image, at * 16.0 / texture_size + 99.0 * random(vec2(0.0), key)) - texture_mean;
 }
 
 void texture_paint(inout Water water) {
@@ -47,8 +47,8 @@ void texture_paint(inout Water water) {
     vec2 sum = noise(first * texture_frequency, copies.key.x + 50u) * copies.weight.x +
                noise(second * texture_frequency + 0.5, copies.key.y + 50u) * copies.weight.y;
     // One noise's contour is the line, and the other decides where it shows: more in fast water.
-    float shown = clamp(sum.y * 2.0 + length(water.flow) * 0.018, 0.0, 1.0);
-    float line = in_steps(clamp(shown * 1.3 - abs(sum.x) * 8.0, 0.0, 1.0), 2.0);
+    float shown = clamp(sum.y * 1.8 + length(water.flow) * 0.016 - 0.05, 0.0, 1.0);
+    float line = in_steps(clamp(shown * 1.3 - abs(sum.x) * 9.0, 0.0, 1.0), 2.0);
     vec4 pale = color_or(texture_color, mix(lighten(water.base, 0.8), vec3(1.0), 0.35));
     water.color = lay_on(water.color, pale, line * texture_strength);
 }
