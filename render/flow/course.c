@@ -67,8 +67,11 @@ static void add_opening(struct planner *planner, int first, int side) {
     const struct chart *chart = planner->chart;
     struct opening opening = {0};
     int along = 1 - side % 2;
-    for (int cell = first; chart->cells[cell].passable > 0; cell = chart_beside(chart, cell, along))
+    int cell = first;
+    do {
         vector_push(planner->scope, &opening.cells, cell);
+        cell = chart_beside(chart, cell, along);
+    } while (chart->cells[cell].passable > 0);
     opening.middle = chart_place(chart, opening.cells.items[opening.cells.count / 2]);
     opening.is_narrow =
         2 * (int)opening.cells.count < (along ? chart->map.height : chart->map.width);
