@@ -11,8 +11,9 @@ import sys
 from pathlib import Path
 from typing import Any, Iterator
 
-from jsonschema import Draft202012Validator  # type: ignore
+from jsonschema import Draft202012Validator
 
+SCENE_IN_PROSE = r"```json\n(.*?)```|-d '(\{.*?)'"
 MUTATIONS = 1500
 ODD_VALUES: list[Any] = [None, True, False, 0, 1, 1.5, -1, 2.0, 1e12, "", "auto", "#abc", "#abcd",
                          "a.png", [], [1, 2], [1, 2, 3, 4], ["~"], {}, {"unknown": 1}]
@@ -22,7 +23,7 @@ def own_scenes() -> Iterator[Any]:
     for path in sorted(Path("examples").glob("*.json")):
         yield json.loads(path.read_text())
     for path in [Path("README.md"), *sorted(Path("docs").glob("*.md"))]:
-        for block, argument in re.findall(r"```json\n(.*?)```|-d '(\{.*?)'", path.read_text(), re.S):
+        for block, argument in re.findall(SCENE_IN_PROSE, path.read_text(), re.S):
             if '"tilemap"' in block + argument:
                 yield json.loads(block + argument)
 
