@@ -47,7 +47,7 @@ vec3 bump_sample(vec2 at, uint key) {
 }
 
 void bump_raise(inout Water water) {
-    Drift copies = drift(bump_pace, 2.0 * stagger(water.plane * 2.3));
+    Drift copies = drift(bump_pace, stagger(water.plane * 2.3));
     vec2 velocity = water.flow + BUMP_BREEZE;
     vec3 sum = bump_sample(water.plane - velocity * copies.age.x, copies.key.x * 2u) * copies.weight.x +
                bump_sample(water.plane - velocity * copies.age.y, copies.key.y * 2u) * copies.weight.y;

@@ -57,7 +57,7 @@ float foam_pattern(vec2 at, uint key) {
 // Under a current the two copies' distances are blended, so the net reshapes rather than fades.
 float foam_distance(Water water, vec2 at) {
 #ifdef WITH_flow
-    Drift copies = drift(foam_pace, 2.0 * stagger(water.position));
+    Drift copies = drift(foam_pace, stagger(water.position));
     vec2 distances = vec2(foam_pattern(at - water.flow * copies.age.x, copies.key.x),
                           foam_pattern(at - water.flow * copies.age.y, copies.key.y));
     distances += 0.12 * smoothstep(0.7, 0.1, copies.weight);

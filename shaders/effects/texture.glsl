@@ -35,7 +35,7 @@ vec4 texture_detail(vec2 at, uint key) {
 }
 
 void texture_paint(inout Water water) {
-    Drift copies = drift(texture_pace, 2.0 * stagger(water.plane * 1.7) + 0.25);
+    Drift copies = drift(texture_pace, stagger(water.plane * 1.7) + 0.25);
     vec2 velocity = water.flow + texture_velocity, at = water.plane + water.slope * 1.2;
     vec2 first = at - velocity * copies.age.x, second = at - velocity * copies.age.y;
     if (texture_image_given) {

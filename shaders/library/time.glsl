@@ -27,7 +27,7 @@ vec2 travel(float wavelength, float speed) {
 // A pattern that only moves on can never come back to its start. So two copies of it take turns:
 // each is carried along for a while, then swapped for another while it has no weight.
 struct Drift {
-    vec2 age;    // in seconds, from the middle of each copy's life
+    vec2 age;    // in seconds; the same wherever a copy shows, so that it keeps its shape
     vec2 weight; // the squares sum to 1, which keeps the contrast of unrelated patterns
     uvec2 key;   // tells the copies apart
 };
@@ -44,12 +44,12 @@ vec4 pace(float seconds) {
     return vec4(count * (loop_time / loop_seconds), loop_seconds / count, count, 1.0 / count);
 }
 
-// `offset` staggers the swaps, in lives.
+// `offset` staggers the swaps, in lives. Near 0.5, an uneven current stretches the copies least.
 Drift drift(vec4 pace, float offset) {
     vec2 lives = pace.x + offset + vec2(0.0, 0.5);
     vec2 whole = floor(lives), part = lives - whole;
     whole -= pace.z * floor((whole + 0.5) * pace.w);
-    return Drift((part - 0.5) * pace.y, arch(part), uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
+    return Drift((part - offset) * pace.y, arch(part), uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
 }
 
 // An offset for `drift` that changes slowly over the water, so that no swap is seen everywhere.
