@@ -65,8 +65,9 @@ static struct body read_body(const struct catalog *catalog, const struct cursor 
     json_t *presets = json_object_get(style, "effects");
     vector_each (effect, &catalog->compiled) {
         struct cursor holder = catalog_is_scene_wide(catalog, effect) ? *root : *json;
-        json_t *parameters = lay_over(scope, cursor_key(&holder, effect->name).value,
-                                      json_object_get(presets, effect->name));
+        struct cursor own = cursor_key(&holder, effect->name);
+        json_t *preset = json_object_get(presets, effect->name);
+        json_t *parameters = lay_over(scope, own.given || !preset ? own.value : NULL, preset);
         if (!parameters)
             continue;
         holder.value = json_owned(scope, json_pack("{s:O}", effect->name, parameters));

@@ -19,7 +19,7 @@ static int files_held(const struct service *service) {
     for (size_t i = 0; i < found.gl_pathc; i++) {
         char target[64] = "";
         count += readlink(found.gl_pathv[i], target, sizeof target - 1) > 0 &&
-                 strstr(target, "memfd:tarn-");
+                 (strstr(target, "memfd:tarn-order") || strstr(target, "memfd:tarn-result"));
     }
     globfree(&found);
     return count;
