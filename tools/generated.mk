@@ -11,3 +11,11 @@ generated: $(BUILD)/tarn
 generated-check: $(BUILD)/tarn
 	@$(call each_generated,diff -u $$file $(BUILD)/generated.txt || \
 		{ echo "$$file is stale. Run \`make generated\`." >&2; exit 1; })
+
+GALLERY := $(patsubst shaders/styles/%.json,docs/images/%.png,$(wildcard shaders/styles/*.json))
+
+.PHONY: gallery $(GALLERY)
+gallery: $(GALLERY)
+$(GALLERY): docs/images/%.png: examples/%.json $(BUILD)/tarn
+	$(BUILD)/tarn render $< -o $@ --device cpu \
+		--set output.frames=10 --set output.fps=10 --set output.compression=small

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 FRAMES, FPS = 60, 30
+STYLES = Path(__file__).resolve().parents[2] / "shaders" / "styles"
 
 # What is timed. Returns the size of its result in bytes.
 Run = Callable[[], int]
@@ -32,15 +33,16 @@ class Bench:
     folder: Path
     seeds: Iterator[int] = field(default_factory=lambda: itertools.count(1))
 
-    def scene(self, **changes: dict[str, object]) -> bytes:
+    def scene(self, **changes: object) -> bytes:
         """Lays `changes` over the scene's objects. A new seed each time defeats result caches."""
         scene = self.subject.scene | {"output": {"frames": FRAMES, "fps": FPS}}
         for key, change in changes.items():
             old = scene.get(key)
-            scene[key] = old | change if isinstance(old, dict) else change
+            scene[key] = (old | change if isinstance(old, dict) and isinstance(change, dict)
+                          else change)
         return json.dumps(scene | {"seed": next(self.seeds)}).encode()
 
-    def render(self, **changes: dict[str, object]) -> bytes:
+    def render(self, **changes: object) -> bytes:
         return self.service.render({"scene": self.scene(**changes)} | self.subject.files)
 
     @cached_property
@@ -71,8 +73,27 @@ def run_command(command: list[str], output: Path) -> int:
     return output.stat().st_size
 
 
-def request(bench: Bench, **changes: dict[str, object]) -> Run:
+def request(bench: Bench, **changes: object) -> Run:
     return lambda: len(bench.render(**changes))
+
+
+def plain_water(bench: Bench) -> Run:
+    style = json.loads((STYLES / "pixel.json").read_text())
+    return request(bench, water=dict.fromkeys(style["effects"], False), sky=False)
+
+
+def crowd(bench: Bench) -> Run:
+    width, height = bench.size
+    sprites = [{"image": "tarn:duck", "x": x * width // 100, "y": y * height // 100}
+               for y in range(1, 101) for x in range(100)]
+    return request(bench, sprites=sprites)
+
+
+def ponds(bench: Bench) -> Run:
+    sketch = {"rows": ["~." * 32, ".." * 32] * 32, "tile_size": 16}
+    scene = {"tilemap": sketch, "output": {"frames": FRAMES, "fps": FPS}}
+    return lambda: len(bench.service.render(
+        {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()}))
 
 
 def command_line(bench: Bench) -> Run:
@@ -120,6 +141,13 @@ JOBS = {
     "request": Job(f"a whole warm request for {FRAMES} frames", request, repeats=5),
     "still": Job("a whole warm request for one frame",
                  partial(request, output={"format": "png"}), repeats=5),
+    **{path.stem: Job(f"the request in the style {path.stem}",
+                      partial(request, water={"style": path.stem}), repeats=3)
+       for path in sorted(STYLES.glob("*.json"))},
+    "rain": Job("the request with rain", partial(request, water={"rain": True}), repeats=3),
+    "plain": Job("the request with every effect off", plain_water, repeats=3),
+    "sprites": Job("the request with 10,000 sprites", crowd),
+    "ponds": Job("1,024 separate ponds on a sketch of 1024x1024 pixels", ponds),
     "cold": Job("tarn render, from start to exit", command_line),
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
     "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",

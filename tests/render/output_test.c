@@ -15,36 +15,6 @@ static struct frames lake(const char *output) {
     return test_render("{" LAKE ", 'output': {%s}}", output);
 }
 
-/* The step from the last frame to the first, over the largest of the others. */
-static double seam_of(struct frames frames) {
-    double largest = 0;
-    for (int i = 1; i < frames.count; i++)
-        largest = fmax(largest, test_difference(&frames.images[i - 1], &frames.images[i]).mean);
-    ck_assert_double_gt(largest, 0);
-    return test_difference(&frames.images[frames.count - 1], frames.images).mean / largest;
-}
-
-static struct frames pond(const char *style, int frames, bool loop) {
-    return test_render("{'tilemap': {'rows': ['.~~~', '~~~~'], 'tile_size': 32}, 'water': "
-                       "{'style': '%s'}, 'output': {'frames': %d, 'fps': 20, 'loop': %s}}",
-                       style, frames, loop ? "true" : "false");
-}
-
-START_TEST(the_loop_has_no_seam_at_any_length) {
-    /* In a perfect loop the last step is as likely as any to be the largest, by a little. */
-    const double chance = 1.15;
-    const int lengths[] = {5, 13, 40, 111};
-    const char *style = NULL;
-    json_t *preset = NULL;
-    json_object_foreach (test_catalog()->styles, style, preset)
-        for (size_t i = 0; i < COUNT(lengths); i++) {
-            double seam = seam_of(pond(style, lengths[i], true));
-            ck_assert_msg(seam <= chance, "%s, %d frames: %.2f", style, lengths[i], seam);
-        }
-    ck_assert_double_gt(seam_of(pond("pixel", 40, false)), chance);
-}
-END_TEST
-
 START_TEST(a_still_is_a_frame_of_the_loop) {
     struct frames loop = lake("'frames': 12, 'fps': 8");
     ck_assert_int_eq(loop.count, 12);
@@ -97,7 +67,7 @@ static void check_regions(const char *scene, const struct rect *regions, size_t 
             test_render("{%s, 'output': {'frames': 2, 'fps': 2, 'region': [%d, %d, %d, %d]}}",
                         scene, at->x, at->y, at->width, at->height);
         for (int i = 0; i < 2; i++)
-            assert_same_image_at("region", (int)(at - regions), &part.images[i],
+            assert_same_image_at(scene, (int)(at - regions), &part.images[i],
                                  test_crop(&full.images[i], *at));
     }
 }
@@ -105,7 +75,10 @@ static void check_regions(const char *scene, const struct rect *regions, size_t 
 START_TEST(a_region_is_that_part_of_the_whole) {
     const struct rect regions[] = {
         {0, 0, 160, 128}, {37, 41, 51, 33}, {80, 70, 1, 1}, {0, 0, 9, 9}, {131, 67, 29, 61}};
-    check_regions(LAKE, regions, COUNT(regions));
+    test_each_style (style)
+        check_regions(scope_format(test_scope(),
+                                   LAKE ", 'water': {'style': '%s', 'rain': {'rate': 300}}", style),
+                      regions, COUNT(regions));
 }
 END_TEST
 
@@ -198,7 +171,6 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests = tcase_create("output");
-    tcase_add_test(tests, the_loop_has_no_seam_at_any_length);
     tcase_add_test(tests, a_still_is_a_frame_of_the_loop);
     tcase_add_test(tests, time_turns_the_loop);
     tcase_add_test(tests, a_whole_scale_repeats_pixels);

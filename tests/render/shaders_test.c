@@ -8,12 +8,6 @@
 
 #define POND "{'tilemap': {'rows': ['.~'], 'tile_size': 8}, 'output': {'frames': 2}}"
 
-static void override_effect(const struct effect *effect, const char *key, const char *value) {
-    const char *holder = catalog_is_scene_wide(test_catalog(), effect) ? "" : "water.";
-    test_override(
-        scope_format(test_scope(), "%s%s%s%s", holder, effect->name, *key ? "." : "", key), value);
-}
-
 static const char *write_shader(const struct settings *settings, enum shader_kind kind) {
     const char *source = assemble_source(test_scope(), settings, kind, LEAST_VARYINGS);
     ck_assert_mem_eq(source, "#version 300 es\n", 16);
@@ -33,9 +27,7 @@ static size_t validate_pond(const char *what) {
 }
 
 START_TEST(every_style_is_valid_es_300) {
-    const char *style = NULL;
-    json_t *preset = NULL;
-    json_object_foreach (test_catalog()->styles, style, preset) {
+    test_each_style (style) {
         test_override("water.style", style);
         ck_assert_uint_gt(validate_pond(style), 0);
     }
@@ -47,7 +39,7 @@ START_TEST(every_effect_is_valid_alone) {
     ck_assert_uint_eq(validate_pond("no effect"), 0);
     vector_each (effect, &test_catalog()->compiled) {
         test_only_effects(effect->name);
-        override_effect(effect, "", "true");
+        test_override_effect(effect, "", "true");
         ck_assert_uint_eq(validate_pond(effect->name), 1);
     }
 }
@@ -56,10 +48,10 @@ END_TEST
 static void turn_on_everything(bool with_images) {
     test_add_image("grey.png", test_image(4, 4, rgba(128, 128, 128, 255)));
     vector_each (effect, &test_catalog()->compiled) {
-        override_effect(effect, "", "true");
+        test_override_effect(effect, "", "true");
         vector_each (parameter, &effect->parameters)
             if (with_images && parameter->kind == PARAMETER_IMAGE)
-                override_effect(effect, parameter->name, "grey.png");
+                test_override_effect(effect, parameter->name, "grey.png");
     }
 }
 
@@ -94,9 +86,7 @@ END_TEST
 
 START_TEST(warming_compiles_every_style) {
     engine_warm(test_scope(), test_engine());
-    const char *style = NULL;
-    json_t *preset = NULL;
-    json_object_foreach (test_catalog()->styles, style, preset) {
+    test_each_style (style) {
         test_override("water.style", style);
         ck_assert_int_eq(misses_of_a_render(), 0);
     }
@@ -110,9 +100,10 @@ static void set_numbers(const struct effect *effect, size_t end) {
         json_t *own = json_object_get(json_object_get(header, "parameters"), parameter->name);
         double bound = json_number_value(json_array_get(json_object_get(own, "range"), end));
         if (parameter->kind == PARAMETER_NUMBER)
-            override_effect(effect, parameter->name, scope_format(test_scope(), "%.17g", bound));
+            test_override_effect(effect, parameter->name,
+                                 scope_format(test_scope(), "%.17g", bound));
         if (parameter->kind == PARAMETER_COLOR)
-            override_effect(effect, parameter->name, end ? "#123" : "#abcdef80");
+            test_override_effect(effect, parameter->name, end ? "#123" : "#abcdef80");
     }
 }
 

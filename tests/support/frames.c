@@ -26,6 +26,13 @@ const struct catalog *test_catalog(void) {
     return catalog;
 }
 
+const char *test_style_after(const char *name) {
+    json_t *styles = test_catalog()->styles;
+    return json_object_iter_key(
+        name ? json_object_iter_next(styles, json_object_iter_at(styles, name))
+             : json_object_iter(styles));
+}
+
 static struct bytes quoted_text(const char *format, va_list arguments) {
     char *text = NULL;
     int size = vasprintf(&text, format, arguments);
@@ -69,14 +76,17 @@ void test_override(const char *path, const char *value) {
     vector_push(test_scope(), &next_request.overrides, {path, value});
 }
 
+void test_override_effect(const struct effect *effect, const char *key, const char *value) {
+    const char *holder = catalog_is_scene_wide(test_catalog(), effect) ? "" : "water.";
+    test_override(
+        scope_format(test_scope(), "%s%s%s%s", holder, effect->name, *key ? "." : "", key), value);
+}
+
 void test_only_effects(const char *names) {
-    struct scope *scope = test_scope();
-    const char *words = scope_format(scope, " %s ", names);
-    vector_each (effect, &test_catalog()->compiled) {
-        const char *holder = catalog_is_scene_wide(test_catalog(), effect) ? "" : "water.";
-        if (!strstr(words, scope_format(scope, " %s ", effect->name)))
-            test_override(scope_format(scope, "%s%s", holder, effect->name), "false");
-    }
+    const char *words = scope_format(test_scope(), " %s ", names);
+    vector_each (effect, &test_catalog()->compiled)
+        if (!strstr(words, scope_format(test_scope(), " %s ", effect->name)))
+            test_override_effect(effect, "", "false");
 }
 
 static struct request take_request(struct scope *scope, struct bytes scene) {
@@ -293,6 +303,13 @@ struct frames test_decode(struct bytes file) {
 struct image *test_image(int width, int height, pixel color) {
     struct image *image = image_create(test_scope(), width, height);
     test_fill(image, image_rect(image), color);
+    return image;
+}
+
+struct image *test_chart(int width, int height) {
+    struct image *image = image_create(test_scope(), width, height);
+    rect_each (x, y, image_rect(image))
+        *image_at(image, x, y) = rgba(x % 256, y % 256, 200, 255);
     return image;
 }
 

@@ -18,6 +18,10 @@ struct frames {
 
 struct engine *test_engine(void);
 const struct catalog *test_catalog(void);
+/* The first style after NULL, and NULL after the last. */
+const char *test_style_after(const char *name);
+#define test_each_style(name)                                                                      \
+    for (const char *name = test_style_after(NULL); name; name = test_style_after(name))
 
 /* Files for the rest of the test's renders. A name that is given again is replaced. */
 void test_add_file(const char *name, struct bytes content);
@@ -26,6 +30,8 @@ void test_add_image(const char *name, const struct image *image);
 PRINTF_LIKE(2) void test_add_text(const char *name, const char *format, ...);
 /* For the next render only. The value is taken as it is. */
 void test_override(const char *path, const char *value);
+/* The same for a parameter of an effect, or with "" for the effect itself. */
+void test_override_effect(const struct effect *effect, const char *key, const char *value);
 /* For the next render only: turns off every effect, the sky too, that is not among these words. */
 void test_only_effects(const char *names);
 
@@ -43,6 +49,8 @@ PRINTF_LIKE(1) struct request test_request(const char *scene, ...);
 struct frames test_decode(struct bytes file);
 
 struct image *test_image(int width, int height, pixel color);
+/* Opaque, with each pixel's x in its red and its y in its green. */
+struct image *test_chart(int width, int height);
 void test_fill(const struct image *image, struct rect area, pixel color);
 struct image *test_crop(const struct image *image, struct rect area);
 /* The bounds of the pixels of exactly this colour; all zeros if there are none. */
