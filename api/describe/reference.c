@@ -35,8 +35,17 @@ static void add_span(struct page *page, const char *before, const json_t *pair) 
         text_add(&page->text, " to %.10g", high);
 }
 
+/* Another name for a type, which tells the reader nothing. */
+static bool is_alias(const json_t *declaration) {
+    return json_object_size(declaration) == 1;
+}
+
 static void add_type(struct page *page, const json_t *declaration) {
     const json_t *types = page->catalog->types;
+    const json_t *named =
+        json_object_get(types, json_string_value(json_object_get(declaration, "type")));
+    if (is_alias(named))
+        declaration = named;
     const char *name = json_string_value(json_object_get(declaration, "type"));
     json_t *forms = json_object_get(declaration, "forms"), *item = NULL;
     json_t *items = json_object_get(declaration, "items");
@@ -166,7 +175,7 @@ const char *describe_reference(struct scope *scope, const struct catalog *catalo
                          "prints this page from the declarations that the parser uses, and "
                          "`make generated` rewrites it.\n\n## The scene\n");
     json_object_foreach (catalog->types, name, value)
-        if (!json_object_get(catalog->effects, name))
+        if (!json_object_get(catalog->effects, name) && !is_alias(value))
             add_named_type(&page, name, value);
     text_add(&page.text, "\n## Effects\n\nAn effect takes an object of parameters, which is laid "
                          "over the style's, `true` to turn it on, or `false` to turn it off.\n");

@@ -15,7 +15,8 @@ static struct value read_value(const struct parameter *parameter, const struct c
         break;
     case PARAMETER_MATRIX:
         for (size_t i = 0; i < COUNT(value.numbers); i++)
-            value.numbers[i] = (float)json_number_value(json_array_get(json_array_get(json->value, i / 3), i % 3));
+            value.numbers[i] =
+                (float)json_number_value(json_array_get(json_array_get(json->value, i / 3), i % 3));
         break;
     case PARAMETER_COLOR:
         value.numbers[3] = -1;

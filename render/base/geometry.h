@@ -87,6 +87,11 @@ static inline struct rect rect_union(struct rect a, struct rect b) {
                          max_int(a.y + a.height, b.y + b.height) - y};
 }
 
+/* One of the bands of `rows` rows that a rectangle is cut into, from the top. */
+static inline struct rect rect_band(struct rect rect, int rows, int band) {
+    return rect_intersect(rect, (struct rect){rect.x, rect.y + band * rows, rect.width, rows});
+}
+
 static inline struct rect rect_grow(struct rect rect, int by) {
     return (struct rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
 }

@@ -31,8 +31,7 @@ struct survey {
 static void survey_band(void *context, int band) {
     const struct survey *survey = context;
     struct rect whole = survey->canvas.rect;
-    struct rect area = rect_intersect(
-        whole, (struct rect){whole.x, whole.y + band * BIN_SIZE, whole.width, BIN_SIZE});
+    struct rect area = rect_band(whole, BIN_SIZE, band);
     canvas_clear(&survey->canvas, area, 0);
     canvas_paint(&survey->canvas, area, &survey->layout, NULL);
     uint8_t *samples = survey->canvas.body + rect_index(whole, area.x, area.y);

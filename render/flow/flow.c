@@ -52,8 +52,7 @@ static struct velocity undercurrent_at(const void *context, struct point at) {
 static void paint_band(void *context, int band) {
     const struct painting *painting = context;
     struct rect window = painting->canvas->rect;
-    struct rect area = rect_intersect(
-        window, (struct rect){window.x, window.y + band * BIN_SIZE, window.width, BIN_SIZE});
+    struct rect area = rect_band(window, BIN_SIZE, band);
     rect_each (x, y, area) {
         size_t index = rect_index(window, x, y);
         if ((painting->canvas->body[index] & BODY_NUMBER) != painting->body)

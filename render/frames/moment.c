@@ -15,8 +15,9 @@ struct moment moment_create(struct scope *scope, const struct stage *stage, int 
             moment.reflections = layout_create(scope, &poses.reflections, lens, stage->window);
     }
     if (stage->fields & FIELD_RIPPLES) {
+        double work = 0;
         struct ripples ripples =
-            stir_water(scope, &stage->troupe, moment.clock, stage_map_area(stage));
+            stir_water(scope, &stage->troupe, moment.clock, stage_map_area(stage), &work);
         moment.ripples = ripples_lay_out(scope, &ripples, lens->density, stage->window);
     }
     return moment;
@@ -39,10 +40,12 @@ static void paint_art(const struct stage *stage, const struct clock *clock, stru
     for (int y = area.y; y < area.y + area.height; y++) {
         pixel *art = stage->planes[PLANE_ART] + rect_index(stage->window, area.x, y);
         const pixel *now = fresh.under + rect_index(area, area.x, y);
+        const uint8_t *bodies = stage->still.body + rect_index(stage->window, area.x, y);
         /* Where the shore has moved in, the art must not depend on which frame came before. */
-        const pixel plain = stage->water_colors[0];
-        for (int x = 0; x < area.width; x++)
+        for (int x = 0; x < area.width; x++) {
+            pixel plain = stage->water_colors[max_int((bodies[x] & BODY_NUMBER) - 1, 0)];
             art[x] = with_alpha(now[x] ? now[x] : plain, alpha_of(art[x]));
+        }
     }
     scope_destroy(scratch);
 }

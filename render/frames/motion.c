@@ -59,26 +59,25 @@ static double mark_stamps(const struct stage *stage, struct blocks *blocks,
     return work;
 }
 
-/* Returns the work that the frame will be. */
-static double mark_frame(struct scope *scope, struct stage *stage, int frame) {
+/* Adds the work that the frame will be. */
+static void mark_frame(struct scope *scope, struct stage *stage, int frame, double *work) {
     struct clock clock = clock_at(&stage->scene->output, frame);
-    double work = 0;
     if (frame == 0 || stage->sprites_move) {
         struct poses poses = sprites_pose(scope, &stage->troupe, clock, CAST_MOVING);
         stage->sprites_move = poses.sprites.count;
-        work += mark_stamps(stage, &stage->live, &poses.sprites);
+        *work += mark_stamps(stage, &stage->live, &poses.sprites);
         if (stage->fields & FIELD_SCENERY)
-            work += mark_stamps(stage, &stage->live_planes[PLANE_SCENERY], &poses.sprites);
+            *work += mark_stamps(stage, &stage->live_planes[PLANE_SCENERY], &poses.sprites);
         if (stage->fields & FIELD_REFLECTIONS)
-            work += mark_stamps(stage, &stage->live_planes[PLANE_REFLECTIONS], &poses.reflections);
+            *work += mark_stamps(stage, &stage->live_planes[PLANE_REFLECTIONS], &poses.reflections);
     }
     if (stage->fields & FIELD_RIPPLES) {
-        struct ripples ripples = stir_water(scope, &stage->troupe, clock, stage_map_area(stage));
+        struct ripples ripples =
+            stir_water(scope, &stage->troupe, clock, stage_map_area(stage), work);
         vector_each (ripple, &ripples)
-            work += PLACING_WORK + blocks_mark(&stage->live_planes[PLANE_RIPPLES],
-                                               ripple_bounds(ripple, stage->camera.lens.density));
+            *work += PLACING_WORK + blocks_mark(&stage->live_planes[PLANE_RIPPLES],
+                                                ripple_bounds(ripple, stage->camera.lens.density));
     }
-    return work;
 }
 
 void stage_find_motion(struct scope *scope, struct stage *stage, const struct stamps *map) {
@@ -89,8 +88,9 @@ void stage_find_motion(struct scope *scope, struct stage *stage, const struct st
     double work = 0;
     for (int frame = 0; frame < frames_to_render(&stage->scene->output); frame++) {
         struct scope *scratch = scope_create_child(scope);
-        work += mark_frame(scratch, stage, frame);
-        limit_check(scope, LIMIT_WORK, work, (struct place){.pointer = "/sprites"});
+        mark_frame(scratch, stage, frame, &work);
+        limit_check(scope, LIMIT_WORK, work,
+                    (struct place){.pointer = stage->scene->sprites.count ? "/sprites" : "/water"});
         scope_destroy(scratch);
     }
     if (!stage->live_planes[PLANE_RIPPLES].any)

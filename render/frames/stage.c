@@ -27,11 +27,11 @@ static struct wettings find_water(struct scope *scope, const struct scene *scene
 static struct rect choose_window(struct scope *scope, const struct stage *stage, bool has_water) {
     const struct camera *camera = &stage->camera;
     int margin = has_water ? ceil_int(SHORE_REACH * camera->lens.density) + 1 : 0;
-    /* A pool's far end, and all that is above it, bear on every pixel of it. */
-    bool everything = stage->fields & (FIELD_POOLS | FIELD_SCENERY);
-    struct rect window =
-        everything ? camera->map : rect_intersect(rect_grow(camera->sweep, margin), camera->map);
-    limit_check_size(scope, window.width, window.height,
+    struct rect window = rect_intersect(rect_grow(camera->sweep, margin), camera->map);
+    if (stage->fields & FIELD_SCENERY) /* anything above may be mirrored */
+        window = rect_union(window, (struct rect){window.x, 0, 1, 1});
+    struct rect largest = stage->fields & FIELD_POOLS ? camera->map : window;
+    limit_check_size(scope, largest.width, largest.height,
                      (struct place){.pointer = "/output/scale"});
     return window;
 }
@@ -43,9 +43,7 @@ struct rect stage_map_area(const struct stage *stage) {
 
 static void paint_band(void *context, int band) {
     const struct stage *stage = context;
-    struct rect window = stage->window;
-    struct rect area = rect_intersect(
-        window, (struct rect){window.x, window.y + band * BIN_SIZE, window.width, BIN_SIZE});
+    struct rect area = rect_band(stage->window, BIN_SIZE, band);
     stage_paint(stage, NULL, &stage->still, area);
     for (enum plane plane = PLANE_REFLECTIONS; plane <= PLANE_SCENERY; plane++)
         if (stage->planes[plane])
@@ -69,7 +67,8 @@ static void measure_water(struct scope *scope, struct stage *stage, const struct
     const struct scene *scene = stage->scene;
     measure_shore(scope, &stage->still, stage->camera.lens.density);
     if (stage->fields & FIELD_POOLS) {
-        struct pools pools = pools_find(scope, &stage->still);
+        struct pools pools =
+            pools_find(scope, stamps, &stage->camera.lens, stage->camera.map, stage->window);
         stage->planes[PLANE_POOLS_ACROSS] = pools.across;
         stage->planes[PLANE_POOLS_DOWN] = pools.down;
     }
@@ -79,8 +78,7 @@ static void measure_water(struct scope *scope, struct stage *stage, const struct
         scope_reserve(scope, rect_area(stage->window), sizeof(pixel));
     fill_row(flow, STILL_WATER, rect_area(stage->window));
     for (size_t i = 0; i < scene->bodies.count; i++)
-        if (scene->bodies.items[i].flow)
-            flow_paint(scope, scene, stamps, (int)i + 1, &stage->still, &stage->camera.lens, flow);
+        flow_paint(scope, scene, stamps, (int)i + 1, &stage->still, &stage->camera.lens, flow);
 }
 
 struct stage *stage_prepare(struct scope *scope, const struct scene *scene) {

@@ -1,11 +1,14 @@
 #include "render/frames/stir.h"
 
+#include "render/base/limits.h"
 #include "render/base/random.h"
 
 enum {
     RAIN_CELL = 128,
     RATE_SIDE = 256, /* rain.rate counts the drops on a square of this side */
     WAKE_PIECES = 10,
+    MOST_RINGS = 8,  /* around one sprite */
+    DROP_WORK = 256, /* what a drop costs to place, as if it were pixels */
 };
 
 #define DROP_SECONDS 0.9
@@ -17,6 +20,7 @@ struct stirring {
     const struct troupe *troupe;
     struct clock clock;
     struct ripples ripples;
+    double *work;
 };
 
 static void add_ripple(struct stirring *stirring, struct ripple ripple) {
@@ -56,6 +60,10 @@ static void add_rain(struct stirring *stirring, const struct settings *water, st
     double slot_seconds = clock.period / slots;
     struct rect cells = cells_touching((struct rect){0, 0, scene->map->width, scene->map->height},
                                        RAIN_CELL, rect_grow(area, ceil_int(shower.size) + 8));
+    double drops = shower.rate * (DROP_SECONDS + slot_seconds) * RAIN_CELL * RAIN_CELL /
+                   (RATE_SIDE * RATE_SIDE);
+    *stirring->work += (double)rect_area(cells) * (drops + DROP_SECONDS / slot_seconds) * DROP_WORK;
+    limit_check(stirring->scope, LIMIT_WORK, *stirring->work, (struct place){.pointer = "/water"});
     rect_each (x, y, cells)
         for (int slot = floor_int((clock.time - DROP_SECONDS) / slot_seconds);
              slot * slot_seconds <= clock.time; slot++)
@@ -89,6 +97,7 @@ static void add_rings(struct stirring *stirring, const struct settings *water, s
     double strength = settings_number(water, "ripples", "rings"),
            reach = settings_number(water, "ripples", "reach");
     double gap = clock.period / clock_cycles(clock, RING_SECONDS / 2) / RING_SECONDS;
+    gap = fmax(gap, 1.0 / MOST_RINGS);
     uint32_t own = random_at(stirring->troupe->scene->seed, floor_int(at.x), floor_int(at.y));
     double youngest = fmod(clock_turn(clock, RING_SECONDS / 2) + random_unit(own, 1), 1);
     for (int ring = 0; strength > 0 && (youngest + ring) * gap < 1; ring++) {
@@ -101,24 +110,24 @@ static void add_rings(struct stirring *stirring, const struct settings *water, s
 }
 
 /* Each place that the sprite has passed sends a crest out to either side, which makes a V. */
-static void add_wake(struct stirring *stirring, const struct sprite *sprite, double half) {
+static void add_wake(struct stirring *stirring, const struct sprite *sprite,
+                     const struct settings *water) {
+    double length = settings_number(water, "ripples", "wake_length"), half = half_girth(sprite);
     const struct clock clock = stirring->clock;
     const struct track *track = sprite->track;
     double speed =
         track->distances[track->count - 1] * clock_cycles(clock, track->seconds) / clock.period;
-    for (int piece = 0; piece < WAKE_PIECES; piece++) {
+    for (int piece = 0; length > 0 && piece < WAKE_PIECES; piece++) {
         double age = (double)piece / WAKE_PIECES, step = 1.0 / WAKE_PIECES;
-        const struct settings *here =
-            troupe_water_at(stirring->troupe, sprite_bearing(sprite, clock, 0).at);
-        double length = here ? settings_number(here, "ripples", "wake_length") : 0;
+
         struct bearing near = sprite_bearing(sprite, clock, age * length / speed);
         struct bearing far = sprite_bearing(sprite, clock, (age + step) * length / speed);
-        if (length == 0 || !troupe_water_at(stirring->troupe, near.at))
+        if (troupe_water_at(stirring->troupe, near.at) != water)
             continue;
         /* Across a sharp turn, the two ends lie on opposite sides. */
         if (near.heading.x * far.heading.x + near.heading.y * far.heading.y < 0.5)
             far.heading = near.heading;
-        float strength = (float)(settings_number(here, "ripples", "wakes") * (1 - age));
+        float strength = (float)(settings_number(water, "ripples", "wakes") * (1 - age));
         for (int side = -1; side <= 1; side += 2) {
             double inner = side * (half * 0.45 + WAKE_SPREAD * length * age);
             double outer = inner + side * WAKE_SPREAD * length * step;
@@ -136,6 +145,10 @@ static void add_wake(struct stirring *stirring, const struct sprite *sprite, dou
 static void add_sprite(struct stirring *stirring, const struct sprite *sprite) {
     if (sprite->parent >= 0 || sprite->height > 0 || !sprite->ripples)
         return;
+    /* A wake stays behind in the water that its sprite has left. */
+    vector_each (body, &stirring->troupe->scene->bodies)
+        if (sprite->track)
+            add_wake(stirring, sprite, &body->settings);
     struct point at = sprite_bearing(sprite, stirring->clock, 0).at;
     const struct settings *water = troupe_water_at(stirring->troupe, at);
     if (!water || !(settings_fields(water) & FIELD_RIPPLES))
@@ -143,15 +156,13 @@ static void add_sprite(struct stirring *stirring, const struct sprite *sprite) {
     double half = half_girth(sprite);
     if (settings_number(water, "contact", "width") > 0)
         add_ripple(stirring, waterline(at, half - 1, RIPPLE_CONTACT));
-    if (sprite->track)
-        add_wake(stirring, sprite, half);
-    else
+    if (!sprite->track && sprite->submerged < sprite->tile->height)
         add_rings(stirring, water, at, half);
 }
 
 struct ripples stir_water(struct scope *scope, const struct troupe *troupe, struct clock clock,
-                          struct rect area) {
-    struct stirring stirring = {.scope = scope, .troupe = troupe, .clock = clock};
+                          struct rect area, double *work) {
+    struct stirring stirring = {.scope = scope, .troupe = troupe, .clock = clock, .work = work};
     vector_each (body, &troupe->scene->bodies)
         add_rain(&stirring, &body->settings, area);
     vector_each (sprite, &troupe->scene->sprites)

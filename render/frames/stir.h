@@ -5,6 +5,6 @@
 #include "render/frames/sprites.h"
 #include "render/water/ripples.h"
 
-/* All the ripples that can reach `area`, which is in map pixels. */
+/* All the ripples that can reach `area`, which is in map pixels. Adds to `work`. */
 struct ripples stir_water(struct scope *scope, const struct troupe *troupe, struct clock clock,
-                          struct rect area);
+                          struct rect area, double *work);

@@ -46,7 +46,7 @@ static void add_file(struct assembly *assembly, const char *text, size_t number)
     text_add(&assembly->source, "#line 1 %zu\n%s\n", number, text);
     for (const char *line = text; (line = strstr(line, "\nsteady ")); line++) {
         char type[8], name[64];
-        if (sscanf(line, " steady %7s %63[a-z0-9_]", type, name) == 2)
+        if (sscanf(line, " steady %7s %63[A-Za-z0-9_]", type, name) == 2)
             note_steady(assembly, type, name);
     }
 }
@@ -127,8 +127,9 @@ const char *assemble_source(struct scope *scope, const struct settings *settings
     vector_each (setting, settings)
         text_add(&assembly.source, "#define WITH_%s\n", setting->effect->name);
     for (int i = 0; i < FIELD_COUNT; i++)
-        if (settings_fields(settings) & ~settings->empty_fields & 1U << i)
-            text_add(&assembly.source, "#define FIELD_%s\n", field_names[i]);
+        if (settings_fields(settings) & 1U << i)
+            text_add(&assembly.source, "#define FIELD_%s %d\n", field_names[i],
+                     !(settings->empty_fields & 1U << i));
     for (size_t i = 0; i < COUNT(library); i++)
         add_file(&assembly, embedded_find(library[i])->data, 0);
     for (size_t i = 0; i < settings->count; i++)

@@ -132,6 +132,8 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
 
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
                   struct point camera, pixel *water) {
+    if (!rows.count)
+        return;
     if (shading->current != &shading->passes[body])
         use_pass(shading, body, clock);
     glUniform1f(shading->current->time, (float)clock.time);

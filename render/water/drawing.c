@@ -88,32 +88,28 @@ pixel drawing_water_color(struct scope *scope, const struct map *map, const stru
 
 struct chart {
     struct layout layout;
-    uint8_t *open;
+    uint8_t *bodies;
 };
 
 static void chart_band(void *context, int band) {
     const struct chart *chart = context;
-    struct rect whole = chart->layout.bins.area;
-    struct rect area =
-        rect_intersect(whole, (struct rect){0, band * BIN_SIZE, whole.width, BIN_SIZE});
+    struct rect whole = chart->layout.bins.area, area = rect_band(whole, BIN_SIZE, band);
     struct scope *scratch = scope_create();
     struct canvas canvas = canvas_create(scratch, area, true);
     canvas_clear(&canvas, area, 0);
     canvas_paint(&canvas, area, &chart->layout, NULL);
-    uint8_t *open = chart->open + rect_index(whole, 0, area.y);
+    uint8_t *bodies = chart->bodies + rect_index(whole, area.x, area.y);
     for (size_t i = 0; i < rect_area(area); i++)
-        open[i] = is_open_water(canvas.body[i]);
+        bodies[i] = is_open_water(canvas.body[i]) ? canvas.body[i] : 0;
     scope_destroy(scratch);
 }
 
-uint8_t *drawing_open_water(struct scope *scope, const struct map *map,
-                            const struct stamps *stamps) {
-    struct rect whole = {0, 0, map->width, map->height};
-    struct lens lens = map_lens(map);
-    struct chart chart = {layout_create(scope, stamps, &lens, whole),
-                          NEW(scope, uint8_t, rect_area(whole))};
+uint8_t *drawing_chart(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
+                       struct rect area) {
+    struct chart chart = {layout_create(scope, stamps, lens, area),
+                          NEW(scope, uint8_t, rect_area(area))};
     parallel_for(divide_up(chart.layout.bins.area.height, BIN_SIZE), chart_band, &chart);
-    return chart.open;
+    return chart.bodies;
 }
 
 struct probe *probe_create(struct scope *scope, const struct map *map,

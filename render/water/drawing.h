@@ -25,9 +25,9 @@ struct lens map_lens(const struct map *map);
 pixel drawing_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
                           int body);
 
-/* A byte for each pixel of the map: 1 where there is open water, 0 elsewhere. */
-uint8_t *drawing_open_water(struct scope *scope, const struct map *map,
-                            const struct stamps *stamps);
+/* A byte for each canvas pixel of `area`: the body whose open water it is, or 0. */
+uint8_t *drawing_chart(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
+                       struct rect area);
 
 /* Tells what is at single pixels of the map. */
 struct probe {

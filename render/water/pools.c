@@ -3,30 +3,34 @@
 #include "render/paint/blend.h"
 #include "render/water/flood.h"
 
-static void note_pool(const struct pools *pools, const struct flood *flood) {
+static void note_pool(const struct pools *pools, const struct flood *flood, struct rect window) {
     const struct rect bounds = flood->bounds;
     vector_each (stretch, &flood->stretches) {
-        size_t at = (size_t)(flood_cell(flood, stretch->x, stretch->y) - flood->cells);
+        struct rect part =
+            rect_intersect(window, (struct rect){stretch->x, stretch->y, stretch->length, 1});
+        if (rect_is_empty(part))
+            continue;
+        size_t at = rect_index(window, part.x, part.y);
         fill_row(pools->across + at, (pixel)bounds.x | (pixel)bounds.width << 16,
-                 (size_t)stretch->length);
+                 (size_t)part.width);
         fill_row(pools->down + at, (pixel)bounds.y | (pixel)bounds.height << 16,
-                 (size_t)stretch->length);
+                 (size_t)part.width);
     }
 }
 
-/* Water that ground hides is pooled by itself, so that a wall parts the pools on either side. */
-struct pools pools_find(struct scope *scope, const struct canvas *canvas) {
-    size_t area = rect_area(canvas->rect);
-    struct pools pools = {NEW(scope, pixel, area), NEW(scope, pixel, area)};
+struct pools pools_find(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
+                        struct rect map, struct rect window) {
+    struct pools pools = {NEW(scope, pixel, rect_area(window)),
+                          NEW(scope, pixel, rect_area(window))};
     struct scope *scratch = scope_create_child(scope);
     struct flood flood = {.scope = scratch,
-                          .cells = scope_copy(scratch, canvas->body, area),
-                          .width = canvas->rect.width,
-                          .height = canvas->rect.height};
-    rect_each (x, y, ((struct rect){0, 0, flood.width, flood.height}))
-        if (*flood_cell(&flood, x, y) & BODY_NUMBER) {
+                          .cells = drawing_chart(scratch, stamps, lens, map),
+                          .width = map.width,
+                          .height = map.height};
+    rect_each (x, y, window)
+        if (*flood_cell(&flood, x, y)) {
             flood_fill(&flood, x, y, 0);
-            note_pool(&pools, &flood);
+            note_pool(&pools, &flood, window);
         }
     scope_destroy(scratch);
     return pools;

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "render/paint/canvas.h"
+#include "render/water/drawing.h"
 
-/* For each pixel of a canvas, the bounds of the separate pool that it is part of. */
+/* For each pixel of a window, the bounds of the separate pool that it is part of. */
 struct pools {
-    pixel *across; /* left | width << 16, from the canvas's corner */
+    pixel *across; /* left | width << 16 */
     pixel *down;   /* top | height << 16 */
 };
 
-struct pools pools_find(struct scope *scope, const struct canvas *canvas);
+/* `map` is the whole canvas, since a pool may reach far beyond the window. */
+struct pools pools_find(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
+                        struct rect map, struct rect window);

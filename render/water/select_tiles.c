@@ -177,12 +177,14 @@ static struct ponds *chart_ponds(struct selection *selection, const struct tile 
     struct wettings own = {selection->wettings->items + first, selection->wettings->count - first,
                            0};
     struct stamps stamps = drawing_stamps(scope, map, &own);
+    struct lens lens = map_lens(map);
     struct ponds *ponds = NEW(scope, struct ponds, 1);
     *ponds = (struct ponds){
         .look = masks.look,
         .body = selection->body,
         .unreached = {.scope = scope,
-                      .cells = drawing_open_water(scope, map, &stamps),
+                      .cells = drawing_chart(scope, &stamps, &lens,
+                                             (struct rect){0, 0, map->width, map->height}),
                       .width = map->width,
                       .height = map->height},
         .reach = NEW(scope, uint8_t, (size_t)map->width * (size_t)map->height),

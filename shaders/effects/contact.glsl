@@ -15,7 +15,7 @@ void contact_paint(inout Water water) {
     // A sprite hides the middle of its own foam, so that reaches further.
     float contact = ripples_at(water).contact;
     float distance = min(water.shore, contact < 14.0 ? 0.55 * contact : SHORE_REACH);
-    float swell = clamp(water.slope.x + 2.0 * water.height, -1.3, 1.3);
+    float swell = clamp(water.slope.x + water.height, -1.3, 1.3);
     float width = contact_width * (1.0 + contact_distortion * swell);
     // The water is aerated a little further out.
     float amount = 0.25 * step(distance, width + 0.8 * contact_width) + 0.75 * step(distance, width);

@@ -30,5 +30,7 @@ void distortion_warp(inout Water water) {
     vec2 push = distortion_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
                 distortion_sample(water.plane - velocity * copies.age.y, copies.key.y) * copies.weight.y;
     water.plane += push * distortion_strength;
-    water.slope += push * min(distortion_strength * 0.3, 1.0);
+    push *= min(distortion_strength * 0.3, 1.0);
+    water.slope += push;
+    water.height += push.y;
 }

@@ -22,10 +22,12 @@
 
 steady vec2 foam_frequency;
 steady vec4 foam_pace;
+steady vec2 foam_wander; // of the gaps, which go round a circle
 
 void foam_prepare() {
     foam_frequency = vec2(1.0, 1.45) / foam_size;
     foam_pace = pace(3.0);
+    foam_wander = heading(360.0 * turn(16.0)) * 0.06 * min(loop_seconds, 16.0);
 }
 
 // About the distance to the edge of a Voronoi cell, in cells. The rows are staggered like bricks,
@@ -72,7 +74,8 @@ void foam_paint(inout Water water) {
     float dark = step(foam_distance(water, water.plane - foam_offset), width * 1.2);
     vec4 shadow = color_or(foam_dark_color, water.color * vec3(0.87));
     water.color = lay_on(water.color, shadow, dark);
-    float thinning = foam_gaps * (1.3 + 2.2 * noise(water.plane * foam_frequency * 0.9, 81u).x);
+    float patchy = noise(water.plane * foam_frequency * 0.9 + foam_wander, 81u).x;
+    float thinning = foam_gaps * (1.3 + 2.2 * patchy);
     float light = step(foam_distance(water, water.plane), width * (1.25 - 1.6 * max(thinning, 0.0)));
     water.color = lay_on(water.color, foam_color, light);
 }

@@ -1,4 +1,5 @@
 // The pictures that effects can read. All but the art need their field named in the header.
+// Its macro is then defined: as 0 if the field is known to be empty.
 uniform usampler2DArray art_plane, reflection_plane, ripple_plane, scenery_plane, flow_plane;
 uniform usampler2DArray pool_across_plane, pool_down_plane;
 
@@ -24,22 +25,28 @@ vec4 art_at(Water water, vec2 offset) {
     return unpack_color(read_plane(art_plane, cell_at(water, offset)));
 }
 
-// "reflections": what is mirrored in the water some way off.
+#ifdef FIELD_reflections
+// What is mirrored in the water some way off.
 vec4 reflection_at(Water water, vec2 offset) {
     return unpack_color(read_plane(reflection_plane, cell_at(water, offset)));
 }
+#endif
 
-// "scenery": the map and its sprites some way off, with no water shaded. Nothing is above the map.
+#ifdef FIELD_scenery
+// The map and its sprites some way off, with no water shaded. Nothing is above the map.
 vec4 scenery_at(Water water, vec2 offset) {
     vec4 color = unpack_color(read_plane(scenery_plane, cell_at(water, offset)));
     return water.position.y + offset.y < 0.0 ? vec4(0.0) : color;
 }
+#endif
 
-// "flow": the current, up to 1 each way.
+#ifdef FIELD_flow
+// The current, up to 1 each way.
 vec2 current_at(Water water) {
     uint bytes = read_plane(flow_plane, water.cell);
     return vec2(ivec2(uvec2(bytes, bytes >> 8) & 255u) - 128) * (1.0 / 127.0);
 }
+#endif
 
 struct Ripples {
     float rain;    // a height, from -1 to 1
@@ -47,9 +54,9 @@ struct Ripples {
     float contact; // the distance to where a sprite meets the water, up to 32
 };
 
-// "ripples"
-Ripples ripples_at(Water water) {
 #ifdef FIELD_ripples
+Ripples ripples_at(Water water) {
+#if FIELD_ripples
     uint bytes = read_plane(ripple_plane, water.cell);
     vec3 values = vec3(ivec3(uvec3(bytes, bytes >> 8, bytes >> 16) & 255u) - ivec3(128, 128, 0));
     return Ripples(values.x * (1.0 / 127.0), values.y * (1.0 / 127.0), values.z * 0.125);
@@ -57,6 +64,7 @@ Ripples ripples_at(Water water) {
     return Ripples(0.0, 0.0, 31.875);
 #endif
 }
+#endif
 
 // The bounds of one separate pool. The top is its waterline.
 struct Pool {
@@ -64,10 +72,11 @@ struct Pool {
     vec2 size;
 };
 
-// "pools"
+#ifdef FIELD_pools
 Pool pool_at(Water water) {
     uvec2 bits = uvec2(read_plane(pool_across_plane, water.cell),
                        read_plane(pool_down_plane, water.cell));
-    return Pool((vec2(ivec2(bits & 0xffffu)) + window_corner) * cell_size,
+    return Pool(vec2(ivec2(bits & 0xffffu)) * cell_size,
                 max(vec2(ivec2(bits >> 16)), 1.0) * cell_size);
 }
+#endif

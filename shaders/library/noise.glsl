@@ -71,5 +71,6 @@ vec3 simplex(vec2 at, uint key) {
 // A user's image as noise: its red, green and blue, with four bumps taken to span it.
 vec3 image_noise(sampler2D image, vec2 at, uint key) {
     vec2 across = at * 0.25 + random(vec2(0.0), key);
-    return image_at(image, across * vec2(textureSize(image, 0))).rgb * 2.0 - 1.0;
+    vec4 color = image_at(image, across * vec2(textureSize(image, 0)));
+    return color.rgb * color.a * 2.0 - 1.0;
 }
