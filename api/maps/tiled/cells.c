@@ -86,32 +86,27 @@ static struct item cell_item(struct tiled_reader *reader, const struct node *dat
     return (struct item){brush->tile, brush_transform(brush, gid, size), tint};
 }
 
-/* The corner on which a cell's tile stands. */
-static struct point cell_corner(const struct tiled_reader *reader, double column, double row) {
-    return (struct point){column * reader->map->tile_width, (row + 1) * reader->map->tile_height};
-}
-
 void cells_read(struct tiled_reader *reader, const struct node *node,
                 const struct appearance *appearance, struct layer *layer) {
     const struct node *data = node_child(node, "data");
     if (!data)
         return;
-    int columns = tiled_length(node, "width", reader->grid.width / reader->map->tile_width, 0);
-    int rows = tiled_length(node, "height", reader->grid.height / reader->map->tile_height, 0);
-    struct point first = {node_number(node, "x", 0), node_number(node, "y", 0)};
-    tiled_spend(reader, (double)max_int(columns, 1) * rows, node);
+    const struct grid *grid = &reader->grid;
+    struct rect cells = {floor_int(node_number(node, "x", 0)), floor_int(node_number(node, "y", 0)),
+                         tiled_length(node, "width", grid->columns, 0),
+                         tiled_length(node, "height", grid->rows, 0)};
+    tiled_spend(reader, (double)rect_area(cells), node);
     struct scope *scratch = scope_create_child(reader->scope);
-    const uint32_t *gids = decode(scratch, data, columns, rows);
+    const uint32_t *gids = decode(scratch, data, cells.width, cells.height);
     pixel tint = tiled_tint(appearance, 1);
-    for (int j = 0; j < rows; j++) {
-        int row = reader->upward ? rows - 1 - j : j;
-        for (int i = 0; i < columns; i++) {
-            int column = reader->leftward ? columns - 1 - i : i;
-            uint32_t gid = gids[(size_t)row * (size_t)columns + (size_t)column];
+    for (int index = 0; index < grid_run_count(grid, cells); index++) {
+        struct run run = grid_run(grid, cells, index);
+        for (; run.count--; run.column += run.column_step, run.row += run.row_step) {
+            uint32_t gid = gids[rect_index(cells, run.column, run.row)];
             if (!(gid & GID_NUMBER))
                 continue;
             struct item item = cell_item(reader, data, gid, tint);
-            struct point corner = cell_corner(reader, first.x + column, first.y + row);
+            struct point corner = grid_corner(grid, run.column, run.row);
             item.to_map.x += corner.x + appearance->offset.x;
             item.to_map.y += corner.y + appearance->offset.y;
             layer_place(reader, layer, item);

@@ -56,10 +56,13 @@ static int compare_objects(const void *a, const void *b) {
     return first->order < second->order ? -1 : 1;
 }
 
-static struct transform object_to_map(const struct node *node, struct point offset) {
-    return transform_then(
-        rotation(node_number(node, "rotation", 0)),
-        translation(node_number(node, "x", 0) + offset.x, node_number(node, "y", 0) + offset.y));
+/* From screen pixels around the object's position, about which it turns. */
+static struct transform object_to_map(const struct grid *grid, const struct node *node,
+                                      struct point offset) {
+    struct point at = transform_point(
+        grid->to_screen, (struct point){node_number(node, "x", 0), node_number(node, "y", 0)});
+    return transform_then(rotation(node_number(node, "rotation", 0)),
+                          translation(at.x + offset.x, at.y + offset.y));
 }
 
 static struct marks object_marks(struct tiled_reader *reader, const struct node *node) {
@@ -93,7 +96,8 @@ static void add_tile(struct tiled_reader *reader, const struct object *object, u
                        translation(-brush->anchor.x * size.x, (1 - brush->anchor.y) * size.y));
     layer_place(reader, layer,
                 (struct item){marked_tile(reader, brush->tile, node),
-                              transform_then(anchored, object_to_map(node, appearance->offset)),
+                              transform_then(
+                                  anchored, object_to_map(&reader->grid, node, appearance->offset)),
                               tiled_tint(appearance, node_number(node, "opacity", 1))});
 }
 
@@ -140,7 +144,9 @@ static void add_shape(struct tiled_reader *reader, const struct node *node, stru
     tiled_spend(reader, (double)outline.count, node);
     if (outline.count < 3)
         return;
-    struct transform to_map = object_to_map(node, offset);
+    struct transform slant = reader->grid.to_screen;
+    slant.x = slant.y = 0;
+    struct transform to_map = transform_then(slant, object_to_map(&reader->grid, node, offset));
     vector_each (corner, &outline)
         *corner = transform_point(to_map, *corner);
     vector_push(reader->scope, &layer->shapes,

@@ -4,6 +4,7 @@
 #include "api/files/bundle.h"
 #include "api/files/index.h"
 #include "api/files/node.h"
+#include "api/maps/tiled/grid.h"
 #include "render/scene/map.h"
 
 /* The top bits of a tile's global id. */
@@ -47,8 +48,7 @@ struct tiled_reader {
     struct scope *scope;
     struct bundle *bundle;
     struct map *map;
-    struct rect grid;      /* the map's own pixels, before layers reach beyond them */
-    bool leftward, upward; /* the order in which cells are drawn */
+    struct grid grid;
     struct tilesets tilesets;
     struct index *tileset_files, *template_files, *keyed_images;
     double spent, keyed_pixels;

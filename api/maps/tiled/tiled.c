@@ -71,21 +71,22 @@ static void flatten(struct tiled_reader *reader, const struct member *group,
 
 /* Like Tiled's own export, the picture grows to hold the layers that an offset pushes outward. */
 static struct rect canvas_of(const struct tiled_reader *reader, const struct members *layers) {
-    struct rect canvas = reader->grid;
+    const struct grid *grid = &reader->grid;
+    struct rect own = grid_bounds(grid, (struct rect){0, 0, grid->columns, grid->rows}),
+                canvas = own;
     vector_each (layer, layers) {
         struct point offset = layer->appearance.offset;
-        canvas =
-            rect_union(canvas, (struct rect){floor_int(offset.x), floor_int(offset.y),
-                                             reader->grid.width + (offset.x != floor(offset.x)),
-                                             reader->grid.height + (offset.y != floor(offset.y))});
+        canvas = rect_union(canvas,
+                            (struct rect){own.x + floor_int(offset.x), own.y + floor_int(offset.y),
+                                          own.width + (offset.x != floor(offset.x)),
+                                          own.height + (offset.y != floor(offset.y))});
     }
     return canvas;
 }
 
 static void read_header(struct tiled_reader *reader, const struct node *root) {
-    static const char *const orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
     tiled_expect_root(root, "map");
-    node_choice(root, "orientation", (const char *[]){"orthogonal", NULL});
+    reader->grid = grid_read(root);
     if (tiled_flag(root, "infinite", false))
         fail_at(reader->scope, ERROR_BAD_MAP, root->place,
                 "This map is infinite, which tarn does not read. Turn \"Infinite\" off in Tiled's "
@@ -94,13 +95,6 @@ static void read_header(struct tiled_reader *reader, const struct node *root) {
     map->tile_width = tiled_length(root, "tilewidth", 0, 1);
     map->tile_height = tiled_length(root, "tileheight", 0, 1);
     map->background = tiled_color(root, "backgroundcolor", 0);
-    double width = (double)map->tile_width * tiled_length(root, "width", 0, 1);
-    double height = (double)map->tile_height * tiled_length(root, "height", 0, 1);
-    limit_check_size(reader->scope, width, height, root->place);
-    reader->grid = (struct rect){0, 0, (int)width, (int)height};
-    int order = node_choice(root, "renderorder", orders);
-    reader->upward = order % 2;
-    reader->leftward = order / 2;
 }
 
 struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct node *root) {

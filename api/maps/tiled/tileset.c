@@ -35,12 +35,13 @@ static struct marks *terrains_of(struct tileset *set, int64_t id) {
     return slot ? &slot->terrains : NULL;
 }
 
-static struct brush read_placing(const struct node *node) {
+static struct brush read_placing(const struct grid *grid, const struct node *node) {
     static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
                                              "left",        "center",      "right", "bottomleft",
                                              "bottom",      "bottomright", NULL};
     int alignment = node_choice(node, "objectalignment", alignments) - 1;
-    int column = alignment < 0 ? 0 : alignment % 3, row = alignment < 0 ? 2 : alignment / 3;
+    int column = alignment < 0 ? grid->orientation == ISOMETRIC : alignment % 3,
+        row = alignment < 0 ? 2 : alignment / 3;
     const struct node *offset = node_child(node, "tileoffset");
     return (struct brush){
         .offset = {node_number(offset, "x", 0), node_number(offset, "y", 0)},
@@ -75,7 +76,7 @@ static void load(struct tileset *set) {
     struct tiled_reader *reader = set->reader;
     if (node_string(set->node, "source", NULL))
         set->node = tiled_open(reader, set->node, "source", "tileset");
-    set->placing = read_placing(set->node);
+    set->placing = read_placing(&reader->grid, set->node);
     marks_add(reader, &set->marks, MARK_TILESET, node_string(set->node, "name", ""));
     const struct node *image = node_child(set->node, "image");
     if (image) {

@@ -261,7 +261,7 @@ static const struct {
     enum error_code code;
     const char *words;
 } faults[] = {
-    {MAP("orientation='isometric'", ""), ERROR_BAD_MAP, "isometric"},
+    {MAP("orientation='round'", ""), ERROR_BAD_MAP, "round"},
     {MAP("infinite='1'", ""), ERROR_BAD_MAP, "infinite"},
     {MAP("", LAYER("mode='multiply'", "0,0,0,0")), ERROR_BAD_MAP, "multiply"},
     {MAP("", "<layer><data encoding='base64' compression='zstd'/></layer>"), ERROR_BAD_MAP, "zstd"},
