@@ -6,6 +6,7 @@
 /* Constant, name, default, and what it counts. */
 #define LIMITS(X)                                                                                  \
     X(LIMIT_BODY, "body", 256 << 20, "bytes in a request")                                         \
+    X(LIMIT_UNPACKED, "unpacked", 512 << 20, "bytes out of archives")                              \
     X(LIMIT_SIDE, "side", 32768, "pixels along one side of an image or a map")                     \
     X(LIMIT_PIXELS, "pixels", 128 << 20, "pixels in one image or frame")                           \
     X(LIMIT_ART, "art", 512 << 20, "pixels in all images or masks together")                       \
