@@ -1,5 +1,6 @@
 #include "api/request.h"
 
+#include "api/files/archive.h"
 #include "api/files/image.h"
 #include "api/files/multipart.h"
 #include "api/files/xml.h"
@@ -11,33 +12,26 @@
 
 /* The name of the scene's part, and the path by which errors call an uploaded scene. */
 static const char scene_name[] = "scene";
+static const char *const map_extensions[] = {".tmx", ".tmj", ".ldtk"};
 
 /* Anything else is taken for a scene, so that the JSON parser says what is wrong with it. */
-static bool is_image_or_xml(struct scope *scope, struct bytes bytes) {
-    return is_image(bytes) || xml_root_name(scope, bytes);
-}
-
-struct request request_from_path(struct scope *scope, const char *path) {
-    struct request request = {.files = bundle_create_on_disk(scope)};
-    const struct file *file = bundle_open(request.files, path, (struct place){0});
-    if (!file->bytes.size)
-        fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = path},
-                "The file is empty. Save it again.");
-    if (is_image_or_xml(scope, file->bytes) || file_kind(scope, file) == FILE_MAP)
-        request.map = file;
-    else
-        request.scene = file;
-    return request;
+static bool stands_for_scene(struct scope *scope, const struct file *file) {
+    image_check_format(scope, file);
+    return is_image(file->bytes) || xml_root_name(scope, file->bytes) ||
+           file_kind(scope, file) == FILE_MAP;
 }
 
 static const struct file *uploaded_scene(struct scope *scope, struct bytes bytes) {
     return scope_copy(scope, &(struct file){scene_name, bytes}, sizeof(struct file));
 }
 
-static void add_part(struct scope *scope, struct request *request, const struct part *part) {
+static void add_part(struct scope *scope, struct request *request, struct unpacked *unpacked,
+                     const struct part *part) {
     const char *name = part->name ? part->name : "";
     const char *path = strpbrk(name, "./\\") ? name : part->filename;
-    if (strcmp(name, scene_name) == 0) {
+    if (is_archive(part->bytes)) {
+        unpack_archive(scope, &(struct file){path ? path : name, part->bytes}, unpacked);
+    } else if (strcmp(name, scene_name) == 0) {
         if (request->scene)
             fail(scope, ERROR_BAD_UPLOAD, "The upload has two parts called \"scene\". Send one.");
         request->scene = uploaded_scene(scope, part->bytes);
@@ -51,15 +45,22 @@ static void add_part(struct scope *scope, struct request *request, const struct 
     }
 }
 
+static bool is_the_scene(const struct file *file) {
+    return strcasecmp(file->path, "scene.json") == 0;
+}
+
 /* A damaged scene or map is known by its name, or else a tileset would be rendered in its place. */
 static enum file_kind intended_kind(struct scope *scope, const struct file *file) {
     enum file_kind kind = file_kind(scope, file);
     if (kind != FILE_OTHER)
         return kind;
-    if (strcmp(file->path, "scene.json") == 0)
+    if (is_the_scene(file))
         return FILE_SCENE;
     const char *extension = strrchr(file->path, '.');
-    return extension && strcasecmp(extension, ".tmx") == 0 ? FILE_MAP : FILE_OTHER;
+    for (size_t i = 0; extension && i < COUNT(map_extensions); i++)
+        if (strcasecmp(extension, map_extensions[i]) == 0)
+            return FILE_MAP;
+    return FILE_OTHER;
 }
 
 /* Takes a file for the map, or for the scene, where the upload leaves no doubt. */
@@ -74,6 +75,10 @@ static void choose_files(struct scope *scope, struct request *request) {
         enum file_kind kind = intended_kind(scope, file);
         found[kind].file = file;
         found[kind].count++;
+        if (kind == FILE_MAP)
+            vector_push(scope, &request->maps, file->path);
+        if (kind == FILE_SCENE && !request->scene && is_the_scene(file))
+            request->scene = file;
     }
     if (!request->scene && found[FILE_SCENE].count == 1)
         request->scene = found[FILE_SCENE].file;
@@ -85,19 +90,64 @@ static void choose_files(struct scope *scope, struct request *request) {
         request->map = found[best].file;
 }
 
+static void add_unpacked(struct request *request, const struct unpacked *unpacked) {
+    vector_each (file, &unpacked->files)
+        bundle_add(request->files, file->path, file->bytes);
+}
+
+static struct request request_from_archive(struct scope *scope, const struct file *archive) {
+    struct request request = {.files = bundle_create(scope)};
+    struct unpacked unpacked = {0};
+    unpack_archive(scope, archive, &unpacked);
+    if (!unpacked.files.count)
+        fail_at(scope, ERROR_BAD_UPLOAD, (struct place){.file = archive->path},
+                "The archive holds no files. Pack the map and its images, rather than links.");
+    unpacked_drop_top_folder(&unpacked);
+    add_unpacked(&request, &unpacked);
+    choose_files(scope, &request);
+    return request;
+}
+
+static struct request request_from_parts(struct scope *scope, struct parts parts) {
+    struct request request = {.files = bundle_create(scope)};
+    struct unpacked unpacked = {0};
+    vector_each (part, &parts)
+        add_part(scope, &request, &unpacked, part);
+    /* Beside other files, an archive's folder may be what their paths name. */
+    if (!bundle_count(request.files))
+        unpacked_drop_top_folder(&unpacked);
+    add_unpacked(&request, &unpacked);
+    choose_files(scope, &request);
+    return request;
+}
+
+struct request request_from_path(struct scope *scope, const char *path) {
+    struct request request = {.files = bundle_create_on_disk(scope)};
+    const struct file *file = bundle_open(request.files, path, (struct place){0});
+    if (!file->bytes.size)
+        fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = path},
+                "The file is empty. Save it again.");
+    if (is_archive(file->bytes))
+        return request_from_archive(scope, file);
+    if (stands_for_scene(scope, file))
+        request.map = file;
+    else
+        request.scene = file;
+    return request;
+}
+
 struct request request_from_upload(struct scope *scope, const char *content_type,
                                    struct bytes body) {
     limit_check(scope, LIMIT_BODY, (double)body.size, (struct place){0});
+    if (is_multipart(content_type))
+        return request_from_parts(scope, multipart_read(scope, content_type, body));
+    struct file upload = {"upload", body};
+    if (is_archive(body))
+        return request_from_archive(scope, &upload);
     struct request request = {.files = bundle_create(scope)};
-    if (is_multipart(content_type)) {
-        struct parts parts = multipart_read(scope, content_type, body);
-        vector_each (part, &parts)
-            add_part(scope, &request, part);
-        choose_files(scope, &request);
-    } else if (body.size && is_image_or_xml(scope, body)) {
-        request.map = bundle_add(request.files, "upload", body);
-    } else if (body.size) {
+    if (body.size && stands_for_scene(scope, &upload))
+        request.map = bundle_add(request.files, upload.path, body);
+    else if (body.size)
         request.scene = uploaded_scene(scope, body);
-    }
     return request;
 }

@@ -14,9 +14,10 @@ struct request {
     const struct file *scene; /* the scene's JSON, or NULL */
     const struct file *map;   /* or NULL: the tilemap to use when nothing else names one */
     VECTOR(struct override) overrides;
+    struct names maps; /* the paths of all maps in an upload or an archive */
 };
 
-/* A scene, or a map or image that stands for one, on the disk. */
+/* A scene, a map or image that stands for one, or an archive of files, on the disk. */
 struct request request_from_path(struct scope *scope, const char *path);
 
 /* The body of an HTTP request, which must outlive the result. `content_type` may be NULL. */

@@ -4,6 +4,7 @@
 #include "api/files/disk.h"
 #include "api/files/image.h"
 #include "api/files/index.h"
+#include "api/files/match.h"
 #include "render/base/limits.h"
 
 #include <limits.h>
@@ -12,18 +13,26 @@ struct entry {
     struct file file;
     const struct image *image;
     const char *stands_for; /* the longer path under which it was last found, or NULL */
+    bool used;
 };
 
 struct bundle {
     struct scope *scope;
     bool on_disk;
     struct index *by_path;
+    struct index
+        *by_wish; /* paths that no file has, and the entries that they turned out to mean */
+    struct index *by_name; /* folded names, and the `struct names` of the paths that end in them */
+    double art;            /* the pixels decoded so far */
     VECTOR(struct entry *) entries;
 };
 
 struct bundle *bundle_create(struct scope *scope) {
     struct bundle *bundle = NEW(scope, struct bundle, 1);
-    *bundle = (struct bundle){.scope = scope, .by_path = index_create(scope)};
+    *bundle = (struct bundle){.scope = scope,
+                              .by_path = index_create(scope),
+                              .by_wish = index_create(scope),
+                              .by_name = index_create(scope)};
     return bundle;
 }
 
@@ -33,12 +42,34 @@ struct bundle *bundle_create_on_disk(struct scope *scope) {
     return bundle;
 }
 
+bool bundle_is_on_disk(const struct bundle *bundle) {
+    return bundle->on_disk;
+}
+
 size_t bundle_count(const struct bundle *bundle) {
     return bundle->entries.count;
 }
 
 const struct file *bundle_file(const struct bundle *bundle, size_t index) {
     return &bundle->entries.items[index]->file;
+}
+
+struct names bundle_used(const struct bundle *bundle) {
+    struct names paths = {0};
+    vector_each (entry, &bundle->entries)
+        if ((*entry)->used)
+            vector_push(bundle->scope, &paths, (*entry)->file.path);
+    return paths;
+}
+
+static struct names *namesakes(struct bundle *bundle, const char *path) {
+    const char *name = path_fold(bundle->scope, path_name(path));
+    struct names *paths = index_get(bundle->by_name, name);
+    if (!paths) {
+        paths = NEW(bundle->scope, struct names, 1);
+        index_set(bundle->by_name, name, paths);
+    }
+    return paths;
 }
 
 static const char *checked_path(struct scope *scope, const char *path, struct place asker) {
@@ -53,6 +84,8 @@ static struct entry *add_entry(struct bundle *bundle, const char *path, struct b
     struct entry *entry = NEW(bundle->scope, struct entry, 1);
     entry->file = (struct file){path, bytes};
     index_set(bundle->by_path, path, entry);
+    struct names *paths = namesakes(bundle, path);
+    vector_push(bundle->scope, paths, path);
     vector_push(bundle->scope, &bundle->entries, entry); /* NOLINT(bugprone-sizeof-expression) */
     return entry;
 }
@@ -89,13 +122,42 @@ static const char *suggest(struct scope *scope, const struct names *candidates, 
     return "";
 }
 
-static struct entry *read_from_disk(struct bundle *bundle, const char *path, struct place asker) {
+/* NULL if there is none. */
+static const char *only_match(struct scope *scope, struct names matches, const char *path,
+                              struct place asker) {
+    if (matches.count > 1)
+        fail_at(scope, ERROR_MISSING_FILE, asker,
+                "%s is not there, and could be any of %s. Correct the path to name one of them.",
+                describe_wish(scope, path, asker), names_join(scope, &matches));
+    return matches.count ? matches.items[0] : NULL;
+}
+
+/* A path that left its project, for a folder that this disk does not have, is its author's own. */
+static bool is_from_another_disk(struct scope *scope, const char *written, const char *path) {
+    return path_is_absolute(written) ||
+           (strncmp(path_resolve(scope, NULL, written), "../../", strlen("../../")) == 0 &&
+            !disk_is_folder(scope_format(scope, "%.*s.", (int)(path_name(path) - path), path)));
+}
+
+static struct entry *find_on_disk(struct bundle *bundle, const char *written, const char *path,
+                                  struct place asker) {
     struct scope *scope = bundle->scope;
     struct bytes bytes = {0};
     const char *cause = disk_read(scope, path, asker, &bytes);
     if (!cause)
         return add_entry(bundle, path, bytes);
+    struct names matches = match_spellings(scope, path);
+    if (!matches.count && asker.file && is_from_another_disk(scope, written, path))
+        matches = match_nearby(scope, path, asker.file);
+    const char *match = only_match(scope, matches, path, asker);
+    struct entry *known = match ? index_get(bundle->by_path, match) : NULL;
+    if (known)
+        return known;
+    if (match && !disk_read(scope, match, asker, &bytes))
+        return add_entry(bundle, match, bytes);
     struct names neighbours = disk_neighbours(scope, path);
+    if (!neighbours.count && asker.file)
+        neighbours = disk_neighbours(scope, asker.file);
     fail_at(scope, ERROR_MISSING_FILE, asker,
             "%s cannot be read: %s.%s Put the file there, or correct the path.",
             describe_wish(scope, path, asker), cause, suggest(scope, &neighbours, path));
@@ -114,27 +176,42 @@ static noreturn void fail_not_uploaded(struct bundle *bundle, const char *path,
             names_join(scope, &paths));
 }
 
-/* Browsers and curl send a file's name without its folders. The longest end that matches wins. */
-static struct entry *find_shortened(struct bundle *bundle, const char *path, struct place asker) {
-    struct entry *entry = NULL;
-    for (const char *slash = strchr(path, '/'); slash && !entry; slash = strchr(slash + 1, '/'))
-        entry = index_get(bundle->by_path, slash + 1);
-    if (!entry)
-        fail_not_uploaded(bundle, path, asker);
-    if (entry->stands_for && !paths_agree(entry->stands_for, path))
-        fail_at(bundle->scope, ERROR_MISSING_FILE, asker,
+/* Browsers and curl send a file's name without its folders, so two paths may end in one upload. */
+static void claim(struct scope *scope, struct entry *entry, const char *path, struct place asker) {
+    if (entry->stands_for &&
+        !paths_agree(path_fold(scope, entry->stands_for), path_fold(scope, path)))
+        fail_at(scope, ERROR_MISSING_FILE, asker,
                 "The uploaded \"%s\" could be \"%s\" or \"%s\". Upload both with their whole "
                 "paths, as in curl -F '%s=@%s'.",
                 entry->file.path, entry->stands_for, path, path, path);
     entry->stands_for = path;
+}
+
+static struct entry *find_in_upload(struct bundle *bundle, const char *path, struct place asker) {
+    struct scope *scope = bundle->scope;
+    bool leads_elsewhere = path_is_absolute(path) || strncmp(path, "../", 3) == 0;
+    const char *match = only_match(
+        scope, match_best(scope, namesakes(bundle, path), path, leads_elsewhere), path, asker);
+    if (!match)
+        fail_not_uploaded(bundle, path, asker);
+    struct entry *entry = index_get(bundle->by_path, match);
+    /* Two authors' disks may both lead to one "art/tiles.png". */
+    if (!path_is_absolute(path) || !strchr(match, '/') || !path_ends_with(path, match))
+        claim(scope, entry, path, asker);
     return entry;
 }
 
-/* `path` is normalised. */
-static struct entry *find_entry(struct bundle *bundle, const char *path, struct place asker) {
+static struct entry *find_entry(struct bundle *bundle, const char *written, struct place asker) {
+    const char *path = checked_path(bundle->scope, written, asker);
     struct entry *entry = index_get(bundle->by_path, path);
     if (!entry)
-        entry = (bundle->on_disk ? read_from_disk : find_shortened)(bundle, path, asker);
+        entry = index_get(bundle->by_wish, path);
+    if (!entry) {
+        entry = bundle->on_disk ? find_on_disk(bundle, written, path, asker)
+                                : find_in_upload(bundle, path, asker);
+        index_set(bundle->by_wish, path, entry);
+    }
+    entry->used = true;
     if (bytes_start_with(entry->file.bytes, "version https://git-lfs."))
         fail_at(bundle->scope, ERROR_LFS_POINTER, asker,
                 "%s is a Git LFS pointer, not the file itself. Run \"git lfs pull\" to fetch it.",
@@ -143,16 +220,19 @@ static struct entry *find_entry(struct bundle *bundle, const char *path, struct 
 }
 
 const struct file *bundle_open(struct bundle *bundle, const char *path, struct place asker) {
-    path = checked_path(bundle->scope, path, asker);
     const struct file *file = &find_entry(bundle, path, asker)->file;
-    if (strcmp(file->path, path) == 0)
-        return file;
-    return scope_copy(bundle->scope, &(struct file){path, file->bytes}, sizeof *file);
+    path = path_resolve(bundle->scope, asker.file, path);
+    bool lost_folders = !path_is_absolute(path) && strcmp(path, file->path) != 0 &&
+                        path_ends_with(path, file->path);
+    return lost_folders ? scope_copy(bundle->scope, &(struct file){path, file->bytes}, sizeof *file)
+                        : file;
 }
 
 const struct image *bundle_image(struct bundle *bundle, const char *path, struct place asker) {
-    struct entry *entry = find_entry(bundle, checked_path(bundle->scope, path, asker), asker);
-    if (!entry->image)
-        entry->image = image_decode(bundle->scope, &entry->file);
+    struct entry *entry = find_entry(bundle, path, asker);
+    if (!entry->image) {
+        entry->image = image_decode_after(bundle->scope, &entry->file, bundle->art);
+        bundle->art += (double)rect_area(image_rect(entry->image));
+    }
     return entry->image;
 }

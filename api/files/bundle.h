@@ -6,6 +6,7 @@
 
 #include "api/files/path.h"
 #include "render/base/image.h"
+#include "render/base/text.h"
 
 struct bundle;
 
@@ -19,17 +20,21 @@ struct bundle *bundle_create(struct scope *scope);
 /* Reads from the disk whatever has not been added. For the command line alone. */
 struct bundle *bundle_create_on_disk(struct scope *scope);
 
+bool bundle_is_on_disk(const struct bundle *bundle);
+
 /* `bytes` are not copied. Fails if the bundle already has other bytes under that path. */
 const struct file *bundle_add(struct bundle *bundle, const char *path, struct bytes bytes);
 
 /* The files added or read so far, in that order. */
 size_t bundle_count(const struct bundle *bundle);
 const struct file *bundle_file(const struct bundle *bundle, size_t index);
+/* The paths of those that have been opened. */
+struct names bundle_used(const struct bundle *bundle);
 
 /*
  * The file at `path`, which is relative to `asker.file`. Fails at `asker` if it is missing or is a
- * Git LFS pointer. An upload that lost its folders on the way is found by what is left of its path,
- * and is returned under the path asked for.
+ * Git LFS pointer. Failing an exact match, it is the one file that fits as api/files/match.h says.
+ * An upload that lost its folders on the way is returned under the path asked for.
  */
 const struct file *bundle_open(struct bundle *bundle, const char *path, struct place asker);
 /* The same file as a picture, decoded once however often it is asked for. */

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+/* A string literal, zero bytes and all, as an initialiser. */
+#define BYTES(literal)                                                                             \
+    { (const uint8_t *)(literal), sizeof(literal) - 1 }
+
 static inline struct bytes bytes_of(const char *text) {
     return (struct bytes){(const uint8_t *)text, strlen(text)};
 }
@@ -13,8 +17,13 @@ static inline struct bytes bytes_after(struct bytes bytes, size_t count) {
     return (struct bytes){bytes.data + count, bytes.size - count};
 }
 
+static inline bool bytes_hold_at(struct bytes bytes, size_t offset, struct bytes part) {
+    return bytes.size >= offset + part.size &&
+           memcmp(bytes.data + offset, part.data, part.size) == 0;
+}
+
 static inline bool bytes_start_with(struct bytes bytes, const char *prefix) {
-    return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+    return bytes_hold_at(bytes, 0, bytes_of(prefix));
 }
 
 /* Skips white space. False if `text` is not base64. */

@@ -27,6 +27,11 @@ const char *disk_read(struct scope *scope, const char *path, struct place asker,
     return cause;
 }
 
+bool disk_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 struct names disk_neighbours(struct scope *scope, const char *path) {
     struct names paths = {0};
     DIR *folder = opendir(scope_format(scope, "%.*s.", (int)(path_name(path) - path), path));

@@ -8,5 +8,7 @@
 const char *disk_read(struct scope *scope, const char *path, struct place asker,
                       struct bytes *bytes);
 
+bool disk_is_folder(const char *path);
+
 /* The paths of the files in the folder where `path` would be. */
 struct names disk_neighbours(struct scope *scope, const char *path);

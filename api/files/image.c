@@ -1,24 +1,41 @@
 #include "api/files/image.h"
 
 #include "api/files/bytes.h"
-#include "api/files/png.h"
+#include "api/files/decoders.h"
+#include "render/base/limits.h"
+
+#include <strings.h>
 
 static const struct image_format {
     const char *name;
     size_t offset;
-    const char *signature;
-    const struct image *(*decode)(struct scope *, const struct file *); /* NULL: not read */
+    struct bytes signature;
+    const struct image *(*decode)(const struct decoding *); /* NULL: not read */
 } formats[] = {
-    {"PNG", 0, "\x89PNG", png_decode},
-    {"JPEG", 0, "\xff\xd8\xff", NULL},
-    {"GIF", 0, "GIF8", NULL},
-    {"WebP", 8, "WEBPVP8", NULL},
+    {"PNG", 0, BYTES("\x89PNG"), png_decode},
+    {"JPEG", 0, BYTES("\xff\xd8\xff"), jpeg_decode},
+    {"GIF", 0, BYTES("GIF8"), gif_decode},
+    {"WebP", 8, BYTES("WEBPVP8"), webp_decode},
+    {"TIFF", 0, BYTES("II*\0")},
+    {"TIFF", 0, BYTES("MM\0*")},
+    {"Photoshop", 0, BYTES("8BPS")},
+    {"GIMP", 0, BYTES("gimp xcf")},
+    {"DDS", 0, BYTES("DDS |")},
+    {"KTX", 0, BYTES("\xabKTX")},
+    {"QOI", 0, BYTES("qoif")},
+    {"AVIF", 4, BYTES("ftypavi")},
+    {"HEIC", 4, BYTES("ftyphei")},
+    {"JPEG XL", 0, BYTES("\xff\x0a")},
+    {"JPEG XL", 4, BYTES("JXL \r\n")},
+    {"BMP", 0, BYTES("BM")},
 };
+
+/* These have no signature to speak of, so only a name tells them. */
+static const char *const unsigned_formats[] = {"TGA", "SVG", "PCX", "ICO", "PPM", "XPM"};
 
 static const struct image_format *format_of(struct bytes bytes) {
     for (const struct image_format *format = formats; format < formats + COUNT(formats); format++)
-        if (bytes.size > format->offset &&
-            bytes_start_with(bytes_after(bytes, format->offset), format->signature))
+        if (bytes_hold_at(bytes, format->offset, format->signature))
             return format;
     return NULL;
 }
@@ -27,15 +44,44 @@ bool is_image(struct bytes bytes) {
     return format_of(bytes) != NULL;
 }
 
-const struct image *image_decode(struct scope *scope, const struct file *file) {
+void image_check_format(struct scope *scope, const struct file *file) {
     const struct image_format *format = format_of(file->bytes);
-    struct place place = {.file = file->path};
+    const char *name = format && !format->decode ? format->name : NULL;
+    const char *dot = strrchr(file->path, '.');
+    for (size_t i = 0; !format && dot && i < COUNT(unsigned_formats); i++)
+        if (strcasecmp(dot + 1, unsigned_formats[i]) == 0)
+            name = unsigned_formats[i];
+    if (name)
+        fail_at(scope, ERROR_BAD_IMAGE, (struct place){.file = file->path},
+                "\"%s\" is in the %s format, which tarn does not read. Save it as a PNG.",
+                file->path, name);
+}
+
+void decoding_check_size(const struct decoding *job, double width, double height) {
+    struct place place = {.file = job->file->path};
+    limit_check_size(job->scope, width, height, place);
+    limit_check(job->scope, LIMIT_ART, job->art + width * height, place);
+}
+
+noreturn void decoding_fail(const struct decoding *job, const char *cause) {
+    fail_at(job->scope, ERROR_BAD_IMAGE, (struct place){.file = job->file->path},
+            "\"%s\" is a damaged %s (%s). Export or send it again.", job->file->path, job->format,
+            cause);
+}
+
+const struct image *image_decode_after(struct scope *scope, const struct file *file, double art) {
+    image_check_format(scope, file);
+    const struct image_format *format = format_of(file->bytes);
     if (!format)
-        fail_at(scope, ERROR_BAD_IMAGE, place, "\"%s\" is %s. Save the picture as a PNG.",
-                file->path, file->bytes.size ? "not an image that tarn knows" : "empty");
-    if (!format->decode)
-        fail_at(scope, ERROR_BAD_IMAGE, place,
-                "\"%s\" is a %s image, which tarn does not read. Save it as a PNG.", file->path,
-                format->name);
-    return format->decode(scope, file);
+        fail_at(scope, ERROR_BAD_IMAGE, (struct place){.file = file->path},
+                "\"%s\" is %s. Save the picture as a PNG, JPEG, WebP or GIF.", file->path,
+                file->bytes.size ? "not an image that tarn knows" : "empty");
+    struct decoding job = {scope, scope_create_child(scope), file, format->name, art};
+    const struct image *image = format->decode(&job);
+    scope_destroy(job.scratch);
+    return image;
+}
+
+const struct image *image_decode(struct scope *scope, const struct file *file) {
+    return image_decode_after(scope, file, 0);
 }

@@ -32,7 +32,8 @@ static size_t trim_end(struct bytes text, size_t end) {
 static const char *likely_cause(struct bytes text, const json_error_t *error) {
     if (!trim_end(text, text.size))
         return "It is empty. Write at least {\"tilemap\": ...}.";
-    if (bytes_start_with(text, "\xff\xfe") || bytes_start_with(text, "\xfe\xff"))
+    if (bytes_start_with(text, "\xff\xfe") || bytes_start_with(text, "\xfe\xff") ||
+        (text.size > 1 && !text.data[0] != !text.data[1]))
         return "It is UTF-16. Save it as UTF-8.";
     if (json_error_code(error) == json_error_invalid_utf8)
         return "It is not UTF-8 text. Save it as UTF-8.";
@@ -49,6 +50,10 @@ static const char *likely_cause(struct bytes text, const json_error_t *error) {
         return "JSON has no single quotes. Use double quotes.";
     if (is_one_of(text.data[last], "]}") && before && text.data[before - 1] == ',')
         return "A comma follows the last item. Take it out.";
+    if (strstr(error->text, "“") || strstr(error->text, "‘"))
+        return "It has typographic quotes. Use plain double quotes.";
+    if (strstr(error->text, "\xc2\xa0"))
+        return "It has a no-break space. Use plain spaces.";
     if (text.data[0] == '@')
         return "It starts with @. To send a file, use curl -d @FILE or --data-binary @FILE.";
     return NULL;

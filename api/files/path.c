@@ -1,6 +1,9 @@
 #include "api/files/path.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
 
 static bool is_separator(char character) {
     return character == '/' || character == '\\';
@@ -44,8 +47,21 @@ static const char *normalise(struct scope *scope, const char *path) {
     return result;
 }
 
+bool path_is_absolute(const char *path) {
+    return is_separator(*path) || strncmp(path, "file:/", strlen("file:/")) == 0 ||
+           (isalpha((uint8_t)path[0]) && path[1] == ':' && is_separator(path[2]));
+}
+
+const char *path_fold(struct scope *scope, const char *path) {
+    size_t size = 0;
+    uint8_t *folded =
+        u8_casefold((const uint8_t *)path, strlen(path) + 1, NULL, UNINORM_NFC, NULL, &size);
+    scope_defer(scope, free, folded);
+    return folded ? (const char *)folded : path;
+}
+
 const char *path_resolve(struct scope *scope, const char *holder, const char *path) {
-    if (holder && !is_separator(*path))
+    if (holder && !path_is_absolute(path))
         path = scope_format(scope, "%.*s%s", (int)(path_name(holder) - holder), holder, path);
     return normalise(scope, path);
 }
@@ -56,7 +72,7 @@ static const char *without_climbs(const char *path) {
     return path;
 }
 
-static bool ends_with_steps(const char *path, const char *tail) {
+bool path_ends_with(const char *path, const char *tail) {
     if (strlen(path) < strlen(tail))
         return false;
     const char *end = path + strlen(path) - strlen(tail);
@@ -64,5 +80,5 @@ static bool ends_with_steps(const char *path, const char *tail) {
 }
 
 bool paths_agree(const char *a, const char *b) {
-    return ends_with_steps(a, without_climbs(b)) || ends_with_steps(b, without_climbs(a));
+    return path_ends_with(a, without_climbs(b)) || path_ends_with(b, without_climbs(a));
 }

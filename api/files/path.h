@@ -11,5 +11,12 @@ const char *path_name(const char *path);
 /* The name without its extension. */
 const char *path_stem(struct scope *scope, const char *path);
 
+/* From a root, be it that of a Windows drive. */
+bool path_is_absolute(const char *path);
+/* What all spellings of a path have in common, whatever their letter case and Unicode form. */
+const char *path_fold(struct scope *scope, const char *path);
+
+/* Whether the last steps of `path` are `tail`. */
+bool path_ends_with(const char *path, const char *tail);
 /* Whether two normalised paths can be one file, seen from different folders. */
 bool paths_agree(const char *a, const char *b);

@@ -1,7 +1,5 @@
-#include "api/files/png.h"
-
 #include "api/files/bytes.h"
-#include "render/base/limits.h"
+#include "api/files/decoders.h"
 
 #include <png.h>
 
@@ -11,8 +9,7 @@ enum {
 };
 
 struct reader {
-    struct scope *scope;
-    const struct file *file;
+    const struct decoding *job;
     struct bytes rest;
     png_structp png;
     png_infop info;
@@ -26,8 +23,7 @@ static void release(void *context) {
 /* libpng is written to be jumped out of here. */
 static noreturn void on_error(png_structp png, png_const_charp cause) {
     const struct reader *reader = png_get_error_ptr(png);
-    fail_at(reader->scope, ERROR_BAD_IMAGE, (struct place){.file = reader->file->path},
-            "\"%s\" is a damaged PNG (%s). Export or send it again.", reader->file->path, cause);
+    decoding_fail(reader->job, cause);
 }
 
 static void on_warning(png_structp png, png_const_charp warning) {
@@ -49,10 +45,11 @@ static void read_header(struct reader *reader) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     /* Skips all but the pixels' own chunks, so that no text or profile is ever unpacked. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    /* The chunks' CRCs already cover what zlib's slower checksum does. */
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
     png_read_info(png, reader->info);
     double height = png_get_image_height(png, reader->info);
-    limit_check_size(reader->scope, png_get_image_width(png, reader->info), height,
-                     (struct place){.file = reader->file->path});
+    decoding_check_size(reader->job, png_get_image_width(png, reader->info), height);
     if ((double)png_get_rowbytes(png, reader->info) * height >
         (double)reader->rest.size * BEST_DEFLATE_RATIO)
         png_error(png, "it is cut off");
@@ -73,17 +70,14 @@ static const struct image *read_pixels(struct scope *scope, png_structp png, png
     return image;
 }
 
-const struct image *png_decode(struct scope *scope, const struct file *file) {
-    struct scope *scratch = scope_create_child(scope);
-    struct reader *reader = NEW(scratch, struct reader, 1);
-    *reader = (struct reader){.scope = scope, .file = file, .rest = file->bytes};
-    scope_defer(scratch, release, reader);
+const struct image *png_decode(const struct decoding *job) {
+    struct reader *reader = NEW(job->scratch, struct reader, 1);
+    *reader = (struct reader){.job = job, .rest = job->file->bytes};
+    scope_defer(job->scratch, release, reader);
     reader->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning);
     reader->info = png_create_info_struct(reader->png);
     if (!reader->info)
-        fail(scope, ERROR_INTERNAL, "libpng could not start.");
+        fail(job->scope, ERROR_INTERNAL, "libpng could not start.");
     read_header(reader);
-    const struct image *image = read_pixels(scope, reader->png, reader->info);
-    scope_destroy(scratch);
-    return image;
+    return read_pixels(job->scope, reader->png, reader->info);
 }

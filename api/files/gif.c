@@ -1,0 +1,91 @@
+#include "api/files/bytes.h"
+#include "api/files/decoders.h"
+
+#include <gif_lib.h>
+
+/* The rows of each pass. */
+static const struct pass {
+    int first, step;
+} interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}, {0}}, in_order[] = {{0, 1}, {0}};
+
+static void release(void *gif) {
+    DGifCloseFile(gif, NULL);
+}
+
+static int on_read(GifFileType *gif, GifByteType *out, int wanted) {
+    struct bytes *rest = gif->UserData;
+    size_t size = (size_t)wanted < rest->size ? (size_t)wanted : rest->size;
+    memcpy(out, rest->data, size);
+    *rest = bytes_after(*rest, size);
+    return (int)size;
+}
+
+static noreturn void fail_gif(const struct decoding *job, int code) {
+    const char *cause = code == D_GIF_ERR_READ_FAILED ? "it is cut off" : GifErrorString(code);
+    decoding_fail(job, cause ? cause : "its header is wrong");
+}
+
+static void check(const struct decoding *job, const GifFileType *gif, int verdict) {
+    if (verdict == GIF_ERROR)
+        fail_gif(job, gif->Error);
+}
+
+/* Reads up to the first frame's pixels, and returns its transparent index. */
+static int find_frame(const struct decoding *job, GifFileType *gif) {
+    GraphicsControlBlock control = {.TransparentColor = NO_TRANSPARENT_COLOR};
+    while (true) {
+        GifRecordType record = UNDEFINED_RECORD_TYPE;
+        check(job, gif, DGifGetRecordType(gif, &record));
+        if (record == IMAGE_DESC_RECORD_TYPE)
+            break;
+        if (record != EXTENSION_RECORD_TYPE)
+            decoding_fail(job, "it has no frame");
+        int code = 0;
+        GifByteType *block = NULL;
+        check(job, gif, DGifGetExtension(gif, &code, &block));
+        if (block && code == GRAPHICS_EXT_FUNC_CODE)
+            DGifExtensionToGCB(block[0], block + 1, &control);
+        while (block)
+            check(job, gif, DGifGetExtensionNext(gif, &block));
+    }
+    check(job, gif, DGifGetImageDesc(gif));
+    return control.TransparentColor;
+}
+
+static void read_palette(const GifFileType *gif, int transparent, pixel palette[256]) {
+    const ColorMapObject *map = gif->Image.ColorMap ? gif->Image.ColorMap : gif->SColorMap;
+    for (int i = 0; i < 256; i++) {
+        const GifColorType *color = map && i < map->ColorCount ? &map->Colors[i] : NULL;
+        palette[i] = color ? rgba(color->Red, color->Green, color->Blue, 255) : rgba(i, i, i, 255);
+    }
+    if (transparent != NO_TRANSPARENT_COLOR)
+        palette[transparent] = 0;
+}
+
+const struct image *gif_decode(const struct decoding *job) {
+    struct bytes rest = job->file->bytes;
+    int code = 0;
+    GifFileType *gif = DGifOpen(&rest, on_read, &code);
+    if (!gif)
+        fail_gif(job, code);
+    scope_defer(job->scratch, release, gif);
+    pixel palette[256];
+    read_palette(gif, find_frame(job, gif), palette);
+
+    struct rect frame = {gif->Image.Left, gif->Image.Top, gif->Image.Width, gif->Image.Height};
+    if (rect_is_empty(frame))
+        decoding_fail(job, "its first frame has no pixels");
+    int width = max_int(gif->SWidth, frame.x + frame.width);
+    int height = max_int(gif->SHeight, frame.y + frame.height);
+    decoding_check_size(job, width, height);
+    struct image *image = image_create(job->scope, width, height);
+    GifPixelType *indices = NEW(job->scratch, GifPixelType, (size_t)frame.width);
+    for (const struct pass *pass = gif->Image.Interlace ? interlaced : in_order; pass->step; pass++)
+        for (int y = pass->first; y < frame.height; y += pass->step) {
+            check(job, gif, DGifGetLine(gif, indices, frame.width));
+            pixel *row = image_at(image, frame.x, frame.y + y);
+            for (int x = 0; x < frame.width; x++)
+                row[x] = palette[indices[x]];
+        }
+    return image;
+}
