@@ -3,6 +3,7 @@
 #include "api/files/image.h"
 #include "api/files/json.h"
 #include "api/files/xml.h"
+#include "api/maps/ldtk/ldtk.h"
 #include "api/maps/tiled/tiled.h"
 
 #include <string.h>
@@ -16,13 +17,15 @@ static enum file_kind json_kind(const json_t *json) {
     if (json_object_get(json, "tilemap"))
         return FILE_SCENE;
     bool tiled = json_object_get(json, "layers") && json_object_get(json, "tilesets");
-    bool ldtk = json_object_get(json, "jsonVersion") && json_object_get(json, "defs");
-    return tiled || ldtk ? FILE_MAP : FILE_OTHER;
+    return tiled ? FILE_MAP : FILE_OTHER;
 }
 
 enum file_kind file_kind(struct scope *scope, const struct file *file) {
     if (is_image(file->bytes))
         return FILE_IMAGE;
+    enum file_kind ldtk = ldtk_kind(scope, file);
+    if (ldtk != FILE_OTHER)
+        return ldtk;
     struct scope *scratch = scope_create_child(scope);
     enum file_kind kind =
         is_tiled_xml(scratch, file->bytes) ? FILE_MAP : json_kind(json_peek(scratch, file->bytes));
@@ -41,7 +44,7 @@ static struct map *read_picture(struct scope *scope, struct bundle *bundle, cons
     return map;
 }
 
-struct map *map_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
+static struct map *read_whole(struct scope *scope, struct bundle *bundle, const struct file *file) {
     if (is_image(file->bytes))
         return read_picture(scope, bundle, file->path);
     if (xml_root_name(scope, file->bytes))
@@ -54,4 +57,20 @@ struct map *map_read(struct scope *scope, struct bundle *bundle, const struct fi
     bundle_open(bundle, file->path, (struct place){0}); /* has better words for an LFS pointer */
     fail_at(scope, ERROR_BAD_MAP, place, "\"%s\" is %s. Give a Tiled map (TMX) or a PNG image.",
             file->path, file->bytes.size ? "neither a map nor an image" : "empty");
+}
+
+struct map *map_read_level(struct scope *scope, struct bundle *bundle, const struct file *file,
+                           const struct level_choice *choice) {
+    if (ldtk_kind(scope, file) != FILE_OTHER)
+        return ldtk_read(scope, bundle, file, choice);
+    struct map *map = read_whole(scope, bundle, file);
+    if (choice->given)
+        fail_at(scope, ERROR_BAD_VALUE, choice->place,
+                "Only an LDtk project has levels, and \"%s\" is not one. Leave out tilemap.level.",
+                file->path);
+    return map;
+}
+
+struct map *map_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
+    return map_read_level(scope, bundle, file, &(struct level_choice){0});
 }

@@ -8,6 +8,7 @@ enum file_kind {
     FILE_OTHER, /* a tileset, say */
     FILE_SCENE,
     FILE_MAP,
+    FILE_LEVEL, /* of an LDtk project, saved apart from it */
     FILE_IMAGE,
 };
 
@@ -15,3 +16,18 @@ enum file_kind file_kind(struct scope *scope, const struct file *file);
 
 /* Reads a map of any known format, or a plain image as a map of one layer. */
 struct map *map_read(struct scope *scope, struct bundle *bundle, const struct file *file);
+
+/* Which level of a project to read. All zeros is the first. */
+struct level_choice {
+    bool given;
+    const char *name; /* an identifier or an iid; NULL to go by `index` */
+    size_t index;
+    struct place place;
+    /* If none is given, the first level that suits is taken, or else the first. May be NULL. */
+    bool (*suits)(struct scope *scope, const struct map *map, const void *context);
+    const void *context;
+};
+
+/* The same with a choice of level, which fails if it is given for a map that has none. */
+struct map *map_read_level(struct scope *scope, struct bundle *bundle, const struct file *file,
+                           const struct level_choice *choice);

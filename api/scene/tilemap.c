@@ -2,12 +2,57 @@
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
 #include "render/base/table.h"
+#include "render/water/find.h"
 
-static struct map *read_file(const struct cursor *path) {
-    const struct document *document = path->document;
-    return map_read(
-        document->scope, document->files,
-        bundle_open(document->files, json_string_value(path->value), cursor_place(path)));
+#include <string.h>
+#include <unicase.h>
+
+#pragma weak map_has_water
+
+enum {
+    MOST_NAMES = 1000 /* that an error looks through */
+};
+
+struct wishes {
+    struct selectors *items; /* the `where` of each body that has one */
+    size_t count, capacity;
+};
+
+static struct wishes read_wishes(const struct cursor *root) {
+    struct cursor water = cursor_key(root, "water");
+    struct wishes wishes = {0};
+    for (size_t i = 0; i < cursor_count(&water); i++) {
+        struct cursor body = cursor_nth(&water, i);
+        if (!json_object_get(body.value, "where"))
+            continue;
+        struct cursor where = cursor_key(&body, "where");
+        vector_push(root->document->scope, &wishes, where_read(&where));
+    }
+    return wishes;
+}
+
+static bool has_water(struct scope *scope, const struct map *map, const void *context) {
+    const struct wishes *wishes = context;
+    vector_each (where, wishes)
+        if (!map_has_water(scope, map, where))
+            return false;
+    return wishes->count || map_has_water(scope, map, &(struct selectors){0});
+}
+
+static struct map *read_file(const struct cursor *tilemap) {
+    const struct document *document = tilemap->document;
+    struct wishes wishes = read_wishes(tilemap->parent);
+    struct level_choice choice = {.suits = map_has_water ? has_water : NULL, .context = &wishes};
+    if (json_object_get(tilemap->value, "level")) {
+        struct cursor level = cursor_key(tilemap, "level");
+        choice =
+            (struct level_choice){true, json_string_value(level.value),
+                                  (size_t)json_number_value(level.value), cursor_place(&level)};
+    }
+    struct cursor path = json_is_string(tilemap->value) ? *tilemap : cursor_key(tilemap, "file");
+    const struct file *file =
+        bundle_open(document->files, json_string_value(path.value), cursor_place(&path));
+    return map_read_level(document->scope, document->files, file, &choice);
 }
 
 static struct sketch read_sketch(const struct cursor *tilemap, uint32_t seed) {
@@ -87,11 +132,65 @@ static struct map *read_grid(const struct cursor *tilemap) {
     return grid.map;
 }
 
-struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed) {
+static struct sketch read_form(const struct cursor *tilemap, uint32_t seed) {
     if (json_object_get(tilemap->value, "rows"))
         return read_sketch(tilemap, seed);
-    if (json_object_get(tilemap->value, "tileset"))
-        return (struct sketch){.map = read_grid(tilemap)};
-    struct cursor path = json_is_string(tilemap->value) ? *tilemap : cursor_key(tilemap, "file");
-    return (struct sketch){.map = read_file(&path)};
+    bool grid = json_object_get(tilemap->value, "tileset");
+    return (struct sketch){.map = grid ? read_grid(tilemap) : read_file(tilemap)};
+}
+
+static bool same_name(const char *a, const char *b) {
+    int order = 1;
+    u8_casecmp((const uint8_t *)a, strlen(a), (const uint8_t *)b, strlen(b), NULL, UNINORM_NFD,
+               &order);
+    return order == 0;
+}
+
+/* By its own name, or by that of a group around it. */
+static bool is_called(const struct layer *layer, const char *name) {
+    vector_each (mark, &layer->marks)
+        if (mark->kind == MARK_NAME && same_name(mark->name, name))
+            return true;
+    return same_name(layer->name, name);
+}
+
+static struct names layer_names(struct scope *scope, const struct map *map) {
+    struct names names = {0};
+    vector_each (layer, &map->layers) {
+        if (names.count >= MOST_NAMES)
+            break;
+        vector_each (mark, &layer->marks)
+            if (mark->kind == MARK_NAME)
+                names_add(scope, &names, mark->name);
+        if (*layer->name)
+            names_add(scope, &names, layer->name);
+    }
+    return names;
+}
+
+static void hide(struct map *map, const struct cursor *wanted) {
+    struct scope *scope = wanted->document->scope;
+    const char *name = json_string_value(wanted->value);
+    bool found = false;
+    vector_each (layer, &map->layers)
+        if (is_called(layer, name))
+            found = layer->hidden = true;
+    if (found)
+        return;
+    struct names names = layer_names(scope, map);
+    fail_at(scope, ERROR_BAD_VALUE, cursor_place(wanted),
+            "There is no layer \"%s\" to hide.%s The map's named layers and groups: %s.", name,
+            names_suggest(scope, &names, name), names_join(scope, &names));
+}
+
+struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed) {
+    struct sketch sketch = read_form(tilemap, seed);
+    if (!json_object_get(tilemap->value, "hide"))
+        return sketch;
+    struct cursor names = cursor_key(tilemap, "hide");
+    for (size_t i = 0; i < cursor_count(&names); i++) {
+        struct cursor name = cursor_nth(&names, i);
+        hide(sketch.map, &name);
+    }
+    return sketch;
 }

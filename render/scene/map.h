@@ -5,6 +5,7 @@
 #pragma once
 
 #include "render/base/image.h"
+#include "render/base/text.h"
 
 /* What an editor says about a tile, a shape or a layer. */
 enum mark_kind {
@@ -88,6 +89,8 @@ struct map {
     int tile_width, tile_height; /* of the grid; 0 for a plain image */
     pixel background;
     VECTOR(struct layer) layers;
+    const char *level;   /* which of a project's levels this is, or NULL */
+    struct names levels; /* all of them */
 };
 
 static inline pixel cel_pixel(const struct cel *cel, int x, int y) {

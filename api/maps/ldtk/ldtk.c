@@ -1,0 +1,185 @@
+/* Knowing a project, and choosing its level. */
+#include "api/maps/ldtk/ldtk.h"
+
+#include "api/maps/ldtk/reader.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    HEAD_SIZE = 1024 /* holds the header and the version, as the editor writes them */
+};
+
+struct entry {
+    struct skim json;
+    const char *name, *world;
+};
+
+struct entries {
+    struct entry *items;
+    size_t count, capacity;
+};
+
+static bool mentions(struct bytes bytes, const char *text) {
+    return bytes.size && memmem(bytes.data, bytes.size, text, strlen(text));
+}
+
+enum file_kind ldtk_kind(struct scope *scope, const struct file *file) {
+    struct bytes bytes = file->bytes;
+    struct bytes head = {bytes.data, bytes.size < HEAD_SIZE ? bytes.size : HEAD_SIZE};
+    if (mentions(head, "\"__header__\"") && mentions(head, "\"LDtk Project JSON\"")) {
+        if (mentions(head, "\"jsonVersion\""))
+            return FILE_MAP;
+        if (mentions(head, "\"pxWid\"") && !mentions(head, "\"defs\""))
+            return FILE_LEVEL;
+    }
+    struct scope *scratch = scope_create_child(scope);
+    struct skim root = skim_peek(scratch, file);
+    bool project = skim_key(root, "jsonVersion").at && skim_key(root, "defs").at;
+    bool level = skim_key(root, "layerInstances").at;
+    scope_destroy(scratch);
+    return project ? FILE_MAP : level ? FILE_LEVEL : FILE_OTHER;
+}
+
+static struct project open_project(struct scope *scope, struct bundle *bundle,
+                                   const struct file *file, struct skim root) {
+    struct skim definitions = skim_key(root, "defs");
+    return (struct project){
+        .scope = scope,
+        .bundle = bundle,
+        .place = {.file = file->path},
+        .root = root,
+        .layers = ldtk_definitions(scope, skim_key(definitions, "layers")),
+        .entities = ldtk_definitions(scope, skim_key(definitions, "entities")),
+        .tilesets = ldtk_definitions(scope, skim_key(definitions, "tilesets")),
+        .atlases = {.scope = scope},
+        .palettes = {.scope = scope},
+    };
+}
+
+static void list_world(struct scope *scope, struct entries *entries, struct skim world) {
+    const char *name = skim_string(scope, skim_key(world, "identifier"), "");
+    skim_each (level, skim_key(world, "levels"))
+        vector_push(scope, entries,
+                    {level, skim_string(scope, skim_key(level, "identifier"), ""), name});
+}
+
+static struct entries list_levels(const struct project *project) {
+    struct entries entries = {0};
+    list_world(project->scope, &entries, project->root);
+    skim_each (world, skim_key(project->root, "worlds"))
+        list_world(project->scope, &entries, world);
+    return entries;
+}
+
+static struct names names_of(struct scope *scope, const struct entries *entries) {
+    struct names names = {0};
+    vector_each (entry, entries)
+        vector_push(scope, &names, entry->name);
+    return names;
+}
+
+static struct map *read_entry(struct scope *scope, struct project *project,
+                              const struct entry *entry) {
+    struct skim json = entry->json;
+    if (!skim_key(json, "layerInstances").at) {
+        const char *path = skim_string(scope, skim_key(json, "externalRelPath"), NULL);
+        if (!path)
+            fail_at(scope, ERROR_BAD_MAP, skim_place(json),
+                    "The level \"%s\" has neither layers nor a file of its own. Save the project "
+                    "from LDtk again.",
+                    entry->name);
+        json = skim_read(scope, bundle_open(project->bundle, path, project->place));
+    }
+    struct map *map = ldtk_read_level(scope, project, json);
+    map->level = entry->name;
+    return map;
+}
+
+static bool is_called(const struct entry *entry, const char *name,
+                      int (*compare)(const char *, const char *)) {
+    size_t world = strlen(entry->world);
+    if (world && strncasecmp(name, entry->world, world) == 0 && name[world] == '/')
+        name += world + 1;
+    return compare(entry->name, name) == 0 || skim_is(skim_key(entry->json, "iid"), name);
+}
+
+static const struct entry *find_entry(struct scope *scope, const struct entries *entries,
+                                      const struct level_choice *choice) {
+    if (!choice->name && choice->index < entries->count)
+        return &entries->items[choice->index];
+    for (int pass = 0; choice->name && pass < 2; pass++)
+        vector_each (entry, entries)
+            if (is_called(entry, choice->name, pass ? strcasecmp : strcmp))
+                return entry;
+    struct names names = names_of(scope, entries);
+    fail_at(scope, ERROR_BAD_VALUE, choice->place,
+            "The project has no level %s.%s Its levels, numbered from 0, are %s.",
+            choice->name ? scope_format(scope, "\"%s\"", choice->name)
+                         : scope_format(scope, "%zu", choice->index),
+            names_suggest(scope, &names, choice->name), names_join(scope, &names));
+}
+
+static struct map *read_chosen(struct project *project, const struct entries *entries,
+                               const struct level_choice *choice) {
+    struct scope *scope = project->scope;
+    if (!entries->count)
+        fail_at(scope, ERROR_BAD_MAP, project->place,
+                "The project has no levels. Add one in LDtk.");
+    if (choice->given)
+        return read_entry(scope, project, find_entry(scope, entries, choice));
+    struct map *first = read_entry(scope, project, entries->items);
+    for (size_t i = 0; choice->suits && entries->count > 1 && i < entries->count; i++) {
+        struct scope *trial = scope_create_child(scope);
+        struct map *map = i ? read_entry(trial, project, &entries->items[i]) : first;
+        if (choice->suits(trial, map, choice->context))
+            return map;
+        scope_destroy(trial);
+    }
+    return first;
+}
+
+struct search {
+    struct bundle *bundle;
+    const char *path;
+    struct place asker;
+    const struct file *found;
+};
+
+static void open_sought(struct scope *scope, void *context) {
+    (void)scope;
+    struct search *search = context;
+    search->found = bundle_open(search->bundle, search->path, search->asker);
+}
+
+/* The editor saves the levels of `NAME.ldtk` in the folder `NAME` beside it. */
+static const struct file *project_of(struct scope *scope, struct bundle *bundle,
+                                     const struct file *level) {
+    int length = max_int((int)(path_name(level->path) - level->path) - 1, 0);
+    const char *folder = path_name(scope_format(scope, "%.*s", length, level->path));
+    struct search search = {bundle, scope_format(scope, "../%s.ldtk", folder), {level->path}};
+    struct error error;
+    if (!*folder || !scope_try(scope, open_sought, &search, &error))
+        fail_at(scope, ERROR_MISSING_FILE, search.asker,
+                "\"%s\" is one level of an LDtk project, and cannot be drawn without it. Give the "
+                ".ldtk file as the map, and the level's name as tilemap.level.",
+                level->path);
+    return search.found;
+}
+
+struct map *ldtk_read(struct scope *scope, struct bundle *bundle, const struct file *file,
+                      const struct level_choice *choice) {
+    struct skim root = skim_read(scope, file);
+    struct entry alone = {0};
+    if (skim_key(root, "layerInstances").at) {
+        alone = (struct entry){root, skim_string(scope, skim_key(root, "identifier"), "")};
+        file = project_of(scope, bundle, file);
+        root = skim_read(scope, file);
+    }
+    struct project project = open_project(scope, bundle, file, root);
+    struct entries entries = list_levels(&project);
+    struct map *map = alone.name && !choice->given ? read_entry(scope, &project, &alone)
+                                                   : read_chosen(&project, &entries, choice);
+    map->levels = names_of(scope, &entries);
+    return map;
+}

@@ -1,0 +1,100 @@
+/* One level: its background, and its layers from the bottom up. */
+#include "api/maps/ldtk/reader.h"
+#include "render/base/limits.h"
+
+void ldtk_add_item(struct level *level, struct layer *layer, struct item item) {
+    limit_check(level->scope, LIMIT_TILES, ++level->tiles, level->project->place);
+    vector_push(level->scope, &layer->items, item);
+}
+
+void ldtk_add_box(struct sheet *sheet, struct point corner, struct point size, struct marks marks) {
+    struct scope *scope = sheet->level->scope;
+    double right = corner.x + size.x, bottom = corner.y + size.y;
+    struct point corners[] = {corner, {right, corner.y}, {right, bottom}, {corner.x, bottom}};
+    vector_push(scope, &sheet->layer.shapes,
+                {.corners = scope_copy(scope, corners, sizeof corners),
+                 .corner_count = COUNT(corners),
+                 .marks = marks});
+}
+
+/* Where the first copy starts, so that one of them lies against the pivot. */
+static int first_copy(int length, int tile, double pivot) {
+    int start = floor_int(clamp(pivot, 0, 1) * (length - tile)) % tile;
+    return start > 0 ? start - tile : start;
+}
+
+static void repeat_picture(struct level *level, struct layer *layer, struct skim json,
+                           const struct tile *tile) {
+    const struct map *map = level->map;
+    int left = first_copy(map->width, tile->width, ldtk_number(json, "bgPivotX", 0.5));
+    int top = first_copy(map->height, tile->height, ldtk_number(json, "bgPivotY", 0.5));
+    for (int y = top; y < map->height; y += tile->height)
+        for (int x = left; x < map->width; x += tile->width)
+            ldtk_add_item(level, layer, (struct item){tile, translation(x, y), PIXEL_WHITE});
+}
+
+/* The crop only cuts off what lies outside the level, so the whole picture is placed. */
+static struct transform picture_place(struct skim position) {
+    double corner[2] = {0}, crop[2] = {0}, scale[] = {1, 1};
+    skim_numbers(skim_key(position, "topLeftPx"), 2, corner);
+    skim_numbers(skim_key(position, "cropRect"), 2, crop);
+    skim_numbers(skim_key(position, "scale"), 2, scale);
+    return (struct transform){
+        scale[0], 0, 0, scale[1], corner[0] - crop[0] * scale[0], corner[1] - crop[1] * scale[1]};
+}
+
+static void read_picture(struct level *level, struct skim json) {
+    const char *path = skim_string(level->scope, skim_key(json, "bgRelPath"), "");
+    if (!*path)
+        return;
+    const struct image *image = bundle_image(level->project->bundle, path, level->project->place);
+    const struct tile *tile = tile_create(level->scope, image, image_rect(image));
+    struct layer layer = {.name = "Background image", .kind = LAYER_IMAGE};
+    if (skim_is(skim_key(json, "bgPos"), "Repeat"))
+        repeat_picture(level, &layer, json, tile);
+    else
+        ldtk_add_item(level, &layer,
+                      (struct item){tile, picture_place(skim_key(json, "__bgPos")), PIXEL_WHITE});
+    vector_push(level->scope, &level->map->layers, layer);
+}
+
+static void read_layer(struct level *level, struct skim json) {
+    struct sheet sheet = {
+        .level = level,
+        .json = json,
+        .definition = ldtk_definition(&level->project->layers, skim_key(json, "layerDefUid")),
+        .layer = {.name = skim_string(level->scope, skim_key(json, "__identifier"), ""),
+                  .hidden = skim_is_false(skim_key(json, "visible"))},
+        .grid = ldtk_length(level->scope, json, "__gridSize"),
+        .offset = {ldtk_number(json, "__pxTotalOffsetX", 0),
+                   ldtk_number(json, "__pxTotalOffsetY", 0)},
+        .opacity = ldtk_number(json, "__opacity", 1),
+    };
+    struct map *map = level->map;
+    if (skim_is(skim_key(json, "__type"), "Entities")) {
+        sheet.layer.kind = LAYER_OBJECTS;
+        ldtk_read_entities(&sheet);
+    } else {
+        ldtk_read_intgrid(&sheet, !ldtk_read_tiles(&sheet));
+        if (!map->tile_width)
+            map->tile_width = map->tile_height = sheet.grid;
+    }
+    vector_push(level->scope, &map->layers, sheet.layer);
+}
+
+struct map *ldtk_read_level(struct scope *scope, struct project *project, struct skim json) {
+    struct map *map = NEW(scope, struct map, 1);
+    struct level level = {.scope = scope, .project = project, .map = map};
+    map->width = ldtk_length(scope, json, "pxWid");
+    map->height = ldtk_length(scope, json, "pxHei");
+    limit_check_size(scope, map->width, map->height, project->place);
+    struct skim color = skim_key(json, "__bgColor");
+    map->background = ldtk_color(scope, color.at ? color : skim_key(project->root, "bgColor"), 0);
+    read_picture(&level, json);
+    VECTOR(struct skim) layers = {0};
+    skim_each (layer, skim_key(json, "layerInstances"))
+        vector_push(scope, &layers, layer);
+    while (layers.count)
+        read_layer(&level, layers.items[--layers.count]);
+    return map;
+}

@@ -1,0 +1,234 @@
+#include "api/maps/ldtk/skim.h"
+
+#include "api/files/bytes.h"
+#include "api/files/json.h"
+#include "render/base/limits.h"
+#include "render/base/table.h"
+
+#include <stdlib.h>
+
+enum {
+    LONG_VALUE = 512, /* a shorter one is quicker to walk over than to look up */
+    EXACT_DIGITS = 15,
+};
+
+struct skimmed {
+    const struct file *file;
+    const uint8_t *end;
+    struct table ends; /* of long lists and objects, by their starts */
+};
+
+/* Each `past_` gives the end of what starts at `at`, or NULL if that is malformed. */
+
+static inline bool is_at(const uint8_t *at, const uint8_t *end, char character) {
+    return at < end && *at == (uint8_t)character;
+}
+
+static inline bool is_digit(uint8_t character) {
+    return character >= '0' && character <= '9';
+}
+
+static inline const uint8_t *past_space(const uint8_t *at, const uint8_t *end) {
+    while (at < end && *at <= ' ' && (*at == ' ' || *at == '\t' || *at == '\n' || *at == '\r'))
+        at++;
+    return at;
+}
+
+static inline const uint8_t *past_string(const uint8_t *at, const uint8_t *end) {
+    for (at++; at < end && *at != '"'; at++)
+        if (*at == '\\' && ++at == end)
+            return NULL;
+    return at < end ? at + 1 : NULL;
+}
+
+static inline const uint8_t *past_digits(const uint8_t *at, const uint8_t *end) {
+    const uint8_t *start = at;
+    while (at < end && is_digit(*at))
+        at++;
+    return at > start ? at : NULL;
+}
+
+static inline const uint8_t *past_number(const uint8_t *at, const uint8_t *end) {
+    at = past_digits(at + (*at == '-'), end);
+    if (at && is_at(at, end, '.'))
+        at = past_digits(at + 1, end);
+    if (at && at < end && (*at | ' ') == 'e')
+        at = past_digits(at + 1 + (is_at(at + 1, end, '-') || is_at(at + 1, end, '+')), end);
+    return at;
+}
+
+static inline const uint8_t *past_scalar(const uint8_t *at, const uint8_t *end) {
+    if (*at == '"')
+        return past_string(at, end);
+    if (*at < 'a')
+        return past_number(at, end);
+    const char *word = *at == 't' ? "true" : *at == 'f' ? "false" : "null";
+    return bytes_start_with((struct bytes){at, (size_t)(end - at)}, word) ? at + strlen(word)
+                                                                          : NULL;
+}
+
+/* A key with its colon, and the space after that. */
+static inline const uint8_t *past_key(const uint8_t *at, const uint8_t *end) {
+    if (!is_at(at, end, '"') || !(at = past_string(at, end)))
+        return NULL;
+    at = past_space(at, end);
+    return is_at(at, end, ':') ? past_space(at + 1, end) : NULL;
+}
+
+static inline bool is_container(const uint8_t *at) {
+    return *at == '[' || *at == '{';
+}
+
+/* Notes the long ones in `ends`, unless that is NULL. */
+static const uint8_t *past_container(const uint8_t *start, const uint8_t *end, struct table *ends,
+                                     int64_t depth_left) {
+    const char closer = *start == '{' ? '}' : ']';
+    const uint8_t *at = past_space(start + 1, end);
+    for (bool more = !is_at(at, end, closer); more;) {
+        if (closer == '}')
+            at = past_key(at, end);
+        if (!at || at == end || !depth_left)
+            return NULL;
+        at =
+            is_container(at) ? past_container(at, end, ends, depth_left - 1) : past_scalar(at, end);
+        if (!at)
+            return NULL;
+        at = past_space(at, end);
+        if ((more = is_at(at, end, ',')))
+            at = past_space(at + 1, end);
+    }
+    if (!is_at(at, end, closer))
+        return NULL;
+    if (ends && at - start >= LONG_VALUE)
+        table_set(ends, (uintptr_t)start, (void *)(at + 1));
+    return at + 1;
+}
+
+struct skim skim_peek(struct scope *scope, const struct file *file) {
+    if (!file->bytes.size)
+        return (struct skim){0};
+    struct skimmed *text = NEW(scope, struct skimmed, 1);
+    const uint8_t *end = file->bytes.data + file->bytes.size;
+    *text = (struct skimmed){file, end, {.scope = scope}};
+    const uint8_t *start =
+        past_space(file->bytes.data + (bytes_start_with(file->bytes, "\xef\xbb\xbf") ? 3 : 0), end);
+    const uint8_t *past = is_at(start, end, '{')
+                              ? past_container(start, end, &text->ends, limit_value(LIMIT_DEPTH))
+                              : NULL;
+    return (struct skim){text, past && past_space(past, end) == end ? start : NULL};
+}
+
+struct skim skim_read(struct scope *scope, const struct file *file) {
+    struct skim root = skim_peek(scope, file);
+    if (root.at)
+        return root;
+    json_read(scope, file); /* has the words for bad syntax */
+    fail_at(scope, ERROR_BAD_MAP, (struct place){.file = file->path},
+            "\"%s\" is JSON, but not as LDtk writes it. Save it from LDtk again.", file->path);
+}
+
+/* From here on the text is known to be sound. */
+
+struct skim skim_next(struct skim item) {
+    const uint8_t *end = item.text->end;
+    const uint8_t *at = is_container(item.at) ? table_get(&item.text->ends, (uintptr_t)item.at)
+                                              : past_scalar(item.at, end);
+    if (!at)
+        at = past_container(item.at, end, NULL, INT64_MAX);
+    at = past_space(at, end);
+    return (struct skim){item.text, is_at(at, end, ',') ? past_space(at + 1, end) : NULL};
+}
+
+static struct skim inside(struct skim container, char opener) {
+    if (!container.at || *container.at != (uint8_t)opener)
+        return (struct skim){0};
+    const uint8_t *at = past_space(container.at + 1, container.text->end);
+    return (struct skim){container.text, *at == ']' || *at == '}' ? NULL : at};
+}
+
+struct skim skim_first(struct skim list) {
+    return inside(list, '[');
+}
+
+bool skim_is(struct skim value, const char *string) {
+    if (!value.at || *value.at != '"')
+        return false;
+    const uint8_t *at = value.at + 1;
+    for (; *string && *at == (uint8_t)*string && *at != '"'; at++)
+        string++;
+    return !*string && *at == '"';
+}
+
+void skim_keys(struct skim object, size_t count, const char *const *keys, struct skim *values) {
+    memset(values, 0, count * sizeof *values);
+    size_t left = count;
+    for (struct skim key = inside(object, '{'); key.at;) {
+        struct skim value = {key.text, past_key(key.at, key.text->end)};
+        if (!value.at)
+            return;
+        for (size_t i = 0; i < count; i++)
+            if (skim_is(key, keys[i]) && *value.at != 'n' && !values[i].at) {
+                values[i] = value;
+                if (!--left)
+                    return;
+            }
+        key = skim_next(value);
+    }
+}
+
+struct skim skim_key(struct skim object, const char *key) {
+    struct skim value;
+    skim_keys(object, 1, &key, &value);
+    return value;
+}
+
+double skim_number(struct skim value, double fallback) {
+    if (!value.at || !(is_digit(*value.at) || *value.at == '-'))
+        return fallback;
+    const uint8_t *digits = value.at + (*value.at == '-'), *at = digits;
+    int64_t whole = 0;
+    while (is_digit(*at) && at - digits < EXACT_DIGITS)
+        whole = whole * 10 + (*at++ - '0');
+    if (is_digit(*at) || *at == '.' || (*at | ' ') == 'e')
+        return clamp(strtod((const char *)value.at, NULL), -1e15, 1e15);
+    return (double)(digits == value.at ? whole : -whole);
+}
+
+void skim_numbers(struct skim list, size_t count, double *numbers) {
+    size_t i = 0;
+    for (struct skim item = skim_first(list); item.at && i < count; item = skim_next(item), i++)
+        numbers[i] = skim_number(item, numbers[i]);
+}
+
+bool skim_is_false(struct skim value) {
+    return value.at && *value.at == 'f';
+}
+
+const char *skim_string(struct scope *scope, struct skim value, const char *fallback) {
+    if (!value.at || *value.at != '"')
+        return fallback;
+    size_t size = (size_t)(past_string(value.at, value.text->end) - value.at);
+    json_t *string = json_loadb((const char *)value.at, size, JSON_DECODE_ANY, NULL);
+    if (!string)
+        fail_at(scope, ERROR_BAD_JSON, skim_place(value),
+                "A string here is not valid JSON in UTF-8. Save the file from LDtk again.");
+    const char *copy = scope_copy(scope, json_string_value(string), json_string_length(string) + 1);
+    json_decref(string);
+    return copy;
+}
+
+const char *skim_text(struct scope *scope, struct skim value) {
+    if (!value.at || is_container(value.at) || *value.at == '"')
+        return skim_string(scope, value, NULL);
+    return scope_format(scope, "%.*s", (int)(past_scalar(value.at, value.text->end) - value.at),
+                        (const char *)value.at);
+}
+
+struct place skim_place(struct skim value) {
+    if (!value.at)
+        return (struct place){0};
+    struct place place = {.file = value.text->file->path, .line = 1};
+    for (const uint8_t *at = value.text->file->bytes.data; at < value.at; at++)
+        place.line += *at == '\n';
+    return place;
+}

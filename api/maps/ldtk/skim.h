@@ -1,0 +1,47 @@
+/*
+ * JSON that is read where it lies. A project is tens of megabytes of which one level is wanted, so
+ * no tree is built: one pass checks the syntax and notes where the long values end.
+ */
+#pragma once
+
+#include "api/files/bundle.h"
+
+struct skimmed;
+
+/* A value. Every reader takes one that is absent, or of another type, for its fallback. */
+struct skim {
+    const struct skimmed *text;
+    const uint8_t *at; /* NULL if it is absent */
+};
+
+/* The file's object; absent if the file is anything else. Valid while `scope` and `file` are. */
+struct skim skim_peek(struct scope *scope, const struct file *file);
+/* The same, but fails with the line and the cause. */
+struct skim skim_read(struct scope *scope, const struct file *file);
+
+/* Null counts as absent. */
+struct skim skim_key(struct skim object, const char *key);
+/* Several keys in one pass. */
+void skim_keys(struct skim object, size_t count, const char *const *keys, struct skim *values);
+
+struct skim skim_first(struct skim list);
+struct skim skim_next(struct skim item);
+#define skim_each(item, list)                                                                      \
+    for (struct skim item = skim_first(list); item.at; item = skim_next(item))
+
+static inline struct skim skim_or(struct skim value, struct skim other) {
+    return value.at ? value : other;
+}
+
+double skim_number(struct skim value, double fallback);
+/* The first `count` numbers of a list. Those that it lacks are left as they are. */
+void skim_numbers(struct skim list, size_t count, double *numbers);
+bool skim_is_false(struct skim value);
+/* Whether it is this string. */
+bool skim_is(struct skim value, const char *string);
+const char *skim_string(struct scope *scope, struct skim value, const char *fallback);
+/* A string, number or boolean as text; NULL for anything else. */
+const char *skim_text(struct scope *scope, struct skim value);
+
+/* Counts lines from the start of the file, so it is for errors alone. */
+struct place skim_place(struct skim value);
