@@ -17,8 +17,9 @@ static const char *const map_extensions[] = {".tmx", ".tmj", ".ldtk"};
 /* Anything else is taken for a scene, so that the JSON parser says what is wrong with it. */
 static bool stands_for_scene(struct scope *scope, const struct file *file) {
     image_check_format(scope, file);
-    return is_image(file->bytes) || xml_root_name(scope, file->bytes) ||
-           file_kind(scope, file) == FILE_MAP;
+    enum file_kind kind = file_kind(scope, file);
+    return kind == FILE_IMAGE || kind == FILE_MAP || kind == FILE_LEVEL ||
+           xml_root_name(scope, file->bytes);
 }
 
 static const struct file *uploaded_scene(struct scope *scope, struct bytes bytes) {
@@ -82,7 +83,9 @@ static void choose_files(struct scope *scope, struct request *request) {
     }
     if (!request->scene && found[FILE_SCENE].count == 1)
         request->scene = found[FILE_SCENE].file;
-    enum file_kind best = found[FILE_MAP].count ? FILE_MAP : FILE_IMAGE;
+    enum file_kind best = FILE_MAP;
+    while (best < FILE_IMAGE && !found[best].count)
+        best++;
     /* A lone file of no known kind is tried too, so that the user hears what is wrong with it. */
     if (count == 1 && found[FILE_OTHER].count)
         best = FILE_OTHER;
