@@ -3,7 +3,7 @@ TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TESTS := $(addprefix $(BUILD)/,$(basename $(or $(ONLY),$(TEST_SOURCES))))
 
-.PHONY: test check sanitize bench
+.PHONY: test check sanitize bench conformance
 
 test:
 	@tools/packages.sh install build run test
@@ -33,6 +33,12 @@ bench:
 	@$(PYTHON) tests/bench --program $(BUILD)/tarn $(if $(MAP),--map '$(MAP)') \
 		$(if $(WHERE),--where "$$BENCH_WHERE") $(if $(DEVICE),--device $(DEVICE)) \
 		$(if $(ONLY),--only $(ONLY))
+
+conformance:
+	$(if $(CORPUS),,$(error Name a folder of maps: make conformance CORPUS=DIR))
+	@tools/packages.sh install build run conformance
+	@$(MAKE) $(BUILD)/tarn
+	@$(PYTHON) tests/conformance '$(CORPUS)' --program $(BUILD)/tarn $(if $(ONLY),--only $(ONLY))
 
 $(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(EXTRA_OBJECTS) $(BUILD)/support.a $(BUILD)/tarn.a
 	@echo "LINK $@"

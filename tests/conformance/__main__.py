@@ -1,0 +1,44 @@
+"""Compares tarn's pictures of a folder of real files with those of independent programs.
+
+Each module `kind_NAME.py` checks one kind of file. It has a function
+`check(suite: Suite) -> Iterator[Verdict]`.
+"""
+
+import argparse
+import importlib
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from compare import Suite
+from PIL import Image
+
+KINDS = sorted(path.stem.removeprefix("kind_") for path in Path(__file__).parent.glob("kind_*.py"))
+WORDS = {True: "agree", False: "FAILED", None: "not judged"}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tests/conformance", description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--program", type=Path, default=Path("build/tarn"))
+    parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS)
+    arguments = parser.parse_args()
+    Image.MAX_IMAGE_PIXELS = None
+    total: Counter[bool | None] = Counter()
+    with tempfile.TemporaryDirectory(prefix="tarn-conformance-") as folder:
+        suite = Suite(arguments.program.resolve(), arguments.corpus.resolve(), Path(folder))
+        for kind in arguments.only:
+            counts: Counter[bool | None] = Counter()
+            for verdict in importlib.import_module(f"kind_{kind}").check(suite):
+                counts[verdict.passed] += 1
+                print(f"{WORDS[verdict.passed]:11}{verdict.name}: {verdict.note}", flush=True)
+            print(f"{kind}: " + ", ".join(f"{counts[key]} {word.lower()}"
+                                          for key, word in WORDS.items()))
+            total += counts
+    if not total[True] + total[False]:
+        print(f"There is nothing to compare in {arguments.corpus}.", file=sys.stderr)
+    return 1 if total[False] or not total[True] else 0
+
+
+sys.exit(main())
