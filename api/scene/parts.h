@@ -15,3 +15,5 @@ void bodies_read(struct scene *scene, const struct catalog *catalog, const struc
 const struct flow *flow_read(const struct cursor *json);
 
 struct selectors where_read(const struct cursor *where);
+/* The selectors as a scene would have them. The scope owns the result. */
+json_t *where_write(struct scope *scope, const struct selectors *selectors);

@@ -58,19 +58,32 @@ static struct point read_pan(const struct cursor *output) {
     return velocity;
 }
 
+/* An enlarged picture stays crisp at the largest whole scale that fits. */
+static double read_scale(const struct cursor *output, struct rect region) {
+    struct cursor most = cursor_key(output, "max_size");
+    double scale = cursor_number(output, "scale"), side = json_number_value(most.value);
+    if (!most.given)
+        return scale;
+    struct point size =
+        json_is_array(most.value) ? cursor_point(&most) : (struct point){side, side};
+    double fitting = fmin(size.x / region.width, size.y / region.height);
+    return fmin(scale, fitting >= 1 && scale == floor(scale) ? floor(fitting) : fitting);
+}
+
 static struct output read_output(const struct cursor *root, const struct map *map) {
     struct cursor output = cursor_key(root, "output"), frames = cursor_key(&output, "frames");
     limit_check(root->document->scope, LIMIT_FRAMES, json_number_value(frames.value),
                 cursor_place(&frames));
+    struct rect region = read_region(&output, map);
     return (struct output){
         .format = cursor_choice(&output, "format"),
         .frames = (int)json_number_value(frames.value),
         .fps = cursor_number(&output, "fps"),
         .time = cursor_number(&output, "time"),
         .loop = cursor_flag(&output, "loop"),
-        .scale = cursor_number(&output, "scale"),
+        .scale = read_scale(&output, region),
         .smooth = cursor_flag(&output, "smooth"),
-        .region = read_region(&output, map),
+        .region = region,
         .pan = read_pan(&output),
         .show = cursor_choice(&output, "show"),
         .small = cursor_choice(&output, "compression"),

@@ -34,3 +34,15 @@ struct rect transform_bounds(struct transform t, struct rect rect) {
     span_of(corner.y, t.yx * rect.width, t.yy * rect.height, &bounds.y, &bounds.height);
     return bounds;
 }
+
+struct rect outline_bounds(const struct point *corners, size_t count) {
+    if (!count)
+        return (struct rect){0};
+    struct point low = corners[0], high = low;
+    for (size_t i = 1; i < count; i++) {
+        low = (struct point){fmin(low.x, corners[i].x), fmin(low.y, corners[i].y)};
+        high = (struct point){fmax(high.x, corners[i].x), fmax(high.y, corners[i].y)};
+    }
+    return transform_bounds((struct transform){high.x - low.x, 0, 0, high.y - low.y, low.x, low.y},
+                            (struct rect){0, 0, 1, 1});
+}

@@ -124,6 +124,9 @@ static inline struct transform transform_then(struct transform first, struct tra
                               origin.y};
 }
 
+/* The pixels whose centres may lie within a polygon. */
+struct rect outline_bounds(const struct point *corners, size_t count);
+
 /* Clockwise about the origin; exact at quarter turns. */
 struct transform rotation(double degrees);
 /* False when the transform flattens everything onto a line. */

@@ -62,6 +62,7 @@ void stage_paint_plane(const struct stage *stage, const struct moment *moment, e
         ripples_paint(&canvas, area, moment ? &moment->ripples : &(struct ripple_layout){0});
     if (plane == PLANE_REFLECTIONS) {
         canvas_clear(&canvas, area, 0);
+        canvas_paint(&canvas, area, &stage->map_reflections, clock);
         canvas_paint(&canvas, area, moment ? &moment->reflections : &stage->still_reflections,
                      clock);
     }

@@ -85,6 +85,10 @@ void stage_find_motion(struct scope *scope, struct stage *stage, const struct st
     for (int plane = 0; plane < PLANE_COUNT; plane++)
         stage->live_planes[plane] = blocks_create(scope, stage->window);
     mark_animations(scope, stage, map);
+    vector_each (stamp, &stage->waters.reflections)
+        if (stamp->item.tile->cel_count > 1)
+            blocks_mark(&stage->live_planes[PLANE_REFLECTIONS],
+                        stamp_bounds(stamp, &stage->camera.lens));
     double work = 0;
     for (int frame = 0; frame < frames_to_render(&stage->scene->output); frame++) {
         struct scope *scratch = scope_create_child(scope);

@@ -6,23 +6,6 @@
 #include "render/paint/blend.h"
 #include "render/water/distance.h"
 #include "render/water/pools.h"
-#include "render/water/select.h"
-
-static struct wettings find_water(struct scope *scope, const struct scene *scene) {
-    struct wettings wettings = {0};
-    struct selection selection = {.scope = scope, .map = scene->map, .wettings = &wettings};
-    for (size_t i = 0; i < scene->bodies.count; i++) {
-        const struct selectors *where = &scene->bodies.items[i].where;
-        selection.body = (uint8_t)(i + 1);
-        if (!where->count)
-            select_by_name(selection);
-        vector_each (selector, where) {
-            selection.selector = selector;
-            select_water(&selection);
-        }
-    }
-    return wettings;
-}
 
 static struct rect choose_window(struct scope *scope, const struct stage *stage, bool has_water) {
     const struct camera *camera = &stage->camera;
@@ -85,9 +68,9 @@ struct stage *stage_prepare(struct scope *scope, const struct scene *scene) {
     struct stage *stage = NEW(scope, struct stage, 1);
     stage->scene = stage->troupe.scene = scene;
     stage->camera = camera_create(scope, scene);
-    struct wettings wettings = find_water(scope, scene);
-    struct stamps stamps = drawing_stamps(scope, scene->map, &wettings);
-    bool has_water = wettings.count;
+    stage->waters = waters_find(scope, scene);
+    const struct stamps stamps = stage->waters.stamps;
+    bool has_water = stage->waters.any;
     for (size_t i = 0; has_water && i < scene->bodies.count; i++) {
         stage->water_colors[i] = drawing_water_color(scope, scene->map, &stamps, (int)i + 1);
         stage->fields |= settings_fields(&scene->bodies.items[i].settings);
@@ -98,8 +81,11 @@ struct stage *stage_prepare(struct scope *scope, const struct scene *scene) {
 
     stage->window = choose_window(scope, stage, has_water);
     stage->map = layout_create(scope, &stamps, &stage->camera.lens, stage->window);
-    if (has_water)
+    if (has_water && (scene->sprites.count || stage->fields & FIELD_RIPPLES))
         stage->troupe.map = probe_create(scope, scene->map, &stamps);
+    if (stage->fields & FIELD_REFLECTIONS)
+        stage->map_reflections =
+            layout_create(scope, &stage->waters.reflections, &stage->camera.lens, stage->window);
     stage->still = canvas_create(scope, stage->window, has_water);
     stage_find_motion(scope, stage, &stamps);
     paint_stills(scope, stage);

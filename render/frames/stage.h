@@ -5,6 +5,7 @@
 #include "render/frames/camera.h"
 #include "render/frames/sprites.h"
 #include "render/gl/planes.h"
+#include "render/water/find.h"
 #include "render/water/ripples.h"
 
 struct stage {
@@ -13,7 +14,8 @@ struct stage {
     struct camera camera;
     struct rect window; /* the canvas pixels that are shown, and all that can bear on them */
 
-    struct layout map;
+    struct waters waters;
+    struct layout map, map_reflections;
     struct troupe troupe;
     bool sprites_move;
     struct layout still_sprites, still_reflections;

@@ -19,6 +19,7 @@ struct stamp {
     uint8_t stance;
     uint8_t keep; /* which side of the line `cut` is painted */
     float cut;
+    uint32_t layer;       /* of the map, for its own stamps */
     const uint8_t *reach; /* for water: NULL, or a byte a map pixel, which is 0 where it stops */
 };
 

@@ -29,9 +29,13 @@ struct sprite {
 enum selector_kind {
     SELECT_LAYER,
     SELECT_MARK,
+    SELECT_OBJECTS,
+    SELECT_TILES,
+    SELECT_COLORS,
     SELECT_AT,
     SELECT_MASK,
     SELECT_RECT,
+    SELECT_POLYGON,
 };
 
 /* One way of saying where water is. */
@@ -40,8 +44,10 @@ struct selector {
     struct place place;
     enum mark_kind mark;
     const char *name;
-    struct point at, size;
+    const double *numbers; /* coordinates, tiles' ids or colours */
+    size_t count;
     const struct image *mask;
+    const char *mask_path; /* as the scene has it */
 };
 
 struct selectors {

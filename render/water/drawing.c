@@ -13,9 +13,27 @@ static int compare_wettings(const void *left, const void *right) {
     const struct wetting *b = *(const struct wetting *const *)right;
     if (a->layer != b->layer)
         return a->layer < b->layer ? -1 : 1;
-    if (a->after != b->after)
-        return a->after < b->after ? -1 : 1;
+    if (a->position != b->position)
+        return a->position < b->position ? -1 : 1;
     return a < b ? -1 : 1;
+}
+
+/* Adds the water that comes before a place in the map, and returns the rest. */
+static const struct wetting **add_water(struct scope *scope, struct stamps *stamps,
+                                        const struct wetting **next, size_t layer,
+                                        size_t position) {
+    for (const struct stamp *last = NULL;
+         *next && (*next)->layer == layer && (*next)->position <= position; next++) {
+        struct stamp stamp = (*next)->stamp;
+        /* Two selectors often pick the same tile. */
+        bool again = last && last->body == stamp.body && last->reach == stamp.reach &&
+                     last->item.tile == stamp.item.tile && position != SIZE_MAX;
+        last = &(*next)->stamp;
+        stamp.layer = position == SIZE_MAX ? UINT32_MAX : (uint32_t)layer;
+        if (!again)
+            vector_push(scope, stamps, stamp);
+    }
+    return next;
 }
 
 struct stamps drawing_stamps(struct scope *scope, const struct map *map,
@@ -28,18 +46,18 @@ struct stamps drawing_stamps(struct scope *scope, const struct map *map,
     struct stamps stamps = {0};
     for (size_t index = 0; index < map->layers.count; index++) {
         const struct layer *layer = &map->layers.items[index];
+        next = add_water(scope, &stamps, next, index, 0);
         for (size_t i = 0; i < layer->items.count; i++) {
             if (!layer->hidden)
                 vector_push(scope, &stamps,
-                            {.item = layer->items.items[i], .stance = (uint8_t)layer->stance});
-            for (; *next && (*next)->layer == index && (*next)->after == i; next++)
-                vector_push(scope, &stamps, (*next)->stamp);
+                            {.item = layer->items.items[i],
+                             .stance = (uint8_t)layer->stance,
+                             .layer = (uint32_t)index});
+            next = add_water(scope, &stamps, next, index, i + 1);
         }
-        for (; *next && (*next)->layer == index; next++)
-            vector_push(scope, &stamps, (*next)->stamp);
+        next = add_water(scope, &stamps, next, index, SIZE_MAX);
     }
-    for (; *next; next++)
-        vector_push(scope, &stamps, (*next)->stamp);
+    add_water(scope, &stamps, next, map->layers.count, SIZE_MAX);
     return stamps;
 }
 

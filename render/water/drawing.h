@@ -5,8 +5,8 @@
 
 /* A water stamp, and the art that it comes straight after. */
 struct wetting {
-    size_t layer; /* the number of layers: above them all */
-    size_t after; /* an item of that layer; SIZE_MAX: after all of them */
+    size_t layer;    /* the number of layers: above them all */
+    size_t position; /* how many of that layer's items come before it; SIZE_MAX: all */
     struct stamp stamp;
 };
 

@@ -1,4 +1,4 @@
-#include "render/water/shades.h"
+#include "render/find/shades.h"
 
 enum {
     BUCKETS = 4096,
@@ -33,17 +33,36 @@ bool is_shade_of(pixel anchor, pixel color) {
            a.x * b.x + a.y * b.y > cosine_of_widest_turn * chroma * anchor_chroma;
 }
 
-bool looks_like_water(pixel color) {
+/* Hues are in degrees: red is 0, green 120 and blue 240. */
+static bool has_hue(pixel color, double low, double high, double least_chroma) {
     struct point chroma = chroma_of(color);
+    if (alpha_of(color) < LEAST_ALPHA || length_of(chroma) < least_chroma)
+        return false;
     double hue = atan2(-chroma.y, -chroma.x) * 360 / TAU + 180;
-    return length_of(chroma) >= 10 && hue >= 165 && hue <= 240;
+    return fmod(hue - low + 360, 360) <= high - low;
+}
+
+bool looks_like_water(pixel color) {
+    return has_hue(color, 168, 238, 10);
+}
+
+bool looks_like_grass(pixel color) {
+    return has_hue(color, 65, 165, 15);
+}
+
+bool looks_like_earth(pixel color) {
+    return has_hue(color, -5, 165, 15);
+}
+
+bool looks_like_lava(pixel color) {
+    return has_hue(color, -20, 50, 120);
 }
 
 static int bucket_of(pixel color) {
     return (int)((color >> 4 & 0xf) | (color >> 8 & 0xf0) | (color >> 12 & 0xf00));
 }
 
-struct main_color main_color_of(const struct tile *tile) {
+static struct main_color commonest(const struct tile *tile, int water_weight, int other_weight) {
     const struct rect source = tile->cels->source;
     int step = divide_up(max_int(max_int(source.width, source.height), 1), MOST_SAMPLED_SIDE);
     struct rect samples = {0, 0, divide_up(source.width, step), divide_up(source.height, step)};
@@ -63,8 +82,10 @@ struct main_color main_color_of(const struct tile *tile) {
         }
     }
     struct main_color main = {.area = (size_t)total * step * step};
+    main.cover = (double)main.area / fmax((double)tile->width * tile->height, 1);
     for (int i = 0, best = 0; i < used_count; i++) {
-        int score = counts[used[i]] * (looks_like_water(firsts[used[i]]) ? WATER_BIAS : 1);
+        int score =
+            counts[used[i]] * (looks_like_water(firsts[used[i]]) ? water_weight : other_weight);
         if (score > best) {
             best = score;
             main.color = firsts[used[i]];
@@ -74,4 +95,12 @@ struct main_color main_color_of(const struct tile *tile) {
         if (is_shade_of(main.color, firsts[used[i]]))
             main.share += (double)counts[used[i]] / total;
     return main;
+}
+
+struct main_color main_color_of(const struct tile *tile) {
+    return commonest(tile, WATER_BIAS, 1);
+}
+
+pixel main_water_color(const struct tile *tile) {
+    return commonest(tile, 1, 0).color;
 }

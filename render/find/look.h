@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/base/table.h"
-#include "render/scene/map.h"
+#include "render/find/shades.h"
 
 enum {
     MOST_ANCHORS = 8
@@ -12,14 +12,17 @@ enum {
 struct look {
     pixel anchors[MOST_ANCHORS]; /* the main colour of each kind of water */
     int anchor_count;
-    struct table colors; /* those that the all-water tiles hold */
+    struct table colors;    /* those that the all-water tiles hold */
+    bool exact;             /* those colours are water wherever they are, and no others */
+    struct main_color lead; /* of the tile that it was chiefly learnt from */
 };
 
 /* A tile that is said to hold water. */
 struct sample {
     const struct tile *tile;
     size_t uses;
-    bool bank; /* known to hold land as well */
+    bool bank;  /* known to hold land as well */
+    bool tiled; /* on a layer of tiles */
 };
 
 /* Finds the samples that are all water, and takes their colours. */

@@ -1,10 +1,6 @@
-#include "render/water/look.h"
+#include "render/find/look.h"
 
 #include "render/water/flood.h"
-#include "render/water/shades.h"
-
-/* From this share of water's shades on, a tile is all water, and the rest is its foam. */
-#define ALL_WATER 0.9
 
 enum {
     LARGEST_SPECK = 8,
@@ -52,7 +48,9 @@ struct look look_learn(struct scope *scope, const struct sample *samples, size_t
         if (promise_of(&samples[i], mains[i]) > promise_of(&samples[lead], mains[lead]))
             lead = i;
     }
-    look.anchors[0] = count ? mains[lead].color : 0;
+    if (count)
+        look.lead = mains[lead];
+    look.anchors[0] = look.lead.color;
     for (size_t i = 0; i < count; i++) {
         bool plain = !samples[i].bank && mains[i].share >= ALL_WATER;
         if (plain && looks_like_water(mains[i].color) && !is_anchored(&look, mains[i].color) &&
@@ -119,7 +117,7 @@ static bool holds_exact_color(const struct look *look, const struct cel *cel,
 static bool is_water_patch(const struct look *look, const struct cel *cel,
                            const struct flood *flood, bool marked) {
     bool large = flood->area >= LARGE_PATCH || flood->area * 8 >= rect_area(cel->source);
-    if (!large && !reaches_edge(flood))
+    if (!large && !look->exact && !reaches_edge(flood))
         return false;
     return marked || holds_exact_color(look, cel, flood);
 }
@@ -127,7 +125,7 @@ static bool is_water_patch(const struct look *look, const struct cel *cel,
 /* A few bright pixels with water all round are a sparkle, not an island. */
 static bool is_speck(const struct look *look, const struct cel *cel, const struct flood *flood) {
     const struct stretch *first = flood->stretches.items;
-    return flood->area <= LARGEST_SPECK && !reaches_edge(flood) &&
+    return !look->exact && flood->area <= LARGEST_SPECK && !reaches_edge(flood) &&
            *flood_cell(flood, first->x - 1, first->y) == WATER &&
            brightness(cel_pixel(cel, first->x, first->y)) > brightness(look->anchors[0]);
 }
@@ -150,8 +148,22 @@ static void find_water(const struct look *look, const struct cel *cel, struct fl
         }
 }
 
+static bool shares_a_color(const struct look *look, const struct tile *tile) {
+    pixel last = 0;
+    for (const struct cel *cel = tile->cels; cel < tile->cels + tile->cel_count; cel++)
+        rect_each (x, y, cel_area(cel)) {
+            pixel color = cel_pixel(cel, x, y);
+            if (color != last && table_get(&look->colors, with_alpha(color, 255)))
+                return true;
+            last = color;
+        }
+    return false;
+}
+
 const struct tile *look_mask(struct scope *scope, const struct look *look, const struct tile *tile,
                              bool marked) {
+    if (!marked && !shares_a_color(look, tile))
+        return NULL;
     struct scope *kept = scope_create_child(scope), *scratch = scope_create_child(scope);
     struct cel *cels = scope_copy(kept, tile->cels, tile->cel_count * sizeof *cels);
     bool some = false, same = true;

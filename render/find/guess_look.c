@@ -1,0 +1,193 @@
+#include "render/find/guess.h"
+#include "render/find/patches.h"
+#include "render/find/words.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_TRIES = 3,
+    MOST_POINTS = 64,
+    ICY = 190
+};
+
+static bool is_water_blue(pixel color) {
+    return looks_like_water(color) && brightness(color) < ICY;
+}
+
+static bool mentions_water(const struct map *map, const struct inventory *inventory) {
+    bool mentioned = false;
+    vector_each (layer, &map->layers)
+        mentioned |= name_says_water(layer->name) != NAMING_OTHER;
+    vector_each (mark, &inventory->marks)
+        mentioned |= mark->kind != MARK_PROPERTY && name_says_water(mark->name) != NAMING_OTHER;
+    return mentioned;
+}
+
+/* A sky changes colour from top to bottom at most. */
+static bool is_textured(const struct tile *tile) {
+    const struct cel *cel = tile->cels;
+    size_t changes = 0;
+    rect_each (x, y, ((struct rect){1, 0, cel->source.width - 1, cel->source.height})) {
+        pixel left = cel_pixel(cel, x - 1, y), right = cel_pixel(cel, x, y);
+        changes += alpha_of(left & right) >= LEAST_ALPHA && left != right;
+    }
+    return changes * 32 > rect_area(cel->source);
+}
+
+static const struct tile *art_of(const struct map *map, const struct wetting *wetting) {
+    return wetting->position
+               ? map->layers.items[wetting->layer].items.items[wetting->position - 1].tile
+               : NULL;
+}
+
+/* The tiles that the water from `first` on shares with earth. */
+static struct census find_banks(struct scope *scope, const struct selection *selection,
+                                size_t first) {
+    struct census seen = {.indices = {.scope = scope}}, banks = seen;
+    for (size_t i = first; i < selection->wettings.count; i++) {
+        const struct tile *art = art_of(selection->map, &selection->wettings.items[i]);
+        if (!art || census_count(&seen, art)->uses > 1)
+            continue;
+        size_t earth = 0;
+        rect_each (x, y, ((struct rect){0, 0, art->cels->source.width, art->cels->source.height}))
+            earth += looks_like_earth(cel_pixel(art->cels, x, y));
+        if (earth * 20 >= rect_area(art->cels->source))
+            census_count(&banks, art);
+    }
+    return banks;
+}
+
+static bool passes(struct scope *scope, const struct selection *selection, size_t first,
+                   struct evidence evidence) {
+    struct wettings own = {selection->wettings.items + first, selection->wettings.count - first, 0};
+    size_t lowest = 0;
+    while (!selection->map->layers.items[lowest].items.count && lowest < own.items->layer)
+        lowest++;
+    evidence.lowest = own.items->layer == lowest;
+    struct stamps stamps = drawing_stamps(scope, selection->map, &own);
+    return patches_judge(scope, selection->map, &stamps, evidence).share >= 0.5;
+}
+
+struct candidate {
+    const struct sample *sample;
+    pixel color;
+    bool tried;
+};
+
+struct candidates {
+    struct candidate *items;
+    size_t count, capacity;
+};
+
+static int compare_uses(const void *left, const void *right) {
+    const struct sample *a = ((const struct candidate *)left)->sample,
+                        *b = ((const struct candidate *)right)->sample;
+    if (a->uses != b->uses)
+        return a->uses > b->uses ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+/* The tiles that are blue all over, the most used first. */
+static struct candidates list_candidates(struct scope *scope, const struct inventory *inventory) {
+    struct candidates candidates = {0};
+    vector_each (sample, &inventory->tiles) {
+        struct main_color main = sample->tiled && sample->tile->id >= 0
+                                     ? main_color_of(sample->tile)
+                                     : (struct main_color){0};
+        if (main.share >= ALL_WATER && main.cover >= 0.2 && is_water_blue(main.color))
+            vector_push(scope, &candidates, {sample, main.color, false});
+    }
+    if (candidates.count)
+        qsort(candidates.items, candidates.count, sizeof *candidates.items, compare_uses);
+    return candidates;
+}
+
+/* Tries the tiles that are shades of `lead`, and the banks that are found beside them. */
+static bool try_tiles(struct selection *selection, struct scope *scratch,
+                      const struct candidates *candidates, const struct candidate *lead,
+                      struct selector *selector) {
+    VECTOR(double) ids = {0};
+    vector_each (candidate, candidates)
+        if (!candidate->tried && is_shade_of(lead->color, candidate->color)) {
+            candidate->tried = true;
+            vector_push(selection->scope, &ids, candidate->sample->tile->id);
+        }
+    size_t first = selection->wettings.count;
+    *selector = (struct selector){.kind = SELECT_TILES, .numbers = ids.items, .count = ids.count};
+    if (!select_water(selection, selector))
+        return false;
+    struct census banks = find_banks(scratch, selection, first);
+    struct evidence evidence = {.animated = lead->sample->tile->cel_count > 1,
+                                .textured = is_textured(lead->sample->tile),
+                                .banked = banks.samples.count >= 2,
+                                .color = lead->color};
+    bool found = (evidence.animated || evidence.textured || evidence.banked) &&
+                 passes(scratch, selection, first, evidence);
+    selection->wettings.count = first;
+    if (!found)
+        return false;
+    /* A narrow stream is all banks, far from any tile that is all water. */
+    vector_each (bank, &banks.samples)
+        vector_push(selection->scope, &ids, bank->tile->id);
+    *selector = (struct selector){.kind = SELECT_TILES, .numbers = ids.items, .count = ids.count};
+    return select_water(selection, selector);
+}
+
+/* A blue background is most often a sky, so it takes a mention of water or banks of its colour. */
+static bool try_background(struct selection *selection, struct scope *scratch,
+                           const struct inventory *inventory, struct selector *selector) {
+    const struct map *map = selection->map;
+    if (alpha_of(map->background) < 255 || !is_water_blue(map->background) || !map->layers.count)
+        return false;
+    size_t first = selection->wettings.count;
+    double color = map->background;
+    *selector = (struct selector){.kind = SELECT_COLORS,
+                                  .numbers = scope_copy(selection->scope, &color, sizeof color),
+                                  .count = 1};
+    select_water(selection, selector);
+    struct evidence evidence = {.banked = find_banks(scratch, selection, first).samples.count >= 4,
+                                .named = mentions_water(map, inventory),
+                                .color = map->background};
+    bool found = (evidence.named || evidence.banked) && passes(scratch, selection, first, evidence);
+    if (!found)
+        selection->wettings.count = first;
+    return found;
+}
+
+/* A plain image has no tiles to go by, so each patch must convince by itself. */
+static struct selectors try_picture(struct selection *selection, struct scope *scratch,
+                                    const struct tile *picture) {
+    struct selectors found = {0};
+    pixel color = main_water_color(picture);
+    if (!is_water_blue(color))
+        return found;
+    struct stamps stamps = drawing_stamps(scratch, selection->map, &(struct wettings){0});
+    struct verdict verdict = patches_judge(scratch, selection->map, &stamps,
+                                           (struct evidence){.color = color, .textured = true});
+    for (size_t i = 0; i < verdict.points.count && i < MOST_POINTS; i++) {
+        const double at[] = {verdict.points.items[i].x, verdict.points.items[i].y};
+        struct selector selector = {
+            .kind = SELECT_AT, .numbers = scope_copy(selection->scope, at, sizeof at), .count = 2};
+        if (select_water(selection, &selector))
+            vector_push(selection->scope, &found, selector);
+    }
+    return found;
+}
+
+struct selectors guess_by_look(struct selection *selection, const struct inventory *inventory) {
+    struct scope *scratch = scope_create_child(selection->scope);
+    struct selectors found = {0};
+    struct selector selector;
+    struct candidates candidates = list_candidates(scratch, inventory);
+    int tries = 0;
+    vector_each (lead, &candidates)
+        if (!lead->tried && tries++ < MOST_TRIES &&
+            try_tiles(selection, scratch, &candidates, lead, &selector))
+            vector_push(selection->scope, &found, selector);
+    if (!found.count && try_background(selection, scratch, inventory, &selector))
+        vector_push(selection->scope, &found, selector);
+    if (!selection->map->tile_width && inventory->tiles.count == 1)
+        found = try_picture(selection, scratch, inventory->tiles.items->tile);
+    scope_destroy(scratch);
+    return found;
+}

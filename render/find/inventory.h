@@ -1,0 +1,24 @@
+/* What a map has that a selector could name. */
+#pragma once
+
+#include "render/base/table.h"
+#include "render/base/text.h"
+#include "render/find/look.h"
+
+struct inventory {
+    VECTOR(struct sample) tiles; /* each once, from the layers that are drawn */
+    struct marks marks;          /* each once, from those tiles, from layers and from outlines */
+    struct names objects;        /* the names, classes and layers of outlines */
+};
+
+struct inventory inventory_take(struct scope *scope, const struct map *map);
+
+/* Tiles with the number of times that each is met. `{.indices = {scope}}` is empty. */
+struct census {
+    struct table indices;
+    VECTOR(struct sample) samples;
+};
+
+struct sample *census_count(struct census *census, const struct tile *tile);
+/* NULL if it has not been met. */
+struct sample *census_find(const struct census *census, const struct tile *tile);

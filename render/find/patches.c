@@ -1,0 +1,144 @@
+#include "render/find/patches.h"
+
+#include "render/find/shades.h"
+#include "render/water/flood.h"
+
+enum {
+    MOST_SAMPLES = 256,
+    SMALLEST_PATCH = 12,
+    PALE = 140,
+    LOOK_OUT = 3
+};
+
+enum {
+    DRY,
+    BLUE,
+    SEEN
+};
+
+struct chart {
+    struct canvas canvas;
+    struct flood flood;
+    double density;
+};
+
+/* What lies a little way out from a patch's edge. */
+struct surroundings {
+    int all, earth, grass;
+    int north, south;
+    int top, bottom; /* its samples in the map's first and last rows */
+};
+
+static struct chart chart_blue(struct scope *scope, const struct map *map,
+                               const struct stamps *stamps, pixel color) {
+    struct lens lens = map_lens(map);
+    double finest = map->tile_height ? 2.0 / map->tile_height : 0.5;
+    lens.density = fmin(finest, (double)MOST_SAMPLES / max_int(map->width, map->height));
+    struct rect area = {0, 0, max_int((int)(map->width * lens.density), 1),
+                        max_int((int)(map->height * lens.density), 1)};
+    struct layout layout = layout_create(scope, stamps, &lens, area);
+    struct canvas canvas = canvas_create(scope, area, true);
+    canvas_clear(&canvas, area, map->background);
+    canvas_paint(&canvas, area, &layout, NULL);
+    bool selected = false;
+    vector_each (stamp, stamps)
+        selected |= stamp->body != 0;
+    for (size_t i = 0; i < rect_area(area); i++)
+        canvas.body[i] =
+            selected ? (canvas.body[i] & BODY_NUMBER) && alpha_of(canvas.over[i]) < 192
+                     : alpha_of(canvas.over[i]) == 255 && is_shade_of(color, canvas.over[i]);
+    return (struct chart){canvas, {scope, canvas.body, area.width, area.height}, lens.density};
+}
+
+/* Past the bank's own outline, if the land is wide enough. */
+static void look_out(const struct chart *chart, int x, int y, int step_x, int step_y,
+                     struct surroundings *around) {
+    const struct canvas *canvas = &chart->canvas;
+    pixel land = 0;
+    for (int i = 1; i <= LOOK_OUT; i++) {
+        int column = x + i * step_x, row = y + i * step_y;
+        if (!rect_holds(canvas->rect, column, row) ||
+            *flood_cell(&chart->flood, column, row) != DRY)
+            break;
+        pixel color = canvas->over[rect_index(canvas->rect, column, row)];
+        land = looks_like_earth(land) || !alpha_of(color) ? land : color;
+    }
+    if (!land)
+        return;
+    around->all++;
+    around->earth += looks_like_earth(land);
+    around->grass += looks_like_grass(land);
+    around->north += step_y < 0;
+    around->south += step_y > 0;
+}
+
+static struct surroundings survey(const struct chart *chart) {
+    struct surroundings around = {0};
+    vector_each (stretch, &chart->flood.stretches) {
+        look_out(chart, stretch->x, stretch->y, -1, 0, &around);
+        look_out(chart, stretch->x + stretch->length - 1, stretch->y, 1, 0, &around);
+        for (int x = stretch->x; x < stretch->x + stretch->length; x++) {
+            look_out(chart, x, stretch->y, 0, -1, &around);
+            look_out(chart, x, stretch->y, 0, 1, &around);
+        }
+        around.top += stretch->y == 0 ? stretch->length : 0;
+        around.bottom += stretch->y == chart->flood.height - 1 ? stretch->length : 0;
+    }
+    return around;
+}
+
+/* Open along the top, with the ground below. A sea to the north has that shape too. */
+static bool may_be_sky(const struct flood *flood, struct surroundings around,
+                       struct evidence evidence) {
+    if (around.top * 2 < flood->width)
+        return false;
+    bool island = around.bottom * 10 >= flood->width * 9 && around.north * 2 >= around.south;
+    if (evidence.textured || evidence.named)
+        return !island && !(evidence.banked && brightness(evidence.color) < PALE);
+    return !island || !evidence.banked;
+}
+
+static bool may_be_built(const struct flood *flood, struct surroundings around,
+                         struct evidence evidence) {
+    struct rect inside = rect_grow((struct rect){0, 0, flood->width, flood->height}, -1);
+    bool enclosed = rect_area(rect_intersect(flood->bounds, inside)) == rect_area(flood->bounds);
+    bool boxy = flood->area * 100 >= rect_area(flood->bounds) * 88;
+    bool pond = evidence.banked && evidence.lowest && around.grass * 10 >= around.all * 8;
+    return enclosed && boxy && !pond;
+}
+
+static bool is_water(const struct flood *flood, struct surroundings around,
+                     struct evidence evidence) {
+    if (evidence.animated)
+        return around.earth * 4 >= around.all || evidence.banked;
+    return around.all && around.earth * 10 >= around.all * 6 &&
+           !may_be_sky(flood, around, evidence) && !may_be_built(flood, around, evidence);
+}
+
+static struct point middle_of(const struct chart *chart) {
+    const struct stretch *longest = chart->flood.stretches.items;
+    vector_each (stretch, &chart->flood.stretches)
+        longest = stretch->length > longest->length ? stretch : longest;
+    int x = longest->x + longest->length / 2;
+    return (struct point){floor((x + 0.499) / chart->density),
+                          floor((longest->y + 0.499) / chart->density)};
+}
+
+struct verdict patches_judge(struct scope *scope, const struct map *map,
+                             const struct stamps *stamps, struct evidence evidence) {
+    struct chart chart = chart_blue(scope, map, stamps, evidence.color);
+    struct verdict verdict = {0};
+    size_t blue = 0, water = 0;
+    rect_each (x, y, chart.canvas.rect) {
+        if (*flood_cell(&chart.flood, x, y) != BLUE)
+            continue;
+        flood_fill(&chart.flood, x, y, SEEN);
+        blue += chart.flood.area;
+        if (chart.flood.area < SMALLEST_PATCH || !is_water(&chart.flood, survey(&chart), evidence))
+            continue;
+        water += chart.flood.area;
+        vector_push(scope, &verdict.points, middle_of(&chart));
+    }
+    verdict.share = blue ? (double)water / (double)blue : 0;
+    return verdict;
+}

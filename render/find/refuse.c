@@ -1,0 +1,57 @@
+/* What to say when a selector picks nothing. */
+#include "render/find/inventory.h"
+#include "render/find/select.h"
+
+/* The keys of `where` that take a name. */
+enum {
+    LIST_LAYERS = MARK_NAME + 1,
+    LIST_COUNT
+};
+
+static const char *const keys[LIST_COUNT] = {
+    [MARK_TILESET] = "tileset",   [MARK_TERRAIN] = "terrain", [MARK_CLASS] = "class",
+    [MARK_PROPERTY] = "property", [MARK_INTGRID] = "intgrid", [MARK_NAME] = "objects",
+    [LIST_LAYERS] = "layer",
+};
+
+static const char *const troubles[] = {
+    [SELECT_TILES] =
+        "The map draws none of those tiles. Tiled's numbers are those of the layers' data, from 1",
+    [SELECT_COLORS] = "The map's art has none of those colours",
+    [SELECT_AT] = "There is no water at that point. Give a point in open water",
+    [SELECT_MASK] = "The mask is black or transparent all over. Paint the water white",
+    [SELECT_RECT] = "The rectangle covers none of the map. Give [x, y, width, height]",
+    [SELECT_POLYGON] = "The polygon covers none of the map",
+};
+
+void select_refuse(const struct selection *selection) {
+    const struct selector *selector = selection->selector;
+    const struct map *map = selection->map;
+    struct scope *scope = selection->scope;
+    struct inventory inventory = inventory_take(scope, map);
+    struct names lists[LIST_COUNT] = {[MARK_NAME] = inventory.objects};
+    vector_each (mark, &inventory.marks)
+        if (mark->kind != MARK_NAME)
+            names_add(scope, &lists[mark->kind], mark->name);
+    vector_each (layer, &map->layers)
+        if (*layer->name && (layer->items.count || layer->shapes.count))
+            names_add(scope, &lists[LIST_LAYERS], layer->name);
+
+    int own = selector->kind == SELECT_LAYER ? LIST_LAYERS : (int)selector->mark;
+    struct text text = {.scope = scope};
+    if (selector->name)
+        text_add(&text, "No water is drawn with the %s \"%.100s\".%s The map has", keys[own],
+                 selector->name, names_suggest(scope, &lists[own], selector->name));
+    else
+        text_add(&text, "%s. The map is %dx%d pixels, and has", troubles[selector->kind],
+                 map->width, map->height);
+    int listed = 0;
+    for (int i = 0; i < LIST_COUNT; i++) {
+        int list = (own + i) % LIST_COUNT;
+        if (lists[list].count)
+            text_add(&text, "%s %s %s", listed++ ? ";" : ":", keys[list],
+                     names_join(scope, &lists[list]));
+    }
+    fail_at(scope, ERROR_NO_WATER, selector->place, "%s%s.", text_string(&text),
+            listed ? "" : " no names");
+}

@@ -1,0 +1,92 @@
+#include "render/find/select.h"
+
+#include "render/base/limits.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* A class or a property may be on tiles or on outlines. */
+static bool select_marked(struct selection *selection) {
+    if (selection->selector->mark == MARK_INTGRID)
+        return select_cells(selection) || select_shapes(selection);
+    bool tiles = select_tiles(selection);
+    return select_shapes(selection) || tiles;
+}
+
+bool select_water(struct selection *selection, const struct selector *selector) {
+    static bool (*const ways[])(struct selection *) = {
+        [SELECT_LAYER] = select_marked,    [SELECT_MARK] = select_marked,
+        [SELECT_OBJECTS] = select_marked,  [SELECT_TILES] = select_tiles,
+        [SELECT_COLORS] = select_colors,   [SELECT_AT] = select_at,
+        [SELECT_MASK] = select_mask,       [SELECT_RECT] = select_rect,
+        [SELECT_POLYGON] = select_polygon,
+    };
+    selection->selector = selector;
+    selection->lead = (struct main_color){0};
+    return ways[selector->kind](selection);
+}
+
+void selection_spend(struct selection *selection, double pixels) {
+    selection->work += pixels;
+    limit_check(selection->scope, LIMIT_ART, selection->work, selection->selector->place);
+}
+
+/* `wanted` is a name, or NAME=VALUE. "0" is no denial: maps use it for the first of several kinds.
+ */
+static bool is_property(const struct mark *mark, const char *wanted) {
+    size_t length = strlen(mark->name);
+    const char *value = mark->value ? mark->value : "";
+    if (strncasecmp(mark->name, wanted, length) != 0)
+        return false;
+    if (wanted[length] == '=')
+        return strcasecmp(value, wanted + length + 1) == 0;
+    return !wanted[length] && strcasecmp(value, "false") != 0 && strcasecmp(value, "no") != 0;
+}
+
+static bool is_wanted(const struct selector *selector, const struct mark *mark) {
+    if (selector->kind == SELECT_OBJECTS)
+        return (mark->kind == MARK_NAME || mark->kind == MARK_CLASS) &&
+               strcasecmp(mark->name, selector->name) == 0;
+    if (mark->kind != (selector->kind == SELECT_LAYER ? MARK_NAME : selector->mark))
+        return false;
+    if (mark->kind == MARK_PROPERTY)
+        return is_property(mark, selector->name);
+    return strcasecmp(mark->name, selector->name) == 0 ||
+           (mark->kind == MARK_INTGRID && mark->value && strcmp(mark->value, selector->name) == 0);
+}
+
+const struct mark *selector_finds(const struct selector *selector, const struct marks *marks) {
+    vector_each (mark, marks)
+        if (is_wanted(selector, mark))
+            return mark;
+    return NULL;
+}
+
+struct masks masks_create(struct scope *scope, struct look look) {
+    return (struct masks){look, {.scope = scope}, {.scope = scope}};
+}
+
+void wet_item(struct selection *selection, struct masks *masks, size_t layer, size_t index,
+              bool marked) {
+    const struct item *item = &selection->map->layers.items[layer].items.items[index];
+    struct table *table = marked ? &masks->marked : &masks->unmarked;
+    const struct tile **mask = table_get(table, (uintptr_t)item->tile);
+    if (!mask) {
+        mask = NEW(table->scope, const struct tile *, 1);
+        *mask = look_mask(selection->scope, &masks->look, item->tile, marked);
+        table_set(table, (uintptr_t)item->tile, mask);
+    }
+    if (*mask)
+        vector_push(
+            selection->scope, &selection->wettings,
+            {layer, index + 1, {.item = {*mask, item->to_map, 0}, .body = selection->body}});
+}
+
+struct item stretched_dot(struct scope *scope, pixel color, struct point corner,
+                          struct point size) {
+    struct image *dot = image_create(scope, 1, 1);
+    dot->pixels[0] = color;
+    return (struct item){tile_create(scope, dot, image_rect(dot)),
+                         transform_then(scaling(size.x, size.y), translation(corner.x, corner.y)),
+                         0};
+}

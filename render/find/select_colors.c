@@ -1,0 +1,119 @@
+/* Water that nothing marks, picked by a point in it or by its colours. */
+#include "render/find/select.h"
+#include "render/find/stance.h"
+#include "render/paint/blend.h"
+#include "render/water/flood.h"
+
+/* The background too, since a sea may be nothing more. */
+static void wet_everything(struct selection *selection, struct masks *masks) {
+    const struct map *map = selection->map;
+    if (alpha_of(map->background) &&
+        table_get(&masks->look.colors, with_alpha(map->background, 255)))
+        vector_push(selection->scope, &selection->wettings,
+                    {0,
+                     0,
+                     {.item = stretched_dot(selection->scope, PIXEL_WHITE, (struct point){0, 0},
+                                            (struct point){map->width, map->height}),
+                      .body = selection->body}});
+    for (size_t layer = 0; layer < map->layers.count; layer++)
+        for (size_t i = 0;
+             !map->layers.items[layer].hidden && i < map->layers.items[layer].items.count; i++)
+            wet_item(selection, masks, layer, i, false);
+}
+
+bool select_colors(struct selection *selection) {
+    size_t before = selection->wettings.count;
+    struct scope *scratch = scope_create_child(selection->scope);
+    struct masks masks =
+        masks_create(scratch, (struct look){.colors = {.scope = scratch}, .exact = true});
+    for (size_t i = 0; i < selection->selector->count; i++)
+        table_set(&masks.look.colors, with_alpha((pixel)selection->selector->numbers[i], 255),
+                  &masks);
+    wet_everything(selection, &masks);
+    scope_destroy(scratch);
+    return selection->wettings.count > before;
+}
+
+/* The topmost tile that is drawn at a point, and its own colour there. Faint shadows don't count.
+ */
+static const struct tile *tile_at(const struct selection *selection, int x, int y, pixel *color) {
+    const struct map *map = selection->map;
+    struct lens lens = map_lens(map);
+    const struct tile *top = NULL;
+    vector_each (layer, &map->layers)
+        vector_each (item, &layer->items) {
+            struct reader reader =
+                reader_create(&(struct stamp){.item = *item}, item->tile->cels, &lens);
+            pixel scratch = 0;
+            if (layer->hidden || !rect_holds(reader.bounds, x, y))
+                continue;
+            pixel own = *reader_row(&reader, x, y, 1, &scratch);
+            bool solid = scale_byte(alpha_of(own), alpha_of(item->tint)) >= 192;
+            if (solid || (alpha_of(own) >= LEAST_ALPHA && (!top || looks_like_water(own)))) {
+                top = item->tile;
+                *color = with_alpha(own, 255);
+            }
+        }
+    if (top || !alpha_of(map->background))
+        return top;
+    *color = with_alpha(map->background, 255);
+    return stretched_dot(selection->scope, *color, (struct point){0, 0}, (struct point){1, 1}).tile;
+}
+
+/* All the water of one look, of which only the ponds that have been pointed at count. */
+struct ponds {
+    struct look look;
+    uint8_t body;
+    struct flood unreached;
+    uint8_t *reach;
+};
+
+static struct ponds *chart_ponds(struct selection *selection, const struct tile *tile,
+                                 pixel color) {
+    struct scope *scope = selection->scope;
+    const struct map *map = selection->map;
+    const struct rect whole = {0, 0, map->width, map->height};
+    selection_spend(selection, (double)rect_area(whole));
+    struct masks masks = masks_create(scope, look_around(scope, tile, color));
+    size_t first = selection->wettings.count;
+    wet_everything(selection, &masks);
+    if (selection->wettings.count == first)
+        return NULL;
+
+    struct wettings own = {selection->wettings.items + first, selection->wettings.count - first, 0};
+    struct stamps stamps = drawing_stamps(scope, map, &own);
+    stances_judge(scope, map, &stamps);
+    struct lens lens = map_lens(map);
+    struct ponds *ponds = NEW(scope, struct ponds, 1);
+    *ponds = (struct ponds){
+        .look = masks.look,
+        .body = selection->body,
+        .unreached = {scope, drawing_chart(scope, &stamps, &lens, whole), map->width, map->height},
+        .reach = NEW(scope, uint8_t, rect_area(whole)),
+    };
+    vector_each (wetting, &own)
+        wetting->stamp.reach = ponds->reach;
+    return ponds;
+}
+
+bool select_at(struct selection *selection) {
+    const struct map *map = selection->map;
+    int x = floor_int(selection->selector->numbers[0]),
+        y = floor_int(selection->selector->numbers[1]);
+    pixel color = 0;
+    const struct tile *tile = tile_at(selection, x, y, &color);
+    if (!tile || !rect_holds((struct rect){0, 0, map->width, map->height}, x, y))
+        return false;
+    struct ponds *ponds = selection->ponds;
+    if (!ponds || ponds->body != selection->body || !table_get(&ponds->look.colors, color))
+        ponds = selection->ponds = chart_ponds(selection, tile, color);
+    if (!ponds)
+        return false;
+    if (*flood_cell(&ponds->unreached, x, y)) {
+        flood_fill(&ponds->unreached, x, y, 0);
+        struct flood reach = ponds->unreached;
+        reach.cells = ponds->reach;
+        flood_set(&reach, 1);
+    }
+    return ponds->reach[(size_t)y * (size_t)map->width + x];
+}

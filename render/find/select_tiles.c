@@ -1,0 +1,201 @@
+/* Water in the tiles that a selector names, found to the pixel by its look. */
+#include "render/find/inventory.h"
+#include "render/find/select.h"
+
+#include <strings.h>
+
+/* The side of the cells by which tiles are found to touch. */
+enum {
+    NEARNESS = 4
+};
+
+enum match {
+    MATCH_NONE,
+    MATCH_BANK,
+    MATCH_WATER
+};
+
+/* Which items are named, and which cells of the map those cover. */
+struct picking {
+    struct scope *scope;
+    const struct map *map;
+    uint8_t **matches; /* by layer and item */
+    struct rect grid;
+    uint8_t *cells;
+};
+
+static struct picking picking_create(struct scope *scope, const struct map *map) {
+    struct rect grid = {0, 0, divide_up(map->width, NEARNESS), divide_up(map->height, NEARNESS)};
+    struct picking picking = {scope, map, NEW(scope, uint8_t *, map->layers.count), grid,
+                              NEW(scope, uint8_t, rect_area(grid))};
+    for (size_t i = 0; i < map->layers.count; i++)
+        picking.matches[i] = NEW(scope, uint8_t, map->layers.items[i].items.count);
+    return picking;
+}
+
+/* Loops over all the items of a map, by the indices `layer` and `index`. */
+#define map_each(map, layer, index)                                                                \
+    for (size_t layer = 0; layer < (map)->layers.count; layer++)                                   \
+        for (size_t index = 0; index < (map)->layers.items[layer].items.count; index++)
+
+static const struct item *item_of(const struct map *map, size_t layer, size_t index) {
+    return &map->layers.items[layer].items.items[index];
+}
+
+static struct rect item_bounds(const struct item *item) {
+    return transform_bounds(item->to_map,
+                            (struct rect){0, 0, item->tile->width, item->tile->height});
+}
+
+static struct rect cells_of(const struct picking *picking, struct rect area) {
+    return cells_touching((struct rect){0, 0, picking->map->width, picking->map->height}, NEARNESS,
+                          area);
+}
+
+static void cover(const struct picking *picking, struct rect area) {
+    struct rect cells = cells_of(picking, area);
+    rect_each (x, y, cells)
+        picking->cells[rect_index(picking->grid, x, y)] = 1;
+}
+
+static bool touches_cover(const struct picking *picking, struct rect area) {
+    struct rect cells = cells_of(picking, area);
+    rect_each (x, y, cells)
+        if (picking->cells[rect_index(picking->grid, x, y)])
+            return true;
+    return false;
+}
+
+static bool names_layer(const struct selector *selector, const struct layer *layer) {
+    if (selector->kind == SELECT_TILES ||
+        (selector->kind == SELECT_OBJECTS && layer->kind != LAYER_OBJECTS))
+        return false;
+    return (selector->kind != SELECT_MARK && strcasecmp(layer->name, selector->name) == 0) ||
+           selector_finds(selector, &layer->marks);
+}
+
+static enum match match_tile(const struct selector *selector, const struct tile *tile) {
+    for (size_t i = 0; i < selector->count; i++)
+        if (selector->numbers[i] == tile->id)
+            return MATCH_WATER;
+    const struct mark *mark = selector->name && selector->kind != SELECT_LAYER
+                                  ? selector_finds(selector, &tile->marks)
+                                  : NULL;
+    if (!mark)
+        return MATCH_NONE;
+    return mark->partial ? MATCH_BANK : MATCH_WATER;
+}
+
+/* A hidden layer counts only when it is named itself. */
+static void match_layer(const struct selector *selector, const struct layer *layer,
+                        uint8_t *matches, struct table *verdicts) {
+    static enum match answers[] = {MATCH_NONE, MATCH_BANK, MATCH_WATER};
+    bool whole = names_layer(selector, layer);
+    if (!whole &&
+        (layer->hidden || (selector->kind == SELECT_OBJECTS && layer->kind != LAYER_OBJECTS)))
+        return;
+    for (size_t i = 0; i < layer->items.count; i++) {
+        const struct tile *tile = layer->items.items[i].tile;
+        enum match *verdict = whole ? &answers[MATCH_WATER] : table_get(verdicts, (uintptr_t)tile);
+        if (!verdict) {
+            verdict = &answers[match_tile(selector, tile)];
+            table_set(verdicts, (uintptr_t)tile, verdict);
+        }
+        matches[i] = (uint8_t)*verdict;
+    }
+}
+
+/* Learns the look from the items that match, and wets those. */
+static struct masks wet_matches(struct selection *selection, const struct picking *picking) {
+    const struct map *map = picking->map;
+    struct census census = {.indices = {.scope = picking->scope}};
+    map_each (map, layer, i)
+        if (picking->matches[layer][i] != MATCH_NONE)
+            census_count(&census, item_of(map, layer, i)->tile)->bank =
+                picking->matches[layer][i] == MATCH_BANK;
+    struct masks masks = masks_create(
+        picking->scope, look_learn(picking->scope, census.samples.items, census.samples.count));
+    selection->lead = masks.look.lead;
+    map_each (map, layer, i)
+        if (picking->matches[layer][i] != MATCH_NONE)
+            wet_item(selection, &masks, layer, i, true);
+    return masks;
+}
+
+static bool has_terrain(const struct tile *tile) {
+    vector_each (mark, &tile->marks)
+        if (mark->kind == MARK_TERRAIN)
+            return true;
+    return false;
+}
+
+/* Banks are often left unmarked, so the tiles beside the water are searched for its colours. */
+static void wet_neighbours(struct selection *selection, const struct picking *picking,
+                           struct masks *masks) {
+    const struct selector *selector = selection->selector;
+    const struct map *map = picking->map;
+    bool by_terrain = selector->kind == SELECT_MARK && selector->mark == MARK_TERRAIN;
+    map_each (map, layer, i)
+        if (picking->matches[layer][i] == MATCH_WATER)
+            cover(picking, rect_grow(item_bounds(item_of(map, layer, i)), 1));
+    map_each (map, layer, i) {
+        const struct layer *holder = &map->layers.items[layer];
+        const struct item *item = item_of(map, layer, i);
+        if (picking->matches[layer][i] == MATCH_NONE && holder->kind == LAYER_TILES &&
+            !holder->hidden && !(by_terrain && has_terrain(item->tile)) &&
+            touches_cover(picking, item_bounds(item)))
+            wet_item(selection, masks, layer, i, false);
+    }
+}
+
+bool select_tiles(struct selection *selection) {
+    const struct map *map = selection->map;
+    size_t before = selection->wettings.count;
+    struct picking picking = picking_create(scope_create_child(selection->scope), map);
+    struct table verdicts = {.scope = picking.scope};
+    for (size_t i = 0; i < map->layers.count; i++)
+        match_layer(selection->selector, &map->layers.items[i], picking.matches[i], &verdicts);
+    struct masks masks = wet_matches(selection, &picking);
+    if (selection->wettings.count > before && selection->selector->kind != SELECT_LAYER)
+        wet_neighbours(selection, &picking, &masks);
+    scope_destroy(picking.scope);
+    return selection->wettings.count > before;
+}
+
+static bool is_in_cover(const struct picking *picking, const struct item *item) {
+    struct rect bounds = item_bounds(item);
+    return touches_cover(
+        picking, (struct rect){bounds.x + bounds.width / 2, bounds.y + bounds.height / 2, 1, 1});
+}
+
+/* Of all the art in an IntGrid value's cells, its own is that which is seldom drawn elsewhere. */
+bool select_cells(struct selection *selection) {
+    const struct map *map = selection->map;
+    size_t before = selection->wettings.count;
+    struct picking picking = picking_create(scope_create_child(selection->scope), map);
+    vector_each (layer, &map->layers)
+        vector_each (shape, &layer->shapes)
+            if (selector_finds(selection->selector, &shape->marks))
+                cover(&picking, outline_bounds(shape->corners, (size_t)shape->corner_count));
+    struct census all = {.indices = {.scope = picking.scope}}, inside = all;
+    map_each (map, layer, i) {
+        const struct item *item = item_of(map, layer, i);
+        const struct layer *holder = &map->layers.items[layer];
+        if (holder->hidden || holder->kind != LAYER_TILES)
+            continue;
+        census_count(&all, item->tile);
+        if (is_in_cover(&picking, item)) {
+            census_count(&inside, item->tile);
+            picking.matches[layer][i] = MATCH_WATER;
+        }
+    }
+    map_each (map, layer, i) {
+        const struct tile *tile = item_of(map, layer, i)->tile;
+        if (picking.matches[layer][i] &&
+            census_find(&inside, tile)->uses * 4 < census_find(&all, tile)->uses * 3)
+            picking.matches[layer][i] = MATCH_NONE;
+    }
+    wet_matches(selection, &picking);
+    scope_destroy(picking.scope);
+    return selection->wettings.count > before;
+}

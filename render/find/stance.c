@@ -1,0 +1,184 @@
+#include "render/find/stance.h"
+
+#include "render/find/shades.h"
+#include "render/find/things.h"
+
+#include <stdlib.h>
+
+/* In cells of the map's grid, unless they say otherwise. */
+enum {
+    LARGEST_THING = 12,
+    WIDEST_DOCK = 4,
+    LANDSCAPE_MIRRORED = 3,
+    WIDEST_CROWN = 2, /* from a tree's trunk to its edge */
+    HULL_PIXELS = 5,  /* of a dock or a boat, mirrored at a cell size of 16 */
+    LOWEST_PIXELS = 6,
+};
+
+struct group {
+    struct rect bounds;
+    size_t count, wet, busy, earthy, area;
+    bool ground, large, landscape;
+};
+
+struct judging {
+    const struct map *map;
+    struct things things;
+    struct group *groups; /* by the index of each one's first thing */
+    const struct probe *probe;
+    int cell;
+};
+
+static struct group *group_of(const struct judging *judging, struct thing *thing) {
+    return &judging->groups[thing_group(thing) - judging->things.items];
+}
+
+static void join(struct thing *thing, struct thing *other) {
+    if (thing->stamp->layer != other->stamp->layer || thing->stamp->stance != other->stamp->stance)
+        return;
+    struct thing *a = thing_group(thing), *b = thing_group(other);
+    if (a != b)
+        (a < b ? b : a)->group = a < b ? a : b;
+}
+
+static bool is_wet(const struct judging *judging, double x, double y) {
+    return is_open_water(probe_at(judging->probe, (struct point){x, y}).body);
+}
+
+static void tally(const struct judging *judging, struct thing *thing) {
+    struct group *group = group_of(judging, thing);
+    const struct rect bounds = thing->bounds;
+    group->bounds = rect_union(group->bounds, bounds);
+    group->count++;
+    group->area += rect_area(bounds);
+    group->wet += is_wet(judging, bounds.x + bounds.width / 2.0, bounds.y + bounds.height / 2.0);
+    group->busy += thing->traits->busy;
+    group->earthy += looks_like_earth(thing->traits->color) && !thing->traits->busy;
+}
+
+static void judge_group(const struct judging *judging, const struct thing *first,
+                        struct group *group) {
+    size_t cell = (size_t)judging->cell,
+           length = (size_t)max_int(group->bounds.width, group->bounds.height);
+    bool busy = group->busy * 2 > group->count, afloat = group->wet * 2 >= group->count;
+    bool narrow = group->area <= WIDEST_DOCK * cell * length;
+    group->large = first->joins && length > LARGEST_THING * cell;
+    if (first->stamp->stance != STANCE_UNKNOWN || !first->joins)
+        return;
+    bool overhead = layer_is_overhead(&judging->map->layers.items[first->stamp->layer]);
+    bool dock = afloat && narrow && busy && !looks_like_grass(first->traits->color);
+    bool islet = group->earthy * (narrow ? 2 : 8) > group->count;
+    group->ground = !overhead && (group->large ? !dock : islet && group->count >= 4);
+    /* Forests and cliffs make a shore, and are mirrored as well. */
+    group->landscape = group->large && busy && !afloat;
+}
+
+/* Bottom up, since an island on one layer is dry land for the trees on the next. */
+static void judge_layers(const struct judging *judging) {
+    struct thing *all = judging->things.items, *end = all + judging->things.count;
+    for (struct thing *start = all, *stop = all; start < end; start = stop) {
+        for (; stop < end && stop->stamp->layer == start->stamp->layer; stop++)
+            things_touching(&judging->things, stop, join);
+        for (struct thing *thing = start; thing < stop; thing++)
+            tally(judging, thing);
+        for (struct thing *thing = start; thing < stop; thing++) {
+            struct group *group = group_of(judging, thing);
+            if (thing == thing_group(thing))
+                judge_group(judging, thing, group);
+            if (thing->stamp->stance == STANCE_UNKNOWN)
+                thing->stamp->stance = group->ground ? STANCE_GROUND : STANCE_STANDING;
+        }
+    }
+}
+
+static int bottom_of(const struct thing *thing) {
+    return thing->bounds.y + thing->bounds.height;
+}
+
+/* A tree's crown and its trunk are often on different layers, but a tree is no part of its dock. */
+static bool may_lean_on(const struct thing *thing, const struct thing *other) {
+    return thing->stamp->stance == other->stamp->stance;
+}
+
+static void rest_on(struct thing *thing, struct thing *other) {
+    int overlap =
+        min_int(thing->bounds.x + thing->bounds.width, other->bounds.x + other->bounds.width) -
+        max_int(thing->bounds.x, other->bounds.x);
+    if (overlap > 0 && bottom_of(other) > bottom_of(thing) && may_lean_on(thing, other))
+        thing->base = max_int(thing->base, other->base);
+}
+
+static void lean_on(struct thing *thing, struct thing *other) {
+    if (may_lean_on(thing, other))
+        thing->next_base = max_int(thing->next_base, other->base);
+}
+
+static int lowest_first(const void *left, const void *right) {
+    const struct thing *a = *(struct thing *const *)left, *b = *(struct thing *const *)right;
+    return bottom_of(b) - bottom_of(a);
+}
+
+/* Each piece stands where the column of pieces under it ends, or a column close by. */
+static void find_bases(struct scope *scope, const struct judging *judging) {
+    const struct things *things = &judging->things;
+    struct thing **order = NEW(scope, struct thing *, things->count);
+    for (size_t i = 0; i < things->count; i++)
+        order[i] = &things->items[i];
+    qsort(order, things->count, sizeof(struct thing *), lowest_first);
+    for (size_t i = 0; i < things->count; i++) {
+        order[i]->base = bottom_of(order[i]);
+        things_touching(things, order[i], rest_on);
+    }
+    for (int round = 0; round < WIDEST_CROWN; round++) {
+        vector_each (thing, things) {
+            thing->next_base = thing->base;
+            if (!group_of(judging, thing)->large)
+                things_touching(things, thing, lean_on);
+        }
+        vector_each (thing, things)
+            thing->base = thing->next_base;
+    }
+}
+
+/* How far below its base a thing's reflection may reach. */
+static int depth_of(const struct judging *judging, struct thing *thing) {
+    const struct group *group = group_of(judging, thing);
+    int hull = max_int(HULL_PIXELS * judging->cell / 16, 2);
+    if (thing->stamp->stance == STANCE_FLAT)
+        return hull;
+    if (group->ground || group->large)
+        return group->landscape || thing->stamp->stance == STANCE_STANDING
+                   ? LANDSCAPE_MIRRORED * judging->cell
+                   : 0;
+    if (group->bounds.height < LOWEST_PIXELS)
+        return 0;
+    bool small = max_int(group->bounds.width, group->bounds.height) * 2 <= judging->cell * 3;
+    bool lying = group->bounds.height * 4 < group->bounds.width * 3;
+    bool in_water = is_wet(judging, group->bounds.x + group->bounds.width / 2.0, thing->base - 1);
+    /* A broad thing on the water is seen from above, and only its near side is upright. */
+    return in_water && thing->joins && (lying || !small) ? hull : judging->map->height;
+}
+
+struct stamps stances_judge(struct scope *scope, const struct map *map, struct stamps *stamps) {
+    struct scope *scratch = scope_create_child(scope);
+    struct judging judging = {.map = map,
+                              .things = things_gather(scratch, map, stamps),
+                              .cell = max_int(max_int(map->tile_width, map->tile_height), 1)};
+    struct stamps reflections = {0};
+    if (judging.things.count) {
+        judging.groups = NEW(scratch, struct group, judging.things.count);
+        judging.probe = probe_create(scratch, map, stamps);
+        judge_layers(&judging);
+        find_bases(scratch, &judging);
+    }
+    vector_each (thing, &judging.things) {
+        int depth = depth_of(&judging, thing);
+        struct stamp stamp = {
+            .item = thing->stamp->item, .keep = KEEP_ABOVE, .cut = (float)(thing->base + depth)};
+        stamp.item.to_map = transform_then(stamp.item.to_map, mirror_about(thing->base));
+        if (thing->base - bottom_of(thing) < depth)
+            vector_push(scope, &reflections, stamp);
+    }
+    scope_destroy(scratch);
+    return reflections;
+}

@@ -1,0 +1,151 @@
+#include "render/find/things.h"
+
+#include "render/base/table.h"
+#include "render/find/shades.h"
+#include "render/find/words.h"
+
+enum {
+    BUSY_RANGE = 72,
+    MOST_SAMPLED_SIDE = 256
+};
+
+static const char unreflected_words[] =
+    " shadow shade collision collider lily lilie lilypad foam light fog cloud ";
+static const char flat_words[] = " bridge dock pier jetty deck plank raft boardwalk ";
+static const char ground_words[] = " ground grass land terrain sand dirt floor island shore beach "
+                                   "bank coast background bg path road ";
+static const char standing_words[] = " tree forest house building roof cliff ";
+static const char overhead_words[] = " over above top overhead canopy foreground tree roof ";
+
+bool layer_is_overhead(const struct layer *layer) {
+    return name_has_word(layer->name, overhead_words);
+}
+
+/* A tileset holds all sorts, so its name can only say that something is not ground. */
+static void take_hint(struct traits *traits, const char *name, bool may_say_ground) {
+    traits->unreflected |= name_has_word(name, unreflected_words);
+    if (traits->unreflected || name_has_word(name, flat_words))
+        traits->hint = STANCE_FLAT;
+    else if (traits->hint != STANCE_FLAT && name_has_word(name, standing_words))
+        traits->hint = STANCE_STANDING;
+    else if (traits->hint == STANCE_UNKNOWN && may_say_ground && name_has_word(name, ground_words))
+        traits->hint = STANCE_GROUND;
+}
+
+static void measure(struct traits *traits, const struct cel *cel) {
+    int step =
+        divide_up(max_int(max_int(cel->source.width, cel->source.height), 1), MOST_SAMPLED_SIDE);
+    int sums[3] = {0}, count = 0, darkest = 255, lightest = 0;
+    rect_each (x, y,
+               ((struct rect){0, 0, divide_up(cel->source.width, step),
+                              divide_up(cel->source.height, step)})) {
+        pixel color = cel_pixel(cel, x * step, y * step);
+        if (alpha_of(color) < 192)
+            continue;
+        traits->solid = rect_union(traits->solid,
+                                   (struct rect){cel->x + x * step, cel->y + y * step, step, step});
+        darkest = min_int(darkest, brightness(color));
+        lightest = max_int(lightest, brightness(color));
+        for (int i = 0; i < 3; i++)
+            sums[i] += channel_of(color, i);
+        count++;
+    }
+    traits->color = count ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255) : 0;
+    traits->busy = lightest - darkest > BUSY_RANGE;
+}
+
+static const struct traits *traits_of(struct table *known, const struct tile *tile) {
+    struct traits *traits = table_get(known, (uintptr_t)tile);
+    if (traits)
+        return traits;
+    traits = NEW(known->scope, struct traits, 1);
+    table_set(known, (uintptr_t)tile, traits);
+    measure(traits, tile->cels);
+    vector_each (mark, &tile->marks) {
+        if (mark->kind != MARK_PROPERTY)
+            take_hint(traits, mark->name, mark->kind != MARK_TILESET);
+        if (mark->kind == MARK_TERRAIN && traits->hint == STANCE_UNKNOWN)
+            traits->hint = STANCE_GROUND;
+    }
+    return traits;
+}
+
+/* Where the tile's own hint and its layer's differ, a bridge wins over a tree, and that over
+ * ground. */
+static enum stance combine(enum stance a, enum stance b) {
+    if (a == STANCE_FLAT || b == STANCE_FLAT)
+        return STANCE_FLAT;
+    return a > b ? a : b;
+}
+
+/* What a layer's name and place say of all that it holds. */
+static struct traits layer_traits(const struct layer *layer, bool lowest) {
+    struct traits traits = {.hint = lowest ? STANCE_GROUND : STANCE_UNKNOWN};
+    take_hint(&traits, layer->name, true);
+    if (layer->kind == LAYER_IMAGE && traits.hint != STANCE_GROUND)
+        traits = (struct traits){.hint = STANCE_FLAT, .unreflected = true};
+    return traits;
+}
+
+static void consider(struct scope *scope, struct things *things, const struct map *map,
+                     struct stamp *stamp, const struct traits *own, const struct traits *layers) {
+    stamp->stance = (uint8_t)combine(own->hint, layers->hint);
+    bool faint = alpha_of(stamp->item.tint) < 192 || rect_is_empty(own->solid);
+    if (faint || own->unreflected || layers->unreflected) {
+        stamp->stance = STANCE_FLAT;
+        return;
+    }
+    const struct tile *tile = stamp->item.tile;
+    bool oversized = tile->height > 2 * max_int(map->tile_width, map->tile_height) - 1;
+    bool joins = map->layers.items[stamp->layer].kind == LAYER_TILES && !oversized;
+    if (stamp->stance != STANCE_GROUND)
+        vector_push(scope, things,
+                    {stamp, own, transform_bounds(stamp->item.to_map, own->solid), joins});
+}
+
+struct things things_gather(struct scope *scope, const struct map *map, struct stamps *stamps) {
+    struct things things = {0};
+    struct table known = {.scope = scope};
+    struct traits layer = {0};
+    const struct stamp *first = NULL, *last = NULL;
+    for (struct stamp *stamp = stamps->items; stamp < stamps->items + stamps->count; stamp++) {
+        if (stamp->body || stamp->stance != STANCE_UNKNOWN)
+            continue;
+        first = first ? first : stamp;
+        if (!last || last->layer != stamp->layer)
+            layer = layer_traits(&map->layers.items[stamp->layer], stamp == first);
+        last = stamp;
+        bool is_bank = stamp + 1 < stamps->items + stamps->count && stamp[1].body &&
+                       stamp[1].layer == stamp->layer;
+        if (is_bank || stamp->layer == first->layer)
+            stamp->stance = STANCE_GROUND;
+        else
+            consider(scope, &things, map, stamp, traits_of(&known, stamp->item.tile), &layer);
+    }
+    struct rect *bounds = NEW(scope, struct rect, things.count);
+    for (size_t i = 0; i < things.count; i++)
+        bounds[i] = things.items[i].joins ? things.items[i].bounds : (struct rect){0};
+    things.bins =
+        bins_create(scope, bounds, things.count, (struct rect){0, 0, map->width, map->height});
+    return things;
+}
+
+void things_touching(const struct things *things, struct thing *thing,
+                     void (*visit)(struct thing *thing, struct thing *other)) {
+    struct rect reach = rect_grow(thing->bounds, 1);
+    struct rect cells =
+        thing->joins ? cells_touching(things->bins.area, BIN_SIZE, reach) : (struct rect){0};
+    rect_each (column, row, cells) {
+        struct bin bin = bins_get(&things->bins, column, row, reach);
+        for (const uint32_t *entry = bin.first; entry < bin.end; entry++)
+            if (rect_area(rect_intersect(reach, things->items[*entry].bounds)) > 1)
+                visit(thing, &things->items[*entry]);
+    }
+}
+
+struct thing *thing_group(struct thing *thing) {
+    for (; thing->group; thing = thing->group)
+        if (thing->group->group)
+            thing->group = thing->group->group;
+    return thing;
+}

@@ -1,0 +1,30 @@
+/* Where a scene's water is: as its selectors say, or else as the map itself shows. */
+#pragma once
+
+#include "render/water/drawing.h"
+
+enum rule {
+    RULE_GIVEN, /* by `where` */
+    RULE_MARKS, /* by the map's own names and marks */
+    RULE_LOOK,  /* by what the art shows */
+    RULE_NONE,  /* no water was found */
+};
+
+struct finding {
+    enum rule rule;
+    struct selectors where; /* which give exactly this water */
+};
+
+struct waters {
+    struct finding findings[MOST_BODIES]; /* one for each of the scene's bodies */
+    bool any;
+    struct stamps stamps;      /* the map's art with its water */
+    struct stamps reflections; /* of the art that stands on it */
+};
+
+/* Fails if a given selector picks nothing. */
+struct waters waters_find(struct scope *scope, const struct scene *scene);
+
+/* Whether `where` picks any water, or with no selectors whether any is found. Never fails for that.
+ */
+bool map_has_water(struct scope *scope, const struct map *map, const struct selectors *where);
