@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 #include <nettle/base64.h>
 #include <stdlib.h>
+#include <zstd.h>
 
 bool base64_read(struct scope *scope, struct bytes text, struct bytes *decoded) {
     struct base64_decode_ctx decoder;
@@ -30,6 +31,8 @@ struct bytes percent_read(struct scope *scope, struct bytes text) {
 }
 
 bool bytes_unpack(enum packing packing, struct bytes packed, void *out, size_t size) {
+    if (packing == PACKING_ZSTD)
+        return ZSTD_decompress(out, size, packed.data, packed.size) == size;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     bool sound =
         inflater &&

@@ -35,6 +35,7 @@ struct bytes percent_read(struct scope *scope, struct bytes text);
 enum packing {
     PACKING_ZLIB,
     PACKING_GZIP,
+    PACKING_ZSTD,
 };
 
 /* False unless `packed` is sound and unpacks to exactly `size` bytes. */

@@ -1,5 +1,6 @@
 #include "api/maps/read.h"
 
+#include "api/files/bytes.h"
 #include "api/files/image.h"
 #include "api/files/json.h"
 #include "api/files/xml.h"
@@ -14,15 +15,14 @@ static bool is_tiled_xml(struct scope *scope, struct bytes bytes) {
 }
 
 static enum file_kind json_kind(const json_t *json) {
-    if (json_object_get(json, "tilemap"))
-        return FILE_SCENE;
-    bool tiled = json_object_get(json, "layers") && json_object_get(json, "tilesets");
-    return tiled ? FILE_MAP : FILE_OTHER;
+    return json_object_get(json, "tilemap") ? FILE_SCENE : FILE_OTHER;
 }
 
 enum file_kind file_kind(struct scope *scope, const struct file *file) {
     if (is_image(file->bytes))
         return FILE_IMAGE;
+    if (is_tiled_json(scope, file->bytes))
+        return FILE_MAP;
     enum file_kind ldtk = ldtk_kind(scope, file);
     if (ldtk != FILE_OTHER)
         return ldtk;
@@ -47,13 +47,11 @@ static struct map *read_picture(struct scope *scope, struct bundle *bundle, cons
 static struct map *read_whole(struct scope *scope, struct bundle *bundle, const struct file *file) {
     if (is_image(file->bytes))
         return read_picture(scope, bundle, file->path);
-    if (xml_root_name(scope, file->bytes))
-        return tiled_read(scope, bundle, xml_read(scope, file));
+    if (xml_root_name(scope, file->bytes) || is_tiled_json(scope, file->bytes))
+        return tiled_read(scope, bundle, file);
     struct place place = {.file = file->path};
-    if (file_kind(scope, file) == FILE_MAP)
-        fail_at(scope, ERROR_BAD_MAP, place,
-                "\"%s\" is a map saved as JSON, which tarn does not read. Save it as TMX.",
-                file->path);
+    if (bytes_start_with(file->bytes, "{"))
+        json_read(scope, file); /* names the line, if the JSON is broken */
     bundle_open(bundle, file->path, (struct place){0}); /* has better words for an LFS pointer */
     fail_at(scope, ERROR_BAD_MAP, place, "\"%s\" is %s. Give a Tiled map (TMX) or a PNG image.",
             file->path, file->bytes.size ? "neither a map nor an image" : "empty");

@@ -1,6 +1,7 @@
 #include "render/paint/canvas.h"
 
 #include "render/paint/blend.h"
+#include "render/paint/modes.h"
 
 #include <string.h>
 
@@ -26,13 +27,35 @@ void canvas_clear(const struct canvas *canvas, struct rect area, pixel backgroun
     }
 }
 
+/* Light and shade fall on the water and on what lies over it alike, and hide neither. */
+static void paint_in_mode(const struct canvas *canvas, size_t at, enum blend_mode mode,
+                          const pixel *row, int count) {
+    for (int i = 0; i < count; i++, at++) {
+        if (canvas->body && canvas->body[at] & BODY_NUMBER) {
+            canvas->under[at] = recolor_in_mode(mode, row[i], canvas->under[at]);
+            canvas->over[at] = recolor_in_mode(mode, row[i], canvas->over[at]);
+        } else {
+            canvas->over[at] = blend_in_mode(mode, row[i], canvas->over[at]);
+        }
+    }
+}
+
+static pixel on_white(pixel color) {
+    return with_alpha(blend_over(color, PIXEL_WHITE), alpha_of(color));
+}
+
 static void paint_art(const struct canvas *canvas, size_t at, const struct stamp *stamp,
                       const pixel *row, int count) {
     pixel tinted[BIN_SIZE];
     if (stamp->item.tint != PIXEL_WHITE) {
         for (int i = 0; i < count; i++)
-            tinted[i] = blend_tint(row[i], stamp->item.tint);
+            tinted[i] = blend_tint(stamp->item.tints_on_white ? on_white(row[i]) : row[i],
+                                   stamp->item.tint);
         row = tinted;
+    }
+    if (stamp->item.mode != BLEND_NORMAL) {
+        paint_in_mode(canvas, at, stamp->item.mode, row, count);
+        return;
     }
     blend_row(canvas->over + at, row, count);
     if (!canvas->body || stamp->stance != STANCE_GROUND)

@@ -46,11 +46,29 @@ struct tile {
     struct marks marks;
 };
 
+enum blend_mode {
+    BLEND_NORMAL,
+    BLEND_ADD,
+    BLEND_MULTIPLY,
+    BLEND_SCREEN,
+    BLEND_OVERLAY,
+    BLEND_DARKEN,
+    BLEND_LIGHTEN,
+    BLEND_COLOR_DODGE,
+    BLEND_COLOR_BURN,
+    BLEND_HARD_LIGHT,
+    BLEND_SOFT_LIGHT,
+    BLEND_DIFFERENCE,
+    BLEND_EXCLUSION,
+};
+
 /* A tile, placed. */
 struct item {
     const struct tile *tile;
     struct transform to_map; /* from the tile's own pixels */
     pixel tint;              /* multiplies colour and alpha; PIXEL_WHITE changes nothing */
+    uint8_t mode;            /* an enum blend_mode */
+    bool tints_on_white;     /* as in Tiled, where translucent art takes on more of the tint */
 };
 
 /* An outline that is not drawn, but can select water. */

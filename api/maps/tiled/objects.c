@@ -2,9 +2,10 @@
 #include "api/maps/tiled/reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    ELLIPSE_CORNERS = 64
+    ARC_STEPS = 16
 };
 
 struct template {
@@ -92,18 +93,18 @@ static void add_tile(struct tiled_reader *reader, const struct object *object, u
     size.x = size.x != 0 ? size.x : brush->tile->width;
     size.y = size.y != 0 ? size.y : brush->tile->height;
     struct transform anchored =
-        transform_then(brush_transform(brush, gid, size),
+        transform_then(brush_transform(&reader->grid, brush, gid, size),
                        translation(-brush->anchor.x * size.x, (1 - brush->anchor.y) * size.y));
+    struct transform to_map =
+        transform_then(anchored, object_to_map(&reader->grid, node, appearance->offset));
     layer_place(reader, layer,
-                (struct item){marked_tile(reader, brush->tile, node),
-                              transform_then(
-                                  anchored, object_to_map(&reader->grid, node, appearance->offset)),
-                              tiled_tint(appearance, node_number(node, "opacity", 1))});
+                tiled_item(marked_tile(reader, brush->tile, node), to_map, appearance,
+                           node_number(node, "opacity", 1)));
 }
 
 static struct outline polygon_outline(struct scope *scope, const struct node *polygon) {
     struct outline outline = {0};
-    for (const char *at = node_require(polygon, "points"); *at;) {
+    for (const char *at = node_string(polygon, "points", ""); *at;) {
         char *comma = NULL, *end = NULL;
         struct point corner = {strtod(at, &comma), NAN};
         if (comma != at && *comma == ',')
@@ -111,8 +112,23 @@ static struct outline polygon_outline(struct scope *scope, const struct node *po
         if (!end || end == comma + 1 || !isfinite(corner.x + corner.y))
             node_refuse(polygon, "points", "a list such as \"0,0 8,0 8,8\"");
         vector_push(scope, &outline, corner);
-        for (at = end; *at == ' ';)
+        for (at = end; *at && strchr(" \t\r\n", *at);)
             at++;
+    }
+    return outline;
+}
+
+/* A box whose corners are quarters of an ellipse with these radii. */
+static struct outline rounded_outline(struct scope *scope, struct point size, struct point radius) {
+    struct outline outline = {0};
+    for (int quarter = 0; quarter < 4; quarter++) {
+        struct point centre = {quarter % 3 ? radius.x : size.x - radius.x,
+                               quarter < 2 ? size.y - radius.y : radius.y};
+        for (int i = 0; i <= ARC_STEPS; i++) {
+            double angle = TAU / 4 * (quarter + (double)i / ARC_STEPS);
+            vector_push(scope, &outline,
+                        {centre.x + radius.x * cos(angle), centre.y + radius.y * sin(angle)});
+        }
     }
     return outline;
 }
@@ -131,10 +147,13 @@ static struct outline object_outline(struct scope *scope, const struct node *nod
         return outline;
     for (int i = 0; !form && i < 4; i++)
         vector_push(scope, &outline, {i == 1 || i == 2 ? width : 0, i >= 2 ? height : 0});
-    for (int i = 0; form && node_is(form, "ellipse") && i < ELLIPSE_CORNERS; i++) {
-        double angle = TAU * i / ELLIPSE_CORNERS;
-        vector_push(scope, &outline, {width * (1 + cos(angle)) / 2, height * (1 + sin(angle)) / 2});
-    }
+    struct point size = {width, height};
+    double radius = fmin(fabs(width), fabs(height)) / 2;
+    if (form && node_is(form, "ellipse"))
+        return rounded_outline(scope, size, (struct point){width / 2, height / 2});
+    if (form && node_is(form, "capsule"))
+        return rounded_outline(scope, size,
+                               (struct point){copysign(radius, width), copysign(radius, height)});
     return outline;
 }
 
@@ -153,8 +172,9 @@ static void add_shape(struct tiled_reader *reader, const struct node *node, stru
                 {outline.items, (int)outline.count, object_marks(reader, node)});
 }
 
-void objects_read(struct tiled_reader *reader, const struct node *node,
-                  const struct appearance *appearance, struct layer *layer) {
+void objects_read(struct tiled_reader *reader, const struct member *member, struct layer *layer) {
+    const struct node *node = member->node;
+    const struct appearance *appearance = &member->appearance;
     VECTOR(struct object) objects = {0};
     node_each(child, node, "object")
         vector_push(reader->scope, &objects, read_object(reader, child, objects.count));
@@ -163,7 +183,7 @@ void objects_read(struct tiled_reader *reader, const struct node *node,
     if (objects.count && !by_index)
         qsort(objects.items, objects.count, sizeof *objects.items, compare_objects);
     vector_each (object, &objects) {
-        uint32_t gid = (uint32_t)node_integer(&object->node, "gid", 0, 0, UINT32_MAX);
+        uint32_t gid = tiled_gid(&object->node);
         if (!(gid & GID_NUMBER))
             add_shape(reader, &object->node, appearance->offset, layer);
         else if (tiled_flag(&object->node, "visible", true))

@@ -11,6 +11,8 @@
 #define GID_FLIP_X 0x80000000U
 #define GID_FLIP_Y 0x40000000U
 #define GID_TRANSPOSE 0x20000000U
+#define GID_TURN_60 GID_TRANSPOSE /* on hexagonal maps */
+#define GID_TURN_120 0x10000000U
 #define GID_NUMBER 0x0fffffffU
 
 /* The most that a length or a count in a file may be, so that sums of them fit an int. */
@@ -41,7 +43,25 @@ struct brush {
 struct appearance {
     struct point offset;
     double tint[4];
+    bool tinted; /* by a colour, and not by opacity alone */
     bool hidden;
+    enum blend_mode mode;
+};
+
+/* A tile layer's global ids. */
+struct cells {
+    struct rect rect; /* the columns and rows that `gids` holds */
+    struct rect used; /* as much as the layer adds to an infinite map */
+    uint32_t *gids;
+};
+
+/* A layer or a group, with all that the groups around it pass down. */
+struct member {
+    const struct node *node;
+    const struct layer_type *type; /* NULL for a group */
+    struct appearance appearance;
+    struct marks marks;
+    struct cells cells;
 };
 
 struct tiled_reader {
@@ -50,8 +70,8 @@ struct tiled_reader {
     struct map *map;
     struct grid grid;
     struct tilesets tilesets;
-    struct index *tileset_files, *template_files, *keyed_images;
-    double spent, keyed_pixels;
+    struct index *tileset_files, *template_files, *made_images;
+    double spent, made_pixels;
 };
 
 /* values.c */
@@ -61,14 +81,30 @@ void tiled_spend(struct tiled_reader *reader, double count, const struct node *n
 /* The root of the file that `node` names in `key`, which must be a <`root_name`>. */
 const struct node *tiled_open(struct tiled_reader *reader, const struct node *node, const char *key,
                               const char *root_name);
-void tiled_expect_root(const struct node *root, const char *name);
+/* The root of a file in either syntax, which must be a <`name`>. */
+const struct node *tiled_parse(struct scope *scope, const struct file *file, const char *name);
 /* A `fallback` below `low` makes the attribute required. */
 int tiled_length(const struct node *node, const char *key, int fallback, int low);
 bool tiled_flag(const struct node *node, const char *key, bool fallback);
 pixel tiled_color(const struct node *node, const char *key, pixel fallback);
-pixel tiled_tint(const struct appearance *appearance, double opacity);
+uint32_t tiled_gid(const struct node *node);
+
+/* images.c */
+
+/* The <image> of `parent`, or NULL if it has none that names or holds a picture. */
+const struct node *image_of(const struct node *parent);
 /* The picture of an <image>, with its `trans` colour cleared. */
-const struct image *tiled_image(struct tiled_reader *reader, const struct node *image);
+const struct image *image_read(struct tiled_reader *reader, const struct node *image);
+/* Adds the name of its file, if it has one. */
+void image_mark(struct tiled_reader *reader, struct marks *marks, const struct node *image);
+/* A frame of an animation, brought to the size of the tile that plays it. */
+struct cel cel_fit(struct tiled_reader *reader, struct cel cel, const struct tile *tile,
+                   bool keeps_aspect, const struct node *user);
+
+/* data.c */
+
+/* Decodes a <layer> into `scope`. */
+struct cells data_read(struct tiled_reader *reader, struct scope *scope, const struct node *layer);
 
 /* marks.c */
 
@@ -102,15 +138,15 @@ const struct brush *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
 
 /* Draws the brush, flipped as `gid` says, into a box of `size` whose bottom left corner is (0, 0).
  */
-struct transform brush_transform(const struct brush *brush, uint32_t gid, struct point size);
+struct transform brush_transform(const struct grid *grid, const struct brush *brush, uint32_t gid,
+                                 struct point size);
+struct item tiled_item(const struct tile *tile, struct transform to_map,
+                       const struct appearance *appearance, double opacity);
 /* Adds the item, moved to whole pixels if it is neither scaled nor slanted. */
 void layer_place(struct tiled_reader *reader, struct layer *layer, struct item item);
 
 /* cells.c, objects.c, picture.c: the contents of each kind of layer */
 
-void cells_read(struct tiled_reader *reader, const struct node *node,
-                const struct appearance *appearance, struct layer *layer);
-void objects_read(struct tiled_reader *reader, const struct node *node,
-                  const struct appearance *appearance, struct layer *layer);
-void picture_read(struct tiled_reader *reader, const struct node *node,
-                  const struct appearance *appearance, struct layer *layer);
+void cells_read(struct tiled_reader *reader, const struct member *member, struct layer *layer);
+void objects_read(struct tiled_reader *reader, const struct member *member, struct layer *layer);
+void picture_read(struct tiled_reader *reader, const struct member *member, struct layer *layer);

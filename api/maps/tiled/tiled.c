@@ -7,20 +7,11 @@
 static const struct layer_type {
     const char *name;
     enum layer_kind kind;
-    void (*read)(struct tiled_reader *, const struct node *, const struct appearance *,
-                 struct layer *);
+    void (*read)(struct tiled_reader *, const struct member *, struct layer *);
 } layer_types[] = {
     {"layer", LAYER_TILES, cells_read},
     {"objectgroup", LAYER_OBJECTS, objects_read},
     {"imagelayer", LAYER_IMAGE, picture_read},
-};
-
-/* A layer or a group, with all that the groups around it pass down. */
-struct member {
-    const struct node *node;
-    const struct layer_type *type; /* NULL for a group */
-    struct appearance appearance;
-    struct marks marks;
 };
 
 struct members {
@@ -36,6 +27,10 @@ static const struct layer_type *layer_type_of(const struct node *node) {
 }
 
 static struct appearance read_appearance(const struct node *node, struct appearance outer) {
+    static const char *const modes[] = {"normal",     "add",        "multiply",   "screen",
+                                        "overlay",    "darken",     "lighten",    "color-dodge",
+                                        "color-burn", "hard-light", "soft-light", "difference",
+                                        "exclusion",  NULL};
     /* Before Tiled 0.15, an image layer's offset was its position. */
     const struct node *old = node_is(node, "imagelayer") ? node : NULL;
     outer.offset.x += node_number(node, "offsetx", node_number(old, "x", 0));
@@ -45,8 +40,9 @@ static struct appearance read_appearance(const struct node *node, struct appeara
         outer.tint[i] *= channel_of(tint, i) / 255.0;
     outer.tint[3] *= clamp(node_number(node, "opacity", 1), 0, 1);
     outer.hidden |= !tiled_flag(node, "visible", true);
-    if (!outer.hidden)
-        node_choice(node, "mode", (const char *[]){"normal", NULL});
+    outer.tinted |= tint != PIXEL_WHITE;
+    outer.mode =
+        (enum blend_mode)node_choice(node, "mode", modes); /* a group's is not passed down */
     return outer;
 }
 
@@ -69,11 +65,20 @@ static void flatten(struct tiled_reader *reader, const struct member *group,
     }
 }
 
+/* The cells that the map spans. */
+static struct rect extent_of(const struct grid *grid, const struct members *layers) {
+    if (!grid->infinite)
+        return (struct rect){0, 0, grid->columns, grid->rows};
+    struct rect used = {0};
+    vector_each (layer, layers)
+        used = rect_union(used, layer->cells.used);
+    return rect_is_empty(used) ? (struct rect){0, 0, 1, 1} : used;
+}
+
 /* Like Tiled's own export, the picture grows to hold the layers that an offset pushes outward. */
 static struct rect canvas_of(const struct tiled_reader *reader, const struct members *layers) {
     const struct grid *grid = &reader->grid;
-    struct rect own = grid_bounds(grid, (struct rect){0, 0, grid->columns, grid->rows}),
-                canvas = own;
+    struct rect own = grid_bounds(grid, extent_of(grid, layers)), canvas = own;
     vector_each (layer, layers) {
         struct point offset = layer->appearance.offset;
         canvas = rect_union(canvas,
@@ -84,44 +89,66 @@ static struct rect canvas_of(const struct tiled_reader *reader, const struct mem
     return canvas;
 }
 
-static void read_header(struct tiled_reader *reader, const struct node *root) {
-    tiled_expect_root(root, "map");
-    reader->grid = grid_read(root);
-    if (tiled_flag(root, "infinite", false))
-        fail_at(reader->scope, ERROR_BAD_MAP, root->place,
-                "This map is infinite, which tarn does not read. Turn \"Infinite\" off in Tiled's "
-                "map properties.");
-    struct map *map = reader->map;
-    map->tile_width = tiled_length(root, "tilewidth", 0, 1);
-    map->tile_height = tiled_length(root, "tileheight", 0, 1);
-    map->background = tiled_color(root, "backgroundcolor", 0);
+struct filling {
+    struct tiled_reader *reader;
+    const struct member *member;
+    struct layer *layer;
+};
+
+static void fill(struct scope *scope, void *context) {
+    (void)scope;
+    const struct filling *filling = context;
+    filling->member->type->read(filling->reader, filling->member, filling->layer);
 }
 
-struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct node *root) {
+/* Art for the editor alone, such as collision tiles, is often hidden and not shipped. */
+static struct layer read_layer(struct tiled_reader *reader, const struct member *member) {
+    const struct layer empty = {.name = node_string(member->node, "name", ""),
+                                .kind = member->type->kind,
+                                .stance = member->appearance.mode == BLEND_NORMAL ? STANCE_UNKNOWN
+                                                                                  : STANCE_FLAT,
+                                .hidden = member->appearance.hidden,
+                                .marks = member->marks};
+    struct layer layer = empty;
+    struct error error;
+    if (scope_try(reader->scope, fill, &(struct filling){reader, member, &layer}, &error))
+        return layer;
+    if (!empty.hidden || error_blame(error.code) == BLAME_SIZE)
+        fail_with(reader->scope, &error);
+    return empty;
+}
+
+struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
+    const struct node *root = tiled_parse(scope, file, "map");
     struct map *map = NEW(scope, struct map, 1);
     struct tiled_reader reader = {.scope = scope,
                                   .bundle = bundle,
                                   .map = map,
                                   .tileset_files = index_create(scope),
                                   .template_files = index_create(scope),
-                                  .keyed_images = index_create(scope)};
-    read_header(&reader, root);
+                                  .made_images = index_create(scope)};
+    map->tile_width = tiled_length(root, "tilewidth", 0, 1);
+    map->tile_height = tiled_length(root, "tileheight", 0, 1);
+    map->background = tiled_color(root, "backgroundcolor", 0);
+    reader.grid = grid_read(root);
     reader.tilesets = tilesets_read(&reader, root);
     struct members members = {0};
     flatten(&reader, &(struct member){.node = root, .appearance.tint = {1, 1, 1, 1}}, &members);
+    struct scope *scratch = scope_create_child(scope);
+    vector_each (member, &members)
+        member->cells = data_read(&reader, scratch, member->node);
     struct rect canvas = canvas_of(&reader, &members);
     limit_check_size(scope, canvas.width, canvas.height, root->place);
+    if (rect_is_empty(canvas))
+        fail_at(scope, ERROR_BAD_MAP, root->place,
+                "This map's grid covers no pixel. Make its tiles larger.");
     map->width = canvas.width;
     map->height = canvas.height;
     vector_each (member, &members) {
-        struct layer layer = {.name = node_string(member->node, "name", ""),
-                              .kind = member->type->kind,
-                              .hidden = member->appearance.hidden,
-                              .marks = member->marks};
         member->appearance.offset.x -= canvas.x;
         member->appearance.offset.y -= canvas.y;
-        member->type->read(&reader, member->node, &member->appearance, &layer);
-        vector_push(scope, &map->layers, layer);
+        vector_push(scope, &map->layers, read_layer(&reader, member));
     }
+    scope_destroy(scratch);
     return map;
 }

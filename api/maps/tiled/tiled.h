@@ -1,8 +1,10 @@
 #pragma once
 
 #include "api/files/bundle.h"
-#include "api/files/node.h"
 #include "render/scene/map.h"
 
-/* Reads a Tiled map from a tree in the shape of TMX. The map points into the tree. */
-struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct node *root);
+/* Whether this is a Tiled map that is saved as JSON. */
+bool is_tiled_json(struct scope *scope, struct bytes bytes);
+
+/* Reads a Tiled map in either syntax. */
+struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct file *file);

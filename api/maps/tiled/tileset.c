@@ -62,14 +62,10 @@ static void load_sheet(struct tileset *set, const struct node *image) {
     set->tile_height = tiled_length(set->node, "tileheight", 0, 1);
     set->margin = tiled_length(set->node, "margin", 0, 0);
     set->spacing = tiled_length(set->node, "spacing", 0, 0);
-    set->sheet = tiled_image(set->reader, image);
+    set->sheet = image_read(set->reader, image);
     set->columns = tiles_along(set, set->sheet->width, set->tile_width);
     set->slot_count =
         (int64_t)set->columns * tiles_along(set, set->sheet->height, set->tile_height);
-}
-
-static void mark_image(struct tiled_reader *reader, struct marks *marks, const struct node *image) {
-    marks_add(reader, marks, MARK_TILESET, path_stem(reader->scope, node_require(image, "source")));
 }
 
 static void load(struct tileset *set) {
@@ -78,10 +74,10 @@ static void load(struct tileset *set) {
         set->node = tiled_open(reader, set->node, "source", "tileset");
     set->placing = read_placing(&reader->grid, set->node);
     marks_add(reader, &set->marks, MARK_TILESET, node_string(set->node, "name", ""));
-    const struct node *image = node_child(set->node, "image");
+    const struct node *image = image_of(set->node);
     if (image) {
         load_sheet(set, image);
-        mark_image(reader, &set->marks, image);
+        image_mark(reader, &set->marks, image);
     } else {
         node_each(tile, set->node, "tile") set->slot_count =
             max_int((int)set->slot_count, tiled_length(tile, "id", -1, 0) + 1);
@@ -106,13 +102,13 @@ static struct tile *cut_tile(struct tileset *set, int id, const struct node *use
             (struct rect){set->margin + id % set->columns * (set->tile_width + set->spacing),
                           set->margin + id / set->columns * (set->tile_height + set->spacing),
                           set->tile_width, set->tile_height});
-    const struct node *source = slot ? node_child(slot->node, "image") : NULL;
+    const struct node *source = slot ? image_of(slot->node) : NULL;
     if (!source)
         fail_at(reader->scope, ERROR_BAD_MAP, user->place,
                 "This uses tile %d of the tileset \"%s\", which has no such tile. Check that the "
                 "tileset and its image are the ones that the map was drawn with.",
                 id, node_string(set->node, "name", ""));
-    const struct image *image = tiled_image(reader, source);
+    const struct image *image = image_read(reader, source);
     return tile_create(reader->scope, image,
                        (struct rect){tiled_length(slot->node, "x", 0, 0),
                                      tiled_length(slot->node, "y", 0, 0),
@@ -125,8 +121,8 @@ static void animate(struct tileset *set, struct tile *tile, const struct node *a
     double seconds = 0;
     node_each(frame, animation, "frame") {
         const struct tile *still = cut_tile(set, tiled_length(frame, "tileid", -1, 0), frame);
-        struct cel cel = still->cels[0];
-        cel.y += tile->height - still->height;
+        struct cel cel =
+            cel_fit(set->reader, still->cels[0], tile, set->placing.keeps_aspect, frame);
         cel.seconds = (double)node_integer(frame, "duration", 0, 0, INT32_MAX) / 1000;
         seconds += cel.seconds;
         vector_push(set->reader->scope, &cels, cel);
@@ -145,7 +141,7 @@ static const struct brush *make_brush(struct tileset *set, int id, const struct 
     tile->marks = slot->terrains;
     marks_extend(reader, &tile->marks, &set->marks, user);
     if (!set->sheet)
-        mark_image(reader, &tile->marks, node_child(slot->node, "image"));
+        image_mark(reader, &tile->marks, image_of(slot->node));
     if (slot->node)
         marks_read(reader, &tile->marks, slot->node);
     animate(set, tile, node_child(slot->node, "animation"));

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "api/files/bundle.h"
+#include "api/files/node.h"
+
+/* A map, a tileset or a template that is saved as JSON, as the tree that its TMX would give. */
+const struct node *tree_from_json(struct scope *scope, const struct file *file);
