@@ -20,3 +20,4 @@ const struct image *png_decode(const struct decoding *job);
 const struct image *jpeg_decode(const struct decoding *job);
 const struct image *gif_decode(const struct decoding *job);
 const struct image *webp_decode(const struct decoding *job);
+const struct image *aseprite_decode(const struct decoding *job);

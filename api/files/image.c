@@ -16,6 +16,7 @@ static const struct image_format {
     {"JPEG", 0, BYTES("\xff\xd8\xff"), jpeg_decode},
     {"GIF", 0, BYTES("GIF8"), gif_decode},
     {"WebP", 8, BYTES("WEBPVP8"), webp_decode},
+    {"Aseprite", 4, BYTES("\xe0\xa5"), aseprite_decode},
     {"TIFF", 0, BYTES("II*\0")},
     {"TIFF", 0, BYTES("MM\0*")},
     {"Photoshop", 0, BYTES("8BPS")},

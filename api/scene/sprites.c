@@ -1,3 +1,4 @@
+#include "api/aseprite/animation.h"
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
 
@@ -14,6 +15,7 @@ struct sprite_reader {
     struct scope *scope;
     struct scene *scene;
     VECTOR(struct named_figure) figures; /* each is drawn once */
+    struct table animations;             /* by file */
 };
 
 static const struct figure *built_in_figure(struct sprite_reader *reader, const char *name) {
@@ -51,13 +53,58 @@ static const struct tile *cut_frames(const struct cursor *sprite, const struct c
     return tile;
 }
 
+static bool is_own_image(const struct cursor *path) {
+    return strcmp(path->key, "image") == 0;
+}
+
+/* The first of the keys that cut a picture into frames that the sprite has, or NULL. */
+static const char *cutting_key(const struct cursor *sprite) {
+    static const char *const keys[] = {"frames", "columns", "fps"};
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (cursor_key(sprite, keys[i]).given)
+            return keys[i];
+    return NULL;
+}
+
+/* A picture for the reflection has no say in the sprite's keys. */
+static void refuse_key(const struct cursor *path, const char *key, const char *reason) {
+    if (!key || !is_own_image(path))
+        return;
+    struct cursor setting = cursor_key(path->parent, key);
+    if (setting.given)
+        fail_at(path->document->scope, ERROR_BAD_VALUE, cursor_place(&setting),
+                "%s Leave out \"%s\".", reason, key);
+}
+
+static const struct tile *read_tile(struct sprite_reader *reader, const struct cursor *sprite,
+                                    const struct cursor *path) {
+    struct bundle *files = sprite->document->files;
+    const struct file *file =
+        bundle_open(files, json_string_value(path->value), cursor_place(path));
+    const char *cutting = cutting_key(sprite);
+    struct cursor tag = cursor_key(sprite, "tag");
+    /* An Aseprite file may also hold a strip in one frame. */
+    if (!is_sheet(file->bytes) && !(is_aseprite(file->bytes) && (tag.given || !cutting))) {
+        refuse_key(path, "tag", "Only an Aseprite file, or the JSON of a sheet, has tags.");
+        return cut_frames(sprite, path);
+    }
+    refuse_key(path, cutting, "A sprite from Aseprite has its own frames and durations.");
+    struct animation *animation = table_get(&reader->animations, (uintptr_t)file);
+    if (!animation) {
+        animation = animation_read(reader->scope, files, file);
+        table_set(&reader->animations, (uintptr_t)file, animation);
+    }
+    return animation_play(animation, json_string_value(tag.value), cursor_place(&tag));
+}
+
 static struct figure read_figure(struct sprite_reader *reader, const struct cursor *sprite,
                                  const char *key) {
     struct cursor path = cursor_key(sprite, key), anchor = cursor_key(sprite, "anchor");
     const char *name = json_string_value(path.value);
     if (strncmp(name, BUILT_IN, strlen(BUILT_IN)) != 0)
-        return (struct figure){
-            .tile = cut_frames(sprite, &path), .anchor = cursor_point(&anchor), .reflects = true};
+        return (struct figure){.tile = read_tile(reader, sprite, &path),
+                               .anchor = cursor_point(&anchor),
+                               .reflects = true};
     const struct figure *figure = built_in_figure(reader, name + strlen(BUILT_IN));
     if (!figure) {
         struct names names = figure_names(reader->scope);
@@ -65,13 +112,8 @@ static struct figure read_figure(struct sprite_reader *reader, const struct curs
                 "There is no built-in sprite \"%s\". After \"" BUILT_IN "\" comes one of %s.", name,
                 names_join(reader->scope, &names));
     }
-    const char *const fixed[] = {"frames", "columns", "fps"};
-    for (size_t i = 0; strcmp(key, "image") == 0 && i < COUNT(fixed); i++) {
-        struct cursor setting = cursor_key(sprite, fixed[i]);
-        if (setting.given)
-            fail_at(reader->scope, ERROR_BAD_VALUE, cursor_place(&setting),
-                    "A built-in sprite has its own animation. Leave out \"%s\".", fixed[i]);
-    }
+    const char *cutting = cutting_key(sprite);
+    refuse_key(&path, cutting ? cutting : "tag", "A built-in sprite has its own animation.");
     return *figure;
 }
 
@@ -152,6 +194,7 @@ static void read_family(struct sprite_reader *reader, const struct cursor *list,
 
 void sprites_read(struct scene *scene, const struct cursor *sprites, const struct sketch *sketch) {
     struct sprite_reader reader = {.scope = sprites->document->scope, .scene = scene};
+    reader.animations.scope = reader.scope;
     vector_each (prop, &sketch->props) {
         struct sprite sprite = sprite_of(built_in_figure(&reader, prop->figure));
         sprite.at = prop->at;

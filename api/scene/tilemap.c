@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unicase.h>
 
-#pragma weak map_has_water
-
 enum {
     MOST_NAMES = 1000 /* that an error looks through */
 };
@@ -42,7 +40,7 @@ static bool has_water(struct scope *scope, const struct map *map, const void *co
 static struct map *read_file(const struct cursor *tilemap) {
     const struct document *document = tilemap->document;
     struct wishes wishes = read_wishes(tilemap->parent);
-    struct level_choice choice = {.suits = map_has_water ? has_water : NULL, .context = &wishes};
+    struct level_choice choice = {.suits = has_water, .context = &wishes};
     if (json_object_get(tilemap->value, "level")) {
         struct cursor level = cursor_key(tilemap, "level");
         choice =

@@ -1,7 +1,7 @@
 /* What the parts of the LDtk reader share. */
 #pragma once
 
-#include "api/maps/ldtk/skim.h"
+#include "api/files/skim.h"
 #include "render/base/table.h"
 #include "render/scene/map.h"
 

@@ -1,4 +1,4 @@
-#include "api/maps/ldtk/skim.h"
+#include "api/files/skim.h"
 
 #include "api/files/bytes.h"
 #include "api/files/json.h"
@@ -104,17 +104,22 @@ static const uint8_t *past_container(const uint8_t *start, const uint8_t *end, s
     return at + 1;
 }
 
+static const uint8_t *start_of(struct bytes bytes) {
+    size_t mark = bytes_start_with(bytes, "\xef\xbb\xbf") ? 3 : 0;
+    return past_space(bytes.data + mark, bytes.data + bytes.size);
+}
+
+bool skim_starts_object(struct bytes bytes) {
+    return bytes.size && is_at(start_of(bytes), bytes.data + bytes.size, '{');
+}
+
 struct skim skim_peek(struct scope *scope, const struct file *file) {
-    if (!file->bytes.size)
+    if (!skim_starts_object(file->bytes))
         return (struct skim){0};
+    const uint8_t *start = start_of(file->bytes), *end = file->bytes.data + file->bytes.size;
     struct skimmed *text = NEW(scope, struct skimmed, 1);
-    const uint8_t *end = file->bytes.data + file->bytes.size;
     *text = (struct skimmed){file, end, {.scope = scope}};
-    const uint8_t *start =
-        past_space(file->bytes.data + (bytes_start_with(file->bytes, "\xef\xbb\xbf") ? 3 : 0), end);
-    const uint8_t *past = is_at(start, end, '{')
-                              ? past_container(start, end, &text->ends, limit_value(LIMIT_DEPTH))
-                              : NULL;
+    const uint8_t *past = past_container(start, end, &text->ends, limit_value(LIMIT_DEPTH));
     return (struct skim){text, past && past_space(past, end) == end ? start : NULL};
 }
 
@@ -123,8 +128,9 @@ struct skim skim_read(struct scope *scope, const struct file *file) {
     if (root.at)
         return root;
     json_read(scope, file); /* has the words for bad syntax */
-    fail_at(scope, ERROR_BAD_MAP, (struct place){.file = file->path},
-            "\"%s\" is JSON, but not as LDtk writes it. Save it from LDtk again.", file->path);
+    fail_at(scope, ERROR_BAD_JSON, (struct place){.file = file->path},
+            "\"%s\" is not a JSON object, or is nested too deeply. Save it from its editor again.",
+            file->path);
 }
 
 /* From here on the text is known to be sound. */
@@ -150,6 +156,18 @@ struct skim skim_first(struct skim list) {
     return inside(list, '[');
 }
 
+static struct skim value_of(struct skim key) {
+    return (struct skim){key.text, key.at ? past_key(key.at, key.text->end) : NULL};
+}
+
+struct skim skim_first_member(struct skim object) {
+    return value_of(inside(object, '{'));
+}
+
+struct skim skim_next_member(struct skim value) {
+    return value_of(skim_next(value));
+}
+
 bool skim_is(struct skim value, const char *string) {
     if (!value.at || *value.at != '"')
         return false;
@@ -163,7 +181,7 @@ void skim_keys(struct skim object, size_t count, const char *const *keys, struct
     memset(values, 0, count * sizeof *values);
     size_t left = count;
     for (struct skim key = inside(object, '{'); key.at;) {
-        struct skim value = {key.text, past_key(key.at, key.text->end)};
+        struct skim value = value_of(key);
         if (!value.at)
             return;
         for (size_t i = 0; i < count; i++)
@@ -200,6 +218,10 @@ void skim_numbers(struct skim list, size_t count, double *numbers) {
         numbers[i] = skim_number(item, numbers[i]);
 }
 
+bool skim_is_true(struct skim value) {
+    return value.at && *value.at == 't';
+}
+
 bool skim_is_false(struct skim value) {
     return value.at && *value.at == 'f';
 }
@@ -211,7 +233,7 @@ const char *skim_string(struct scope *scope, struct skim value, const char *fall
     json_t *string = json_loadb((const char *)value.at, size, JSON_DECODE_ANY, NULL);
     if (!string)
         fail_at(scope, ERROR_BAD_JSON, skim_place(value),
-                "A string here is not valid JSON in UTF-8. Save the file from LDtk again.");
+                "A string here is not valid JSON in UTF-8. Save the file from its editor again.");
     const char *copy = scope_copy(scope, json_string_value(string), json_string_length(string) + 1);
     json_decref(string);
     return copy;

@@ -1,6 +1,6 @@
 /*
- * JSON that is read where it lies. A project is tens of megabytes of which one level is wanted, so
- * no tree is built: one pass checks the syntax and notes where the long values end.
+ * JSON that is read where it lies. An LDtk project is tens of megabytes of which one level is
+ * wanted, so no tree is built: one pass checks the syntax and notes where the long values end.
  */
 #pragma once
 
@@ -13,6 +13,9 @@ struct skim {
     const struct skimmed *text;
     const uint8_t *at; /* NULL if it is absent */
 };
+
+/* By its first character alone. */
+bool skim_starts_object(struct bytes bytes);
 
 /* The file's object; absent if the file is anything else. Valid while `scope` and `file` are. */
 struct skim skim_peek(struct scope *scope, const struct file *file);
@@ -29,6 +32,10 @@ struct skim skim_next(struct skim item);
 #define skim_each(item, list)                                                                      \
     for (struct skim item = skim_first(list); item.at; item = skim_next(item))
 
+/* The values of an object, in order. */
+struct skim skim_first_member(struct skim object);
+struct skim skim_next_member(struct skim value);
+
 static inline struct skim skim_or(struct skim value, struct skim other) {
     return value.at ? value : other;
 }
@@ -36,6 +43,7 @@ static inline struct skim skim_or(struct skim value, struct skim other) {
 double skim_number(struct skim value, double fallback);
 /* The first `count` numbers of a list. Those that it lacks are left as they are. */
 void skim_numbers(struct skim list, size_t count, double *numbers);
+bool skim_is_true(struct skim value);
 bool skim_is_false(struct skim value);
 /* Whether it is this string. */
 bool skim_is(struct skim value, const char *string);
