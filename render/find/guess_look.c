@@ -2,16 +2,18 @@
 #include "render/find/patches.h"
 #include "render/find/words.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum {
     MOST_TRIES = 3,
     MOST_POINTS = 64,
-    ICY = 190
+    ICY = 190,
+    NOCTURNAL = 45
 };
 
 static bool is_water_blue(pixel color) {
-    return looks_like_water(color) && brightness(color) < ICY;
+    return looks_like_water(color) && brightness(color) < ICY && brightness(color) > NOCTURNAL;
 }
 
 static bool mentions_water(const struct map *map, const struct inventory *inventory) {
@@ -174,9 +176,19 @@ static struct selectors try_picture(struct selection *selection, struct scope *s
     return found;
 }
 
+/* An author who names what each cell is would have named water too. */
+static bool names_its_cells(const struct inventory *inventory) {
+    int names = 0;
+    vector_each (mark, &inventory->marks)
+        names += mark->kind == MARK_INTGRID && isalpha((unsigned char)*mark->name);
+    return names >= 2;
+}
+
 struct selectors guess_by_look(struct selection *selection, const struct inventory *inventory) {
-    struct scope *scratch = scope_create_child(selection->scope);
     struct selectors found = {0};
+    if (names_its_cells(inventory))
+        return found;
+    struct scope *scratch = scope_create_child(selection->scope);
     struct selector selector;
     struct candidates candidates = list_candidates(scratch, inventory);
     int tries = 0;

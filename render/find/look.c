@@ -3,6 +3,7 @@
 #include "render/water/flood.h"
 
 enum {
+    LARGEST_DOT = 2, /* of the water's colour, in the grass */
     LARGEST_SPECK = 8,
     LARGE_PATCH = 256
 };
@@ -115,11 +116,14 @@ static bool holds_exact_color(const struct look *look, const struct cel *cel,
 }
 
 static bool is_water_patch(const struct look *look, const struct cel *cel,
-                           const struct flood *flood, bool marked) {
-    bool large = flood->area >= LARGE_PATCH || flood->area * 8 >= rect_area(cel->source);
-    if (!large && !look->exact && !reaches_edge(flood))
-        return false;
-    return marked || holds_exact_color(look, cel, flood);
+                           const struct flood *flood, enum trust trust) {
+    size_t area = rect_area(cel->source);
+    bool large = flood->area >= LARGE_PATCH || flood->area * 8 >= area;
+    bool likely = trust == TRUST_STRANGER
+                      ? flood->area * 3 >= area
+                      : large || (flood->area > LARGEST_DOT && reaches_edge(flood));
+    return look->exact ||
+           (likely && (trust == TRUST_MARKED || holds_exact_color(look, cel, flood)));
 }
 
 /* A few bright pixels with water all round are a sparkle, not an island. */
@@ -132,12 +136,12 @@ static bool is_speck(const struct look *look, const struct cel *cel, const struc
 
 /* Leaves WATER in the cells that are water. */
 static void find_water(const struct look *look, const struct cel *cel, struct flood *flood,
-                       bool marked) {
+                       enum trust trust) {
     classify(look, cel, flood);
     rect_each (x, y, cel_area(cel))
         if (*flood_cell(flood, x, y) == LIKELY) {
             flood_fill(flood, x, y, WATER);
-            if (!is_water_patch(look, cel, flood, marked))
+            if (!is_water_patch(look, cel, flood, trust))
                 flood_set(flood, LAND);
         }
     rect_each (x, y, cel_area(cel))
@@ -161,8 +165,8 @@ static bool shares_a_color(const struct look *look, const struct tile *tile) {
 }
 
 const struct tile *look_mask(struct scope *scope, const struct look *look, const struct tile *tile,
-                             bool marked) {
-    if (!marked && !shares_a_color(look, tile))
+                             enum trust trust) {
+    if (trust != TRUST_MARKED && !shares_a_color(look, tile))
         return NULL;
     struct scope *kept = scope_create_child(scope), *scratch = scope_create_child(scope);
     struct cel *cels = scope_copy(kept, tile->cels, tile->cel_count * sizeof *cels);
@@ -173,7 +177,7 @@ const struct tile *look_mask(struct scope *scope, const struct look *look, const
                               .cells = scope_reserve(scratch, rect_area(cel->source), 1),
                               .width = mask->width,
                               .height = mask->height};
-        find_water(look, cel, &flood, marked);
+        find_water(look, cel, &flood, trust);
         rect_each (x, y, cel_area(cel)) {
             bool wet = *flood_cell(&flood, x, y) == WATER;
             *image_at(mask, x, y) = wet ? PIXEL_WHITE : 0;

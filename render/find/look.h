@@ -30,10 +30,17 @@ struct look look_learn(struct scope *scope, const struct sample *samples, size_t
 /* Takes the shades of `color` that the tile holds. */
 struct look look_around(struct scope *scope, const struct tile *tile, pixel color);
 
+/* How sure it is that a tile holds water. Trees and roofs are shaded with water's colours too. */
+enum trust {
+    TRUST_MARKED,   /* any patch of the water's shades counts, if it is large or reaches the edge */
+    TRUST_BESIDE,   /* on the water's own layer: such a patch needs one of its exact colours */
+    TRUST_STRANGER, /* on another: it must also be a good part of the tile */
+    TRUST_COUNT,
+};
+
 /*
  * A tile that animates with `tile` and is opaque where that shows water: `tile` itself if it shows
- * nothing else, NULL if it shows none. A `marked` tile is known to hold some, so it need not share
- * an exact colour with the all-water tiles.
+ * nothing else, NULL if it shows none.
  */
 const struct tile *look_mask(struct scope *scope, const struct look *look, const struct tile *tile,
-                             bool marked);
+                             enum trust trust);

@@ -63,17 +63,17 @@ const struct mark *selector_finds(const struct selector *selector, const struct 
 }
 
 struct masks masks_create(struct scope *scope, struct look look) {
-    return (struct masks){look, {.scope = scope}, {.scope = scope}};
+    return (struct masks){look, {{.scope = scope}, {.scope = scope}, {.scope = scope}}};
 }
 
 void wet_item(struct selection *selection, struct masks *masks, size_t layer, size_t index,
-              bool marked) {
+              enum trust trust) {
     const struct item *item = &selection->map->layers.items[layer].items.items[index];
-    struct table *table = marked ? &masks->marked : &masks->unmarked;
+    struct table *table = &masks->tables[trust];
     const struct tile **mask = table_get(table, (uintptr_t)item->tile);
     if (!mask) {
         mask = NEW(table->scope, const struct tile *, 1);
-        *mask = look_mask(selection->scope, &masks->look, item->tile, marked);
+        *mask = look_mask(selection->scope, &masks->look, item->tile, trust);
         table_set(table, (uintptr_t)item->tile, mask);
     }
     if (*mask)

@@ -46,12 +46,12 @@ const struct mark *selector_finds(const struct selector *selector, const struct 
 /* Works out each tile's mask once. */
 struct masks {
     struct look look;
-    struct table marked, unmarked;
+    struct table tables[TRUST_COUNT];
 };
 
 struct masks masks_create(struct scope *scope, struct look look);
 void wet_item(struct selection *selection, struct masks *masks, size_t layer, size_t index,
-              bool marked);
+              enum trust trust);
 
 /* A tile of one pixel, and the transform that stretches it over a rectangle. */
 struct item stretched_dot(struct scope *scope, pixel color, struct point corner, struct point size);

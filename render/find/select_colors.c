@@ -5,7 +5,7 @@
 #include "render/water/flood.h"
 
 /* The background too, since a sea may be nothing more. */
-static void wet_everything(struct selection *selection, struct masks *masks) {
+static void wet_everything(struct selection *selection, struct masks *masks, size_t own_layer) {
     const struct map *map = selection->map;
     if (alpha_of(map->background) &&
         table_get(&masks->look.colors, with_alpha(map->background, 255)))
@@ -18,7 +18,8 @@ static void wet_everything(struct selection *selection, struct masks *masks) {
     for (size_t layer = 0; layer < map->layers.count; layer++)
         for (size_t i = 0;
              !map->layers.items[layer].hidden && i < map->layers.items[layer].items.count; i++)
-            wet_item(selection, masks, layer, i, false);
+            wet_item(selection, masks, layer, i,
+                     layer == own_layer ? TRUST_BESIDE : TRUST_STRANGER);
 }
 
 bool select_colors(struct selection *selection) {
@@ -29,17 +30,22 @@ bool select_colors(struct selection *selection) {
     for (size_t i = 0; i < selection->selector->count; i++)
         table_set(&masks.look.colors, with_alpha((pixel)selection->selector->numbers[i], 255),
                   &masks);
-    wet_everything(selection, &masks);
+    wet_everything(selection, &masks, 0);
     scope_destroy(scratch);
     return selection->wettings.count > before;
 }
 
-/* The topmost tile that is drawn at a point, and its own colour there. Faint shadows don't count.
- */
-static const struct tile *tile_at(const struct selection *selection, int x, int y, pixel *color) {
+struct pick {
+    const struct tile *tile; /* NULL where nothing is drawn */
+    size_t layer;
+    pixel color; /* the tile's own, untinted */
+};
+
+/* The topmost art at a point. Faint shadows don't count. */
+static struct pick pick_at(const struct selection *selection, int x, int y) {
     const struct map *map = selection->map;
     struct lens lens = map_lens(map);
-    const struct tile *top = NULL;
+    struct pick top = {.color = with_alpha(map->background, 255)};
     vector_each (layer, &map->layers)
         vector_each (item, &layer->items) {
             struct reader reader =
@@ -49,15 +55,15 @@ static const struct tile *tile_at(const struct selection *selection, int x, int 
                 continue;
             pixel own = *reader_row(&reader, x, y, 1, &scratch);
             bool solid = scale_byte(alpha_of(own), alpha_of(item->tint)) >= 192;
-            if (solid || (alpha_of(own) >= LEAST_ALPHA && (!top || looks_like_water(own)))) {
-                top = item->tile;
-                *color = with_alpha(own, 255);
-            }
+            if (solid || (alpha_of(own) >= LEAST_ALPHA && (!top.tile || looks_like_water(own))))
+                top = (struct pick){item->tile, (size_t)(layer - map->layers.items),
+                                    with_alpha(own, 255)};
         }
-    if (top || !alpha_of(map->background))
-        return top;
-    *color = with_alpha(map->background, 255);
-    return stretched_dot(selection->scope, *color, (struct point){0, 0}, (struct point){1, 1}).tile;
+    if (!top.tile && alpha_of(map->background))
+        top.tile =
+            stretched_dot(selection->scope, top.color, (struct point){0, 0}, (struct point){1, 1})
+                .tile;
+    return top;
 }
 
 /* All the water of one look, of which only the ponds that have been pointed at count. */
@@ -68,15 +74,14 @@ struct ponds {
     uint8_t *reach;
 };
 
-static struct ponds *chart_ponds(struct selection *selection, const struct tile *tile,
-                                 pixel color) {
+static struct ponds *chart_ponds(struct selection *selection, struct pick pick) {
     struct scope *scope = selection->scope;
     const struct map *map = selection->map;
     const struct rect whole = {0, 0, map->width, map->height};
     selection_spend(selection, (double)rect_area(whole));
-    struct masks masks = masks_create(scope, look_around(scope, tile, color));
+    struct masks masks = masks_create(scope, look_around(scope, pick.tile, pick.color));
     size_t first = selection->wettings.count;
-    wet_everything(selection, &masks);
+    wet_everything(selection, &masks, pick.layer);
     if (selection->wettings.count == first)
         return NULL;
 
@@ -100,13 +105,12 @@ bool select_at(struct selection *selection) {
     const struct map *map = selection->map;
     int x = floor_int(selection->selector->numbers[0]),
         y = floor_int(selection->selector->numbers[1]);
-    pixel color = 0;
-    const struct tile *tile = tile_at(selection, x, y, &color);
-    if (!tile || !rect_holds((struct rect){0, 0, map->width, map->height}, x, y))
+    struct pick pick = pick_at(selection, x, y);
+    if (!pick.tile || !rect_holds((struct rect){0, 0, map->width, map->height}, x, y))
         return false;
     struct ponds *ponds = selection->ponds;
-    if (!ponds || ponds->body != selection->body || !table_get(&ponds->look.colors, color))
-        ponds = selection->ponds = chart_ponds(selection, tile, color);
+    if (!ponds || ponds->body != selection->body || !table_get(&ponds->look.colors, pick.color))
+        ponds = selection->ponds = chart_ponds(selection, pick);
     if (!ponds)
         return false;
     if (*flood_cell(&ponds->unreached, x, y)) {

@@ -118,7 +118,7 @@ static struct masks wet_matches(struct selection *selection, const struct pickin
     selection->lead = masks.look.lead;
     map_each (map, layer, i)
         if (picking->matches[layer][i] != MATCH_NONE)
-            wet_item(selection, &masks, layer, i, true);
+            wet_item(selection, &masks, layer, i, TRUST_MARKED);
     return masks;
 }
 
@@ -135,16 +135,19 @@ static void wet_neighbours(struct selection *selection, const struct picking *pi
     const struct selector *selector = selection->selector;
     const struct map *map = picking->map;
     bool by_terrain = selector->kind == SELECT_MARK && selector->mark == MARK_TERRAIN;
+    bool *watery = NEW(picking->scope, bool, map->layers.count);
     map_each (map, layer, i)
-        if (picking->matches[layer][i] == MATCH_WATER)
+        if (picking->matches[layer][i] == MATCH_WATER) {
             cover(picking, rect_grow(item_bounds(item_of(map, layer, i)), 1));
+            watery[layer] = true;
+        }
     map_each (map, layer, i) {
         const struct layer *holder = &map->layers.items[layer];
         const struct item *item = item_of(map, layer, i);
         if (picking->matches[layer][i] == MATCH_NONE && holder->kind == LAYER_TILES &&
             !holder->hidden && !(by_terrain && has_terrain(item->tile)) &&
             touches_cover(picking, item_bounds(item)))
-            wet_item(selection, masks, layer, i, false);
+            wet_item(selection, masks, layer, i, watery[layer] ? TRUST_BESIDE : TRUST_STRANGER);
     }
 }
 

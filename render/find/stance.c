@@ -152,6 +152,8 @@ static int depth_of(const struct judging *judging, struct thing *thing) {
                    : 0;
     if (group->bounds.height < LOWEST_PIXELS)
         return 0;
+    if (group->area * 3 < rect_area(group->bounds)) /* a fence around a field */
+        return judging->cell;
     bool small = max_int(group->bounds.width, group->bounds.height) * 2 <= judging->cell * 3;
     bool lying = group->bounds.height * 4 < group->bounds.width * 3;
     bool in_water = is_wet(judging, group->bounds.x + group->bounds.width / 2.0, thing->base - 1);

@@ -15,7 +15,7 @@ static pixel compose_wet(enum show show, pixel over, pixel water) {
     if (show == SHOW_ALL)
         return blend_over(over, water);
     if (show == SHOW_MASK)
-        return rgba(uncovered, uncovered, uncovered, 255);
+        return uncovered ? PIXEL_WHITE : PIXEL_BLACK;
     int alpha = scale_byte(alpha_of(water), uncovered);
     return alpha ? with_alpha(water, alpha) : 0;
 }

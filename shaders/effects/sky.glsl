@@ -71,6 +71,6 @@ void sky_paint(inout Water water) {
     float cloud = clamp((sky_cover(at) + sky_clouds * 2.0 - 1.0) * 4.0 + 0.5, 0.0, 1.0);
     cloud = in_steps(abs(sky_clouds - 0.5) < 0.5 ? cloud : sky_clouds, sky_steps);
     vec4 clear = color_or(sky_color, water.color);
-    vec3 pale = sky_color.a < 0.0 ? mix(lighten(water.base, 0.35), vec3(1.0), 0.2) : vec3(1.0);
+    vec3 pale = mix(lighten(water.base, 0.3), vec3(1.0), sky_color.a < 0.0 ? 0.4 * water.base.g : 1.0);
     water.sky = mix(clear, color_or(sky_cloud_color, pale), cloud);
 }
