@@ -1,5 +1,7 @@
 #include "api/engine.h"
 
+#include "api/files/bytes.h"
+#include "api/inspect.h"
 #include "api/scene/read.h"
 #include "api/trial.h"
 #include "render/encode/png.h"
@@ -32,36 +34,71 @@ struct engine *engine_create(struct scope *scope, const struct engine_options *o
     return engine;
 }
 
-static struct result render(struct scope *scope, struct engine *engine,
-                            const struct request *request) {
-    const struct scene *scene = scene_read(scope, engine->catalog, request);
-    const struct encoder *encoder = encoders[scene->output.format];
-    struct pieces pieces = reel_run(scope, engine->renderer, stage_prepare(scope, scene), encoder);
-    return (struct result){encoder->media_type, pieces.items, pieces.count};
-}
-
 struct attempt {
-    struct engine *engine;
+    const struct catalog *catalog;
+    struct renderer *renderer;
     const struct request *request;
     struct result result;
 };
 
-static void attempt_render(struct scope *scope, void *context) {
-    struct attempt *attempt = context;
-    attempt->result = render(scope, attempt->engine, attempt->request);
+static const char *name_rules(struct scope *scope, const struct stage *stage) {
+    struct text rules = {.scope = scope};
+    for (size_t i = 0; i < stage->scene->bodies.count; i++)
+        text_add(&rules, "%s%s", i ? ", " : "", rule_name(stage->waters.findings[i].rule));
+    return rules.size ? text_string(&rules) : "off";
 }
 
-/* The renderer and the sketch point into the scene without knowing what its file is called. */
-struct result engine_render(struct scope *scope, struct engine *engine,
-                            const struct request *request) {
-    struct attempt attempt = {engine, .request = request};
+static void attempt_render(struct scope *scope, void *context) {
+    struct attempt *attempt = context;
+    const struct scene *scene = scene_read(scope, attempt->catalog, attempt->request);
+    const struct encoder *encoder = encoders[scene->output.format];
+    struct stage *stage = stage_prepare(scope, scene);
+    struct pieces pieces = reel_run(scope, attempt->renderer, stage, encoder);
+    attempt->result =
+        (struct result){encoder->media_type, pieces.items, pieces.count, name_rules(scope, stage),
+                        scene->bodies.count && !stage->waters.any};
+}
+
+static void attempt_inspect(struct scope *scope, void *context) {
+    struct attempt *attempt = context;
+    struct bytes *text = NEW(scope, struct bytes, 1);
+    *text = bytes_of(json_write(scope, inspect(scope, attempt->catalog, attempt->request)));
+    attempt->result = (struct result){"application/json", text, 1};
+}
+
+/* Adds to an error what only the request knows, such as what the scene's file is called. */
+static struct result run(struct scope *scope, void (*work)(struct scope *, void *),
+                         struct attempt attempt) {
+    const struct request *request = attempt.request;
     struct error error;
-    if (scope_try(scope, attempt_render, &attempt, &error))
+    if (scope_try(scope, work, &attempt, &error))
         return attempt.result;
+    bool lacks_map = error.code == ERROR_MISSING_KEY &&
+                     (!*error.pointer || strcmp(error.pointer, "/tilemap") == 0);
+    if (lacks_map && request->maps.count > 1)
+        fail_at(scope, error.code, (struct place){.pointer = "/tilemap"},
+                "There are %zu maps: %s. Pick one, as in ?tilemap=%s or --set tilemap=%s.",
+                request->maps.count, names_join(scope, &request->maps), request->maps.items[0],
+                request->maps.items[0]);
     if (*error.file || !*error.pointer || !request->scene)
         fail_with(scope, &error);
     fail_at(scope, error.code, (struct place){request->scene->path, error.line, error.pointer},
             "%s", error.detail);
+}
+
+struct result engine_render(struct scope *scope, struct engine *engine,
+                            const struct request *request) {
+    return run(scope, attempt_render, (struct attempt){engine->catalog, engine->renderer, request});
+}
+
+struct result catalog_inspect(struct scope *scope, const struct catalog *catalog,
+                              const struct request *request) {
+    return run(scope, attempt_inspect, (struct attempt){catalog, .request = request});
+}
+
+struct result engine_inspect(struct scope *scope, struct engine *engine,
+                             const struct request *request) {
+    return catalog_inspect(scope, engine->catalog, request);
 }
 
 /* llvmpipe makes a program's machine code at its first draw, so compiling is not enough. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/request.h"
+#include "api/scene/catalog.h"
 #include "render/gl/device.h"
 
 struct engine;
@@ -16,6 +17,10 @@ struct result {
     /* The body is these, one after another. */
     const struct bytes *pieces;
     size_t piece_count;
+    /* Of a render: the rule that found each body, such as "given, look", or "off" with no bodies.
+     */
+    const char *water;
+    bool dry; /* water was looked for, and there is none */
 };
 
 /*
@@ -30,6 +35,12 @@ void engine_warm(struct scope *scope, struct engine *engine);
 /* The result lives in `scope`, which is the request's own. A failure leaves the engine usable. */
 struct result engine_render(struct scope *scope, struct engine *engine,
                             const struct request *request);
+
+/* The report of api/inspect.h as a body. It needs no renderer. */
+struct result catalog_inspect(struct scope *scope, const struct catalog *catalog,
+                              const struct request *request);
+struct result engine_inspect(struct scope *scope, struct engine *engine,
+                             const struct request *request);
 
 /* As GL names it, such as "llvmpipe (LLVM 15.0.6, 256 bits)". */
 const char *engine_renderer(const struct engine *engine);

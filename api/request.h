@@ -9,11 +9,16 @@ struct override {
     const char *value;
 };
 
+struct overrides {
+    struct override *items;
+    size_t count, capacity;
+};
+
 struct request {
     struct bundle *files;
     const struct file *scene; /* the scene's JSON, or NULL */
     const struct file *map;   /* or NULL: the tilemap to use when nothing else names one */
-    VECTOR(struct override) overrides;
+    struct overrides overrides;
     struct names maps; /* the paths of all maps in an upload or an archive */
 };
 

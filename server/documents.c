@@ -8,7 +8,6 @@
 #include "server/http/routes.h"
 #include "server/version.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static json_t *describe_service(struct scope *scope, const struct catalog *catalog) {
@@ -26,18 +25,12 @@ static const struct {
     {"reference", .text = describe_reference},
 };
 
-static const char *as_text(struct scope *scope, const json_t *json) {
-    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    scope_defer(scope, free, text);
-    return scope_format(scope, "%s\n", text);
-}
-
 const char *document_write(struct scope *scope, const struct catalog *catalog, const char *name) {
     struct names names = {0};
     for (size_t i = 0; i < COUNT(documents); i++) {
         if (strcmp(name, documents[i].name) == 0)
             return documents[i].text ? documents[i].text(scope, catalog)
-                                     : as_text(scope, documents[i].json(scope, catalog));
+                                     : json_write(scope, documents[i].json(scope, catalog));
         names_add(scope, &names, documents[i].name);
     }
     fail(scope, ERROR_BAD_USAGE, "Name one document to describe: %s.", names_join(scope, &names));

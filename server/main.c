@@ -11,8 +11,8 @@ enum {
     EXIT_TROUBLE = 3
 };
 
-static const struct command *const commands[] = {&render_command, &serve_command, &describe_command,
-                                                 &worker_command};
+static const struct command *const commands[] = {&render_command, &inspect_command, &serve_command,
+                                                 &describe_command, &worker_command};
 
 static void print_help(void) {
     puts("tarn renders animated water onto 2D maps.\n\n"

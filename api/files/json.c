@@ -2,6 +2,8 @@
 
 #include "api/files/bytes.h"
 
+#include <float.h>
+#include <stdlib.h>
 #include <strings.h>
 
 static void release(void *value) {
@@ -84,6 +86,22 @@ json_t *json_read(struct scope *scope, const struct file *file) {
     fail_at(scope, ERROR_BAD_JSON, place,
             "This is not valid JSON: %s. Correct it at column %d or just before.", error.text,
             error.column);
+}
+
+static char *dump(struct scope *scope, const json_t *json, size_t digits) {
+    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
+    if (!text)
+        fail(scope, ERROR_INTERNAL, "jansson could not write JSON.");
+    scope_defer(scope, free, text);
+    return text;
+}
+
+/* 17 digits are always enough, but would spell 0.1 as 0.10000000000000001. */
+const char *json_write(struct scope *scope, const json_t *json) {
+    const char *text = dump(scope, json, DBL_DIG);
+    if (!json_equal(json_peek(scope, bytes_of(text)), json))
+        text = dump(scope, json, DBL_DECIMAL_DIG);
+    return scope_format(scope, "%s\n", text);
 }
 
 struct bytes data_url_read(struct scope *scope, const char *url, struct place place) {

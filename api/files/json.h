@@ -13,5 +13,8 @@ json_t *json_read(struct scope *scope, const struct file *file);
 /* The same, but NULL where that would fail, and the last of repeated keys wins. */
 json_t *json_peek(struct scope *scope, struct bytes bytes);
 
+/* Indented, and ended by a line break. Every number reads back as it was. */
+const char *json_write(struct scope *scope, const json_t *json);
+
 /* The bytes of a `data:` URL. Fails at `place` if it is not one. */
 struct bytes data_url_read(struct scope *scope, const char *url, struct place place);

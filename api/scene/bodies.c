@@ -57,22 +57,30 @@ static struct setting read_setting(const struct effect *effect, const struct cur
     return (struct setting){effect, values};
 }
 
+struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
+                           const struct cursor *body, const struct effect *effect,
+                           struct cursor *holder) {
+    struct scope *scope = root->document->scope;
+    json_t *style = json_object_get(catalog->styles, cursor_string(body, "style"));
+    json_t *preset = json_object_get(json_object_get(style, "effects"), effect->name);
+    *holder = catalog_is_scene_wide(catalog, effect) ? *root : *body;
+    struct cursor own = cursor_key(holder, effect->name);
+    json_t *parameters = lay_over(scope, own.given || !preset ? own.value : NULL, preset);
+    if (!parameters)
+        return (struct cursor){0};
+    holder->value = json_owned(scope, json_pack("{s:O}", effect->name, parameters));
+    return cursor_key(holder, effect->name);
+}
+
 static struct body read_body(const struct catalog *catalog, const struct cursor *root,
                              const struct cursor *json) {
     struct scope *scope = root->document->scope;
     struct cursor where = cursor_key(json, "where");
     struct body body = {.where = where_read(&where)};
-    json_t *style = json_object_get(catalog->styles, cursor_string(json, "style"));
-    json_t *presets = json_object_get(style, "effects");
     vector_each (effect, &catalog->compiled) {
-        struct cursor holder = catalog_is_scene_wide(catalog, effect) ? *root : *json;
-        struct cursor own = cursor_key(&holder, effect->name);
-        json_t *preset = json_object_get(presets, effect->name);
-        json_t *parameters = lay_over(scope, own.given || !preset ? own.value : NULL, preset);
-        if (!parameters)
+        struct cursor holder, setting = body_setting(catalog, root, json, effect, &holder);
+        if (!setting.value)
             continue;
-        holder.value = json_owned(scope, json_pack("{s:O}", effect->name, parameters));
-        struct cursor setting = cursor_key(&holder, effect->name);
         vector_push(scope, &body.settings, read_setting(effect, &setting));
         if (strcmp(effect->name, "flow") == 0)
             body.flow = flow_read(&setting);
@@ -80,14 +88,21 @@ static struct body read_body(const struct catalog *catalog, const struct cursor 
     return body;
 }
 
+size_t body_count(const struct cursor *water) {
+    return json_is_false(water->value) ? 0 : cursor_count(water);
+}
+
+struct cursor body_at(const struct catalog *catalog, const struct cursor *water, size_t index) {
+    struct cursor body = cursor_nth(water, index);
+    body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
+    return body;
+}
+
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root) {
     struct scope *scope = root->document->scope;
     struct cursor water = cursor_key(root, "water");
-    if (json_is_false(water.value))
-        return;
-    for (size_t i = 0; i < cursor_count(&water); i++) {
-        struct cursor json = cursor_nth(&water, i);
-        json.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
+    for (size_t i = 0; i < body_count(&water); i++) {
+        struct cursor json = body_at(catalog, &water, i);
         vector_push(scope, &scene->bodies, read_body(catalog, root, &json));
     }
 }

@@ -12,6 +12,13 @@ void sprites_read(struct scene *scene, const struct cursor *sprites, const struc
 
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root);
 
+size_t body_count(const struct cursor *water);
+struct cursor body_at(const struct catalog *catalog, const struct cursor *water, size_t index);
+/* An effect's parameters laid over the style's, with no value if it is off. Points to `holder`. */
+struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
+                           const struct cursor *body, const struct effect *effect,
+                           struct cursor *holder);
+
 const struct flow *flow_read(const struct cursor *json);
 
 struct selectors where_read(const struct cursor *where);

@@ -5,7 +5,7 @@
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
 
-static json_t *gather_json(struct scope *scope, const struct request *request) {
+json_t *scene_gather(struct scope *scope, const struct request *request) {
     json_t *json =
         request->scene ? json_read(scope, request->scene) : json_owned(scope, json_object());
     if (!json_is_object(json))
@@ -94,7 +94,7 @@ struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
                          const struct request *request) {
     struct document document = {scope, request->files, request->scene ? request->scene->path : NULL,
                                 catalog->types, catalog->images};
-    struct cursor root = cursor_root(&document, gather_json(scope, request),
+    struct cursor root = cursor_root(&document, scene_gather(scope, request),
                                      json_object_get(catalog->types, "scene"));
     cursor_check(&root);
     add_carried_files(&root);

@@ -5,5 +5,8 @@
 #include "api/scene/catalog.h"
 #include "render/scene/scene.h"
 
+/* The JSON with the overrides applied, not yet checked. */
+json_t *scene_gather(struct scope *scope, const struct request *request);
+
 struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
                          const struct request *request);

@@ -26,7 +26,8 @@ struct command {
     void (*run)(struct scope *scope, const void *settings, const struct names *operands);
 };
 
-extern const struct command render_command, serve_command, describe_command, worker_command;
+extern const struct command render_command, inspect_command, serve_command, describe_command,
+    worker_command;
 
 /* `words` start with the command's name and end with NULL. */
 void command_run(struct scope *scope, const struct command *command, char **words);

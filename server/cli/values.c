@@ -1,6 +1,7 @@
 #include "server/cli/values.h"
 
 #include "api/plugins.h"
+#include "api/request.h"
 #include "render/gl/device.h"
 
 #include <ctype.h>
@@ -46,4 +47,18 @@ void read_plugins(struct scope *scope, const char *source, const char *text, voi
     if (!*text || *(struct bundle **)target)
         fail(scope, ERROR_BAD_USAGE, "%s takes one folder, once.", source);
     *(struct bundle **)target = plugins_read(scope, text);
+}
+
+void read_override(struct scope *scope, const char *source, const char *text, void *target) {
+    struct overrides *overrides = target;
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not PATH=VALUE, as in output.frames=30.",
+             source, text);
+    vector_push(scope, overrides,
+                {scope_format(scope, "%.*s", (int)(equals - text), text), equals + 1});
+}
+
+void read_style(struct scope *scope, const char *source, const char *text, void *target) {
+    read_override(scope, source, scope_format(scope, "water.style=%s", text), target);
 }

@@ -14,6 +14,23 @@ void read_device(struct scope *scope, const char *source, const char *text, void
 /* `target` is a `struct bundle *`, as in api/plugins.h. */
 void read_plugins(struct scope *scope, const char *source, const char *text, void *target);
 
+/* `target` is a `struct overrides`. */
+void read_override(struct scope *scope, const char *source, const char *text, void *target);
+void read_style(struct scope *scope, const char *source, const char *text, void *target);
+
+#define SET_OPTION(target_offset)                                                                  \
+    {                                                                                              \
+        .name = "set", .value_name = "PATH=VALUE",                                                 \
+        .help = "Changes one value of the scene, as in output.frames=30. May be repeated.",        \
+        .read = read_override, .offset = (target_offset)                                           \
+    }
+
+#define STYLE_OPTION(target_offset)                                                                \
+    {                                                                                              \
+        .name = "style", .value_name = "NAME", .help = "Short for --set water.style=NAME.",        \
+        .read = read_style, .offset = (target_offset)                                              \
+    }
+
 #define EFFECTS_OPTION(target_offset)                                                              \
     {                                                                                              \
         .name = "effects", .value_name = "DIR", .variable = "TARN_EFFECTS",                        \

@@ -1,4 +1,5 @@
 #include "api/engine.h"
+#include "render/base/log.h"
 #include "server/cli/output.h"
 #include "server/cli/values.h"
 
@@ -7,7 +8,7 @@
 struct arguments {
     const char *output;
     struct engine_options engine;
-    VECTOR(struct override) overrides;
+    struct overrides overrides;
 };
 
 static const struct extension {
@@ -20,20 +21,6 @@ static const struct extension {
     {".gif", "image/gif", "gif"},
     {".webp", "image/webp", "webp"},
 };
-
-static void read_override(struct scope *scope, const char *source, const char *text, void *target) {
-    struct arguments *settings = target;
-    const char *equals = strchr(text, '=');
-    if (!equals || equals == text)
-        fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not PATH=VALUE, as in output.frames=30.",
-             source, text);
-    vector_push(scope, &settings->overrides,
-                {scope_format(scope, "%.*s", (int)(equals - text), text), equals + 1});
-}
-
-static void read_style(struct scope *scope, const char *source, const char *text, void *target) {
-    read_override(scope, source, scope_format(scope, "water.style=%s", text), target);
-}
 
 /* NULL for a stream whose name says nothing of the format. */
 static const struct extension *find_extension(struct scope *scope, const struct output *output) {
@@ -52,7 +39,7 @@ static const struct extension *find_extension(struct scope *scope, const struct 
 
 static void spare_files(struct scope *scope, const struct output *output,
                         const struct bundle *files) {
-    for (size_t i = 0; files && i < bundle_count(files); i++)
+    for (size_t i = 0; files && bundle_is_on_disk(files) && i < bundle_count(files); i++)
         output_spare(scope, output, bundle_file(files, i)->path);
 }
 
@@ -79,6 +66,9 @@ static void run(struct scope *scope, const void *values, const struct names *inp
     spare_files(scope, &output, request.files);
     spare_files(scope, &output, settings->engine.plugins);
     output_write(scope, &output, result.pieces, result.piece_count);
+    if (result.dry)
+        log_line("No water was found, so the map is drawn as it is. To say where it is, add "
+                 "--set water.where.at=[X,Y], or see \"tarn inspect\" for the layers.");
 }
 
 static const struct command_option options[] = {
@@ -88,14 +78,8 @@ static const struct command_option options[] = {
      .help = "The file to write, or - for standard output.",
      .read = read_text,
      .offset = offsetof(struct arguments, output)},
-    {.name = "set",
-     .value_name = "PATH=VALUE",
-     .help = "Changes one value of the scene, as in output.frames=30. May be repeated.",
-     .read = read_override},
-    {.name = "style",
-     .value_name = "NAME",
-     .help = "Short for --set water.style=NAME.",
-     .read = read_style},
+    SET_OPTION(offsetof(struct arguments, overrides)),
+    STYLE_OPTION(offsetof(struct arguments, overrides)),
     EFFECTS_OPTION(offsetof(struct arguments, engine.plugins)),
     DEVICE_OPTION(offsetof(struct arguments, engine.device)),
 };
@@ -103,7 +87,7 @@ static const struct command_option options[] = {
 const struct command render_command = {
     .name = "render",
     .operands = "INPUT -o OUT",
-    .summary = "Renders a scene, a map or an image to a file.",
+    .summary = "Renders a scene, a map, an image or an archive to a file.",
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

@@ -37,14 +37,17 @@ static void start_engine(struct scope *scope, void *context) {
     scope_destroy(scratch);
 }
 
-static void render(struct scope *scope, void *context) {
+static void fulfil(struct scope *scope, void *context) {
     struct task *task = context;
     descriptor_own(scope, task->order.file, "receive the request");
     struct request request = order_read(scope, &task->order);
-    struct result result = engine_render(scope, task->engine, &request);
+    struct result result =
+        (task->order.purpose == PURPOSE_INSPECT ? engine_inspect
+                                                : engine_render)(scope, task->engine, &request);
     int file = memory_file_create(scope, "tarn-result");
     memory_file_add(scope, file, result.pieces, result.piece_count);
     snprintf(task->reply.media_type, sizeof task->reply.media_type, "%s", result.media_type);
+    snprintf(task->reply.water, sizeof task->reply.water, "%s", result.water ? result.water : "");
     for (size_t i = 0; i < result.piece_count; i++)
         task->reply.size += result.pieces[i].size;
     task->result = file;
@@ -59,7 +62,7 @@ static bool take_order(struct engine *engine, const struct reply *greeting) {
     task.order.file = file;
     struct scope *scope = scope_create();
     struct shader_counts before = engine_shader_counts(engine);
-    task.reply.failed = !scope_try(scope, render, &task, &task.reply.error);
+    task.reply.failed = !scope_try(scope, fulfil, &task, &task.reply.error);
     struct shader_counts after = engine_shader_counts(engine);
     task.reply.shaders =
         (struct shader_counts){after.hits - before.hits, after.misses - before.misses};

@@ -20,6 +20,7 @@ struct reply {
     struct error error;
     size_t size;
     char media_type[64];
+    char water[256];              /* as in `struct result`, or empty */
     char renderer[256];           /* empty if no worker answered */
     struct shader_counts shaders; /* of this order alone */
 };

@@ -13,7 +13,7 @@ struct order order_create(struct scope *scope, const char *content_type,
         text_add(&head, "%s%c%s%c", overrides[i].path, 0, overrides[i].value, 0);
     int file = memory_file_create(scope, "tarn-order");
     memory_file_add(scope, file, &(struct bytes){(const uint8_t *)head.data, head.size}, 1);
-    return (struct order){file, head.size};
+    return (struct order){.file = file, .body_offset = head.size};
 }
 
 static const char *after(const char *string) {

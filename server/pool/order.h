@@ -6,8 +6,14 @@
 
 #include "api/request.h"
 
+enum purpose {
+    PURPOSE_RENDER,
+    PURPOSE_INSPECT,
+};
+
 struct order {
     int file;
+    enum purpose purpose;
     size_t body_offset;
 };
 

@@ -1,4 +1,4 @@
-/* POST /v1/render: the connection sleeps while a worker has its order. */
+/* The routes that take a scene. The connection sleeps while a worker has its order. */
 #include "server/http/routes.h"
 
 #include <string.h>
@@ -6,7 +6,7 @@
 
 struct query {
     struct scope *scope;
-    VECTOR(struct override) overrides;
+    struct overrides overrides;
     const char *malformed; /* the name of a parameter that is no override */
 };
 
@@ -51,6 +51,11 @@ static void begin(struct exchange *exchange) {
     exchange->body_file = exchange->job.order.file;
 }
 
+static void begin_inspection(struct exchange *exchange) {
+    begin(exchange);
+    exchange->job.order.purpose = PURPOSE_INSPECT;
+}
+
 static struct MHD_Response *deliver(struct exchange *exchange) {
     struct job *job = &exchange->job;
     const struct reply *reply = &job->reply;
@@ -68,6 +73,8 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
         fail(exchange->scope, ERROR_INTERNAL, "The service ran out of files or memory. Try again.");
     job->result = -1; /* the response closes it */
     exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, reply->media_type);
+    if (*reply->water)
+        exchange_add_header(exchange, "Tarn-Water", reply->water);
     return response;
 }
 
@@ -83,5 +90,12 @@ static struct MHD_Response *answer(struct exchange *exchange) {
 const struct route render_route = {
     {"POST", "/v1/render", "render", "Renders a scene.", "image/*", .takes_scene = true},
     begin,
+    answer,
+};
+
+const struct route inspect_route = {
+    {"POST", "/v1/inspect", "inspect", "Says what a scene holds and where its water is.",
+     "application/json", .takes_scene = true},
+    begin_inspection,
     answer,
 };

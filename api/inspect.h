@@ -1,0 +1,11 @@
+/* What a request holds and where its water is, without drawing any. */
+#pragma once
+
+#include "api/request.h"
+#include "api/scene/catalog.h"
+#include "render/water/find.h"
+
+/* As docs/command-line.md describes it. The scope owns the result. */
+json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct request *request);
+
+const char *rule_name(enum rule rule);

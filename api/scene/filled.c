@@ -1,0 +1,108 @@
+#include "api/scene/filled.h"
+
+#include "api/scene/parts.h"
+#include "api/scene/read.h"
+
+#include <string.h>
+
+/* A built-in sprite has its own of these, which the declared defaults would replace. */
+static const char *const figures_own[] = {"anchor",    "frames", "fps",       "sway",
+                                          "submerged", "floats", "reflection"};
+
+static bool is_left_to_figure(const struct cursor *member) {
+    const char *image = json_string_value(json_object_get(member->parent->value, "image"));
+    if (member->given || !image || strncmp(image, "tarn:", strlen("tarn:")) != 0)
+        return false;
+    for (size_t i = 0; i < COUNT(figures_own); i++)
+        if (strcmp(member->key, figures_own[i]) == 0)
+            return true;
+    return false;
+}
+
+/* A style's picture has no path in the scene's files, and the style still supplies it. */
+static bool is_left_to_style(const struct cursor *member) {
+    vector_each (known, &member->document->style_images)
+        if (known->path == member->value)
+            return true;
+    return false;
+}
+
+/* A new reference. */
+static json_t *fill(const struct cursor *cursor) {
+    json_t *keys = cursor_declared(cursor, "keys"), *declaration = NULL;
+    if (json_is_array(cursor->value)) {
+        json_t *list = json_array();
+        for (size_t i = 0; i < json_array_size(cursor->value); i++) {
+            struct cursor item = cursor_item(cursor, i);
+            json_array_append_new(list, fill(&item));
+        }
+        return list;
+    }
+    if (!json_is_object(cursor->value) || !keys)
+        return json_incref(cursor->value);
+    json_t *object = json_object();
+    const char *key = NULL;
+    json_object_foreach (keys, key, declaration) {
+        struct cursor member = cursor_key(cursor, key);
+        if (member.value && !is_left_to_figure(&member) && !is_left_to_style(&member))
+            json_object_set_new(object, key, fill(&member));
+    }
+    return object;
+}
+
+/* What the effect comes to for one body. */
+static json_t *fill_effect(const struct catalog *catalog, const struct cursor *root,
+                           const struct cursor *body, const struct effect *effect) {
+    struct cursor holder, setting = body_setting(catalog, root, body, effect, &holder);
+    return json_owned(root->document->scope, setting.value ? fill(&setting) : json_false());
+}
+
+/* One key of the scene serves all bodies, so it can be written out only if their styles agree. */
+static void fill_scene_wide(const struct catalog *catalog, const struct cursor *root,
+                            const struct effect *effect, json_t *scene) {
+    struct cursor water = cursor_key(root, "water");
+    json_t *shared = NULL;
+    for (size_t i = 0; i < body_count(&water); i++) {
+        struct cursor body = body_at(catalog, &water, i);
+        json_t *own = fill_effect(catalog, root, &body, effect);
+        if (shared && !json_equal(shared, own)) {
+            shared = NULL;
+            break;
+        }
+        shared = own;
+    }
+    shared = shared ? shared : json_object_get(root->value, effect->name);
+    if (shared)
+        json_object_set(scene, effect->name, shared);
+    else
+        json_object_del(scene, effect->name);
+}
+
+static json_t *fill_body(const struct catalog *catalog, const struct cursor *root,
+                         struct cursor body) {
+    if (json_is_true(body.value))
+        body.value = json_owned(root->document->scope, json_object());
+    json_t *filled = fill(&body);
+    vector_each (effect, &catalog->compiled)
+        if (!catalog_is_scene_wide(catalog, effect))
+            json_object_set(filled, effect->name, fill_effect(catalog, root, &body, effect));
+    return filled;
+}
+
+json_t *scene_filled(struct scope *scope, const struct catalog *catalog,
+                     const struct request *request) {
+    struct document document = {scope, request->files, NULL, catalog->types, catalog->images};
+    struct cursor root = cursor_root(&document, scene_gather(scope, request),
+                                     json_object_get(catalog->types, "scene"));
+    struct cursor water = cursor_key(&root, "water");
+    json_t *scene = json_owned(scope, fill(&root)), *bodies = json_owned(scope, json_array());
+    for (size_t i = 0; i < body_count(&water); i++)
+        json_array_append_new(bodies, fill_body(catalog, &root, body_at(catalog, &water, i)));
+    if (body_count(&water))
+        json_object_set(scene, "water",
+                        json_is_array(water.value) ? bodies : json_array_get(bodies, 0));
+    vector_each (effect, &catalog->compiled)
+        if (catalog_is_scene_wide(catalog, effect))
+            fill_scene_wide(catalog, &root, effect, scene);
+    return scene;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "api/request.h"
+#include "api/scene/catalog.h"
+
+/*
+ * The scene of a request that `scene_read` has taken, with its overrides, its defaults and its
+ * styles' effects written out. It renders as the request does. The scope owns it.
+ */
+json_t *scene_filled(struct scope *scope, const struct catalog *catalog,
+                     const struct request *request);
