@@ -6,6 +6,8 @@
 #include "tests/support/png_file.h"
 #include "tests/support/suite.h"
 
+#include <unistd.h>
+
 static const struct {
     const char *holder, *path, *resolved;
 } paths[] = {
@@ -63,11 +65,11 @@ static struct bundle *bundle_with(const char *path, const char *text) {
 }
 
 START_TEST(a_missing_file_names_its_asker_and_the_near_miss) {
-    struct error error = refusal(bundle_with("art/Tiles.png", "x"), "../art/tiles.png");
+    struct error error = refusal(bundle_with("art/tile.png", "x"), "../art/tiles.png");
     ck_assert_int_eq(error.code, ERROR_MISSING_FILE);
     ck_assert_int_eq(error.line, 3);
     assert_contains(error.detail, "\"art/tiles.png\", which \"maps/lake.tmx\" asks for");
-    assert_contains(error.detail, "Did you mean \"art/Tiles.png\"?");
+    assert_contains(error.detail, "Did you mean \"art/tile.png\"?");
 }
 END_TEST
 
@@ -88,6 +90,40 @@ START_TEST(a_bare_name_stands_for_one_file_only) {
     ck_assert_str_eq(bundle_open(bundle, "../day/t.png", asker)->path, "day/t.png");
     ck_assert_uint_eq(bundle_open(bundle, "../../day/t.png", asker)->bytes.size, 1);
     assert_contains(refusal(bundle, "../night/t.png").detail, "could be");
+}
+END_TEST
+
+static const struct {
+    const char *files[3], *path;
+    const char *meant; /* or NULL, and then words of the error */
+    const char *words;
+} loose[] = {
+    {{"art/tiles.png"}, "..\\ART\\Tiles.PNG", "art/tiles.png"},
+    {{"maps/e\xcc\x81t\xc3\xa9.png"}, "\xc3\x89te\xcc\x81.png", "maps/e\xcc\x81t\xc3\xa9.png"},
+    {{"art/t.png", "maps/t.png"}, "C:\\Users\\me\\game\\art\\t.png", "art/t.png"},
+    {{"maps/sets/t.png"}, "/nowhere/Desktop/T.png", "maps/sets/t.png"},
+    {{"maps/t.png"}, "../../../nowhere/t.png", "maps/t.png"},
+    {{"maps/T.png", "maps/t.png"}, "T.png", "maps/T.png"},
+    {{"maps/T.png", "maps/t.png"}, "t.PNG", NULL, "could be any of"},
+    {{"maps/a/t.png", "maps/b/t.png"}, "D:/t.png", NULL, "maps/b/t.png"},
+    {{"day/t.png"}, "../night/t.png", NULL, "asks for"},
+};
+
+/* Each file holds its own path. */
+START_TEST(a_loose_path_finds_its_file_when_one_matches) {
+    ck_assert_int_eq(chdir(test_folder()), 0);
+    test_write_text(".", asker.file, "");
+    struct bundle *bundles[] = {bundle_create(test_scope()), bundle_create_on_disk(test_scope())};
+    for (const char *const *file = loose[_i].files; *file; file++) {
+        bundle_add(bundles[0], *file, bytes_of(*file));
+        test_write_text(".", *file, *file);
+    }
+    for (size_t i = 0; i < COUNT(bundles); i++)
+        if (loose[_i].meant)
+            ck_assert(bytes_start_with(bundle_open(bundles[i], loose[_i].path, asker)->bytes,
+                                       loose[_i].meant));
+        else
+            assert_contains(refusal(bundles[i], loose[_i].path).detail, loose[_i].words);
 }
 END_TEST
 
@@ -125,6 +161,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_missing_file_names_its_asker_and_the_near_miss);
     tcase_add_test(tests, only_a_disk_bundle_reads_the_disk);
     tcase_add_test(tests, a_bare_name_stands_for_one_file_only);
+    tcase_add_loop_test(tests, a_loose_path_finds_its_file_when_one_matches, 0, COUNT(loose));
     tcase_add_test(tests, an_lfs_pointer_is_named);
     tcase_add_test(tests, a_path_holds_one_content);
     tcase_add_test(tests, an_image_is_decoded_once);

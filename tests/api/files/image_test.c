@@ -66,9 +66,26 @@ START_TEST(a_picture_past_the_limit_is_refused) {
 }
 END_TEST
 
-START_TEST(another_format_is_named) {
-    struct bytes bytes = bytes_of("\xff\xd8\xff\xe0");
-    assert_contains(test_failure(try_decode, &bytes).detail, "JPEG");
+START_TEST(a_picture_of_many_blocks_comes_back) {
+    /* With their filter bytes, 257 rows of 255 bytes are exactly one stored block. */
+    for (int height = 256; height < 516; height += height == 258 ? 256 : 1) {
+        uint8_t *samples = NEW(test_scope(), uint8_t, 254 * (size_t)height);
+        for (int i = 0; i < 254 * height; i++)
+            samples[i] = (uint8_t)random_mix(1, (uint32_t)i % 999);
+        const struct image *image = decode(test_png_file(
+            (struct png_recipe){254, height, PNG_COLOR_TYPE_GRAY, 8, false, samples}));
+        int wrong = 0;
+        for (int i = 0; i < 254 * height; i++)
+            wrong += channel_of(image->pixels[i], 0) != samples[i];
+        ck_assert_int_eq(wrong, 0);
+    }
+}
+END_TEST
+
+START_TEST(a_changed_byte_in_the_pixels_is_refused) {
+    struct bytes bytes = test_png_of_positions(5, 5);
+    ((uint8_t *)memmem(bytes.data, bytes.size, "IDAT", 4))[12] ^= 1;
+    assert_contains(test_failure(try_decode, &bytes).detail, "checksum");
 }
 END_TEST
 
@@ -78,7 +95,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, random_pictures_come_back);
     tcase_add_test(tests, a_cut_in_the_pixels_or_before_is_refused);
     tcase_add_test(tests, a_picture_past_the_limit_is_refused);
-    tcase_add_test(tests, another_format_is_named);
+    tcase_add_test(tests, a_picture_of_many_blocks_comes_back);
+    tcase_add_test(tests, a_changed_byte_in_the_pixels_is_refused);
     Suite *suite = suite_create("image");
     suite_add_tcase(suite, tests);
     return suite;

@@ -15,6 +15,8 @@ static const struct {
 } faults[] = {
     {" ", ERROR_BAD_JSON, 1, "empty"},
     {"{\n\"a\": 1,\n}", ERROR_BAD_JSON, 3, "comma"},
+    {"{“a”: 1}", ERROR_BAD_JSON, 1, "typographic"},
+    {"{\xc2\xa0}", ERROR_BAD_JSON, 1, "no-break"},
     {"[1, ]", ERROR_BAD_JSON, 1, "comma"},
     {"{\n// note\n}", ERROR_BAD_JSON, 2, "comments"},
     {"{'a': 1}", ERROR_BAD_JSON, 1, "single quotes"},

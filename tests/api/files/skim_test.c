@@ -1,0 +1,85 @@
+#include "api/files/skim.h"
+
+#include "api/files/bytes.h"
+#include "api/files/json.h"
+#include "render/base/text.h"
+#include "tests/support/suite.h"
+
+#include <stdlib.h>
+
+static struct skim peek(const char *text, size_t size) {
+    struct file file = {"a.json", {scope_copy(test_scope(), text, size), size}};
+    return skim_peek(test_scope(), scope_copy(test_scope(), &file, sizeof file));
+}
+
+static void add_value(struct text *text, unsigned *seed, int depth) {
+    static const char *const scalars[] = {
+        "0",     "-17",  "2.5",     "-1e3",          "1.5E-2",         "true",
+        "false", "\"\"", "\"]},\"", "\"a\\\"\\\\\"", "\"\\u00e9\\n\"", "null"};
+    int kind = depth == 0 ? 0 : depth > 4 ? 2 : rand_r(seed) % 4;
+    if (kind >= 2) {
+        text_add(text, "%s", scalars[rand_r(seed) % COUNT(scalars)]);
+        return;
+    }
+    text_add(text, kind ? "[" : "{");
+    for (int i = 0, count = rand_r(seed) % 9; i < count; i++) {
+        text_add(text, "%s%s", i ? "," : "", rand_r(seed) % 2 ? "\r\n\t" : "");
+        if (!kind)
+            text_add(text, "\"k%d\" : ", i);
+        add_value(text, seed, depth + 1);
+    }
+    text_add(text, kind ? " ]" : "}");
+}
+
+static void assert_same(struct skim skim, json_t *json) {
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json, key, value) {
+        ck_assert_int_eq(skim_key(skim, key).at == NULL, json_is_null(value));
+        assert_same(skim_key(skim, key), value);
+    }
+    size_t count = 0;
+    skim_each (item, skim)
+        assert_same(item, json_array_get(json, count++));
+    ck_assert_uint_eq(count, json_array_size(json));
+    ck_assert_double_eq(skim_number(skim, 0), json_number_value(json));
+    ck_assert_pstr_eq(skim_string(test_scope(), skim, NULL), json_string_value(json));
+    ck_assert_int_eq(skim_is_true(skim), json_is_true(json));
+    ck_assert_int_eq(skim_is_false(skim), json_is_false(json));
+}
+
+START_TEST(it_reads_what_jansson_reads) {
+    unsigned seed = (unsigned)_i;
+    struct text text = {.scope = test_scope()};
+    add_value(&text, &seed, 0);
+    struct skim root = peek(text.data, text.size);
+    ck_assert_ptr_nonnull(root.at);
+    assert_same(root, json_peek(test_scope(), bytes_of(text.data)));
+}
+END_TEST
+
+START_TEST(no_part_of_a_document_passes) {
+    const char whole[] = "\xef\xbb\xbf{\"a\": [1.5e+3, -2, true, {\"b\\\"\": null}], \"c\": false}";
+    for (size_t size = 0; size < sizeof whole; size++)
+        ck_assert_int_eq(peek(whole, size).at != NULL, size == sizeof whole - 1);
+}
+END_TEST
+
+START_TEST(bad_syntax_does_not_pass) {
+    const char *const texts[] = {"{\"a\":1,}",    "{\"a\":[1,]}", "{\"a\" 1}",  "{\"a\":[1}}",
+                                 "{\"a\":1.}",    "{\"a\":tru}",  "{a:1}",      "{} x",
+                                 "{\"a\":[1 2]}", "[]",           "{\"a\":-e}", "{\"a\":/**/1}"};
+    for (size_t i = 0; i < COUNT(texts); i++)
+        ck_assert_msg(!peek(texts[i], strlen(texts[i])).at, "%s", texts[i]);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("skim");
+    tcase_add_loop_test(tests, it_reads_what_jansson_reads, 0, 40);
+    tcase_add_test(tests, no_part_of_a_document_passes);
+    tcase_add_test(tests, bad_syntax_does_not_pass);
+    Suite *suite = suite_create("skim");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
