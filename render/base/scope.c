@@ -9,11 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     EXIT_OUT_OF_MEMORY = 3,
-    FIRST_CAPACITY = 8
+    FIRST_CAPACITY = 8,
+    WORTH_FORGETTING = 16 << 20
 };
 
 /* Stands before each allocation, in a ring that starts at the scope. */
@@ -191,6 +193,12 @@ char *scope_format(struct scope *scope, const char *format, ...) {
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+void scope_forget(void *memory, size_t size) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)memory % page;
+    if (size >= WORTH_FORGETTING)
+        madvise((char *)memory + skipped, (size - skipped) / page * page, MADV_DONTNEED);
 }
 
 void scope_defer(struct scope *scope, void (*release)(void *), void *object) {

@@ -50,6 +50,9 @@ NEVER_NULL void *scope_alloc(struct scope *scope, size_t count, size_t size);
 NEVER_NULL void *scope_reserve(struct scope *scope, size_t count, size_t size);
 NEVER_NULL void *scope_copy(struct scope *scope, const void *data, size_t size);
 PRINTF_LIKE(2) NEVER_NULL char *scope_format(struct scope *scope, const char *format, ...);
+/* Gives the pages of a large allocation back to the system. It stays usable; its content is lost.
+ */
+void scope_forget(void *memory, size_t size);
 void scope_defer(struct scope *scope, void (*release)(void *), void *object);
 
 #define NEW(scope, type, count) ((type *)scope_alloc(scope, count, sizeof(type)))

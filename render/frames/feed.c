@@ -2,6 +2,10 @@
 
 #include "render/base/parallel.h"
 
+enum {
+    SLAB_PIXELS = 8 << 20
+};
+
 static void upload(const struct stage *stage, enum plane plane, struct rect area) {
     struct image image = {stage->window.width, stage->window.height, stage->planes[plane]};
     area.x -= stage->window.x;
@@ -15,6 +19,7 @@ void feed_planes(struct scope *scope, const struct stage *stage) {
             plane_create(scope, plane, stage->window.width, stage->window.height);
             renderer_check(scope);
             upload(stage, plane, stage->window);
+            scope_forget(stage->planes[plane], rect_area(stage->window) * sizeof(pixel));
         }
 }
 
@@ -31,31 +36,55 @@ void feed_sites(struct scope *scope, const struct stage *stage, const struct sho
 struct repaint {
     const struct stage *stage;
     const struct moment *moment;
+    bool stale[PLANE_COUNT];
+    int first_row;
 };
 
-static bool is_live(const struct stage *stage, enum plane plane) {
-    return stage->planes[plane] && stage->live_planes[plane].any;
-}
-
-static void repaint_row(void *context, int row) {
+static void repaint_row(void *context, int index) {
     const struct repaint *job = context;
+    int row = job->first_row + index;
     for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
-        for (struct rect run = {0}; is_live(job->stage, plane) &&
-                                    blocks_next_run(&job->stage->live_planes[plane], row, &run);)
+        for (struct rect run = {0};
+             job->stale[plane] && blocks_next_run(&job->stage->live_planes[plane], row, &run);)
             stage_paint_plane(job->stage, job->moment, plane, run);
 }
 
+static void upload_rows(const struct stage *stage, enum plane plane, int first, int count) {
+    const struct rect window = stage->window;
+    for (int row = first; row < first + count; row++)
+        for (struct rect run = {0}; blocks_next_run(&stage->live_planes[plane], row, &run);)
+            upload(stage, plane, run);
+    struct rect slab = rect_intersect(window, (struct rect){window.x, window.y + first * BLOCK_SIZE,
+                                                            window.width, count * BLOCK_SIZE});
+    if (slab.height < window.height)
+        scope_forget(stage->planes[plane] + rect_index(window, slab.x, slab.y),
+                     rect_area(slab) * sizeof(pixel));
+}
+
+/* Most frames fall between two steps of the tiles' animations. */
+static bool tiles_have_moved(const struct stage *stage, int frame) {
+    const struct output *output = &stage->scene->output;
+    vector_each (tile, &stage->animations)
+        if (frame == 0 || tile_cel(*tile, clock_at(output, frame)) !=
+                              tile_cel(*tile, clock_at(output, frame - 1)))
+            return true;
+    return false;
+}
+
 void feed_moment(const struct stage *stage, const struct moment *moment) {
-    int rows = stage->live.grid.height;
-    bool painted = false;
-    for (enum plane plane = 0; plane < PLANE_COUNT; plane++) {
-        if (!is_live(stage, plane))
-            continue;
-        if (!painted)
-            parallel_for(rows, repaint_row, &(struct repaint){stage, moment});
-        painted = true;
-        for (int row = 0; row < rows; row++)
-            for (struct rect run = {0}; blocks_next_run(&stage->live_planes[plane], row, &run);)
-                upload(stage, plane, run);
+    struct repaint job = {stage, moment};
+    bool any = false;
+    for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
+        any |= job.stale[plane] = stage->planes[plane] && stage->live_planes[plane].any &&
+                                  (plane != PLANE_ART || tiles_have_moved(stage, moment->frame));
+    /* A slab at a time, so that a huge plane is never in memory twice over. */
+    const int slab = SLAB_PIXELS / (stage->window.width * BLOCK_SIZE) + 1,
+              rows = stage->live.grid.height;
+    for (; any && job.first_row < rows; job.first_row += slab) {
+        int count = min_int(slab, rows - job.first_row);
+        parallel_for(count, repaint_row, &job);
+        for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
+            if (job.stale[plane])
+                upload_rows(stage, plane, job.first_row, count);
     }
 }

@@ -3,12 +3,13 @@
 
 #include "render/frames/shot.h"
 
-/* Makes the planes that the effects read, as they are for the whole loop. */
+/* Makes the planes that the effects read, as they are for the whole loop, and forgets the stage's
+ * copies. */
 void feed_planes(struct scope *scope, const struct stage *stage);
 
 /* Makes the site plane. `room` is scratch memory for as many pixels as it has. */
 void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot,
                 pixel *room);
 
-/* Paints and uploads the parts of the planes that change. */
+/* Paints and uploads the parts of the planes that change. Takes the frames in order. */
 void feed_moment(const struct stage *stage, const struct moment *moment);

@@ -4,7 +4,8 @@
 struct moment moment_create(struct scope *scope, const struct stage *stage, int frame) {
     const struct output *output = &stage->scene->output;
     const struct lens *lens = &stage->camera.lens;
-    struct moment moment = {.clock = clock_at(output, frame),
+    struct moment moment = {.frame = frame,
+                            .clock = clock_at(output, frame),
                             .view = camera_view(&stage->camera, output, frame),
                             .sprites = stage->still_sprites,
                             .reflections = stage->still_reflections};
@@ -31,21 +32,25 @@ void stage_paint(const struct stage *stage, const struct moment *moment,
     canvas_paint(canvas, area, moment ? &moment->sprites : &stage->still_sprites, clock);
 }
 
-/* Keeps the distance to the shore, which is in the alpha. */
 static void paint_art(const struct stage *stage, const struct clock *clock, struct rect area) {
     struct scope *scratch = scope_create();
     struct canvas fresh = canvas_create(scratch, area, true);
     canvas_clear(&fresh, area, stage->scene->map->background);
     canvas_paint(&fresh, area, &stage->map, clock);
     for (int y = area.y; y < area.y + area.height; y++) {
-        pixel *art = stage->planes[PLANE_ART] + rect_index(stage->window, area.x, y);
+        size_t at = rect_index(stage->window, area.x, y);
+        pixel *restrict art = stage->planes[PLANE_ART] + at;
         const pixel *now = fresh.under + rect_index(area, area.x, y);
-        const uint8_t *bodies = stage->still.body + rect_index(stage->window, area.x, y);
-        /* Where the shore has moved in, the art must not depend on which frame came before. */
+        pixel gaps = 0;
         for (int x = 0; x < area.width; x++) {
-            pixel plain = stage->water_colors[max_int((bodies[x] & BODY_NUMBER) - 1, 0)];
-            art[x] = with_alpha(now[x] ? now[x] : plain, alpha_of(art[x]));
+            art[x] = with_alpha(now[x], stage->shore[at + x]);
+            gaps |= ~now[x];
         }
+        /* Where the shore has moved in, there is no art. */
+        for (int x = 0; alpha_of(gaps) && x < area.width; x++)
+            if (!now[x] && stage->still.body[at + x] & BODY_NUMBER)
+                art[x] |= with_alpha(
+                    stage->water_colors[(stage->still.body[at + x] & BODY_NUMBER) - 1], 0);
     }
     scope_destroy(scratch);
 }

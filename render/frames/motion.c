@@ -34,14 +34,15 @@ static void mark_animations(struct scope *scope, struct stage *stage, const stru
     for (size_t i = 0; i < stamps->count; i++) {
         const struct stamp *stamp = &stamps->items[i];
         const struct tile *tile = stamp->item.tile;
-        if (tile->cel_count == 1)
+        struct rect bounds = rect_intersect(stage->map.bounds[i], stage->window);
+        if (tile->cel_count == 1 || rect_is_empty(bounds))
             continue;
         bool *is_solid = table_get(&solid, (uintptr_t)tile);
         if (!is_solid) {
             is_solid = &answers[keeps_its_outline(tile)];
             table_set(&solid, (uintptr_t)tile, is_solid);
+            vector_push(scope, &stage->animations, tile);
         }
-        struct rect bounds = stage->map.bounds[i];
         blocks_mark(&stage->live_planes[PLANE_ART], bounds);
         blocks_mark(&stage->live_planes[PLANE_SCENERY], bounds);
         if (*is_solid && is_drowned(stamps, stamp) && !stamp[1].reach)

@@ -49,6 +49,11 @@ static void paint_stills(struct scope *scope, struct stage *stage) {
 static void measure_water(struct scope *scope, struct stage *stage, const struct stamps *stamps) {
     const struct scene *scene = stage->scene;
     measure_shore(scope, &stage->still, stage->camera.lens.density);
+    if (stage->live_planes[PLANE_ART].any) {
+        stage->shore = scope_reserve(scope, rect_area(stage->window), 1);
+        for (size_t i = 0; i < rect_area(stage->window); i++)
+            stage->shore[i] = (uint8_t)alpha_of(stage->still.under[i]);
+    }
     if (stage->fields & FIELD_POOLS) {
         struct pools pools =
             pools_find(scope, stamps, &stage->camera.lens, stage->camera.map, stage->window);

@@ -27,10 +27,13 @@ struct stage {
     /* Pictures of the window; NULL where no effect reads one. The art is `still.under`. */
     pixel *planes[PLANE_COUNT];
     struct blocks live_planes[PLANE_COUNT];
+    VECTOR(const struct tile *) animations; /* the window's, each once */
+    uint8_t *shore;                         /* the art's alpha, if the art is painted again */
 };
 
 /* What changes from frame to frame, apart from the shader's own work. */
 struct moment {
+    int frame;
     struct clock clock;
     struct rect view;
     struct layout sprites, reflections;

@@ -69,6 +69,15 @@ static void paint_water(const struct canvas *canvas, size_t at, const struct sta
                         const pixel *row, int count) {
     pixel *over = canvas->over + at, *under = canvas->under + at;
     uint8_t *body = canvas->body + at;
+    pixel solid = PIXEL_WHITE;
+    for (int i = 0; i < count; i++)
+        solid &= row[i] & over[i];
+    if (alpha_of(solid) == 255 && !stamp->item.tint) { /* open water, as most is */
+        memcpy(under, over, (size_t)count * sizeof *over);
+        memset(over, 0, (size_t)count * sizeof *over);
+        memset(body, stamp->body, (size_t)count);
+        return;
+    }
     for (int i = 0; i < count; i++) {
         int coverage = alpha_of(row[i]);
         if (!coverage)
