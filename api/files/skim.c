@@ -135,13 +135,19 @@ struct skim skim_read(struct scope *scope, const struct file *file) {
 
 /* From here on the text is known to be sound. */
 
+static inline const uint8_t *past_value(struct skim value) {
+    const uint8_t *end = value.text->end;
+    const uint8_t *at = is_container(value.at) ? table_get(&value.text->ends, (uintptr_t)value.at)
+                                               : past_scalar(value.at, end);
+    return at ? at : past_container(value.at, end, NULL, INT64_MAX);
+}
+
+struct bytes skim_inner(struct skim list) {
+    return (struct bytes){list.at + 1, (size_t)(past_value(list) - list.at) - 2};
+}
+
 struct skim skim_next(struct skim item) {
-    const uint8_t *end = item.text->end;
-    const uint8_t *at = is_container(item.at) ? table_get(&item.text->ends, (uintptr_t)item.at)
-                                              : past_scalar(item.at, end);
-    if (!at)
-        at = past_container(item.at, end, NULL, INT64_MAX);
-    at = past_space(at, end);
+    const uint8_t *end = item.text->end, *at = past_space(past_value(item), end);
     return (struct skim){item.text, is_at(at, end, ',') ? past_space(at + 1, end) : NULL};
 }
 
@@ -156,16 +162,20 @@ struct skim skim_first(struct skim list) {
     return inside(list, '[');
 }
 
-static struct skim value_of(struct skim key) {
+struct skim skim_value(struct skim key) {
     return (struct skim){key.text, key.at ? past_key(key.at, key.text->end) : NULL};
 }
 
+struct skim skim_first_key(struct skim object) {
+    return inside(object, '{');
+}
+
 struct skim skim_first_member(struct skim object) {
-    return value_of(inside(object, '{'));
+    return skim_value(inside(object, '{'));
 }
 
 struct skim skim_next_member(struct skim value) {
-    return value_of(skim_next(value));
+    return skim_value(skim_next(value));
 }
 
 bool skim_is(struct skim value, const char *string) {
@@ -181,7 +191,7 @@ void skim_keys(struct skim object, size_t count, const char *const *keys, struct
     memset(values, 0, count * sizeof *values);
     size_t left = count;
     for (struct skim key = inside(object, '{'); key.at;) {
-        struct skim value = value_of(key);
+        struct skim value = skim_value(key);
         if (!value.at)
             return;
         for (size_t i = 0; i < count; i++)

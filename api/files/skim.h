@@ -36,6 +36,12 @@ struct skim skim_next(struct skim item);
 struct skim skim_first_member(struct skim object);
 struct skim skim_next_member(struct skim value);
 
+/* The keys of an object, as strings. The next key is `skim_next(skim_value(key))`. */
+struct skim skim_first_key(struct skim object);
+struct skim skim_value(struct skim key);
+/* The text between the brackets of a list, which must be present. */
+struct bytes skim_inner(struct skim list);
+
 static inline struct skim skim_or(struct skim value, struct skim other) {
     return value.at ? value : other;
 }

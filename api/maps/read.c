@@ -21,7 +21,7 @@ static enum file_kind json_kind(const json_t *json) {
 enum file_kind file_kind(struct scope *scope, const struct file *file) {
     if (is_image(file->bytes))
         return FILE_IMAGE;
-    if (is_tiled_json(scope, file->bytes))
+    if (is_tiled_json(scope, file))
         return FILE_MAP;
     enum file_kind ldtk = ldtk_kind(scope, file);
     if (ldtk != FILE_OTHER)
@@ -47,7 +47,7 @@ static struct map *read_picture(struct scope *scope, struct bundle *bundle, cons
 static struct map *read_whole(struct scope *scope, struct bundle *bundle, const struct file *file) {
     if (is_image(file->bytes))
         return read_picture(scope, bundle, file->path);
-    if (xml_root_name(scope, file->bytes) || is_tiled_json(scope, file->bytes))
+    if (xml_root_name(scope, file->bytes) || is_tiled_json(scope, file))
         return tiled_read(scope, bundle, file);
     struct place place = {.file = file->path};
     if (bytes_start_with(file->bytes, "{"))

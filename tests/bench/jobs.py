@@ -11,8 +11,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ldtk import project_files
 from service import BenchError, Service
 from subject import Subject
+from tiled_maps import tiled_files
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -96,6 +98,24 @@ def ponds(bench: Bench) -> Run:
         {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()}))
 
 
+def tiled_reader(bench: Bench, form: str, side: int) -> Run:
+    """Only one tile's worth is drawn, so the time is that of reading."""
+    files = tiled_files(form, side)
+    scene = {"tilemap": "map", "water": False,
+             "output": {"format": "png", "region": [0, 0, 16, 16]}}
+    return lambda: len(bench.service.render(
+        {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()} | files))
+
+
+def ldtk_project(bench: Bench, levels: int, side: int, **choice: int) -> Run:
+    """Draws one pixel, so that reading is what is timed."""
+    files = project_files(levels, side)
+    scene = {"tilemap": {"file": "map.ldtk", **choice}, "water": False,
+             "output": {"format": "png", "region": [0, 0, 1, 1]}}
+    return lambda: len(bench.service.render(
+        {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()} | files))
+
+
 def command_line(bench: Bench) -> Run:
     folder, output = bench.folder / "scene", bench.folder / "cold.png"
     for name, content in (bench.subject.files | {"scene.json": bench.scene()}).items():
@@ -148,6 +168,16 @@ JOBS = {
     "plain": Job("the request with every effect off", plain_water, repeats=3),
     "sprites": Job("the request with 10,000 sprites", crowd),
     "ponds": Job("1,024 separate ponds on a sketch of 1024x1024 pixels", ponds),
+    **{f"{name}-{size}": Job(f"reading a Tiled map of {side}x{side} pixels in 4 layers, as {form}",
+                             partial(tiled_reader, form=form, side=side), repeats=3)
+       for name, form in [("tmx", "zlib"), ("tmx-csv", "csv"), ("tmj", "json")]
+       for size, side in [("small", 640), ("large", 6400)]},
+    "ldtk-small": Job("reading an LDtk project of 1,024 tiles",
+                      partial(ldtk_project, levels=1, side=32), repeats=5),
+    "ldtk-large": Job("reading the last of 200 levels in an LDtk project of 50 MB",
+                      partial(ldtk_project, levels=200, side=64, level=199)),
+    "ldtk-search": Job("looking for water in all 200 levels, and finding none",
+                       partial(ldtk_project, levels=200, side=64)),
     "cold": Job("tarn render, from start to exit", command_line),
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
     "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",

@@ -24,6 +24,8 @@ def main() -> int:
     parser.add_argument("--program", type=Path, default=Path("build/tarn"))
     parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS)
     arguments = parser.parse_args()
+    if not arguments.corpus.is_dir():
+        parser.error(f"{arguments.corpus} is not a folder")
     Image.MAX_IMAGE_PIXELS = None
     total: Counter[bool | None] = Counter()
     with tempfile.TemporaryDirectory(prefix="tarn-conformance-") as folder:

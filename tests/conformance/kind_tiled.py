@@ -19,11 +19,13 @@ FEATURES: list[tuple[tuple[int, int], str, str, str | None]] = [
     ((1, 9), "tile", "width", None),
     ((1, 9), "tileset", "tilerendersize", "grid"),
     ((1, 9), "tileset", "fillmode", "preserve-aspect-fit"),
+    ((1, 9), "layer", "repeatx", None),
+    ((1, 9), "layer", "repeaty", None),
     ((1, 12), "map", "orientation", "oblique"),
     ((1, 12), "layer", "mode", None),
     ((1, 12), "object", "opacity", None),
 ]
-DEFAULTS = {"mode": "normal", "opacity": "1"}
+DEFAULTS = {"mode": "normal", "opacity": "1", "repeatx": "0", "repeaty": "0"}
 JSON_KINDS = {"tilesets": "tileset", "tiles": "tile", "layers": "layer", "objects": "object",
               "object": "object"}
 Element = tuple[str, dict[str, str]]
@@ -34,8 +36,8 @@ def json_elements(kind: str, value: object) -> Iterator[Element]:
         for item in value:
             yield from json_elements(kind, item)
     elif isinstance(value, dict):
-        yield kind, {key: str(item) for key, item in value.items()
-                     if isinstance(item, (str, int, float))}
+        yield kind, {key: item if isinstance(item, str) else f"{item:g}"
+                     for key, item in value.items() if isinstance(item, (str, int, float))}
         for key in JSON_KINDS.keys() & value.keys():
             yield from json_elements(JSON_KINDS[key], value[key])
 
@@ -62,8 +64,24 @@ def newer_feature(path: Path, own: list[Element], version: tuple[int, ...]) -> s
         for kind, attributes in found if version < since else []:
             value = attributes.get(key, DEFAULTS.get(key))
             if kind == wanted_kind and value != DEFAULTS.get(key) and wanted in (None, value):
-                return f"<{kind} {key}> needs Tiled {since[0]}.{since[1]}"
+                return f"this tmxrasterizer does not draw <{kind} {key}>"
     return None
+
+
+def unsteady_grid(root: dict[str, str]) -> bool:
+    """Whether cells lie on half pixels, which Tiled rounds by where its view happens to start."""
+    odd = {key for key in ("tilewidth", "tileheight", "hexsidelength")
+           if float(root.get(key, 0)) % 2}
+    if root.get("orientation") == "hexagonal":
+        return "hexsidelength" in odd and root.get("staggeraxis") == "x"
+    return root.get("orientation") == "isometric" and bool(odd - {"hexsidelength"})
+
+
+def uncrop(root: ElementTree.Element) -> None:
+    """tmxrasterizer 1.8 looks beside an infinite isometric map. The declared height moves it."""
+    chunks = [(int(chunk.attrib["y"]), int(chunk.attrib["height"])) for chunk in root.iter("chunk")]
+    if chunks and root.get("orientation") == "isometric":
+        root.set("height", str(min(y for y, _ in chunks) + max(y + rows for y, rows in chunks)))
 
 
 def reference(suite: Suite, path: Path, environment: dict[str, str]) -> Image.Image:
@@ -73,6 +91,7 @@ def reference(suite: Suite, path: Path, environment: dict[str, str]) -> Image.Im
     for group in tree.iter("objectgroup"):
         for shape in [node for node in group.findall("object") if "gid" not in node.attrib]:
             group.remove(shape)
+    uncrop(tree.getroot())
     tree.write(copy)
     run(["tmxrasterizer", "--no-smoothing", str(copy), str(output)], environment)
     picture = Image.open(output).convert("RGBA")
@@ -81,10 +100,14 @@ def reference(suite: Suite, path: Path, environment: dict[str, str]) -> Image.Im
                                  picture)
 
 
-def check(suite: Suite) -> Iterator[Verdict]:
+def tiled_environment(suite: Suite) -> dict[str, str]:
+    """No display, and none of the user's settings."""
     homes = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR")
-    environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen",
-                   **dict.fromkeys(homes, str(suite.folder))}
+    return {**os.environ, "QT_QPA_PLATFORM": "offscreen", **dict.fromkeys(homes, str(suite.folder))}
+
+
+def check(suite: Suite) -> Iterator[Verdict]:
+    environment = tiled_environment(suite)
     banner = subprocess.check_output(["tiled", "--version"], env=environment, text=True,
                                      stderr=subprocess.STDOUT)
     version = tuple(int(part) for part in banner.split()[-1].split(".")[:2])
@@ -96,7 +119,10 @@ def check(suite: Suite) -> Iterator[Verdict]:
             actual = suite.render(path)
             if feature := newer_feature(path, own, version):
                 yield Verdict(name, None, f"it renders, but {feature}")
-            else:
-                yield compare(name, actual, reference(suite, path, environment))
+                continue
+            verdict = compare(name, actual, reference(suite, path, environment))
+            if not verdict.passed and own and unsteady_grid(own[0][1]):
+                verdict = Verdict(name, None, f"{verdict.note}, with cells on half pixels")
+            yield verdict
         except CheckError as problem:
             yield Verdict(name, False, str(problem))

@@ -34,13 +34,16 @@ static const char *skip_space(const char *at) {
 static bool decode_csv(struct source source, uint32_t *gids, size_t count) {
     const char *at = skip_space(source.holder->text);
     for (size_t i = 0; i < count; i++) {
-        const char *start = at;
+        bool negative = *at == '-'; /* from a program that keeps ids as signed numbers */
+        const char *start = at += negative;
         uint64_t gid = 0;
         for (; *at >= '0' && *at <= '9' && gid <= UINT32_MAX; at++)
             gid = gid * 10 + (uint64_t)(*at - '0');
         if (at == start || gid > UINT32_MAX)
             return false;
-        gids[i] = (uint32_t)gid;
+        gids[i] = (uint32_t)(negative ? -gid : gid);
+        if (*at == '.')
+            at += 1 + strspn(at + 1, "0");
         at = skip_space(at);
         at = skip_space(at + (*at == ','));
     }

@@ -1,18 +1,27 @@
 #include "api/maps/tiled/from_json.h"
 
-#include "api/maps/tiled/outline.h"
+#include "api/files/skim.h"
 #include "api/maps/tiled/tiled.h"
 #include "render/base/limits.h"
 #include "render/base/text.h"
 
 #include <string.h>
 
+#define each_key(key, object)                                                                      \
+    for (struct skim key = skim_first_key(object); key.at; key = skim_next(skim_value(key)))
+
+/* Shared by a whole tree. */
+struct progress {
+    const uint8_t *at; /* where the last node came from, */
+    int line;          /* and the line there */
+    double node_count;
+};
+
 /* A node that is being filled. */
 struct branch {
-    const struct file *file;
+    struct progress *progress;
     struct node *node, *last_child;
     struct names attributes;
-    int depth;
 };
 
 /* Objects under `key` become nodes called `name`, inside a `wrapper` if there is one. */
@@ -27,6 +36,7 @@ static const struct nesting {
     {"template", "object", NULL, "object"},
     {"tileset", "tileoffset", NULL, "tileoffset"},
     {"tileset", "tiles", NULL, "tile"},
+    {"tileset", "tileproperties", NULL, "tileproperties"},
     {"tileset", "terrains", "terraintypes", "terrain"},
     {"tileset", "wangsets", "wangsets", "wangset"},
     {"tile", "animation", "animation", "frame"},
@@ -36,22 +46,28 @@ static const struct nesting {
     {"wangset", "wangtiles", NULL, "wangtile"},
 };
 
-static bool same(const char *a, const char *b) {
-    return a && strcmp(a, b) == 0;
+static bool opens(struct skim value, char bracket) {
+    return value.at && *value.at == (uint8_t)bracket;
 }
 
-/* `json` gives the line, if it has one. */
-static struct branch sprout(struct branch *parent, const char *name, const json_t *json) {
+static int line_of(struct progress *progress, struct skim value) {
+    for (; value.at && progress->at < value.at; progress->at++)
+        progress->line += *progress->at == '\n';
+    while (value.at && progress->at > value.at)
+        progress->line -= *--progress->at == '\n';
+    return progress->line;
+}
+
+static struct branch sprout(struct branch *parent, const char *name, struct skim json) {
     static const char *none[] = {NULL};
     struct scope *scope = parent->node->scope;
+    struct place place = {parent->node->place.file, line_of(parent->progress, json)};
+    limit_check(scope, LIMIT_TILES, ++parent->progress->node_count, place);
     struct node *node = NEW(scope, struct node, 1);
-    *node = (struct node){scope, name, parent->node->place, none, .text = ""};
-    if (json_object_get(json, OUTLINE_LINE))
-        node->place.line = (int)json_integer_value(json_object_get(json, OUTLINE_LINE));
+    *node = (struct node){scope, name, place, none, .text = ""};
     *(parent->last_child ? &parent->last_child->next : &parent->node->first_child) = node;
     parent->last_child = node;
-    limit_check(scope, LIMIT_DEPTH, parent->depth + 1, node->place);
-    return (struct branch){parent->file, node, .depth = parent->depth + 1};
+    return (struct branch){parent->progress, node};
 }
 
 /* Tiled writes an empty value where TMX would leave the attribute out. */
@@ -66,190 +82,159 @@ static void set(struct branch *branch, const char *key, const char *value) {
     branch->node->attributes = list->items;
 }
 
-/* NULL for what is not a single value. */
-static const char *text_of(struct scope *scope, const json_t *value) {
-    if (json_is_integer(value))
-        return scope_format(scope, "%lld", json_integer_value(value));
-    if (json_is_real(value))
-        return scope_format(scope, "%.15g", json_real_value(value));
-    if (json_is_boolean(value))
-        return json_is_true(value) ? "true" : "false";
-    return json_string_value(value);
+/* NULL for null, an object or a list. */
+static const char *text_of(struct scope *scope, struct skim value) {
+    return opens(value, 'n') ? NULL : skim_text(scope, value);
 }
 
-/* Ids that were written as signed numbers come out as unsigned ones. */
-static const char *list_of(struct scope *scope, const json_t *array, bool of_gids) {
-    struct text list = {.scope = scope};
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const json_t *item = json_array_get(array, i);
-        double number = json_is_number(item) ? json_number_value(item) : NAN;
-        bool wraps = of_gids && number < 0 && number >= INT32_MIN;
-        text_add(&list, "%s%.15g", i ? "," : "", wraps ? number + 0x1p32 : number);
-    }
-    return text_string(&list);
+/* A list of numbers is CSV as it stands. A string may be either that or base64. */
+static const char *content_of(struct scope *scope, struct skim value) {
+    if (!opens(value, '['))
+        return value.at ? skim_string(scope, value, "?") : "";
+    struct bytes list = skim_inner(value);
+    char *text = scope_reserve(scope, list.size + 1, 1);
+    *(char *)mempcpy(text, list.data, list.size) = 0;
+    return text;
 }
 
-static void add_properties(struct branch *owner, json_t *json) {
-    struct scope *scope = owner->node->scope;
-    struct branch list = sprout(owner, "properties", NULL);
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        const json_t *item = json_array_get(json, i);
-        struct branch property = sprout(&list, "property", item);
-        set(&property, "name", text_of(scope, json_object_get(item, "name")));
-        set(&property, "value", text_of(scope, json_object_get(item, "value")));
-    }
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json, name, value) { /* before Tiled 1.2 */
-        if (same(name, OUTLINE_LINE))
-            continue;
-        struct branch property = sprout(&list, "property", NULL);
-        set(&property, "name", name);
-        set(&property, "value", text_of(scope, value));
+static void set_values(struct branch *branch, struct skim json, bool is_layer) {
+    struct scope *scope = branch->node->scope;
+    each_key (key, json) {
+        struct skim value = skim_value(key);
+        bool is_list = opens(value, '[') && (skim_is(key, "terrain") || skim_is(key, "wangid"));
+        if (!(is_layer && (skim_is(key, "type") || skim_is(key, "data"))))
+            set(branch, skim_string(scope, key, ""),
+                is_list ? content_of(scope, value) : text_of(scope, value));
     }
 }
 
-static void add_form(struct branch *object, const json_t *json) {
+static void add_property(struct branch *list, struct skim name, struct skim value) {
+    struct branch property = sprout(list, "property", name);
+    set(&property, "name", text_of(list->node->scope, name));
+    set(&property, "value", text_of(list->node->scope, value));
+}
+
+static void add_properties(struct branch *owner, struct skim json) {
+    struct branch list = sprout(owner, "properties", json);
+    skim_each (item, json)
+        add_property(&list, skim_key(item, "name"), skim_key(item, "value"));
+    each_key (key, json) /* before Tiled 1.2 */
+        add_property(&list, key, skim_value(key));
+}
+
+static void add_form(struct branch *object, struct skim json) {
     static const char *const forms[] = {"polygon", "polyline", "ellipse",
                                         "capsule", "point",    "text"};
+    struct skim values[COUNT(forms)];
+    skim_keys(json, COUNT(forms), forms, values);
     for (size_t i = 0; i < COUNT(forms); i++) {
-        const json_t *value = json_object_get(json, forms[i]);
-        if (!value || json_is_false(value) || json_is_null(value))
+        if (!values[i].at || skim_is_false(values[i]))
             continue;
-        struct branch form = sprout(object, forms[i], NULL);
+        struct branch form = sprout(object, forms[i], values[i]);
         struct text points = {.scope = object->node->scope};
-        for (size_t j = 0; j < json_array_size(value); j++) {
-            const json_t *point = json_array_get(value, j);
-            text_add(&points, "%.15g,%.15g ", json_number_value(json_object_get(point, "x")),
-                     json_number_value(json_object_get(point, "y")));
-        }
+        skim_each (point, values[i])
+            text_add(&points, "%.17g,%.17g ", skim_number(skim_key(point, "x"), 0),
+                     skim_number(skim_key(point, "y"), 0));
         set(&form, "points", text_string(&points));
     }
 }
 
-static const char *content_of(const struct branch *branch, const json_t *data) {
-    struct scope *scope = branch->node->scope;
-    const char *text = outline_list(scope, branch->file->bytes, data);
-    if (text || !data || json_is_null(data))
-        return text ? text : "";
-    if (!json_is_string(data) && !json_is_array(data))
-        fail_at(scope, ERROR_BAD_MAP, branch->node->place,
-                "This layer's data is neither a list of tiles nor base64. Save the map again from "
-                "Tiled.");
-    return json_is_string(data) ? json_string_value(data) : list_of(scope, data, true);
-}
-
-static void set_values(struct branch *branch, json_t *json, bool is_layer) {
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json, key, value) {
-        if (same(key, "terrain") || same(key, "wangid"))
-            set(branch, key, list_of(branch->node->scope, value, false));
-        else if (!same(key, OUTLINE_LINE) && !(is_layer && same(key, "type")))
-            set(branch, key, text_of(branch->node->scope, value));
-    }
-}
-
-static void add_data(struct branch *layer, const json_t *json) {
-    struct branch data = sprout(layer, "data", NULL);
+static void add_data(struct branch *layer, struct skim json) {
+    struct scope *scope = layer->node->scope;
+    struct branch data = sprout(layer, "data", json);
     set(&data, "encoding", node_string(layer->node, "encoding", "csv"));
     set(&data, "compression", node_string(layer->node, "compression", NULL));
-    data.node->text = content_of(layer, json_object_get(json, "data"));
-    const json_t *chunks = json_object_get(json, "chunks");
-    for (size_t i = 0; i < json_array_size(chunks); i++) {
-        json_t *item = json_array_get(chunks, i);
+    data.node->text = content_of(scope, skim_key(json, "data"));
+    skim_each (item, skim_key(json, "chunks")) {
         struct branch chunk = sprout(&data, "chunk", item);
-        set_values(&chunk, item, false);
-        chunk.node->text = content_of(&chunk, json_object_get(item, "data"));
+        set_values(&chunk, item, true);
+        chunk.node->text = content_of(scope, skim_key(item, "data"));
     }
 }
 
-static json_t *object_at(json_t *parent, const char *key) {
-    if (!json_is_object(json_object_get(parent, key)))
-        json_object_set_new(parent, key, json_object());
-    return json_object_get(parent, key);
+static void add_image(struct branch *owner, struct skim json) {
+    struct branch image = sprout(owner, "image", json);
+    set(&image, "source", node_string(owner->node, "image", NULL));
+    set(&image, "trans", node_string(owner->node, "transparentcolor", NULL));
 }
 
-/* Before Tiled 1.2, tiles and their properties were two objects whose keys were the ids. */
-static void list_old_tiles(json_t *tileset) {
-    if (json_is_array(json_object_get(tileset, "tiles")))
+static const char *layer_name(struct scope *scope, struct skim layer) {
+    static const char *const names[] = {"objectgroup", "imagelayer", "group"};
+    struct skim type = skim_key(layer, "type");
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (skim_is(type, names[i]))
+            return names[i];
+    if (!skim_is(type, "tilelayer"))
+        fail_at(scope, ERROR_BAD_MAP, skim_place(layer),
+                "This layer's \"type\" is missing or unknown. Make it \"tilelayer\", "
+                "\"objectgroup\", \"imagelayer\" or \"group\".");
+    return "layer";
+}
+
+/* The parser's limit on depth bounds these. NOLINTBEGIN(misc-no-recursion) */
+static struct branch convert(struct branch *parent, const char *name, struct skim json);
+
+static void nest(struct branch *parent, const struct nesting *rule, struct skim json) {
+    struct branch wrapper;
+    if (rule->wrapper) {
+        wrapper = sprout(parent, rule->wrapper, json);
+        parent = &wrapper;
+    }
+    skim_each (item, json)
+        convert(parent, rule->name, item);
+    bool are_tiles = strcmp(rule->key, "tiles") == 0;
+    if (!are_tiles && strcmp(rule->key, "tileproperties") != 0) {
+        if (opens(json, '{'))
+            convert(parent, rule->name, json);
         return;
-    json_t *tiles = object_at(tileset, "tiles"), *list = json_array(), *value = NULL;
-    const char *id = NULL;
-    json_object_foreach (json_object_get(tileset, "tileproperties"), id, value) {
-        if (json_is_object(value))
-            json_object_set(object_at(tiles, id), "properties", value);
     }
-    json_object_foreach (tiles, id, value) {
-        if (json_is_object(value) && json_object_set_new(value, "id", json_string(id)) == 0)
-            json_array_append(list, value);
+    each_key (id, json) { /* before Tiled 1.2, these two were objects with the ids as keys */
+        struct branch tile = are_tiles ? convert(parent, rule->name, skim_value(id))
+                                       : sprout(parent, rule->name, id);
+        set(&tile, "id", skim_string(tile.node->scope, id, NULL));
+        if (!are_tiles)
+            add_properties(&tile, skim_value(id));
     }
-    json_object_set_new(tileset, "tiles", list);
 }
 
-static const char *layer_name(const struct branch *parent, const json_t *layer) {
-    static const char *const types[] = {"tilelayer", "objectgroup", "imagelayer", "group", NULL};
-    const char *type = json_string_value(json_object_get(layer, "type"));
-    struct node probe = *parent->node;
-    probe.name = "layer";
-    probe.attributes = (const char *[]){"type", type ? type : "", NULL};
-    return node_choice(&probe, "type", types) ? type : "layer";
-}
-
-/* `sprout` bounds the depth. NOLINTNEXTLINE(misc-no-recursion) */
-static void convert(struct branch *parent, const char *name, json_t *json) {
-    struct branch branch = sprout(parent, name ? name : layer_name(parent, json), json);
+/* A `name` of NULL stands for a layer of any type. */
+static struct branch convert(struct branch *parent, const char *name, struct skim json) {
+    struct branch branch =
+        sprout(parent, name ? name : layer_name(parent->node->scope, json), json);
     set_values(&branch, json, !name);
-    if (json_object_get(json, "properties"))
-        add_properties(&branch, json_object_get(json, "properties"));
-    if (node_string(branch.node, "image", NULL)) {
-        struct branch image = sprout(&branch, "image", NULL);
-        set(&image, "source", node_string(branch.node, "image", NULL));
-        set(&image, "trans", node_string(branch.node, "transparentcolor", NULL));
-    }
+    struct skim properties = skim_key(json, "properties");
+    if (properties.at)
+        add_properties(&branch, properties);
+    if (node_string(branch.node, "image", NULL))
+        add_image(&branch, json);
     if (node_is(branch.node, "layer"))
         add_data(&branch, json);
     else if (node_is(branch.node, "object"))
         add_form(&branch, json);
-    else if (node_is(branch.node, "tileset"))
-        list_old_tiles(json);
-    for (const struct nesting *rule = nestings; rule < nestings + COUNT(nestings); rule++) {
-        json_t *value =
-            node_is(branch.node, rule->parent) ? json_object_get(json, rule->key) : NULL;
-        struct branch wrapper, *holder = &branch;
-        if (value && rule->wrapper) {
-            wrapper = sprout(&branch, rule->wrapper, NULL);
-            holder = &wrapper;
-        }
-        if (json_object_size(value))
-            convert(holder, rule->name, value);
-        for (size_t i = 0; i < json_array_size(value); i++)
-            convert(holder, rule->name, json_array_get(value, i));
-    }
+    for (const struct nesting *rule = nestings; rule < nestings + COUNT(nestings); rule++)
+        if (node_is(branch.node, rule->parent))
+            nest(&branch, rule, skim_key(json, rule->key));
+    return branch;
 }
+/* NOLINTEND(misc-no-recursion) */
 
-static const char *root_name(const json_t *json) {
-    if (json_object_get(json, "layers"))
+static const char *root_name(struct skim json) {
+    if (skim_key(json, "layers").at)
         return "map";
-    return json_object_get(json, "object") ? "template" : "tileset";
+    return skim_key(json, "object").at ? "template" : "tileset";
 }
 
 const struct node *tree_from_json(struct scope *scope, const struct file *file) {
-    json_t *json = outline_parse(scope, file->bytes);
-    if (!json)
-        json = json_read(scope, file); /* names the line and the cause */
+    struct skim json = skim_read(scope, file);
     struct node document = {.scope = scope, .place = {.file = file->path}};
-    convert(&(struct branch){file, &document}, root_name(json), json);
-    return document.first_child;
+    struct progress progress = {file->bytes.data, 1};
+    return convert(&(struct branch){&progress, &document}, root_name(json), json).node;
 }
 
-bool is_tiled_json(struct scope *scope, struct bytes bytes) {
-    static const char sign[] = "\"tilewidth\""; /* spares other formats the parsing */
-    if (!bytes.size || !memmem(bytes.data, bytes.size, sign, strlen(sign)))
-        return false;
+bool is_tiled_json(struct scope *scope, const struct file *file) {
     struct scope *scratch = scope_create_child(scope);
-    const json_t *json = outline_parse(scratch, bytes);
-    bool is_map = json_object_get(json, "layers") && json_object_get(json, "tilewidth");
+    struct skim json = skim_peek(scratch, file);
+    bool is_map = skim_key(json, "layers").at && skim_key(json, "tilewidth").at;
     scope_destroy(scratch);
     return is_map;
 }

@@ -20,6 +20,7 @@ static void read_stagger(struct grid *grid, const struct node *map) {
     grid->tile_height &= ~1;
     grid->column_step = (grid->tile_width - side_x) / 2 + side_x;
     grid->row_step = (grid->tile_height - side_y) / 2 + side_y;
+    grid->point = (grid->shifts_columns ? grid->column_step : grid->row_step) - side;
 }
 
 static struct transform projection(const struct grid *grid, const struct node *map) {
@@ -59,8 +60,8 @@ struct grid grid_read(const struct node *map) {
 struct point grid_corner(const struct grid *grid, int column, int row) {
     double x = column, y = row, width = grid->tile_width, height = grid->tile_height;
     if (grid->orientation == ISOMETRIC)
-        return (struct point){floor(grid->to_screen.x + (x - y - 1) * width / 2),
-                              (x + y + 2) * height / 2};
+        return (struct point){ceil(grid->to_screen.x + (x - y - 1) * width / 2),
+                              ceil((x + y + 2) * height / 2 + fmod(height, 2) / 2)};
     if (is_staggered(grid) && grid->shifts_columns)
         return (struct point){x * grid->column_step,
                               (y + 1) * height + is_shifted(grid, column) * grid->row_step};
@@ -84,12 +85,12 @@ struct rect grid_bounds(const struct grid *grid, struct rect cells) {
     if (is_staggered(grid) && grid->shifts_columns)
         return whole_rect(x * grid->column_step,
                           y * height + (columns == 1 && is_shifted(grid, cells.x)) * grid->row_step,
-                          (columns - 1) * grid->column_step + width,
+                          columns * grid->column_step + grid->point,
                           rows * height + (columns > 1) * grid->row_step);
     if (is_staggered(grid))
         return whole_rect(x * width + (rows == 1 && is_shifted(grid, cells.y)) * grid->column_step,
                           y * grid->row_step, columns * width + (rows > 1) * grid->column_step,
-                          (rows - 1) * grid->row_step + height);
+                          rows * grid->row_step + grid->point);
     return transform_bounds(transform_then(scaling(width, height), grid->to_screen), cells);
 }
 

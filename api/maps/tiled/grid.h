@@ -21,6 +21,7 @@ struct grid {
     /* On staggered and hexagonal grids, every other column or row is moved by half a cell. */
     bool shifts_columns, shifts_even;
     int column_step, row_step;  /* from one of those to the next, and half a cell along them */
+    int point;                  /* how far each reaches into the next */
     struct transform to_screen; /* from the coordinates that objects have */
 };
 

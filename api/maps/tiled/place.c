@@ -34,11 +34,16 @@ struct item tiled_item(const struct tile *tile, struct transform to_map,
                          (uint8_t)appearance->mode, appearance->tinted};
 }
 
+/* As in Tiled, half a pixel rounds the other way along an axis that is flipped. */
+static double snap(double position, double direction) {
+    return direction * floor(direction * position + 0.5);
+}
+
 void layer_place(struct tiled_reader *reader, struct layer *layer, struct item item) {
     struct transform *t = &item.to_map;
     if (fabs(t->xx) + fabs(t->xy) == 1 && fabs(t->yx) + fabs(t->yy) == 1 && t->xx * t->xy == 0) {
-        t->x = floor(t->x + 0.5);
-        t->y = floor(t->y + 0.5);
+        t->x = snap(t->x, t->xx + t->xy);
+        t->y = snap(t->y, t->yx + t->yy);
     }
     vector_push(reader->scope, &layer->items, item);
 }

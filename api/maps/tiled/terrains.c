@@ -29,6 +29,7 @@ static long next_number(const char **list) {
     char *end = NULL;
     long number = strtol(*list, &end, 10);
     number = end == *list || number < 0 ? -1 : number;
+    end += strspn(end, " \t\r\n");
     *list = end + (*end == ',');
     return number;
 }

@@ -5,14 +5,14 @@
 
 struct slot {
     const struct node *node; /* the <tile>, or NULL */
-    struct marks terrains;
-    struct brush brush; /* its tile is NULL until it is used */
+    struct marks marks;      /* those that are written outside the <tile> */
+    struct brush brush;      /* its tile is NULL until it is used */
 };
 
 struct tileset {
     struct tiled_reader *reader;
     const struct node *node;   /* until loaded, perhaps only a reference to a file */
-    int first_id;              /* in the map; 0 if only a template uses the set */
+    int first_id;              /* in the map; -1 if only a template uses the set */
     const struct image *sheet; /* NULL for a collection of images */
     int tile_width, tile_height, margin, spacing, columns;
     struct brush placing;
@@ -30,9 +30,9 @@ static struct slot *slot_of(struct tileset *set, int64_t id) {
     return set->slots[id];
 }
 
-static struct marks *terrains_of(struct tileset *set, int64_t id) {
+static struct marks *marks_of(struct tileset *set, int64_t id) {
     struct slot *slot = slot_of(set, id);
-    return slot ? &slot->terrains : NULL;
+    return slot ? &slot->marks : NULL;
 }
 
 static struct brush read_placing(const struct grid *grid, const struct node *node) {
@@ -89,7 +89,12 @@ static void load(struct tileset *set) {
         if (slot)
             slot->node = tile;
     }
-    terrains_read(reader, set->node, terrains_of, set);
+    node_each(old, set->node, "tileproperties") { /* of JSON before Tiled 1.2 */
+        struct marks *marks = marks_of(set, tiled_length(old, "id", -1, 0));
+        if (marks)
+            marks_read(reader, marks, old);
+    }
+    terrains_read(reader, set->node, marks_of, set);
 }
 
 /* The tile's own picture, without animation or marks. */
@@ -137,8 +142,8 @@ static const struct brush *make_brush(struct tileset *set, int id, const struct 
     struct tiled_reader *reader = set->reader;
     struct tile *tile = cut_tile(set, id, user);
     struct slot *slot = set->slots[id];
-    tile->id = set->first_id ? set->first_id + id : -1;
-    tile->marks = slot->terrains;
+    tile->id = set->first_id >= 0 ? set->first_id + id : -1;
+    tile->marks = slot->marks;
     marks_extend(reader, &tile->marks, &set->marks, user);
     if (!set->sheet)
         image_mark(reader, &tile->marks, image_of(slot->node));
@@ -175,8 +180,8 @@ static int compare_ranges(const void *a, const void *b) {
 struct tilesets tilesets_read(struct tiled_reader *reader, const struct node *parent) {
     struct tilesets sets = {0};
     node_each(node, parent, "tileset") {
-        int first_gid = (int)node_integer(node, "firstgid", 0, 1, GID_NUMBER);
-        struct tileset *set = tileset_of(reader, node, node_is(parent, "map") ? first_gid : 0);
+        int first_gid = (int)node_integer(node, "firstgid", -1, 0, GID_NUMBER);
+        struct tileset *set = tileset_of(reader, node, node_is(parent, "map") ? first_gid : -1);
         vector_push(reader->scope, &sets, {(uint32_t)first_gid, set});
     }
     if (sets.count)
