@@ -56,6 +56,8 @@ static const char *likely_cause(struct bytes text, const json_error_t *error) {
         return "It has typographic quotes. Use plain double quotes.";
     if (strstr(error->text, "\xc2\xa0"))
         return "It has a no-break space. Use plain spaces.";
+    if (bytes_start_with(text, "```"))
+        return "It is inside a Markdown fence. Take out the lines with ```.";
     if (text.data[0] == '@')
         return "It starts with @. To send a file, use curl -d @FILE or --data-binary @FILE.";
     return NULL;

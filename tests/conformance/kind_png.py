@@ -23,7 +23,7 @@ def stored_pixels(path: Path) -> NDArray[numpy.int64]:
         pixels[:, :, 3] = samples[:, :, -1]
     elif "transparent" in info:
         pixels[(samples == info["transparent"]).all(axis=2), 3] = 0
-    return numpy.rint(pixels * 255 / most).astype(numpy.int64)
+    return numpy.array(numpy.rint(pixels * 255 / most), dtype=numpy.int64)
 
 
 def judge(suite: Suite, path: Path) -> Verdict:

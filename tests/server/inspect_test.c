@@ -57,8 +57,8 @@ static const char *const scenes[] = {
     " 'water': {'style': 'river', 'rain': true, 'glints': false}, 'sprites': ["
     " {'image': 'tarn:duck', 'x': 60, 'y': 40}, {'image': 'game/art/tiles.png', 'x': 90, 'y': "
     "30}]}",
-    "{'tilemap': 'game/maps/a.tmx', 'output': {'frames': 2}, 'water': ["
-    " {'style': 'shimmer', 'where': {'rect': [0, 0, 8, 8]}}, {'where': {'rect': [8, 0, 8, 8]}}]}",
+    ("{'tilemap': 'game/maps/a.tmx', 'output': {'frames': 2}, 'water': ["
+     " {'style': 'shimmer', 'where': {'rect': [0, 0, 8, 8]}}, {'where': {'rect': [8, 0, 8, 8]}}]}"),
     "{'tilemap': 'game/maps/a.tmx', 'water': false, 'output': {'frames': 2}}",
 };
 

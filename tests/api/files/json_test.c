@@ -17,6 +17,7 @@ static const struct {
     {"{\n\"a\": 1,\n}", ERROR_BAD_JSON, 3, "comma"},
     {"{“a”: 1}", ERROR_BAD_JSON, 1, "typographic"},
     {"{\xc2\xa0}", ERROR_BAD_JSON, 1, "no-break"},
+    {"```json\n{}\n```", ERROR_BAD_JSON, 1, "Markdown"},
     {"[1, ]", ERROR_BAD_JSON, 1, "comma"},
     {"{\n// note\n}", ERROR_BAD_JSON, 2, "comments"},
     {"{'a': 1}", ERROR_BAD_JSON, 1, "single quotes"},
