@@ -116,7 +116,8 @@ START_TEST(one_index_is_clear_except_in_the_background) {
         add_chunk(file, 0x0011, FIELDS(2, 1, 1, 0, 1, 2, 3, 63, 3, 63 << 16), NULL, 0);
     add_layer(file, background ? 9 : 1, 0, 0, 255);
     add_chunk(file, 0x2005, FIELDS(CEL(0, 0, 2, 0), 2, 2, 2, 1), "\0\1", 2);
-    ck_assert_mem_eq(decode(file), ((pixel[]){RED, background ? BLUE : 0}), 8);
+    ck_assert_uint_eq(decode(file)[0], RED);
+    ck_assert_uint_eq(decode(file)[1], background ? BLUE : 0);
 }
 END_TEST
 

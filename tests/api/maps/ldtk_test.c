@@ -238,8 +238,8 @@ START_TEST(layers_of_every_form_can_be_hidden) {
     const char *const tilemaps[] = {
         "{'file':'p.ldtk','hide':['CELLS']}",
         "{'file':'m.tmx','hide':'\xc3\xa9tage'}",
-        "{'tileset':'art/t.png','tile_size':4,'hide':['top'],"
-        "'layers':[[[6]],{'name':'Top','tiles':[[1]]}]}",
+        ("{'tileset':'art/t.png','tile_size':4,'hide':['top'],"
+         "'layers':[[[6]],{'name':'Top','tiles':[[1]]}]}"),
     };
     add_project(ONE(LAYERS(CELLS("", "2,2,2,2") "," TILES("", TILE("")))));
     test_add_text("m.tmx",
