@@ -14,7 +14,8 @@ from xml.etree import ElementTree
 from compare import CheckError, Suite, Verdict, compare, run
 from PIL import Image
 
-# The Tiled that first draws a feature: its version, the attribute, and the values that use it.
+# What tmxrasterizer 1.8 does not draw: the version from which it is compared, the element, the
+# attribute, and the value that uses the feature, or None for any but the default.
 FEATURES: list[tuple[tuple[int, int], str, str, str | None]] = [
     ((1, 9), "tile", "width", None),
     ((1, 9), "tileset", "tilerendersize", "grid"),
@@ -77,6 +78,13 @@ def unsteady_grid(root: dict[str, str]) -> bool:
     return root.get("orientation") == "isometric" and bool(odd - {"hexsidelength"})
 
 
+def excuse_of(path: Path, own: list[Element], version: tuple[int, ...]) -> str | None:
+    """Why the reference may differ from a right picture."""
+    if own and unsteady_grid(own[0][1]):
+        return "its cells lie on half pixels"
+    return newer_feature(path, own, version)
+
+
 def uncrop(root: ElementTree.Element) -> None:
     """tmxrasterizer 1.8 looks beside an infinite isometric map. The declared height moves it."""
     chunks = [(int(chunk.attrib["y"]), int(chunk.attrib["height"])) for chunk in root.iter("chunk")]
@@ -115,14 +123,11 @@ def check(suite: Suite) -> Iterator[Verdict]:
         own, name = elements(path), suite.name(path)
         if path.suffix.lower() == ".json" and not (own and own[0][0] == "map"):
             continue
+        excuse = None
         try:
             actual = suite.render(path)
-            if feature := newer_feature(path, own, version):
-                yield Verdict(name, None, f"it renders, but {feature}")
-                continue
+            excuse = excuse_of(path, own, version)
             verdict = compare(name, actual, reference(suite, path, environment))
-            if not verdict.passed and own and unsteady_grid(own[0][1]):
-                verdict = Verdict(name, None, f"{verdict.note}, with cells on half pixels")
-            yield verdict
         except CheckError as problem:
-            yield Verdict(name, False, str(problem))
+            verdict = Verdict(name, False, str(problem))
+        yield Verdict(name, None, excuse) if excuse and not verdict.passed else verdict

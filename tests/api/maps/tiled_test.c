@@ -223,7 +223,7 @@ START_TEST(an_image_may_be_embedded) {
                   : MAP("", "<imagelayer><image format='png'><data "
                             "encoding='base64'>%s</data></image></imagelayer>"),
                text));
-    assert_same_image(image, test_chart(16, 8));
+    assert_same_image(image, test_decode(png).images);
 }
 END_TEST
 
