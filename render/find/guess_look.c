@@ -9,11 +9,11 @@ enum {
     MOST_TRIES = 3,
     MOST_POINTS = 64,
     ICY = 190,
-    NOCTURNAL = 45
+    BLACKISH = 28
 };
 
 static bool is_water_blue(pixel color) {
-    return looks_like_water(color) && brightness(color) < ICY && brightness(color) > NOCTURNAL;
+    return looks_like_water(color) && brightness(color) < ICY && brightness(color) > BLACKISH;
 }
 
 static bool mentions_water(const struct map *map, const struct inventory *inventory) {
@@ -59,10 +59,26 @@ static struct census find_banks(struct scope *scope, const struct selection *sel
     return banks;
 }
 
+static bool is_called_dry(const struct map *map, const struct wetting *wetting) {
+    static const char words[] = " ice frozen sky roof carpet rug glass ";
+    const struct tile *art = art_of(map, wetting);
+    if (!art)
+        return false;
+    vector_each (mark, &art->marks)
+        if (mark->kind != MARK_PROPERTY && mark->kind != MARK_TILESET &&
+            name_has_word(mark->name, words))
+            return true;
+    return name_has_word(map->layers.items[wetting->layer].name, words);
+}
+
 static bool passes(struct scope *scope, const struct selection *selection, size_t first,
                    struct evidence evidence) {
     struct wettings own = {selection->wettings.items + first, selection->wettings.count - first, 0};
-    size_t lowest = 0;
+    size_t dry = 0, lowest = 0;
+    vector_each (wetting, &own)
+        dry += is_called_dry(selection->map, wetting);
+    if (dry * 2 > own.count)
+        return false;
     while (!selection->map->layers.items[lowest].items.count && lowest < own.items->layer)
         lowest++;
     evidence.lowest = own.items->layer == lowest;
@@ -164,8 +180,9 @@ static struct selectors try_picture(struct selection *selection, struct scope *s
     if (!is_water_blue(color))
         return found;
     struct stamps stamps = drawing_stamps(scratch, selection->map, &(struct wettings){0});
-    struct verdict verdict = patches_judge(scratch, selection->map, &stamps,
-                                           (struct evidence){.color = color, .textured = true});
+    struct verdict verdict =
+        patches_judge(scratch, selection->map, &stamps,
+                      (struct evidence){.color = color, .textured = true, .lowest = true});
     for (size_t i = 0; i < verdict.points.count && i < MOST_POINTS; i++) {
         const double at[] = {verdict.points.items[i].x, verdict.points.items[i].y};
         struct selector selector = {

@@ -11,10 +11,13 @@ struct guessing {
 
 /* A name alone cannot make a lawn or lava into water, and a passing mention needs water to be seen.
  */
-static bool is_believable(struct main_color lead, const struct selector *selector,
-                          enum naming naming) {
+static bool is_believable(const struct selection *selection, enum naming naming) {
+    const struct selector *selector = selection->selector;
+    struct main_color lead = selection->lead;
     bool certain = selector->kind == SELECT_MARK &&
                    (selector->mark == MARK_TERRAIN || selector->mark == MARK_INTGRID);
+    if (!certain && selection->lawn > 0)
+        return false;
     if (!lead.area || certain)
         return naming == NAMING_WATER || (lead.area && looks_like_water(lead.color));
     bool plain = lead.share >= ALL_WATER && lead.cover >= 0.4;
@@ -38,7 +41,7 @@ static void try_name(struct guessing *guessing, struct selector selector, enum n
     struct selection *selection = guessing->selection;
     size_t before = selection->wettings.count;
     if (naming != NAMING_OTHER && select_water(selection, &selector) &&
-        is_believable(selection->lead, &selector, naming) && adds_water(guessing, before))
+        is_believable(selection, naming) && adds_water(guessing, before))
         vector_push(selection->scope, &guessing->kept, selector);
     else
         selection->wettings.count = before;
@@ -51,7 +54,7 @@ static const char *property_to_try(struct scope *scope, const struct marks *mark
     if (name_says_water(value) == NAMING_WATER)
         return scope_format(scope, "%s=%s", mark->name, value);
     if (name_says_water(mark->name) != NAMING_WATER)
-        return NULL;
+        return "";
     vector_each (other, marks)
         if (other->kind == MARK_PROPERTY && strcmp(other->name, mark->name) == 0 && other->value &&
             strcmp(other->value, "1") == 0)
@@ -67,7 +70,7 @@ static void try_marks(struct guessing *guessing, const struct marks *marks, enum
             continue;
         const char *name = kind == MARK_PROPERTY ? property_to_try(scope, marks, mark) : mark->name;
         size_t before = tried.count;
-        if (name)
+        if (*name)
             names_add(scope, &tried, name);
         if (tried.count > before)
             try_name(guessing, (struct selector){.kind = SELECT_MARK, .mark = kind, .name = name},

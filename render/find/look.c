@@ -78,9 +78,11 @@ enum {
     JUDGED
 };
 
-static void classify(const struct look *look, const struct cel *cel, const struct flood *flood) {
+/* Returns how many pixels are LIKELY. */
+static size_t classify(const struct look *look, const struct cel *cel, const struct flood *flood) {
     pixel last = 0;
     uint8_t verdict = EMPTY;
+    size_t likely = 0;
     rect_each (x, y, cel_area(cel)) {
         pixel color = cel_pixel(cel, x, y);
         if (color != last && alpha_of(color) < LEAST_ALPHA)
@@ -91,7 +93,9 @@ static void classify(const struct look *look, const struct cel *cel, const struc
                           : LAND;
         last = color;
         *flood_cell(flood, x, y) = verdict;
+        likely += verdict == LIKELY;
     }
+    return likely;
 }
 
 /* Whether the last fill reaches the edge of the art, where it can join other tiles. */
@@ -115,13 +119,14 @@ static bool holds_exact_color(const struct look *look, const struct cel *cel,
     return false;
 }
 
+/* A dot at the edge of a bank is a corner of the next tile's water; in a lawn it is a flower. */
 static bool is_water_patch(const struct look *look, const struct cel *cel,
-                           const struct flood *flood, enum trust trust) {
+                           const struct flood *flood, enum trust trust, bool bank) {
     size_t area = rect_area(cel->source);
     bool large = flood->area >= LARGE_PATCH || flood->area * 8 >= area;
     bool likely = trust == TRUST_STRANGER
                       ? flood->area * 3 >= area
-                      : large || (flood->area > LARGEST_DOT && reaches_edge(flood));
+                      : large || ((bank || flood->area > LARGEST_DOT) && reaches_edge(flood));
     return look->exact ||
            (likely && (trust == TRUST_MARKED || holds_exact_color(look, cel, flood)));
 }
@@ -137,11 +142,11 @@ static bool is_speck(const struct look *look, const struct cel *cel, const struc
 /* Leaves WATER in the cells that are water. */
 static void find_water(const struct look *look, const struct cel *cel, struct flood *flood,
                        enum trust trust) {
-    classify(look, cel, flood);
+    bool bank = classify(look, cel, flood) * 8 >= rect_area(cel->source);
     rect_each (x, y, cel_area(cel))
         if (*flood_cell(flood, x, y) == LIKELY) {
             flood_fill(flood, x, y, WATER);
-            if (!is_water_patch(look, cel, flood, trust))
+            if (!is_water_patch(look, cel, flood, trust, bank))
                 flood_set(flood, LAND);
         }
     rect_each (x, y, cel_area(cel))

@@ -3,10 +3,15 @@
 #include "render/find/shades.h"
 #include "render/water/flood.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_SAMPLES = 256,
     SMALLEST_PATCH = 12,
     PALE = 140,
+    NOCTURNAL = 45,
+    CLOSE_COLOR = 12,
+    BACKDROP_ROWS = 4,
     LOOK_OUT = 3
 };
 
@@ -20,6 +25,7 @@ struct chart {
     struct canvas canvas;
     struct flood flood;
     double density;
+    bool selected; /* else the blue is known by its colour alone */
 };
 
 /* What lies a little way out from a patch's edge. */
@@ -47,7 +53,8 @@ static struct chart chart_blue(struct scope *scope, const struct map *map,
         canvas.body[i] =
             selected ? (canvas.body[i] & BODY_NUMBER) && alpha_of(canvas.over[i]) < 192
                      : alpha_of(canvas.over[i]) == 255 && is_shade_of(color, canvas.over[i]);
-    return (struct chart){canvas, {scope, canvas.body, area.width, area.height}, lens.density};
+    return (struct chart){
+        canvas, {scope, canvas.body, area.width, area.height}, lens.density, selected};
 }
 
 /* Past the bank's own outline, if the land is wide enough. */
@@ -104,11 +111,50 @@ static bool may_be_built(const struct flood *flood, struct surroundings around,
     bool enclosed = rect_area(rect_intersect(flood->bounds, inside)) == rect_area(flood->bounds);
     bool boxy = flood->area * 100 >= rect_area(flood->bounds) * 88;
     bool pond = evidence.banked && evidence.lowest && around.grass * 10 >= around.all * 8;
-    return enclosed && boxy && !pond;
+    bool laid_on = !evidence.banked && !evidence.lowest;
+    return enclosed && (boxy || laid_on) && !pond;
 }
 
-static bool is_water(const struct flood *flood, struct surroundings around,
+static pixel sample_at(const struct chart *chart, int x, int y) {
+    return chart->canvas.over[rect_index(chart->canvas.rect, x, y)];
+}
+
+/* One flat colour along the bottom, which is how a side view's scenery ends. */
+static bool may_be_backdrop(const struct chart *chart, struct surroundings around) {
+    const struct flood *flood = &chart->flood;
+    if (around.top || around.bottom < flood->width)
+        return false;
+    int rows = min_int(BACKDROP_ROWS, flood->bounds.height);
+    rect_each (x, y, ((struct rect){0, flood->height - rows, flood->width, rows}))
+        if (sample_at(chart, x, y) != sample_at(chart, 0, flood->height - 1))
+            return false;
+    return true;
+}
+
+/* Fences and windows are shades of the water too, but hold little of its very colour. */
+static bool holds_color(const struct chart *chart, pixel color) {
+    size_t close = 0;
+    vector_each (stretch, &chart->flood.stretches)
+        for (int x = stretch->x; x < stretch->x + stretch->length; x++) {
+            int most = 0;
+            for (int i = 0; i < 3; i++)
+                most = max_int(most, abs(channel_of(sample_at(chart, x, stretch->y), i) -
+                                         channel_of(color, i)));
+            close += most <= CLOSE_COLOR;
+        }
+    return close * 4 >= chart->flood.area;
+}
+
+static bool is_water(const struct chart *chart, struct surroundings around,
                      struct evidence evidence) {
+    const struct flood *flood = &chart->flood;
+    if (!chart->selected && !holds_color(chart, evidence.color))
+        return false;
+    /* Caves and night skies are dark blue too, but do not lie in a meadow. */
+    if (brightness(evidence.color) <= NOCTURNAL &&
+        !(evidence.banked && evidence.textured && around.earth * 10 >= around.all * 9 &&
+          around.grass * 4 > around.all))
+        return false;
     if (evidence.animated)
         return around.earth * 4 >= around.all || evidence.banked;
     return around.all && around.earth * 10 >= around.all * 6 &&
@@ -134,7 +180,13 @@ struct verdict patches_judge(struct scope *scope, const struct map *map,
             continue;
         flood_fill(&chart.flood, x, y, SEEN);
         blue += chart.flood.area;
-        if (chart.flood.area < SMALLEST_PATCH || !is_water(&chart.flood, survey(&chart), evidence))
+        if (chart.flood.area < SMALLEST_PATCH)
+            continue;
+        struct surroundings around = survey(&chart);
+        /* The other patches of its colour are more of the same scenery. */
+        if (!chart.selected && may_be_backdrop(&chart, around))
+            return (struct verdict){0};
+        if (!is_water(&chart, around, evidence))
             continue;
         water += chart.flood.area;
         vector_push(scope, &verdict.points, middle_of(&chart));

@@ -1,6 +1,7 @@
 #include "render/find/select.h"
 
 #include "render/base/limits.h"
+#include "render/find/words.h"
 
 #include <string.h>
 #include <strings.h>
@@ -23,6 +24,7 @@ bool select_water(struct selection *selection, const struct selector *selector) 
     };
     selection->selector = selector;
     selection->lead = (struct main_color){0};
+    selection->lawn = 0;
     return ways[selector->kind](selection);
 }
 
@@ -31,8 +33,8 @@ void selection_spend(struct selection *selection, double pixels) {
     limit_check(selection->scope, LIMIT_ART, selection->work, selection->selector->place);
 }
 
-/* `wanted` is a name, or NAME=VALUE. "0" is no denial: maps use it for the first of several kinds.
- */
+/* `wanted` is a name, or NAME=VALUE. "0" denies only a question such as `isWater`, since maps also
+ * use it for the first of several kinds. */
 static bool is_property(const struct mark *mark, const char *wanted) {
     size_t length = strlen(mark->name);
     const char *value = mark->value ? mark->value : "";
@@ -40,7 +42,9 @@ static bool is_property(const struct mark *mark, const char *wanted) {
         return false;
     if (wanted[length] == '=')
         return strcasecmp(value, wanted + length + 1) == 0;
-    return !wanted[length] && strcasecmp(value, "false") != 0 && strcasecmp(value, "no") != 0;
+    bool denied = strcmp(value, "0") == 0 && name_has_word(mark->name, " is has can ");
+    return !wanted[length] && !denied && strcasecmp(value, "false") != 0 &&
+           strcasecmp(value, "no") != 0;
 }
 
 static bool is_wanted(const struct selector *selector, const struct mark *mark) {

@@ -12,6 +12,7 @@ struct selection {
     uint8_t body;
     struct wettings wettings; /* the water so far */
     struct main_color lead;   /* of the most watery tile that the last selector named */
+    double lawn;              /* above 0 if its outlines lie mostly on grass */
 
     /* Kept from one selector to the next, so that many cost little more than one. */
     struct probe *art;

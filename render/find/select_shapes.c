@@ -29,8 +29,11 @@ static bool shows_water(struct selection *selection, const struct item *outline,
         struct point at = {area.x + area.width * (x + 0.5) / SAMPLES,
                            area.y + area.height * (y + 0.5) / SAMPLES};
         pixel scratch = 0;
-        if (*reader_row(&reader, (int)at.x, (int)at.y, 1, &scratch))
-            balance += looks_like_water(probe_at(selection->art, at).over) ? 1 : -1;
+        if (!*reader_row(&reader, (int)at.x, (int)at.y, 1, &scratch))
+            continue;
+        pixel art = probe_at(selection->art, at).over;
+        balance += looks_like_water(art) ? 1 : -1;
+        selection->lawn += (double)rect_area(area) * (looks_like_grass(art) ? 1 : -1);
     }
     return balance > 0;
 }

@@ -68,7 +68,8 @@ static void judge_group(const struct judging *judging, const struct thing *first
     bool overhead = layer_is_overhead(&judging->map->layers.items[first->stamp->layer]);
     bool dock = afloat && narrow && busy && !looks_like_grass(first->traits->color);
     bool islet = group->earthy * (narrow ? 2 : 8) > group->count;
-    group->ground = !overhead && (group->large ? !dock : islet && group->count >= 4);
+    bool planks = afloat && group->area <= cell * length && !looks_like_grass(first->traits->color);
+    group->ground = !overhead && !planks && (group->large ? !dock : islet && group->count >= 4);
     /* Forests and cliffs make a shore, and are mirrored as well. */
     group->landscape = group->large && busy && !afloat;
 }
