@@ -101,7 +101,7 @@ def ponds(bench: Bench) -> Run:
 def tiled_reader(bench: Bench, form: str, side: int) -> Run:
     """Only one tile's worth is drawn, so the time is that of reading."""
     files = tiled_files(form, side)
-    scene = {"tilemap": "map", "water": False,
+    scene = {"tilemap": "level.map", "water": False,
              "output": {"format": "png", "region": [0, 0, 16, 16]}}
     return lambda: len(bench.service.render(
         {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()} | files))

@@ -26,7 +26,7 @@ def tmx_data(gids: list[int], form: str) -> str:
 
 
 def tiled_files(form: str, side: int) -> dict[str, bytes]:
-    """A square map called "map", `side` pixels wide. `form` is zlib, csv or json."""
+    """A square map called level.map, `side` pixels wide. `form` is zlib, csv or json."""
     random, cells = Random(1), side // TILE_SIZE
     layers = [[random.randint(1, TILE_COUNT) if random.random() < share else 0
                for _ in range(cells * cells)] for share in FULLNESS]
@@ -40,4 +40,4 @@ def tiled_files(form: str, side: int) -> dict[str, bytes]:
         text = (f'<map width="{cells}" height="{cells}" {size}><tileset firstgid="1" {size}>'
                 '<image source="tiles.png"/></tileset>'
                 + "".join(f"<layer>{tmx_data(gids, form)}</layer>" for gids in layers) + "</map>")
-    return {"map": text.encode(), "tiles.png": blank_png(TILE_SIZE * 16)}
+    return {"level.map": text.encode(), "tiles.png": blank_png(TILE_SIZE * 16)}

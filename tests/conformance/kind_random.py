@@ -23,10 +23,9 @@ def tag(name: str, *children: str, **attributes: object) -> str:
 
 
 def write_art(random: Random, path: Path, width: int, height: int) -> str:
-    image = Image.new("RGBA", (width, height))
-    image.putdata([(*random.randbytes(3), random.choice([0, 128, 255, 255]))
-                   for _ in range(width * height)])
-    image.save(path)
+    data = b"".join(random.randbytes(3) + bytes([random.choice([0, 128, 255, 255])])
+                    for _ in range(width * height))
+    Image.frombytes("RGBA", (width, height), data).save(path)
     return tag("image", source=path.name)
 
 

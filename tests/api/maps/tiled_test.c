@@ -223,7 +223,7 @@ START_TEST(an_image_may_be_embedded) {
                   : MAP("", "<imagelayer><image format='png'><data "
                             "encoding='base64'>%s</data></image></imagelayer>"),
                text));
-    assert_same_image(image, test_decode(png).images);
+    assert_same_image(image, draw(MAP("", "<imagelayer><image source='t.png'/></imagelayer>")));
 }
 END_TEST
 
