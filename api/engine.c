@@ -5,7 +5,7 @@
 #include "api/scene/read.h"
 #include "api/trial.h"
 #include "render/encode/png.h"
-#include "render/frames/reel.h"
+#include "render/output/produce.h"
 
 #include <malloc.h>
 
@@ -41,10 +41,10 @@ struct attempt {
     struct result result;
 };
 
-static const char *name_rules(struct scope *scope, const struct stage *stage) {
+static const char *name_rules(struct scope *scope, const struct product *product, size_t count) {
     struct text rules = {.scope = scope};
-    for (size_t i = 0; i < stage->scene->bodies.count; i++)
-        text_add(&rules, "%s%s", i ? ", " : "", rule_name(stage->waters.findings[i].rule));
+    for (size_t i = 0; i < count; i++)
+        text_add(&rules, "%s%s", i ? ", " : "", rule_name(product->rules[i]));
     return rules.size ? text_string(&rules) : "off";
 }
 
@@ -52,11 +52,13 @@ static void attempt_render(struct scope *scope, void *context) {
     struct attempt *attempt = context;
     const struct scene *scene = scene_read(scope, attempt->catalog, attempt->request);
     const struct encoder *encoder = encoders[scene->output.format];
-    struct stage *stage = stage_prepare(scope, scene);
-    struct pieces pieces = reel_run(scope, attempt->renderer, stage, encoder);
-    attempt->result =
-        (struct result){encoder->media_type, pieces.items, pieces.count, name_rules(scope, stage),
-                        scene->bodies.count && !stage->waters.any};
+    struct product product = produce(scope, attempt->renderer, scene, encoder);
+    attempt->result = (struct result){.media_type = encoder->media_type,
+                                      .pieces = product.pieces.items,
+                                      .piece_count = product.pieces.count,
+                                      .water = name_rules(scope, &product, scene->bodies.count),
+                                      .dry = scene->bodies.count && !product.has_water,
+                                      .reduced = product.reduced};
 }
 
 static void attempt_inspect(struct scope *scope, void *context) {

@@ -20,7 +20,8 @@ struct result {
     /* Of a render: the rule that found each body, such as "given, look", or "off" with no bodies.
      */
     const char *water;
-    bool dry; /* water was looked for, and there is none */
+    bool dry;            /* water was looked for, and there is none */
+    const char *reduced; /* what was given up for max_bytes, as in "colors=64, fps=15", or NULL */
 };
 
 /*

@@ -24,3 +24,5 @@ const struct flow *flow_read(const struct cursor *json);
 struct selectors where_read(const struct cursor *where);
 /* The selectors as a scene would have them. The scope owns the result. */
 json_t *where_write(struct scope *scope, const struct selectors *selectors);
+
+struct colors palette_read(const struct cursor *path);

@@ -5,6 +5,8 @@
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
 
+#include <string.h>
+
 json_t *scene_gather(struct scope *scope, const struct request *request) {
     json_t *json =
         request->scene ? json_read(scope, request->scene) : json_owned(scope, json_object());
@@ -75,6 +77,8 @@ static struct output read_output(const struct cursor *root, const struct map *ma
     limit_check(root->document->scope, LIMIT_FRAMES, json_number_value(frames.value),
                 cursor_place(&frames));
     struct rect region = read_region(&output, map);
+    struct cursor palette = cursor_key(&output, "palette");
+    bool own_palette = palette.given && strcmp(json_string_value(palette.value), "map") == 0;
     return (struct output){
         .format = cursor_choice(&output, "format"),
         .frames = (int)json_number_value(frames.value),
@@ -85,6 +89,9 @@ static struct output read_output(const struct cursor *root, const struct map *ma
         .smooth = cursor_flag(&output, "smooth"),
         .region = region,
         .pan = read_pan(&output),
+        .palette = palette.given && !own_palette ? palette_read(&palette) : (struct colors){0},
+        .own_palette = own_palette,
+        .max_bytes = (size_t)cursor_number(&output, "max_bytes"),
         .show = cursor_choice(&output, "show"),
         .small = cursor_choice(&output, "compression"),
     };

@@ -11,7 +11,10 @@ void film_row(const struct film *film, const pixel *frame, struct rect area, int
         fill_row(row, film->fill, (size_t)area.width);
     for (size_t i = film->row_starts[y]; i < film->row_starts[y + 1]; i++) {
         const struct span span = film->spans[i];
-        memcpy(row + span.x - area.x, frame + span.start, span.length * sizeof *row);
+        if (frame)
+            memcpy(row + span.x - area.x, frame + span.start, span.length * sizeof *row);
+        else
+            memset(row + span.x - area.x, 0, span.length * sizeof *row);
     }
 }
 

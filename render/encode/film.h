@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "render/base/image.h"
+#include "render/encode/palette.h"
 
 struct span {
     int x, length;
@@ -17,6 +17,8 @@ struct film {
     int frame_count;
     double fps;
     bool small;
+    /* Not NULL: all pixels are indexed. It grows as frames come, so write it out last. */
+    const struct palette *palette;
 
     const pixel *backdrop; /* or NULL, for `fill` all over */
     size_t stride;
@@ -31,7 +33,7 @@ struct film {
 /* Consecutive frames. `frames[-1]` is the one before them, or NULL at the film's start. */
 struct batch {
     int first, count;
-    const pixel *const *frames;
+    pixel *const *frames;
 };
 
 struct pieces {
@@ -39,14 +41,23 @@ struct pieces {
     size_t count, capacity;
 };
 
+enum indexing {
+    INDEXING_NEVER,
+    INDEXING_IF_LOSSLESS,
+    INDEXING_ALWAYS, /* and with no alpha but none or all */
+};
+
+/* The film outlives the state but not the pieces. An encoding may be dropped before its end. */
 struct encoder {
     const char *media_type;
+    enum indexing indexing;
     void *(*begin)(struct scope *scope, const struct film *film);
-    void (*add)(void *state, struct batch batch);
+    size_t (*add)(void *state, struct batch batch); /* returns the bytes so far, if it knows them */
     struct pieces (*finish)(void *state);
 };
 
-/* One row of a frame, across the columns of `area`, which holds all that row's spans. */
+/* One row of a frame, across the columns of `area`, which holds all that row's spans. With no
+ * frame, those are transparent. */
 void film_row(const struct film *film, const pixel *frame, struct rect area, int y, pixel *row);
 /* The same, but transparent wherever the frame before has the same pixel. */
 void film_changes(const struct film *film, const pixel *frame, const pixel *before,

@@ -17,6 +17,7 @@ enum {
     BAND_BYTES = 512 << 10,
     FILTER_NONE = 0,
     FILTER_UP = 2,
+    COLOR_INDEXED = 3,
     COLOR_RGBA = 6,
     BLEND_SOURCE = 0,
     BLEND_OVER = 1,
@@ -27,6 +28,7 @@ struct png {
     const struct film *film;
     struct pieces pieces;
     uint32_t sequence;
+    size_t size, palette_piece;
 };
 
 struct band {
@@ -72,7 +74,7 @@ static struct bytes data_chunk(const struct band *band, uint32_t sequence, uint8
 }
 
 static size_t line_size(const struct film *film, struct rect area) {
-    return 1 + (size_t)area.width * (size_t)film->zoom * sizeof(pixel);
+    return 1 + (size_t)area.width * (size_t)film->zoom * (film->palette ? 1 : sizeof(pixel));
 }
 
 static struct bytes filter_band(struct scope *scratch, const struct band *band) {
@@ -80,7 +82,7 @@ static struct bytes filter_band(struct scope *scratch, const struct band *band) 
     const struct rect area = band->area;
     size_t line = line_size(film, area), size = line * (size_t)area.height * (size_t)film->zoom;
     uint8_t *lines = scope_reserve(scratch, 1, size), *at = lines;
-    pixel *row = scope_reserve(scratch, 1, line);
+    pixel *row = scope_reserve(scratch, (size_t)area.width * (size_t)film->zoom, sizeof *row);
     for (int y = area.y; y < area.y + area.height; y++) {
         if (band->before)
             film_changes(film, band->frame, band->before, area, y, row);
@@ -88,7 +90,10 @@ static struct bytes filter_band(struct scope *scratch, const struct band *band) 
             film_row(film, band->frame, area, y, row);
         film_zoom_row(film, row, area.width);
         at[0] = FILTER_NONE;
-        memcpy(at + 1, row, line - 1);
+        if (film->palette)
+            palette_narrow(row, line - 1, at + 1);
+        else
+            memcpy(at + 1, row, line - 1);
         at += line;
         for (int copy = 1; copy < film->zoom; copy++, at += line) {
             at[0] = FILTER_UP;
@@ -180,15 +185,19 @@ static void add_checksums(struct png *png, const struct bands *bands) {
     }
 }
 
-static void add(void *state, struct batch batch) {
+static size_t add(void *state, struct batch batch) {
     struct png *png = state;
     struct scope *scratch = scope_create_child(png->scope);
     struct bands bands = {0};
+    size_t first = png->pieces.count;
     for (int i = 0; i < batch.count; i++)
         plan_frame(scratch, png, &bands, batch.frames[i], batch.frames[i - 1]);
     parallel_for((int)bands.count, compress_band, bands.items);
     add_checksums(png, &bands);
     scope_destroy(scratch);
+    for (size_t i = first; i < png->pieces.count; i++)
+        png->size += png->pieces.items[i].size;
+    return png->size;
 }
 
 static void *begin(struct scope *scope, const struct film *film) {
@@ -196,10 +205,13 @@ static void *begin(struct scope *scope, const struct film *film) {
     struct png *png = NEW(scope, struct png, 1);
     *png = (struct png){.scope = scope, .film = film};
     vector_push(scope, &png->pieces, {signature, sizeof signature});
-    uint8_t header[13] = {[8] = 8, [9] = COLOR_RGBA};
+    uint8_t header[13] = {[8] = 8, [9] = film->palette ? COLOR_INDEXED : COLOR_RGBA};
     put32(put32(header, (uint32_t)(film->width * film->zoom)),
           (uint32_t)(film->height * film->zoom));
     add_chunk(png, "IHDR", header, header + sizeof header);
+    png->palette_piece = png->pieces.count;
+    for (int i = 0; film->palette && i < 2; i++)
+        keep_place(png, false);
     uint8_t control[8] = {0}; /* and plays for ever */
     put32(control, (uint32_t)film->frame_count);
     if (film->frame_count > 1)
@@ -207,11 +219,26 @@ static void *begin(struct scope *scope, const struct film *film) {
     return png;
 }
 
+static void write_palette(struct png *png, const struct palette *palette) {
+    uint8_t colors[3 * PALETTE_SIZE], alphas[PALETTE_SIZE];
+    size_t translucent = 0;
+    for (int i = 0; i < palette->count; i++) {
+        memcpy(colors + 3 * i, &palette->colors[i], 3);
+        alphas[i] = (uint8_t)alpha_of(palette->colors[i]);
+        translucent = alphas[i] < 255 ? (size_t)i + 1 : translucent;
+    }
+    png->pieces.items[png->palette_piece] =
+        chunk(png->scope, "PLTE", colors, 3 * (size_t)palette->count);
+    png->pieces.items[png->palette_piece + 1] = chunk(png->scope, "tRNS", alphas, translucent);
+}
+
 static struct pieces finish(void *state) {
     struct png *png = state;
+    if (png->film->palette)
+        write_palette(png, png->film->palette);
     const uint8_t nothing[1] = {0};
     add_chunk(png, "IEND", nothing, nothing);
     return png->pieces;
 }
 
-const struct encoder png_encoder = {"image/png", begin, add, finish};
+const struct encoder png_encoder = {"image/png", INDEXING_IF_LOSSLESS, begin, add, finish};

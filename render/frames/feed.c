@@ -62,21 +62,22 @@ static void upload_rows(const struct stage *stage, enum plane plane, int first, 
 }
 
 /* Most frames fall between two steps of the tiles' animations. */
-static bool tiles_have_moved(const struct stage *stage, int frame) {
+static bool tiles_have_moved(const struct stage *stage, int frame, int last) {
     const struct output *output = &stage->scene->output;
     vector_each (tile, &stage->animations)
-        if (frame == 0 || tile_cel(*tile, clock_at(output, frame)) !=
-                              tile_cel(*tile, clock_at(output, frame - 1)))
+        if (last < 0 ||
+            tile_cel(*tile, clock_at(output, frame)) != tile_cel(*tile, clock_at(output, last)))
             return true;
     return false;
 }
 
-void feed_moment(const struct stage *stage, const struct moment *moment) {
+void feed_moment(const struct stage *stage, const struct moment *moment, int last) {
     struct repaint job = {stage, moment};
     bool any = false;
     for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
-        any |= job.stale[plane] = stage->planes[plane] && stage->live_planes[plane].any &&
-                                  (plane != PLANE_ART || tiles_have_moved(stage, moment->frame));
+        any |= job.stale[plane] =
+            stage->planes[plane] && stage->live_planes[plane].any &&
+            (plane != PLANE_ART || tiles_have_moved(stage, moment->frame, last));
     /* A slab at a time, so that a huge plane is never in memory twice over. */
     const int slab = SLAB_PIXELS / (stage->window.width * BLOCK_SIZE) + 1,
               rows = stage->live.grid.height;

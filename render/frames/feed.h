@@ -11,5 +11,5 @@ void feed_planes(struct scope *scope, const struct stage *stage);
 void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot,
                 pixel *room);
 
-/* Paints and uploads the parts of the planes that change. Takes the frames in order. */
-void feed_moment(const struct stage *stage, const struct moment *moment);
+/* Paints and uploads the parts of the planes that change. `last` is the frame fed before, or -1. */
+void feed_moment(const struct stage *stage, const struct moment *moment, int last);

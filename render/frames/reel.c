@@ -14,6 +14,9 @@ enum {
 };
 
 struct reel {
+    struct scope *scope;
+    const struct film *film;
+    int fed; /* the frame that the planes were last painted for */
     const struct stage *stage;
     const struct shot *shot; /* of the first frame, and of all unless the camera pans */
     struct shading *shading; /* NULL when there is nothing to shade */
@@ -88,7 +91,8 @@ static void draw_frame(struct scope *scope, struct reel *reel, int slot) {
     pixel *water = reel->water + slot * reel->site_count;
     if (camera->pans)
         feed_sites(scope, stage, reel->shots[slot], water);
-    feed_moment(stage, moment);
+    feed_moment(stage, moment, reel->fed);
+    reel->fed = moment->frame;
     struct point panned = {(moment->view.x - camera->home.x) / camera->lens.density,
                            (moment->view.y - camera->home.y) / camera->lens.density};
     for (size_t body = 0; body < stage->scene->bodies.count; body++) {
@@ -99,10 +103,10 @@ static void draw_frame(struct scope *scope, struct reel *reel, int slot) {
 }
 
 /* What the frames need lives in `scope` until the batch has been composed. */
-static void draw_batch(struct scope *scope, struct reel *reel, int first, int count) {
+static void draw_batch(struct scope *scope, struct reel *reel, int first, int count, int step) {
     const struct stage *stage = reel->stage;
     for (int i = 0; i < count; i++) {
-        reel->moments[i] = moment_create(scope, stage, first + i);
+        reel->moments[i] = moment_create(scope, stage, (first + i) * step);
         reel->shots[i] =
             stage->camera.pans ? shot_create(scope, stage, reel->moments[i].view) : reel->shot;
         if (reel->shading)
@@ -125,49 +129,58 @@ static void compose_task(void *context, int index) {
                  index % band_count(reel));
 }
 
-static void run_batches(struct scope *scope, struct reel *reel, const struct film *film,
-                        const struct encoder *encoder, void *encoding) {
-    struct scope *moments = scope_create_child(scope);
-    draw_batch(moments, reel, 0, reel->batch_size);
-    for (int first = 0, count = reel->batch_size; count;) {
+static void compose_batch(struct reel *reel, int count) {
+    for (int i = 1; i <= count; i++)
+        if (!reel->frames[i])
+            reel->frames[i] = scope_reserve(reel->scope, reel->film->frame_size, sizeof(pixel));
+    parallel_for(count * band_count(reel), compose_task, reel);
+}
+
+bool reel_play(struct reel *reel, int step, bool (*take)(void *context, struct batch batch),
+               void *context) {
+    int total = divide_up(reel->film->frame_count, step), count = min_int(reel->batch_size, total);
+    struct scope *moments = scope_create_child(reel->scope);
+    draw_batch(moments, reel, 0, count, step);
+    bool wanted = true;
+    for (int first = 0; count;) {
         if (reel->shading)
             shading_finish(reel->shading);
-        for (int i = 1; i <= count; i++)
-            if (!reel->frames[i])
-                reel->frames[i] = scope_reserve(scope, film->frame_size, sizeof(pixel));
-        parallel_for(count * band_count(reel), compose_task, reel);
+        if (!wanted)
+            break;
+        compose_batch(reel, count);
         scope_destroy(moments);
-        moments = scope_create_child(scope);
+        moments = scope_create_child(reel->scope);
 
-        int next_count = min_int(reel->batch_size, film->frame_count - first - count);
-        draw_batch(moments, reel, first + count, next_count);
-        encoder->add(encoding,
-                     (struct batch){first, count, (const pixel *const *)reel->frames + 1});
-
-        pixel *last = reel->frames[count];
-        reel->frames[count] = reel->frames[0];
-        reel->frames[0] = last;
+        int next_count = min_int(reel->batch_size, total - first - count);
+        draw_batch(moments, reel, first + count, next_count, step);
+        pixel *before = reel->frames[0];
+        reel->frames[0] = first ? before : NULL;
+        wanted = take(context, (struct batch){first, count, reel->frames + 1});
+        reel->frames[0] = reel->frames[count];
+        reel->frames[count] = before;
         first += count;
         count = next_count;
     }
+    scope_destroy(moments);
+    return wanted;
 }
 
-struct pieces reel_run(struct scope *scope, struct renderer *renderer, const struct stage *stage,
-                       const struct encoder *encoder) {
-    struct scope *scratch = scope_create_child(scope);
+struct reel *reel_create(struct scope *scope, struct renderer *renderer,
+                         const struct stage *stage) {
     const struct output *output = &stage->scene->output;
-    struct reel reel = {.stage = stage,
-                        .shot =
-                            shot_create(scratch, stage, camera_view(&stage->camera, output, 0))};
-    const struct film *film = film_of(scratch, stage, reel.shot);
-    size_t fitting = (size_t)BATCH_PIXELS_A_CORE * core_count() / (film->frame_size + 1);
-    reel.batch_size = clamp_int((int)fitting, 1, min_int(film->frame_count, MOST_BATCH_FRAMES));
-    bool sees_water = stage->camera.pans ? stage_has_water(stage) : reel.shot->site_rows;
+    struct reel *reel = NEW(scope, struct reel, 1);
+    *reel = (struct reel){.scope = scope, .stage = stage, .fed = -1};
+    reel->shot = shot_create(scope, stage, camera_view(&stage->camera, output, 0));
+    reel->film = film_of(scope, stage, reel->shot);
+    size_t fitting = (size_t)BATCH_PIXELS_A_CORE * core_count() / (reel->film->frame_size + 1);
+    reel->batch_size =
+        clamp_int((int)fitting, 1, min_int(reel->film->frame_count, MOST_BATCH_FRAMES));
+    bool sees_water = stage->camera.pans ? stage_has_water(stage) : reel->shot->site_rows;
     if (sees_water && (output->show == SHOW_ALL || output->show == SHOW_WATER))
-        start_shading(scratch, renderer, &reel);
-    void *encoding = encoder->begin(scope, film);
-    run_batches(scratch, &reel, film, encoder, encoding);
-    struct pieces pieces = encoder->finish(encoding);
-    scope_destroy(scratch);
-    return pieces;
+        start_shading(scope, renderer, reel);
+    return reel;
+}
+
+const struct film *reel_film(const struct reel *reel) {
+    return reel->film;
 }

@@ -75,6 +75,16 @@ enum format {
     FORMAT_PNG,
 };
 
+/* Opaque, and each once. */
+struct colors {
+    pixel *items;
+    size_t count, capacity;
+};
+
+enum {
+    MOST_PALETTE_COLORS = 65536
+};
+
 struct output {
     enum format format;
     int frames; /* in the loop, even where a still is asked for */
@@ -87,6 +97,9 @@ struct output {
     struct point pan; /* in pixels a second */
     enum show show;
     bool small;
+    struct colors palette; /* none: any colour */
+    bool own_palette;      /* the map's */
+    size_t max_bytes;      /* 0: any size */
 };
 
 struct scene {
