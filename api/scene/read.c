@@ -84,6 +84,7 @@ static struct output read_output(const struct cursor *root, const struct map *ma
         .frames = (int)json_number_value(frames.value),
         .fps = cursor_number(&output, "fps"),
         .time = cursor_number(&output, "time"),
+        .tileable = cursor_flag(&output, "tileable"),
         .loop = cursor_flag(&output, "loop"),
         .scale = read_scale(&output, region),
         .smooth = cursor_flag(&output, "smooth"),

@@ -90,7 +90,7 @@ struct output {
     int frames; /* in the loop, even where a still is asked for */
     double fps;
     double time;
-    bool loop;
+    bool loop, tileable;
     double scale;
     bool smooth; /* shade every output pixel, even at a whole scale */
     struct rect region;
