@@ -76,10 +76,10 @@ static void start_shading(struct scope *scope, struct renderer *renderer, struct
                            ? rect_area(reel->shot->view) + (size_t)MOST_BODIES * SITE_COLUMNS
                            : (size_t)reel->shot->site_rows * SITE_COLUMNS;
     reel->water = scope_reserve(scope, reel->site_count * reel->batch_size, sizeof(pixel));
-    reel->shading =
-        shading_create(scope, renderer,
-                       &(struct shading_options){stage->scene, stage->water_colors, stage->window,
-                                                 stage->camera.lens.density, stage->fields});
+    reel->shading = shading_create(
+        scope, renderer,
+        &(struct shading_options){stage->scene, stage->water_colors, stage->window,
+                                  stage->camera.lens.density, stage->fields, stage->camera.home});
     feed_planes(scope, stage);
     feed_sites(scope, stage, reel->shot, reel->water);
 }

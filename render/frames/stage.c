@@ -84,6 +84,11 @@ struct stage *stage_prepare(struct scope *scope, const struct scene *scene) {
         fail_at(scope, ERROR_BAD_VALUE, (struct place){.pointer = "/output/show"},
                 "No water has a current to show. Set water.flow, or use the style \"river\".");
 
+    if (scene->output.tileable && stage->fields & FIELD_POOLS)
+        fail_at(scope, ERROR_BAD_VALUE, (struct place){.pointer = "/output/tileable"},
+                "Water that is seen from the side has a top and a bottom, so it cannot tile. Use "
+                "another style.");
+
     stage->window = choose_window(scope, stage, has_water);
     stage->map = layout_create(scope, &stamps, &stage->camera.lens, stage->window);
     if (has_water && (scene->sprites.count || stage->fields & FIELD_RIPPLES))

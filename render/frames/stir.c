@@ -160,6 +160,22 @@ static void add_sprite(struct stirring *stirring, const struct sprite *sprite) {
         add_rings(stirring, water, at, half);
 }
 
+/* What starts within the region goes out at one edge and comes in at the other. */
+static struct ripples wrap_round(struct scope *scope, const struct ripples *ripples,
+                                 struct rect region) {
+    struct ripples wrapped = {0};
+    vector_each (ripple, ripples)
+        rect_each (x, y, ((struct rect){-1, -1, 3, 3})) {
+            struct transform move = translation(x * region.width, y * region.height);
+            struct ripple copy = *ripple;
+            copy.from = transform_point(move, copy.from);
+            copy.to = transform_point(move, copy.to);
+            if (rect_holds(region, floor_int(ripple->from.x), floor_int(ripple->from.y)))
+                vector_push(scope, &wrapped, copy);
+        }
+    return wrapped;
+}
+
 struct ripples stir_water(struct scope *scope, const struct troupe *troupe, struct clock clock,
                           struct rect area, double *work) {
     struct stirring stirring = {.scope = scope, .troupe = troupe, .clock = clock, .work = work};
@@ -167,5 +183,7 @@ struct ripples stir_water(struct scope *scope, const struct troupe *troupe, stru
         add_rain(&stirring, &body->settings, area);
     vector_each (sprite, &troupe->scene->sprites)
         add_sprite(&stirring, sprite);
-    return stirring.ripples;
+    const struct output *output = &troupe->scene->output;
+    return output->tileable ? wrap_round(scope, &stirring.ripples, output->region)
+                            : stirring.ripples;
 }

@@ -124,6 +124,8 @@ const char *assemble_source(struct scope *scope, const struct settings *settings
                             enum shader_kind kind, int varyings) {
     struct assembly assembly = {.source = {.scope = scope}, .prepare = {.scope = scope}};
     text_add(&assembly.source, "#version 300 es\n");
+    if (settings->tileable)
+        text_add(&assembly.source, "#define TILEABLE\n");
     vector_each (setting, settings)
         text_add(&assembly.source, "#define WITH_%s\n", setting->effect->name);
     for (int i = 0; i < FIELD_COUNT; i++)

@@ -66,6 +66,7 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
     *shading = (struct shading){scope, *options, .passes = NEW(scope, struct pass, count)};
     for (size_t i = 0; i < count; i++) {
         struct settings settings = options->scene->bodies.items[i].settings;
+        settings.tileable = options->scene->output.tileable;
         settings.empty_fields = ~options->fields;
         struct pass *pass = &shading->passes[i];
         pass->program = programs_get(scope, renderer->programs, &settings);
@@ -120,6 +121,10 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     set_pair(program, "given_window_corner", window.x, window.y);
     set_pair(program, "given_window_last", window.width - 1, window.height - 1);
     set_pair(program, "given_map_size", scene->map->width, scene->map->height);
+    set_pair(program, "tile_corner", options->view.x / options->density,
+             options->view.y / options->density);
+    set_pair(program, "tile_size", options->view.width / options->density,
+             options->view.height / options->density);
     set_number(program, "given_page_columns", divide_up(window.width, PAGE_SIZE));
     set_number(program, "given_density", options->density);
     set_number(program, "given_loop_seconds", clock.period);

@@ -15,7 +15,8 @@ struct shading_options {
     const pixel *colors; /* each body's own */
     struct rect window;  /* the canvas pixels that the planes hold */
     double density;
-    unsigned fields; /* that have planes */
+    unsigned fields;  /* that have planes */
+    struct rect view; /* before any panning */
 };
 
 /* A body's rows of the site plane. */

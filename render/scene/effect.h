@@ -69,6 +69,7 @@ struct setting {
 struct settings {
     struct setting *items;
     size_t count, capacity;
+    bool tileable;
     unsigned empty_fields; /* known to hold nothing, so that the shader need not read them */
 };
 

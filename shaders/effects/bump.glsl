@@ -35,19 +35,26 @@ void bump_prepare() {
 }
 
 vec3 bump_sample(vec2 at, uint key) {
-    at *= bump_frequency;
+    Spot place = spot(at, bump_frequency);
     if (bump_image_given) {
-        vec2 normal = image_noise(bump_image, at, key).xy;
+        vec2 normal = image_noise(bump_image, place, key).xy;
         return vec3(0.0, -2.0 * normal);
     }
-    // The finer bumps are turned, which hides the grid that the noise is made on.
-    const mat2 TURN = mat2(0.8, 0.6, -0.6, 0.8);
-    vec3 coarse = sloped_noise(at, key + 40u), fine = sloped_noise(TURN * at * 2.1, key + 41u);
-    return coarse * 0.75 + vec3(fine.x * 0.35, fine.yz * TURN * 0.55);
+    // The finer bumps are turned, which hides the grid that the noise is made on. Not where
+    // that grid must repeat, though.
+    const mat2 TURN = mat2(2.0, 1.0, -1.0, 2.0);
+    vec3 coarse = sloped_noise(place, key + 40u);
+#ifdef TILEABLE
+    vec3 fine = sloped_noise(spot(at, bump_frequency * 2.2), key + 41u);
+    return coarse * 0.75 + fine * vec3(0.35, 0.55, 0.55);
+#else
+    vec3 fine = sloped_noise(Spot(TURN * place.at, place.squares), key + 41u);
+    return coarse * 0.75 + vec3(fine.x * 0.35, fine.yz * TURN * 0.25);
+#endif
 }
 
 void bump_raise(inout Water water) {
-    Drift copies = drift(bump_pace, stagger(water.plane * 2.3));
+    Drift copies = drift(bump_pace, stagger(water.plane * 2.0));
     vec2 velocity = water.flow + BUMP_BREEZE;
     vec3 sum = bump_sample(water.plane - velocity * copies.age.x, copies.key.x * 2u) * copies.weight.x +
                bump_sample(water.plane - velocity * copies.age.y, copies.key.y * 2u) * copies.weight.y;

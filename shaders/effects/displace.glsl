@@ -20,8 +20,8 @@ void displace_prepare() {
 }
 
 vec3 displace_sample(vec2 at, uint key) {
-    at *= vec2(1.0, 2.6) / displace_size;
-    return displace_image_given ? image_noise(displace_image, at, key) : simplex(at, key + 100u);
+    Spot place = spot(at, vec2(1.0, 2.6) / displace_size);
+    return displace_image_given ? image_noise(displace_image, place, key) : simplex(place, key + 100u);
 }
 
 void displace_raise(inout Water water) {

@@ -20,8 +20,8 @@ void distortion_prepare() {
 }
 
 vec2 distortion_sample(vec2 at, uint key) {
-    at /= distortion_size;
-    return distortion_image_given ? image_noise(distortion_image, at, key).xy : noise(at, key + 70u);
+    Spot place = spot(at, vec2(1.0 / distortion_size));
+    return distortion_image_given ? image_noise(distortion_image, place, key).xy : noise(place, key + 70u);
 }
 
 void distortion_warp(inout Water water) {

@@ -25,24 +25,25 @@ steady vec4 foam_pace;
 steady vec2 foam_wander; // of the gaps, which go round a circle
 
 void foam_prepare() {
-    foam_frequency = vec2(1.0, 1.45) / foam_size;
+    // Where the water must tile, the staggered rows come in pairs.
+    foam_frequency = tiled(vec2(1.0, 0.725) / foam_size, 1.0) * vec2(1.0, 2.0);
     foam_pace = pace(3.0);
     foam_wander = heading(360.0 * turn(16.0)) * 0.06 * min(loop_seconds, 16.0);
 }
 
 // About the distance to the edge of a Voronoi cell, in cells. The rows are staggered like bricks,
 // so the nearest three sites are among seven.
-float foam_net(vec2 at, uint key) {
-    float row = floor(at.y), slide = 0.5 * row;
-    vec2 corner = vec2(floor(at.x - slide), row), part = at - corner - vec2(slide + 0.5, 0.5);
-    const vec2 AROUND[7] = vec2[](vec2(0, 0), vec2(1, 0), vec2(-1, 0), vec2(0, 1), vec2(-1, 1),
-                                  vec2(0, -1), vec2(1, -1));
-    uint bits = lattice(corner, key + 80u);
+float foam_net(Spot place, uint key) {
+    float odd = mod(floor(place.at.y), 2.0);
+    place.at.x -= 0.5 * odd;
+    vec2 part = place.at - floor(place.at) - 0.5;
+    const vec2 AROUND[7] = vec2[](vec2(0, 0), vec2(1, 0), vec2(-1, 0), vec2(0.5, 1), vec2(-0.5, 1),
+                                  vec2(0.5, -1), vec2(-0.5, -1));
     vec3 nearest = vec3(8.0);
     for (int i = 0; i < 7; i++) {
-        uvec2 steps = uvec2(ivec2(AROUND[i]));
-        vec2 jitter = signed_pair(scramble(bits + steps.x * STEP_X + steps.y * STEP_Y));
-        vec2 off = AROUND[i] + vec2(0.5 * AROUND[i].y, 0.0) + jitter * (0.3 * TO_UNIT) - part;
+        Spot row = beside(place, vec2(odd * abs(AROUND[i].y), 0.0));
+        vec2 jitter = signed_pair(square_bits(row, ivec2(floor(AROUND[i])), key + 80u));
+        vec2 off = AROUND[i] + jitter * (0.3 * TO_UNIT) - part;
         float square = dot(off, off);
         nearest = min(nearest, vec3(square, max(nearest.xy, square)));
     }
@@ -52,8 +53,8 @@ float foam_net(vec2 at, uint key) {
 }
 
 float foam_pattern(vec2 at, uint key) {
-    at *= foam_frequency;
-    return foam_image_given ? -0.3 * image_noise(foam_image, at, key).x : foam_net(at, key);
+    Spot place = spot(at, foam_frequency);
+    return foam_image_given ? -0.3 * image_noise(foam_image, place, key).x : foam_net(place, key);
 }
 
 // Under a current the two copies' distances are blended, so the net reshapes rather than fades.
@@ -74,7 +75,7 @@ void foam_paint(inout Water water) {
     float dark = step(foam_distance(water, water.plane - foam_offset), width * 1.2);
     vec4 shadow = color_or(foam_dark_color, water.color * vec3(0.87));
     water.color = lay_on(water.color, shadow, dark);
-    float patchy = noise(water.plane * foam_frequency * 0.9 + foam_wander, 81u).x;
+    float patchy = noise(beside(spot(water.plane, foam_frequency * 0.9), foam_wander), 81u).x;
     float thinning = foam_gaps * (1.3 + 2.2 * patchy);
     float light = step(foam_distance(water, water.plane), width * (1.25 - 1.6 * max(thinning, 0.0)));
     water.color = lay_on(water.color, foam_color, light);

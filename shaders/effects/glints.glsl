@@ -13,8 +13,8 @@
 
 void glints_paint(inout Water water) {
     // Only some short dashes can glint, so that a crest sparkles rather than turning white.
-    float row = floor(water.plane.y / glints_size);
-    vec2 dash = random(vec2(water.plane.x / (glints_size * 6.0) + row * 0.37, row), 21u);
+    Spot place = spot(water.plane, vec2(1.0 / 6.0, 1.0) / glints_size);
+    vec2 dash = random(beside(place, vec2(0.5 * mod(floor(place.at.y), 2.0), 0.0)), 21u);
     float over = water.height + 0.2 * dash.y - mix(1.2, 0.1, glints_amount);
     float shine = 0.35 * step(0.0, over) + 0.65 * step(0.13, over);
     vec4 sun = color_or(glints_color, mix(lighten(water.base, 0.9), vec3(1.0), 0.55));

@@ -19,14 +19,14 @@
   }
 }*/
 
-// A layer is its frequency, and its velocity in wavelets a second.
+// A layer is its frequency, and its velocity in pixels a second.
 steady vec4 noise_coarse;
 steady vec4 noise_fine;
 steady vec4 noise_pace;
 
 vec4 noise_layer(float size, float angle) {
     vec2 frequency = vec2(1.0, noise_stretch) / size;
-    return vec4(frequency, heading(noise_direction + angle) * noise_speed * frequency);
+    return vec4(frequency, heading(noise_direction + angle) * noise_speed);
 }
 
 void noise_prepare() {
@@ -35,16 +35,18 @@ void noise_prepare() {
     noise_pace = pace(2.4);
 }
 
-vec2 noise_sample(vec2 at, uint key) {
-    return noise_image_given ? image_noise(noise_image, at, key).xy : noise(at, key);
+vec2 noise_sample(Spot place, uint key) {
+    return noise_image_given ? image_noise(noise_image, place, key).xy : noise(place, key);
 }
 
 vec2 noise_drifting(Water water, vec4 layer, float offset, uint key) {
     Drift copies = drift(noise_pace, stagger(water.plane) + offset);
-    vec2 at = water.plane * layer.xy, velocity = layer.zw + water.flow * layer.xy;
+    vec2 velocity = layer.zw + water.flow;
+    Spot first = spot(water.plane - velocity * copies.age.x, layer.xy);
+    Spot second = beside(spot(water.plane - velocity * copies.age.y, layer.xy), vec2(0.5));
     uvec2 keys = copies.key * 2u + key;
-    return noise_sample(at - velocity * copies.age.x, keys.x) * copies.weight.x +
-           noise_sample(at - velocity * copies.age.y + 0.5, keys.y) * copies.weight.y;
+    return noise_sample(first, keys.x) * copies.weight.x +
+           noise_sample(second, keys.y) * copies.weight.y;
 }
 
 void noise_raise(inout Water water) {

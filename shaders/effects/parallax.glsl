@@ -28,8 +28,8 @@ void parallax_prepare() {
 }
 
 float parallax_sample(vec2 at, uint key) {
-    at *= vec2(1.0, 4.5) / parallax_size;
-    return parallax_image_given ? image_noise(parallax_image, at, key).x : noise(at, key + 90u).x;
+    Spot place = spot(at, vec2(1.0, 4.5) / parallax_size);
+    return parallax_image_given ? image_noise(parallax_image, place, key).x : noise(place, key + 90u).x;
 }
 
 float parallax_nearness(Water water) {

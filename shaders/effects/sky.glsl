@@ -55,10 +55,10 @@ void sky_prepare() {
 
 float sky_cover(vec2 at) {
     vec2 fine = sky_frequency * 3.7;
-    return noise((at - sky_shifts.xy) * sky_frequency, 11u).x * sky_weights.x +
-           noise((at - sky_shifts.zw) * sky_frequency, 11u).x * sky_weights.y +
-           noise((at - sky_wisp_shifts.xy) * fine, uint(int(sky_wisps.z))).x * sky_wisps.x +
-           noise((at - sky_wisp_shifts.zw) * fine, uint(int(sky_wisps.w))).x * sky_wisps.y;
+    return noise(spot(at - sky_shifts.xy, sky_frequency), 11u).x * sky_weights.x +
+           noise(spot(at - sky_shifts.zw, sky_frequency), 11u).x * sky_weights.y +
+           noise(spot(at - sky_wisp_shifts.xy, fine), uint(int(sky_wisps.z))).x * sky_wisps.x +
+           noise(spot(at - sky_wisp_shifts.zw, fine), uint(int(sky_wisps.w))).x * sky_wisps.y;
 }
 
 void sky_paint(inout Water water) {

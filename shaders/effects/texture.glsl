@@ -31,11 +31,11 @@ void texture_prepare() {
 }
 
 vec4 texture_detail(vec2 at, uint key) {
-    return image_at(texture_image, at * 16.0 / texture_size + 99.0 * random(vec2(0.0), key)) - texture_mean;
+    return image_at(texture_image, at * 16.0 / texture_size + 99.0 * random(key)) - texture_mean;
 }
 
 void texture_paint(inout Water water) {
-    Drift copies = drift(texture_pace, stagger(water.plane * 1.7) + 0.25);
+    Drift copies = drift(texture_pace, stagger(water.plane * 2.0) + 0.25);
     vec2 velocity = water.flow + texture_velocity, at = water.plane + water.slope * 1.2;
     vec2 first = at - velocity * copies.age.x, second = at - velocity * copies.age.y;
     if (texture_image_given) {
@@ -44,8 +44,8 @@ void texture_paint(inout Water water) {
         water.color = lay_on(water.color, clamp(color, 0.0, 1.0), texture_strength);
         return;
     }
-    vec2 sum = noise(first * texture_frequency, copies.key.x + 50u) * copies.weight.x +
-               noise(second * texture_frequency + 0.5, copies.key.y + 50u) * copies.weight.y;
+    vec2 sum = noise(spot(first, texture_frequency), copies.key.x + 50u) * copies.weight.x +
+               noise(beside(spot(second, texture_frequency), vec2(0.5)), copies.key.y + 50u) * copies.weight.y;
     // One noise's contour is the line, and the other decides where it shows: more in fast water.
     float shown = clamp(sum.y * 1.8 + length(water.flow) * 0.016 - 0.05, 0.0, 1.0);
     float line = in_steps(clamp(shown * 1.3 - abs(sum.x) * 9.0, 0.0, 1.0), 2.0);

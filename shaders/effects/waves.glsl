@@ -18,7 +18,7 @@ steady vec4 waves_swell;
 
 void waves_prepare() {
     float fit = loop_seconds / cycles_of(waves_period) / waves_period;
-    waves_swell = vec4(heading(waves_direction) / (waves_length * fit), turn(waves_period),
+    waves_swell = vec4(tiled(heading(waves_direction) / (waves_length * fit), 0.0), turn(waves_period),
                        waves_height * min(fit, 1.0));
 }
 

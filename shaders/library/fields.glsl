@@ -17,6 +17,9 @@ vec4 unpack_color(uint bytes) {
 }
 
 ivec2 cell_at(Water water, vec2 offset) {
+#ifdef TILEABLE
+    offset -= tile_size * floor((water.position + offset - tile_corner) / tile_size);
+#endif
     return clamp(water.cell + ivec2(floor(offset * density + 0.5)), ivec2(0), ivec2(window_last));
 }
 
@@ -43,6 +46,10 @@ vec4 scenery_at(Water water, vec2 offset) {
 #ifdef FIELD_flow
 // The current, up to 1 each way.
 vec2 current_at(Water water) {
+#ifdef TILEABLE
+    // Only an even current repeats.
+    water.cell = ivec2((tile_corner + 0.5 * tile_size) * density - window_corner);
+#endif
     uint bytes = read_plane(flow_plane, water.cell);
     return vec2(ivec2(uvec2(bytes, bytes >> 8) & 255u) - 128) * (1.0 / 127.0);
 }

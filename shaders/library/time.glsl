@@ -54,7 +54,7 @@ Drift drift(vec4 pace, float offset) {
 
 // An offset for `drift` that changes slowly over the water, so that no swap is seen everywhere.
 float stagger(vec2 at) {
-    vec2 zigzag = abs(fract(at * vec2(1.0 / 331.0, 1.0 / 229.0)) - 0.5);
+    vec2 zigzag = abs(fract(at * tiled(vec2(1.0 / 263.0, 1.0 / 181.0), 1.0)) - 0.5);
     return zigzag.x + zigzag.y;
 }
 

@@ -35,6 +35,17 @@ steady float page_columns;
 steady float first_row;
 steady float water_alone;
 
+uniform vec2 tile_corner, tile_size; // of what is shown; read only where the water must tile
+
+// Cycles a pixel, adjusted where the water must tile so that at least `fewest` whole ones fit.
+vec2 tiled(vec2 frequency, float fewest) {
+#ifdef TILEABLE
+    return sign(frequency) * max(floor(abs(frequency) * tile_size + 0.5), fewest) / tile_size;
+#else
+    return frequency;
+#endif
+}
+
 // A user's image, repeating, with one of its pixels to each unit of `at`.
 vec4 image_at(sampler2D image, vec2 at) {
     vec2 size = vec2(textureSize(image, 0));
