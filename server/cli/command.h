@@ -15,10 +15,16 @@ struct command_option {
     size_t offset; /* of the target, in the command's settings */
 };
 
+struct command_example {
+    const char *line; /* as it is typed */
+    const char *meaning;
+};
+
 struct command {
     const char *name;
     const char *operands; /* as the help shows them; NULL if it takes none */
     const char *summary;
+    const struct command_example *examples; /* they end with one that has no `line` */
     bool hidden;
     const struct command_option *options;
     size_t option_count;
