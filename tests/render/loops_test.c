@@ -87,8 +87,10 @@ static const struct {
     {"river", "'flow': {'direction': [1, 0], 'speed': 60}, 'texture': {'velocity': [0, 0]}"},
     {"toon", "'flow': {'direction': [1, 0], 'speed': 60}, 'distortion': {'velocity': [0, 0]}, "
              "'waves': {'height': 0}"},
-    {"side", "'noise': {'speed': 60, 'direction': 0, 'spread': 0}, 'parallax': {'speed': 60}, "
-             "'texture': {'velocity': [60, 0]}, 'perspective': {'amount': 0}"},
+    /* Streaks along the motion would say little about its speed. */
+    {"side", "'noise': {'speed': 60, 'direction': 0, 'spread': 0, 'size': 8, 'stretch': 2}, "
+             "'parallax': {'speed': 60}, 'perspective': {'amount': 0}, "
+             "'texture': {'velocity': [60, 0], 'size': 12, 'stretch': 2}"},
     {"shimmer", "'displace': {'velocity': [60, 0]}, 'reflection': {'sheen': 0.5}"},
 };
 
