@@ -7,7 +7,6 @@
 
 enum {
     MOST_TRIES = 3,
-    MOST_POINTS = 64,
     ICY = 190,
     BLACKISH = 28
 };
@@ -139,8 +138,7 @@ static bool try_tiles(struct selection *selection, struct scope *scratch,
                                 .textured = is_textured(lead->sample->tile),
                                 .banked = banks.samples.count >= 2,
                                 .color = lead->color};
-    bool found = (evidence.animated || evidence.textured || evidence.banked) &&
-                 passes(scratch, selection, first, evidence);
+    bool found = passes(scratch, selection, first, evidence);
     selection->wettings.count = first;
     if (!found)
         return false;
@@ -183,8 +181,8 @@ static struct selectors try_picture(struct selection *selection, struct scope *s
     struct verdict verdict =
         patches_judge(scratch, selection->map, &stamps,
                       (struct evidence){.color = color, .textured = true, .lowest = true});
-    for (size_t i = 0; i < verdict.points.count && i < MOST_POINTS; i++) {
-        const double at[] = {verdict.points.items[i].x, verdict.points.items[i].y};
+    vector_each (point, &verdict.points) {
+        const double at[] = {point->x, point->y};
         struct selector selector = {
             .kind = SELECT_AT, .numbers = scope_copy(selection->scope, at, sizeof at), .count = 2};
         if (select_water(selection, &selector))

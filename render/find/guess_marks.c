@@ -1,8 +1,6 @@
 #include "render/find/guess.h"
 #include "render/find/words.h"
 
-#include <string.h>
-
 struct guessing {
     struct selection *selection;
     struct selectors kept;
@@ -48,31 +46,28 @@ static void try_name(struct guessing *guessing, struct selector selector, enum n
 }
 
 /* Where a property is 1 on some tiles, 0 on the others means no. */
-static const char *property_to_try(struct scope *scope, const struct marks *marks,
+static const char *property_to_try(struct scope *scope, const struct mark_set *known,
                                    const struct mark *mark) {
     const char *value = mark->value ? mark->value : "";
     if (name_says_water(value) == NAMING_WATER)
         return scope_format(scope, "%s=%s", mark->name, value);
     if (name_says_water(mark->name) != NAMING_WATER)
         return "";
-    vector_each (other, marks)
-        if (other->kind == MARK_PROPERTY && strcmp(other->name, mark->name) == 0 && other->value &&
-            strcmp(other->value, "1") == 0)
-            return scope_format(scope, "%s=1", mark->name);
+    if (mark_set_holds(known, (struct mark){MARK_PROPERTY, mark->name, "1"}))
+        return scope_format(scope, "%s=1", mark->name);
     return mark->name;
 }
 
-static void try_marks(struct guessing *guessing, const struct marks *marks, enum mark_kind kind) {
+static void try_marks(struct guessing *guessing, const struct inventory *inventory,
+                      enum mark_kind kind) {
     struct scope *scope = guessing->selection->scope;
-    struct names tried = {0};
-    vector_each (mark, marks) {
+    struct mark_set tried = {{.scope = guessing->wet.scope}};
+    vector_each (mark, &inventory->marks) {
         if (mark->kind != kind)
             continue;
-        const char *name = kind == MARK_PROPERTY ? property_to_try(scope, marks, mark) : mark->name;
-        size_t before = tried.count;
-        if (*name)
-            names_add(scope, &tried, name);
-        if (tried.count > before)
+        const char *name =
+            kind == MARK_PROPERTY ? property_to_try(scope, &inventory->known, mark) : mark->name;
+        if (*name && mark_set_add(&tried, (struct mark){kind, name}))
             try_name(guessing, (struct selector){.kind = SELECT_MARK, .mark = kind, .name = name},
                      kind == MARK_PROPERTY ? NAMING_WATER : name_says_water(name));
     }
@@ -86,7 +81,7 @@ struct selectors guess_by_marks(struct selection *selection, const struct invent
     for (size_t i = 0; i < COUNT(kinds); i++)
         /* Tilesets are named after a part of what they hold, so a sharper mark is enough. */
         if (kinds[i] != MARK_TILESET || !guessing.kept.count)
-            try_marks(&guessing, &inventory->marks, kinds[i]);
+            try_marks(&guessing, inventory, kinds[i]);
     vector_each (layer, &selection->map->layers)
         if (!layer->hidden && layer->items.count)
             try_name(&guessing, (struct selector){.kind = SELECT_LAYER, .name = layer->name},

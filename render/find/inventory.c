@@ -1,14 +1,11 @@
 #include "render/find/inventory.h"
 
+#include "render/base/random.h"
+
 #include <string.h>
 
-/* More names than any message shows, or than a map with its own names for water has. */
-enum {
-    MOST_NAMES = 1024
-};
-
 struct sample *census_find(const struct census *census, const struct tile *tile) {
-    const size_t *index = table_get(&census->indices, (uintptr_t)tile);
+    const size_t *index = table_get(&census->indices, (uintptr_t)tile->cels);
     return index ? &census->samples.items[*index] : NULL;
 }
 
@@ -16,7 +13,7 @@ struct sample *census_count(struct census *census, const struct tile *tile) {
     struct sample *sample = census_find(census, tile);
     if (!sample) {
         struct scope *scope = census->indices.scope;
-        table_set(&census->indices, (uintptr_t)tile,
+        table_set(&census->indices, (uintptr_t)tile->cels,
                   scope_copy(scope, &census->samples.count, sizeof(size_t)));
         vector_push(scope, &census->samples, {.tile = tile});
         sample = &census->samples.items[census->samples.count - 1];
@@ -29,44 +26,79 @@ static bool same_text(const char *a, const char *b) {
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-static void add_marks(struct scope *scope, struct marks *known, const struct marks *marks) {
-    vector_each (mark, marks) {
-        bool wanted = known->count < MOST_NAMES;
-        for (size_t i = 0; wanted && i < known->count; i++)
-            wanted = known->items[i].kind != mark->kind ||
-                     !same_text(known->items[i].name, mark->name) ||
-                     !same_text(known->items[i].value, mark->value);
-        if (wanted)
-            vector_push(scope, known, *mark);
+static uint32_t hash_text(uint32_t hash, const char *text) {
+    for (; text && *text; text++)
+        hash = random_mix(hash, (uint8_t)*text);
+    return hash;
+}
+
+/* The key that the mark has, or the free one that it would get. */
+static uint64_t key_of(const struct mark_set *set, struct mark mark) {
+    uint32_t name = hash_text(mark.kind, mark.name);
+    for (uint64_t key = (uint64_t)name << 32 | hash_text(~name, mark.value);; key++) {
+        const struct mark *held = table_get(&set->by_hash, key);
+        if (!held || (held->kind == mark.kind && same_text(held->name, mark.name) &&
+                      same_text(held->value, mark.value)))
+            return key;
     }
 }
 
-static void add_shapes(struct scope *scope, struct inventory *inventory,
+bool mark_set_holds(const struct mark_set *set, struct mark mark) {
+    return table_get(&set->by_hash, key_of(set, mark)) != NULL;
+}
+
+bool mark_set_add(struct mark_set *set, struct mark mark) {
+    uint64_t key = key_of(set, mark);
+    if (table_get(&set->by_hash, key))
+        return false;
+    table_set(&set->by_hash, key, scope_copy(set->by_hash.scope, &mark, sizeof mark));
+    return true;
+}
+
+static void add_marks(struct scope *scope, struct inventory *inventory, const struct marks *marks) {
+    vector_each (mark, marks)
+        if (mark_set_add(&inventory->known, *mark))
+            vector_push(scope, &inventory->marks, *mark);
+}
+
+static void add_shapes(struct scope *scope, struct inventory *inventory, struct mark_set *named,
                        const struct layer *layer) {
     vector_each (shape, &layer->shapes) {
-        add_marks(scope, &inventory->marks, &shape->marks);
-        if (layer->kind != LAYER_OBJECTS || inventory->objects.count >= MOST_NAMES)
+        add_marks(scope, inventory, &shape->marks);
+        if (layer->kind != LAYER_OBJECTS)
             continue;
-        names_add(scope, &inventory->objects, layer->name);
+        if (mark_set_add(named, (struct mark){MARK_NAME, layer->name}))
+            vector_push(scope, &inventory->objects, layer->name);
         vector_each (mark, &shape->marks)
-            if (mark->kind == MARK_NAME || mark->kind == MARK_CLASS)
-                names_add(scope, &inventory->objects, mark->name);
+            if ((mark->kind == MARK_NAME || mark->kind == MARK_CLASS) &&
+                mark_set_add(named, (struct mark){MARK_NAME, mark->name}))
+                vector_push(scope, &inventory->objects, mark->name);
     }
+}
+
+static void add_tiles(struct scope *scope, struct inventory *inventory, const struct map *map) {
+    struct census census = {.indices = {.scope = scope}};
+    struct table met = {.scope = scope};
+    vector_each (layer, &map->layers)
+        for (size_t i = 0; !layer->hidden && i < layer->items.count; i++) {
+            const struct tile *tile = layer->items.items[i].tile;
+            census_count(&census, tile)->tiled |= layer->kind == LAYER_TILES;
+            if (table_get(&met, (uintptr_t)tile))
+                continue;
+            table_set(&met, (uintptr_t)tile, inventory);
+            add_marks(scope, inventory, &tile->marks);
+        }
+    vector_each (sample, &census.samples)
+        vector_push(scope, &inventory->tiles, *sample);
 }
 
 struct inventory inventory_take(struct scope *scope, const struct map *map) {
-    struct inventory inventory = {0};
-    struct census census = {.indices = {.scope = scope}};
-    vector_each (layer, &map->layers) {
-        add_marks(scope, &inventory.marks, &layer->marks);
-        for (size_t i = 0; !layer->hidden && i < layer->items.count; i++)
-            census_count(&census, layer->items.items[i].tile)->tiled |= layer->kind == LAYER_TILES;
-    }
-    vector_each (sample, &census.samples) {
-        vector_push(scope, &inventory.tiles, *sample);
-        add_marks(scope, &inventory.marks, &sample->tile->marks);
-    }
+    struct inventory inventory = {.known = {{.scope = scope}}};
+    struct mark_set named = {{.scope = scope}};
     vector_each (layer, &map->layers)
-        add_shapes(scope, &inventory, layer);
+        add_marks(scope, &inventory, &layer->marks);
+    add_tiles(scope, &inventory, map);
+    vector_each (layer, &map->layers)
+        add_shapes(scope, &inventory, &named, layer);
     return inventory;
 }

@@ -5,15 +5,28 @@
 #include "render/base/text.h"
 #include "render/find/look.h"
 
+/* `{{scope}}` is empty. */
+struct mark_set {
+    struct table by_hash;
+};
+
+bool mark_set_holds(const struct mark_set *set, struct mark mark);
+/* Says whether the mark is new. */
+bool mark_set_add(struct mark_set *set, struct mark mark);
+
 struct inventory {
     VECTOR(struct sample) tiles; /* each once, from the layers that are drawn */
     struct marks marks;          /* each once, from those tiles, from layers and from outlines */
+    struct mark_set known;       /* the same marks */
     struct names objects;        /* the names, classes and layers of outlines */
 };
 
 struct inventory inventory_take(struct scope *scope, const struct map *map);
 
-/* Tiles with the number of times that each is met. `{.indices = {scope}}` is empty. */
+/*
+ * Tiles with the number of times that each is met. Those that share their cels count as one.
+ * `{.indices = {scope}}` is empty.
+ */
 struct census {
     struct table indices;
     VECTOR(struct sample) samples;

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_SAMPLES = 256,
+    PICTURE_SAMPLES = 256, /* along a plain image, unless they would lie too far apart */
+    WIDEST_STEP = 8,
     SMALLEST_PATCH = 12,
     PALE = 140,
     NOCTURNAL = 45,
@@ -35,11 +36,18 @@ struct surroundings {
     int top, bottom; /* its samples in the map's first and last rows */
 };
 
+/* Samples to a pixel. A pond is no larger for lying in a large map, so there are two to a tile. */
+static double density_for(const struct map *map) {
+    if (map->tile_height)
+        return fmin(2.0 / map->tile_height, 1);
+    return clamp((double)PICTURE_SAMPLES / max_int(map->width, map->height), 1.0 / WIDEST_STEP,
+                 0.5);
+}
+
 static struct chart chart_blue(struct scope *scope, const struct map *map,
                                const struct stamps *stamps, pixel color) {
     struct lens lens = map_lens(map);
-    double finest = map->tile_height ? 2.0 / map->tile_height : 0.5;
-    lens.density = fmin(finest, (double)MOST_SAMPLES / max_int(map->width, map->height));
+    lens.density = density_for(map);
     struct rect area = {0, 0, max_int((int)(map->width * lens.density), 1),
                         max_int((int)(map->height * lens.density), 1)};
     struct layout layout = layout_create(scope, stamps, &lens, area);
@@ -154,6 +162,11 @@ static bool is_water(const struct chart *chart, struct surroundings around,
     if (brightness(evidence.color) <= NOCTURNAL &&
         !(evidence.banked && evidence.textured && around.earth * 10 >= around.all * 9 &&
           around.grass * 4 > around.all))
+        return false;
+    /* A blockout's flat blue has only its place to go by: set into the ground, amid grass. */
+    bool bare = !evidence.animated && !evidence.textured && !evidence.banked && !evidence.named;
+    if (bare &&
+        (!evidence.lowest || around.top || around.bottom || around.grass * 10 < around.all * 9))
         return false;
     if (evidence.animated)
         return around.earth * 4 >= around.all || evidence.banked;

@@ -2,6 +2,8 @@
 #include "render/find/inventory.h"
 #include "render/find/select.h"
 
+#include <strings.h>
+
 /* The keys of `where` that take a name. */
 enum {
     LIST_LAYERS = MARK_NAME + 1,
@@ -24,26 +26,45 @@ static const char *const troubles[] = {
     [SELECT_POLYGON] = "The polygon covers none of the map",
 };
 
+static const char *trouble_of(const struct selector *selector, const struct map *map) {
+    bool outside = selector->kind == SELECT_AT &&
+                   !rect_holds((struct rect){0, 0, map->width, map->height},
+                               floor_int(selector->numbers[0]), floor_int(selector->numbers[1]));
+    return outside ? "That point is outside the map" : troubles[selector->kind];
+}
+
+static bool has_layer(const struct map *map, const struct selector *selector) {
+    vector_each (layer, &map->layers)
+        if (strcasecmp(layer->name, selector->name) == 0 || selector_finds(selector, &layer->marks))
+            return true;
+    return false;
+}
+
 void select_refuse(const struct selection *selection) {
     const struct selector *selector = selection->selector;
     const struct map *map = selection->map;
     struct scope *scope = selection->scope;
     struct inventory inventory = inventory_take(scope, map);
     struct names lists[LIST_COUNT] = {[MARK_NAME] = inventory.objects};
+    struct mark_set seen = {{.scope = scope}};
     vector_each (mark, &inventory.marks)
-        if (mark->kind != MARK_NAME)
-            names_add(scope, &lists[mark->kind], mark->name);
+        if (mark->kind != MARK_NAME && mark_set_add(&seen, (struct mark){mark->kind, mark->name}))
+            vector_push(scope, &lists[mark->kind], mark->name);
     vector_each (layer, &map->layers)
-        if (*layer->name && (layer->items.count || layer->shapes.count))
-            names_add(scope, &lists[LIST_LAYERS], layer->name);
+        if (*layer->name && (layer->items.count || layer->shapes.count) &&
+            mark_set_add(&seen, (struct mark){MARK_NAME, layer->name}))
+            vector_push(scope, &lists[LIST_LAYERS], layer->name);
 
     int own = selector->kind == SELECT_LAYER ? LIST_LAYERS : (int)selector->mark;
     struct text text = {.scope = scope};
     if (selector->name)
-        text_add(&text, "No water is drawn with the %s \"%.100s\".%s The map has", keys[own],
-                 selector->name, names_suggest(scope, &lists[own], selector->name));
+        text_add(&text, "%s %s \"%.100s\".%s The map has",
+                 selector->kind == SELECT_LAYER && !has_layer(map, selector)
+                     ? "There is no"
+                     : "No water is drawn with the",
+                 keys[own], selector->name, names_suggest(scope, &lists[own], selector->name));
     else
-        text_add(&text, "%s. The map is %dx%d pixels, and has", troubles[selector->kind],
+        text_add(&text, "%s. The map is %dx%d pixels, and has", trouble_of(selector, map),
                  map->width, map->height);
     int listed = 0;
     for (int i = 0; i < LIST_COUNT; i++) {

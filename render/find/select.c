@@ -70,15 +70,28 @@ struct masks masks_create(struct scope *scope, struct look look) {
     return (struct masks){look, {{.scope = scope}, {.scope = scope}, {.scope = scope}}};
 }
 
+/* Only a mask that is kept counts towards the limit for good. */
+static const struct tile *make_mask(struct selection *selection, const struct look *look,
+                                    const struct tile *tile, enum trust trust) {
+    double pixels = 0;
+    for (int i = 0; i < tile->cel_count; i++)
+        pixels += (double)rect_area(tile->cels[i].source);
+    selection_spend(selection, pixels);
+    const struct tile *mask = look_mask(selection->scope, look, tile, trust);
+    if (!mask || mask == tile)
+        selection->work -= pixels;
+    return mask;
+}
+
 void wet_item(struct selection *selection, struct masks *masks, size_t layer, size_t index,
               enum trust trust) {
     const struct item *item = &selection->map->layers.items[layer].items.items[index];
     struct table *table = &masks->tables[trust];
-    const struct tile **mask = table_get(table, (uintptr_t)item->tile);
+    const struct tile **mask = table_get(table, (uintptr_t)item->tile->cels);
     if (!mask) {
         mask = NEW(table->scope, const struct tile *, 1);
-        *mask = look_mask(selection->scope, &masks->look, item->tile, trust);
-        table_set(table, (uintptr_t)item->tile, mask);
+        *mask = make_mask(selection, &masks->look, item->tile, trust);
+        table_set(table, (uintptr_t)item->tile->cels, mask);
     }
     if (*mask)
         vector_push(

@@ -44,7 +44,7 @@ bool select_polygon(struct selection *selection);
 /* The mark that the selector names, or NULL. A property that is false does not count. */
 const struct mark *selector_finds(const struct selector *selector, const struct marks *marks);
 
-/* Works out each tile's mask once. */
+/* Works out the mask of each tile's art once, however many tiles share it. */
 struct masks {
     struct look look;
     struct table tables[TRUST_COUNT];

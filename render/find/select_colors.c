@@ -70,8 +70,10 @@ static struct pick pick_at(const struct selection *selection, int x, int y) {
 struct ponds {
     struct look look;
     uint8_t body;
+    size_t layer; /* that the look was taken from */
     struct flood unreached;
-    uint8_t *reach;
+    uint8_t *reach;     /* NULL if the look has no water */
+    struct ponds *next; /* of another look or body */
 };
 
 static struct ponds *chart_ponds(struct selection *selection, struct pick pick) {
@@ -80,25 +82,33 @@ static struct ponds *chart_ponds(struct selection *selection, struct pick pick) 
     const struct rect whole = {0, 0, map->width, map->height};
     selection_spend(selection, (double)rect_area(whole));
     struct masks masks = masks_create(scope, look_around(scope, pick.tile, pick.color));
+    struct ponds *ponds = NEW(scope, struct ponds, 1);
+    *ponds = (struct ponds){
+        .look = masks.look, .body = selection->body, .layer = pick.layer, .next = selection->ponds};
+    selection->ponds = ponds;
     size_t first = selection->wettings.count;
     wet_everything(selection, &masks, pick.layer);
     if (selection->wettings.count == first)
-        return NULL;
+        return ponds;
 
     struct wettings own = {selection->wettings.items + first, selection->wettings.count - first, 0};
     struct stamps stamps = drawing_stamps(scope, map, &own);
     stances_judge(scope, map, &stamps);
     struct lens lens = map_lens(map);
-    struct ponds *ponds = NEW(scope, struct ponds, 1);
-    *ponds = (struct ponds){
-        .look = masks.look,
-        .body = selection->body,
-        .unreached = {scope, drawing_chart(scope, &stamps, &lens, whole), map->width, map->height},
-        .reach = NEW(scope, uint8_t, rect_area(whole)),
-    };
+    ponds->unreached =
+        (struct flood){scope, drawing_chart(scope, &stamps, &lens, whole), map->width, map->height};
+    ponds->reach = NEW(scope, uint8_t, rect_area(whole));
     vector_each (wetting, &own)
         wetting->stamp.reach = ponds->reach;
     return ponds;
+}
+
+static struct ponds *ponds_like(struct selection *selection, struct pick pick) {
+    for (struct ponds *ponds = selection->ponds; ponds; ponds = ponds->next)
+        if (ponds->body == selection->body && table_get(&ponds->look.colors, pick.color) &&
+            (ponds->reach || ponds->layer == pick.layer))
+            return ponds;
+    return chart_ponds(selection, pick);
 }
 
 bool select_at(struct selection *selection) {
@@ -108,10 +118,8 @@ bool select_at(struct selection *selection) {
     struct pick pick = pick_at(selection, x, y);
     if (!pick.tile || !rect_holds((struct rect){0, 0, map->width, map->height}, x, y))
         return false;
-    struct ponds *ponds = selection->ponds;
-    if (!ponds || ponds->body != selection->body || !table_get(&ponds->look.colors, pick.color))
-        ponds = selection->ponds = chart_ponds(selection, pick);
-    if (!ponds)
+    struct ponds *ponds = ponds_like(selection, pick);
+    if (!ponds->reach)
         return false;
     if (*flood_cell(&ponds->unreached, x, y)) {
         flood_fill(&ponds->unreached, x, y, 0);

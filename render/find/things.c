@@ -54,13 +54,27 @@ static void measure(struct traits *traits, const struct cel *cel) {
     traits->busy = lightest - darkest > BUSY_RANGE;
 }
 
-static const struct traits *traits_of(struct table *known, const struct tile *tile) {
-    struct traits *traits = table_get(known, (uintptr_t)tile);
+/* Tiles that differ only in their names share their cels. */
+struct known {
+    struct table by_tile, by_cels;
+};
+
+static const struct traits *measures_of(struct table *known, const struct cel *cels) {
+    struct traits *traits = table_get(known, (uintptr_t)cels);
+    if (!traits) {
+        table_set(known, (uintptr_t)cels, traits = NEW(known->scope, struct traits, 1));
+        measure(traits, cels);
+    }
+    return traits;
+}
+
+static const struct traits *traits_of(struct known *known, const struct tile *tile) {
+    struct traits *traits = table_get(&known->by_tile, (uintptr_t)tile);
     if (traits)
         return traits;
-    traits = NEW(known->scope, struct traits, 1);
-    table_set(known, (uintptr_t)tile, traits);
-    measure(traits, tile->cels);
+    traits =
+        scope_copy(known->by_tile.scope, measures_of(&known->by_cels, tile->cels), sizeof *traits);
+    table_set(&known->by_tile, (uintptr_t)tile, traits);
     vector_each (mark, &tile->marks) {
         if (mark->kind != MARK_PROPERTY)
             take_hint(traits, mark->name, mark->kind != MARK_TILESET);
@@ -105,7 +119,7 @@ static void consider(struct scope *scope, struct things *things, const struct ma
 
 struct things things_gather(struct scope *scope, const struct map *map, struct stamps *stamps) {
     struct things things = {0};
-    struct table known = {.scope = scope};
+    struct known known = {{.scope = scope}, {.scope = scope}};
     struct traits layer = {0};
     const struct stamp *first = NULL, *last = NULL;
     for (struct stamp *stamp = stamps->items; stamp < stamps->items + stamps->count; stamp++) {

@@ -175,6 +175,63 @@ START_TEST(a_tree_shaded_with_the_waters_colour_is_dry) {
 }
 END_TEST
 
+START_TEST(a_point_selects_its_pond_on_every_orientation) {
+    struct sketch sketch = {{{"One", "......./.~~..../.~~..../.~~..../......./......./......."}},
+                            orientations[_i]};
+    sketch_add(&sketch);
+    const struct image *expected = sketch_water(&sketch);
+    struct rect pond = test_bounds_of(expected, PIXEL_WHITE);
+    sketch.layers[0].cells = "......./.~~..../.~~..../.~~..../......./.....~./.......";
+    sketch_add(&sketch);
+    assert_same_image(
+        sketch_mask("map.tmx", scope_format(test_scope(), "{'at': [%d, %d]}",
+                                            pond.x + pond.width / 2, pond.y + pond.height / 2)),
+        expected);
+}
+END_TEST
+
+/* An object lies on the slanted grid, and a scene's polygon on the picture. */
+START_TEST(outlines_select_on_an_isometric_map) {
+    sketch_add(&(struct sketch){{{"One", "..../..../..../...."}},
+                                "isometric",
+                                .objects = "<objectgroup><object name='liquid' x='16' y='16' "
+                                           "width='32' height='32'/></objectgroup>"});
+    const char *const wheres[] = {"{'objects': 'liquid'}",
+                                  "{'polygon': [[32,16], [48,32], [32,48], [16,32]]}"};
+    const struct image *mask = sketch_mask("map.tmx", wheres[_i]);
+    ck_assert_int_eq(mask->width, 64);
+    rect_each (x, y, image_rect(mask)) {
+        double distance = fabs(x - 31.5) + fabs(y - 31.5);
+        if (distance != 16)
+            ck_assert_uint_eq(*image_at(mask, x, y), distance < 16 ? PIXEL_WHITE : PIXEL_BLACK);
+    }
+}
+END_TEST
+
+START_TEST(flat_blue_is_water_only_amid_grass) {
+    sketch_add(
+        &(struct sketch){{{"Ground", "......../..~~..../.~~~~~../..~~~~~./....~.../........"}}});
+    struct image *tiles = test_image(2 * SKETCH_TILE, SKETCH_TILE, SKETCH_BLUE);
+    test_fill(tiles, (struct rect){0, 0, SKETCH_TILE, SKETCH_TILE},
+              _i ? BROWN : rgba(70, 160, 60, 255));
+    test_add_image("tiles.png", tiles);
+    if (_i)
+        assert_same_image(test_render_still("{'tilemap': 'map.tmx'}"), sketch_art());
+    else
+        assert_same_image(sketch_mask("map.tmx", NULL), sketch_water(&wet[0]));
+}
+END_TEST
+
+START_TEST(a_refusal_names_the_real_cause) {
+    sketch_add(&wet[0]);
+    const char *const cases[][2] = {{"{'at': [9000, 1]}", "outside the map"},
+                                    {"{'layer': 'x'}", "There is no layer \"x\""}};
+    assert_contains(
+        test_render_error("{'tilemap': 'map.tmx', 'water': {'where': %s}}", cases[_i][0]).detail,
+        cases[_i][1]);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("traps");
     tcase_add_loop_test(tests, selectors_are_exact_on_every_orientation, 0, COUNT(orientations));
@@ -186,6 +243,11 @@ Suite *test_suite(void) {
     tcase_add_test(tests, rectangles_over_empty_cells_are_filled);
     tcase_add_test(tests, the_shore_moves_with_animated_banks);
     tcase_add_test(tests, a_tree_shaded_with_the_waters_colour_is_dry);
+    tcase_add_loop_test(tests, a_point_selects_its_pond_on_every_orientation, 0,
+                        COUNT(orientations));
+    tcase_add_loop_test(tests, outlines_select_on_an_isometric_map, 0, 2);
+    tcase_add_loop_test(tests, flat_blue_is_water_only_amid_grass, 0, 2);
+    tcase_add_loop_test(tests, a_refusal_names_the_real_cause, 0, 2);
     Suite *suite = suite_create("traps");
     suite_add_tcase(suite, tests);
     return suite;
