@@ -51,9 +51,11 @@ static struct map *read_whole(struct scope *scope, struct bundle *bundle, const 
         return tiled_read(scope, bundle, file);
     struct place place = {.file = file->path};
     if (bytes_start_with(file->bytes, "{"))
-        json_read(scope, file); /* names the line, if the JSON is broken */
+        json_read(scope, file);                         /* names the line, if the JSON is broken */
     bundle_open(bundle, file->path, (struct place){0}); /* has better words for an LFS pointer */
-    fail_at(scope, ERROR_BAD_MAP, place, "\"%s\" is %s. Give a Tiled map (TMX) or a PNG image.",
+    fail_at(scope, ERROR_BAD_MAP, place,
+            "\"%s\" is %s. Give a Tiled map (XML or JSON), an LDtk project, or a PNG, JPEG, WebP, "
+            "GIF or Aseprite image.",
             file->path, file->bytes.size ? "neither a map nor an image" : "empty");
 }
 

@@ -23,7 +23,10 @@ struct level_choice {
     const char *name; /* an identifier or an iid; NULL to go by `index` */
     size_t index;
     struct place place;
-    /* If none is given, the first level that suits is taken, or else the first. May be NULL. */
+    /*
+     * If none is given, the first level that suits is taken, or else the first. A broken level
+     * fails the search only if none suits. May be NULL.
+     */
     bool (*suits)(struct scope *scope, const struct map *map, const void *context);
     const void *context;
 };

@@ -21,7 +21,6 @@ static const struct table *palette_of(const struct sheet *sheet) {
     if (palette)
         return palette;
     palette = scope_copy(scope, &(struct table){.scope = scope}, sizeof *palette);
-    table_set(&project->palettes, (uintptr_t)sheet->definition.at, palette);
     int position = 0; /* is the value in old versions */
     skim_each (json, skim_key(sheet->definition, "intGridValues")) {
         int value = floor_int(ldtk_number(json, "value", ++position));
@@ -33,6 +32,7 @@ static const struct table *palette_of(const struct sheet *sheet) {
             {MARK_INTGRID, skim_string(scope, skim_key(json, "identifier"), number), number});
         table_set(palette, (uint64_t)value, swatch);
     }
+    table_set(&project->palettes, (uintptr_t)sheet->definition.at, palette);
     return palette;
 }
 

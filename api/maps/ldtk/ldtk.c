@@ -120,6 +120,44 @@ static const struct entry *find_entry(struct scope *scope, const struct entries 
             names_suggest(scope, &names, choice->name), names_join(scope, &names));
 }
 
+struct trial {
+    struct scope *scope; /* owns the map */
+    struct project *project;
+    const struct entry *entry;
+    const struct level_choice *choice;
+    struct map *map;
+    bool suits;
+};
+
+static void try_level(struct scope *scope, void *context) {
+    (void)scope;
+    struct trial *trial = context;
+    trial->map = read_entry(trial->scope, trial->project, trial->entry);
+    trial->suits = trial->choice->suits(trial->scope, trial->map, trial->choice->context);
+}
+
+/* If none suits, a broken level may be the one that would have, so its error stands. */
+static struct map *read_suitable(struct project *project, const struct entries *entries,
+                                 const struct level_choice *choice) {
+    struct map *first = NULL;
+    struct error first_error, later_error;
+    bool broken = false;
+    vector_each (entry, entries) {
+        struct trial trial = {scope_create_child(project->scope), project, entry, choice};
+        broken |=
+            !scope_try(project->scope, try_level, &trial, broken ? &later_error : &first_error);
+        if (trial.suits)
+            return trial.map;
+        if (entry == entries->items)
+            first = trial.map;
+        else
+            scope_destroy(trial.scope);
+    }
+    if (broken)
+        fail_with(project->scope, &first_error);
+    return first;
+}
+
 static struct map *read_chosen(struct project *project, const struct entries *entries,
                                const struct level_choice *choice) {
     struct scope *scope = project->scope;
@@ -128,15 +166,8 @@ static struct map *read_chosen(struct project *project, const struct entries *en
                 "The project has no levels. Add one in LDtk.");
     if (choice->given)
         return read_entry(scope, project, find_entry(scope, entries, choice));
-    struct map *first = read_entry(scope, project, entries->items);
-    for (size_t i = 0; choice->suits && entries->count > 1 && i < entries->count; i++) {
-        struct scope *trial = scope_create_child(scope);
-        struct map *map = i ? read_entry(trial, project, &entries->items[i]) : first;
-        if (choice->suits(trial, map, choice->context))
-            return map;
-        scope_destroy(trial);
-    }
-    return first;
+    return choice->suits && entries->count > 1 ? read_suitable(project, entries, choice)
+                                               : read_entry(scope, project, entries->items);
 }
 
 struct search {

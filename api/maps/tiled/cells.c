@@ -1,10 +1,12 @@
 /* Tile layers: where each cell stands. */
 #include "api/maps/tiled/reader.h"
 
-/* Standing on (0, 0). */
+/* Standing on (0, 0). It has no tile if its set has none of that id. */
 static struct item cell_item(struct tiled_reader *reader, const struct member *member,
                              uint32_t gid) {
     const struct brush *brush = tilesets_find(&reader->tilesets, gid, member->node);
+    if (!brush)
+        return (struct item){0};
     struct point size = {brush->tile->width, brush->tile->height};
     if (brush->fits_grid)
         size = (struct point){reader->map->tile_width, reader->map->tile_height};
@@ -32,6 +34,8 @@ void cells_read(struct tiled_reader *reader, const struct member *member, struct
                 recent[slot].item = cell_item(reader, member, gid);
             }
             struct item item = recent[slot].item;
+            if (!item.tile)
+                continue;
             struct point corner = grid_corner(grid, run.column, run.row);
             item.to_map.x += corner.x + member->appearance.offset.x;
             item.to_map.y += corner.y + member->appearance.offset.y;

@@ -73,7 +73,7 @@ static struct marks object_marks(struct tiled_reader *reader, const struct node 
     return marks;
 }
 
-/* Items have no marks, so an object that has some gets a tile of its own. */
+/* Items have no marks, so an object that has some gets a tile of its own, with the same cels. */
 static const struct tile *marked_tile(struct tiled_reader *reader, const struct tile *tile,
                                       const struct node *node) {
     struct marks marks = object_marks(reader, node);
@@ -89,6 +89,8 @@ static void add_tile(struct tiled_reader *reader, const struct object *object, u
                      const struct appearance *appearance, struct layer *layer) {
     const struct node *node = &object->node;
     const struct brush *brush = tilesets_find(object->tilesets, gid, node);
+    if (!brush)
+        return;
     struct point size = {node_number(node, "width", 0), node_number(node, "height", 0)};
     size.x = size.x != 0 ? size.x : brush->tile->width;
     size.y = size.y != 0 ? size.y : brush->tile->height;

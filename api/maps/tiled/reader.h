@@ -130,7 +130,10 @@ void terrains_read(struct tiled_reader *reader, const struct node *tileset,
 /* The <tileset> children of `parent`. Their files are opened when a tile of theirs is first used.
  */
 struct tilesets tilesets_read(struct tiled_reader *reader, const struct node *parent);
-/* Fails at `user` if no tileset has that tile. */
+/*
+ * NULL for a tile that its set has lost, as when the image shrinks. Like Tiled, fails at `user` if
+ * the id lies before every set.
+ */
 const struct brush *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
                                   const struct node *user);
 

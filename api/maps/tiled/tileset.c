@@ -97,8 +97,8 @@ static void load(struct tileset *set) {
     terrains_read(reader, set->node, marks_of, set);
 }
 
-/* The tile's own picture, without animation or marks. */
-static struct tile *cut_tile(struct tileset *set, int id, const struct node *user) {
+/* The tile's own picture, without animation or marks. NULL if the set has no such tile. */
+static struct tile *cut_tile(struct tileset *set, int id) {
     struct tiled_reader *reader = set->reader;
     const struct slot *slot = slot_of(set, id);
     if (slot && set->sheet)
@@ -109,10 +109,7 @@ static struct tile *cut_tile(struct tileset *set, int id, const struct node *use
                           set->tile_width, set->tile_height});
     const struct node *source = slot ? image_of(slot->node) : NULL;
     if (!source)
-        fail_at(reader->scope, ERROR_BAD_MAP, user->place,
-                "This uses tile %d of the tileset \"%s\", which has no such tile. Check that the "
-                "tileset and its image are the ones that the map was drawn with.",
-                id, node_string(set->node, "name", ""));
+        return NULL;
     const struct image *image = image_read(reader, source);
     return tile_create(reader->scope, image,
                        (struct rect){tiled_length(slot->node, "x", 0, 0),
@@ -125,9 +122,10 @@ static void animate(struct tileset *set, struct tile *tile, const struct node *a
     VECTOR(struct cel) cels = {0};
     double seconds = 0;
     node_each(frame, animation, "frame") {
-        const struct tile *still = cut_tile(set, tiled_length(frame, "tileid", -1, 0), frame);
+        const struct tile *still = cut_tile(set, tiled_length(frame, "tileid", -1, 0));
         struct cel cel =
-            cel_fit(set->reader, still->cels[0], tile, set->placing.keeps_aspect, frame);
+            still ? cel_fit(set->reader, still->cels[0], tile, set->placing.keeps_aspect, frame)
+                  : (struct cel){.image = tile->cels->image};
         cel.seconds = (double)node_integer(frame, "duration", 0, 0, INT32_MAX) / 1000;
         seconds += cel.seconds;
         vector_push(set->reader->scope, &cels, cel);
@@ -140,7 +138,9 @@ static void animate(struct tileset *set, struct tile *tile, const struct node *a
 
 static const struct brush *make_brush(struct tileset *set, int id, const struct node *user) {
     struct tiled_reader *reader = set->reader;
-    struct tile *tile = cut_tile(set, id, user);
+    struct tile *tile = cut_tile(set, id);
+    if (!tile)
+        return NULL;
     struct slot *slot = set->slots[id];
     tile->id = set->first_id >= 0 ? set->first_id + id : -1;
     tile->marks = slot->marks;

@@ -254,6 +254,35 @@ START_TEST(layers_of_every_form_can_be_hidden) {
 }
 END_TEST
 
+START_TEST(a_broken_level_matters_only_if_none_suits) {
+    add_project(PROJECT("",
+                        "'levels':[" APART("Lost") "," NAMED("Cut", LAYERS(CELLS("", "2"))) "," //
+                        NAMED("Wet", LAYERS(CELLS("", "2,2,7,7"))) "]"));
+    ck_assert_str_eq(read_map("'p.ldtk'", "true")->level, "Wet");
+    assert_contains(
+        test_render_error("{'tilemap':'p.ldtk','water':{'where':{'class':'Deep'}}}").detail,
+        "Lost.ldtkl");
+}
+END_TEST
+
+START_TEST(intgrid_water_may_share_a_layer_with_walls) {
+    add_project(ONE(
+        LAYERS(LAYER("Cells", "'layerDefUid':10,'intGridCsv':[2,2,2,7],'__tilesetDefUid':1,"
+                              "'autoLayerTiles':[{'px':[0,0],'src':[0,0]},{'px':[4,0],'src':[0,0]},"
+                              "{'px':[0,4],'src':[0,0]},{'px':[4,4],'src':[4,0]}]"))));
+    struct image *atlas = test_image(16, 16, rgba(50, 110, 200, 255)); /* the walls are blue too */
+    test_fill(atlas, (struct rect){4, 0, 4, 1}, RED);
+    test_add_image("art/t.png", atlas);
+    struct image *expected = test_image(8, 8, PIXEL_BLACK);
+    test_fill(expected, (struct rect){4, 5, 4, 3}, PIXEL_WHITE);
+    const char *const waters[] = {"{'where':{'intgrid':'water'}}", "{'where':{'intgrid':7}}",
+                                  "true"};
+    assert_same_image(
+        test_render_still("{'tilemap':'p.ldtk','water':%s,'output':{'show':'mask'}}", waters[_i]),
+        expected);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("ldtk");
     tcase_add_loop_test(tests, a_level_looks_as_in_the_editor, 0, COUNT(pixels));
@@ -263,6 +292,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, without_water_the_first_level_is_taken);
     tcase_add_loop_test(tests, faults_are_explained, 0, COUNT(faults));
     tcase_add_loop_test(tests, layers_of_every_form_can_be_hidden, 0, 3);
+    tcase_add_test(tests, a_broken_level_matters_only_if_none_suits);
+    tcase_add_loop_test(tests, intgrid_water_may_share_a_layer_with_walls, 0, 3);
     Suite *suite = suite_create("ldtk");
     suite_add_tcase(suite, tests);
     return suite;

@@ -271,7 +271,6 @@ static const struct {
     {MAP("", LAYER("", "0,0,0,0,0")), ERROR_BAD_MAP, "2 x 2"},
     {MAP("", LAYER("", "0,0,0,4294967296")), ERROR_BAD_MAP, "damaged"},
     {MAP("", LAYER("", "1,0,0,0")), ERROR_BAD_MAP, "no tileset"},
-    {MAP("", TILES("") LAYER("", "17,0,0,0")), ERROR_BAD_MAP, "no such tile"},
     {MAP("", SET("tilewidth='0'", "") LAYER("", "1,0,0,0")), ERROR_BAD_MAP, "tilewidth"},
     {MAP("", LAYER("opacity='half'", "")), ERROR_BAD_MAP, "a number"},
     {MAP("backgroundcolor='blue'", ""), ERROR_BAD_MAP, "colour"},

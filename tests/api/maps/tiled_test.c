@@ -248,9 +248,9 @@ START_TEST(what_is_not_shown_need_not_be_there) {
 END_TEST
 
 START_TEST(an_error_in_json_has_the_line) {
-    add(JSON_MAP(SHEET, "{'type':'tilelayer','data':[\n1\n]},\n{'type':'tilelayer','data':[99]}"));
+    add(JSON_MAP(SHEET, "{'type':'tilelayer','data':[\n1\n]},\n{'type':'tilelayer','data':[1,1]}"));
     struct error error = test_render_error(DRY);
-    assert_contains(error.detail, "no such tile");
+    ck_assert_int_eq(error.code, ERROR_BAD_MAP);
     ck_assert_int_eq(error.line, 4);
 }
 END_TEST
@@ -291,6 +291,26 @@ START_TEST(shade_darkens_water_without_hiding_it) {
 }
 END_TEST
 
+START_TEST(a_tile_that_its_set_has_lost_is_empty) {
+    assert_same_image(draw(MAP("", LAYER("", "1,99,99,2") OBJECT("gid='77' y='4'", ""))),
+                      draw(MAP("", LAYER("", "1,0,0,2"))));
+}
+END_TEST
+
+START_TEST(a_frame_that_its_set_has_lost_is_empty) {
+    const struct image *shown = draw(JSON_MAP(SHEET, CELL));
+    add(JSON_MAP(SHEET ",'tiles':[{'id':0,'animation':[{'tileid':99,'duration':500},{'tileid':0,'"
+                       "duration':500}]}]",
+                 CELL));
+    struct frames frames = test_render(
+        "{'tilemap':'m.tmx','water':{'where':{'tiles':[1]}},'output':{'frames':2,'fps':2}}");
+    ck_assert_int_eq(frames.count, 2);
+    frames = test_render("{'tilemap':'m.tmx','water':false,'output':{'frames':2,'fps':2}}");
+    assert_same_image(&frames.images[0], test_image(8, 4, 0));
+    assert_same_image(&frames.images[1], shown);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("tiled");
     tcase_add_loop_test(tests, art_stands_where_tiled_puts_it, 0, COUNT(placements));
@@ -303,6 +323,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, an_error_in_json_has_the_line);
     tcase_add_loop_test(tests, each_blend_mode_follows_its_formula, 0, COUNT(modes));
     tcase_add_test(tests, shade_darkens_water_without_hiding_it);
+    tcase_add_test(tests, a_tile_that_its_set_has_lost_is_empty);
+    tcase_add_test(tests, a_frame_that_its_set_has_lost_is_empty);
     Suite *suite = suite_create("tiled");
     suite_add_tcase(suite, tests);
     return suite;
