@@ -1,6 +1,7 @@
 #include "api/files/archive.h"
 
 #include "api/files/bytes.h"
+#include "api/files/index.h"
 #include "render/base/limits.h"
 
 #include <archive.h>
@@ -67,12 +68,14 @@ static noreturn void fail_damaged(const struct unpacker *unpacker) {
                   : "an entry cannot be read");
 }
 
-/* NULL after the last entry. */
-static struct archive_entry *next_entry(const struct unpacker *unpacker, const char **name) {
+/* NULL after the last entry. `link` is what a hard link names, or NULL. */
+static struct archive_entry *next_entry(const struct unpacker *unpacker, const char **name,
+                                        const char **link) {
     struct archive_entry *entry = NULL;
     locale_t before = uselocale(unpacker->utf8);
     int status = archive_read_next_header(unpacker->archive, &entry);
     *name = status == ARCHIVE_OK || status == ARCHIVE_WARN ? archive_entry_pathname(entry) : NULL;
+    *link = *name ? archive_entry_hardlink(entry) : NULL;
     uselocale(before);
     if (status == ARCHIVE_EOF)
         return NULL;
@@ -133,15 +136,23 @@ static struct unpacker *open_archive(struct scope *scope, struct scope *scratch,
 void unpack_archive(struct scope *scope, const struct file *file, struct unpacked *unpacked) {
     struct scope *scratch = scope_create_child(scope);
     const struct unpacker *unpacker = open_archive(scope, scratch, file);
-    const char *name = NULL;
-    for (struct archive_entry *entry; (entry = next_entry(unpacker, &name));) {
-        unpacked->size += (double)(uint64_t)archive_entry_size(entry) + (double)strlen(name);
+    struct index *earlier = index_create(scratch);
+    const char *name = NULL, *link = NULL;
+    for (struct archive_entry *entry; (entry = next_entry(unpacker, &name, &link));) {
+        uint64_t size = (uint64_t)archive_entry_size(entry);
+        const struct bytes *shared =
+            link && !size ? index_get(earlier, path_of(scope, link)) : NULL;
+        /* A link costs no memory, but is read as often as a copy would be. */
+        unpacked->size += (double)(shared ? shared->size : size) + (double)strlen(name);
         limit_check(scope, LIMIT_FILES, ++unpacked->entries, unpacker->place);
         limit_check(scope, LIMIT_UNPACKED, unpacked->size, unpacker->place);
         const char *path = path_of(scope, name);
-        if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry) &&
-            !is_litter(path))
-            vector_push(scope, &unpacked->files, {path, read_content(unpacker, entry)});
+        bool has_content = link ? shared || size : archive_entry_filetype(entry) == AE_IFREG;
+        if (!has_content || is_litter(path))
+            continue;
+        struct bytes content = shared ? *shared : read_content(unpacker, entry);
+        index_set(earlier, path, scope_copy(scratch, &content, sizeof content));
+        vector_push(scope, &unpacked->files, {path, content});
     }
     scope_destroy(scratch);
 }

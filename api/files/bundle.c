@@ -139,6 +139,20 @@ static bool is_from_another_disk(struct scope *scope, const char *written, const
             !disk_is_folder(scope_format(scope, "%.*s.", (int)(path_name(path) - path), path)));
 }
 
+/* Files of the same name close by, or else those where it should be, but never the asker. */
+static struct names near_misses(struct scope *scope, const char *path, struct place asker) {
+    struct names found = asker.file ? match_nearby(scope, path, asker.file) : (struct names){0};
+    if (!found.count)
+        found = disk_neighbours(scope, path);
+    if (!found.count && asker.file)
+        found = disk_neighbours(scope, asker.file);
+    struct names others = {0};
+    vector_each (name, &found)
+        if (!asker.file || strcmp(*name, asker.file) != 0)
+            vector_push(scope, &others, *name);
+    return others;
+}
+
 static struct entry *find_on_disk(struct bundle *bundle, const char *written, const char *path,
                                   struct place asker) {
     struct scope *scope = bundle->scope;
@@ -155,9 +169,7 @@ static struct entry *find_on_disk(struct bundle *bundle, const char *written, co
         return known;
     if (match && !disk_read(scope, match, asker, &bytes))
         return add_entry(bundle, match, bytes);
-    struct names neighbours = disk_neighbours(scope, path);
-    if (!neighbours.count && asker.file)
-        neighbours = disk_neighbours(scope, asker.file);
+    struct names neighbours = near_misses(scope, path, asker);
     fail_at(scope, ERROR_MISSING_FILE, asker,
             "%s cannot be read: %s.%s Put the file there, or correct the path.",
             describe_wish(scope, path, asker), cause, suggest(scope, &neighbours, path));
@@ -169,11 +181,12 @@ static noreturn void fail_not_uploaded(struct bundle *bundle, const char *path,
     struct names paths = {0};
     vector_each (entry, &bundle->entries)
         vector_push(scope, &paths, (*entry)->file.path);
-    fail_at(scope, ERROR_MISSING_FILE, asker,
-            "%s is not in the request.%s Upload it, as in curl -F 'file=@%s', or put it in the "
-            "scene's \"files\". Files in the request: %s.",
-            describe_wish(scope, path, asker), suggest(scope, &paths, path), path_name(path),
-            names_join(scope, &paths));
+    fail_at(
+        scope, ERROR_MISSING_FILE, asker,
+        "%s is not in the request.%s Correct the path, or add the file: to the archive, to the "
+        "scene's \"files\", or to an upload, as in curl -F 'file=@%s'. Files in the request: %s.",
+        describe_wish(scope, path, asker), suggest(scope, &paths, path), path_name(path),
+        names_join(scope, &paths));
 }
 
 /* Browsers and curl send a file's name without its folders, so two paths may end in one upload. */
@@ -189,7 +202,9 @@ static void claim(struct scope *scope, struct entry *entry, const char *path, st
 
 static struct entry *find_in_upload(struct bundle *bundle, const char *path, struct place asker) {
     struct scope *scope = bundle->scope;
-    bool leads_elsewhere = path_is_absolute(path) || strncmp(path, "../", 3) == 0;
+    /* A name that the user typed has no folder to be relative to. */
+    bool bare = !asker.file && !strchr(path, '/');
+    bool leads_elsewhere = bare || path_is_absolute(path) || strncmp(path, "../", 3) == 0;
     const char *match = only_match(
         scope, match_best(scope, namesakes(bundle, path), path, leads_elsewhere), path, asker);
     if (!match)

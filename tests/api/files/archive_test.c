@@ -10,7 +10,7 @@
 
 struct member {
     const char *path, *text; /* a link's text is its target */
-    mode_t type;             /* 0 for a plain file */
+    mode_t type;             /* 0 for a plain file, AE_IFREG for a hard link */
 };
 
 static const struct wrapping {
@@ -45,6 +45,7 @@ static struct bytes pack(int wrapping, const struct member *members) {
         archive_entry_set_pathname(entry, member->path);
         archive_entry_set_mode(entry, (member->type ? member->type : AE_IFREG) | 0644);
         archive_entry_set_symlink(entry, member->type == AE_IFLNK ? member->text : NULL);
+        archive_entry_set_hardlink(entry, member->type == AE_IFREG ? member->text : NULL);
         archive_entry_set_size(entry, (la_int64_t)length);
         ck_assert_int_eq(archive_write_header(writer, entry), ARCHIVE_OK);
         if (length)
@@ -132,6 +133,25 @@ START_TEST(another_kind_is_named) {
 }
 END_TEST
 
+START_TEST(a_hard_link_has_the_bytes_of_the_entry_that_it_names) {
+    const struct bundle *files =
+        upload(PACK(_i, {"./a.txt", "first"}, {"./b.txt", "second"},
+                    {"./c.txt", "./a.txt", AE_IFREG}, {"./d.txt", "gone.txt", AE_IFREG},
+                    {"./e.txt", "c.txt", AE_IFREG}))
+            .files;
+    ck_assert_uint_eq(bundle_count(files), 4);
+    ck_assert_str_eq(bundle_file(files, 2)->path, "c.txt");
+    ck_assert(test_same_bytes(bundle_file(files, 2)->bytes, bytes_of("first")));
+    ck_assert(test_same_bytes(bundle_file(files, 3)->bytes, bytes_of("first")));
+}
+END_TEST
+
+START_TEST(a_bare_name_finds_its_file_in_any_folder) {
+    struct bundle *files = upload(PACK(ZIP, {"maps/a.tmx", "<map/>"}, {"art/b.txt", "x"})).files;
+    ck_assert_str_eq(bundle_open(files, "a.tmx", (struct place){0})->path, "maps/a.tmx");
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("archive");
     tcase_add_loop_test(tests, random_files_come_back, 0, COUNT(wrappings));
@@ -141,6 +161,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_cut_or_a_changed_zip_is_refused);
     tcase_add_test(tests, limits_hold_over_all_archives);
     tcase_add_test(tests, another_kind_is_named);
+    tcase_add_loop_test(tests, a_hard_link_has_the_bytes_of_the_entry_that_it_names, TAR,
+                        COUNT(wrappings));
+    tcase_add_test(tests, a_bare_name_finds_its_file_in_any_folder);
     Suite *suite = suite_create("archive");
     suite_add_tcase(suite, tests);
     return suite;

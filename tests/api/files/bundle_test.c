@@ -154,6 +154,19 @@ START_TEST(an_image_is_decoded_once) {
 }
 END_TEST
 
+static void open_moved(struct scope *scope, void *holder) {
+    bundle_open(bundle_create_on_disk(scope), "beach.png", (struct place){holder});
+}
+
+START_TEST(a_moved_file_is_the_near_miss_and_its_asker_is_not) {
+    const char *folder = test_folder();
+    void *holder = (void *)test_write_text(folder, "beach.tsx", "");
+    ck_assert_ptr_null(strstr(test_failure(open_moved, holder).detail, "Did you mean"));
+    test_write_text(folder, "Art/BEACH.PNG", "");
+    assert_contains(test_failure(open_moved, holder).detail, "Art/BEACH.PNG");
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("bundle");
     tcase_add_loop_test(tests, paths_resolve_against_their_holder, 0, COUNT(paths));
@@ -165,6 +178,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, an_lfs_pointer_is_named);
     tcase_add_test(tests, a_path_holds_one_content);
     tcase_add_test(tests, an_image_is_decoded_once);
+    tcase_add_test(tests, a_moved_file_is_the_near_miss_and_its_asker_is_not);
     Suite *suite = suite_create("bundle");
     suite_add_tcase(suite, tests);
     return suite;
