@@ -2,9 +2,12 @@
 
 #include "api/files/bytes.h"
 #include "api/inspect.h"
+#include "api/output/formats.h"
 #include "api/scene/read.h"
 #include "api/trial.h"
+#include "render/encode/gif.h"
 #include "render/encode/png.h"
+#include "render/encode/webp.h"
 #include "render/output/produce.h"
 
 #include <malloc.h>
@@ -19,8 +22,9 @@ struct engine {
 };
 
 static const struct encoder *const encoders[] = {
-    [FORMAT_APNG] = &png_encoder,
-    [FORMAT_PNG] = &png_encoder,
+    [FORMAT_APNG] = &png_encoder,    [FORMAT_PNG] = &png_encoder,
+    [FORMAT_GIF] = &gif_encoder,     [FORMAT_WEBP] = &webp_encoder,
+    [FORMAT_SHEET] = &sheet_encoder, [FORMAT_FRAMES] = &frames_encoder,
 };
 
 struct engine *engine_create(struct scope *scope, const struct engine_options *options) {

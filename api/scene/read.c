@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    LONGEST_NAME = 200
+};
+
 json_t *scene_gather(struct scope *scope, const struct request *request) {
     json_t *json =
         request->scene ? json_read(scope, request->scene) : json_owned(scope, json_object());
@@ -72,6 +76,20 @@ static double read_scale(const struct cursor *output, struct rect region) {
     return fmin(scale, fitting >= 1 && scale == floor(scale) ? floor(fitting) : fitting);
 }
 
+static const char *read_name(const struct cursor *output) {
+    struct cursor key = cursor_key(output, "name");
+    const char *name = json_string_value(key.value);
+    bool plain = name[strspn(name, ".")] && strlen(name) <= LONGEST_NAME;
+    for (const char *at = name; *at; at++)
+        plain = plain && (uint8_t)*at >= ' ' && !strchr("/\\:\x7f", *at);
+    if (!plain)
+        fail_at(key.document->scope, ERROR_BAD_VALUE, cursor_place(&key),
+                "output.name is a plain file name, such as \"lake\": at most %d bytes, with no "
+                "slash, backslash, colon or control character.",
+                LONGEST_NAME);
+    return name;
+}
+
 static struct output read_output(const struct cursor *root, const struct map *map) {
     struct cursor output = cursor_key(root, "output"), frames = cursor_key(&output, "frames");
     limit_check(root->document->scope, LIMIT_FRAMES, json_number_value(frames.value),
@@ -81,6 +99,7 @@ static struct output read_output(const struct cursor *root, const struct map *ma
     bool own_palette = palette.given && strcmp(json_string_value(palette.value), "map") == 0;
     return (struct output){
         .format = cursor_choice(&output, "format"),
+        .name = read_name(&output),
         .frames = (int)json_number_value(frames.value),
         .fps = cursor_number(&output, "fps"),
         .time = cursor_number(&output, "time"),

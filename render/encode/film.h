@@ -17,6 +17,7 @@ struct film {
     int frame_count;
     double fps;
     bool small;
+    const char *name; /* for the files of a format that has several */
     /* Not NULL: all pixels are indexed. It grows as frames come, so write it out last. */
     const struct palette *palette;
 
@@ -41,6 +42,8 @@ struct pieces {
     size_t count, capacity;
 };
 
+size_t pieces_size(struct pieces pieces);
+
 enum indexing {
     INDEXING_NEVER,
     INDEXING_IF_LOSSLESS,
@@ -54,6 +57,8 @@ struct encoder {
     void *(*begin)(struct scope *scope, const struct film *film);
     size_t (*add)(void *state, struct batch batch); /* returns the bytes so far, if it knows them */
     struct pieces (*finish)(void *state);
+    void (*check)(struct scope *scope, const struct film *film); /* fails if too large; or NULL */
+    double most_fps;                                             /* 0: any */
 };
 
 /* One row of a frame, across the columns of `area`, which holds all that row's spans. With no
@@ -62,8 +67,16 @@ void film_row(const struct film *film, const pixel *frame, struct rect area, int
 /* The same, but transparent wherever the frame before has the same pixel. */
 void film_changes(const struct film *film, const pixel *frame, const pixel *before,
                   struct rect area, int y, pixel *row);
-/* Repeats each pixel `zoom` times, in place. */
-void film_zoom_row(const struct film *film, pixel *row, int count);
+/* The changes, or with no `before` the whole row, with each pixel repeated `zoom` times. */
+void film_output_row(const struct film *film, const pixel *frame, const pixel *before,
+                     struct rect area, int y, pixel *row);
+
+/* What a frame covers: all at first, then what can change. It is never empty. */
+struct rect film_area(const struct film *film, bool first);
+/* How long a frame shows, in whole ticks. The rounding is spread, so the loop keeps its length. */
+int film_delay(const struct film *film, int frame, int ticks_a_second);
+/* Fails if the output is wider or higher than the format allows. */
+void film_check_sides(struct scope *scope, const struct film *film, const char *format, int most);
 
 /* Whether laying the changed pixels over the frame before gives this frame. */
 bool film_changes_are_opaque(const struct film *film, const pixel *frame, const pixel *before);

@@ -84,11 +84,7 @@ static struct bytes filter_band(struct scope *scratch, const struct band *band) 
     uint8_t *lines = scope_reserve(scratch, 1, size), *at = lines;
     pixel *row = scope_reserve(scratch, (size_t)area.width * (size_t)film->zoom, sizeof *row);
     for (int y = area.y; y < area.y + area.height; y++) {
-        if (band->before)
-            film_changes(film, band->frame, band->before, area, y, row);
-        else
-            film_row(film, band->frame, area, y, row);
-        film_zoom_row(film, row, area.width);
+        film_output_row(film, band->frame, band->before, area, y, row);
         at[0] = FILTER_NONE;
         if (film->palette)
             palette_narrow(row, line - 1, at + 1);
@@ -148,9 +144,7 @@ static void keep_place(struct png *png, bool numbered) {
 static void plan_frame(struct scope *scratch, struct png *png, struct bands *bands,
                        const pixel *frame, const pixel *before) {
     const struct film *film = png->film;
-    struct rect area = {0, 0, film->width, film->height};
-    if (before) /* No frame may be empty. */
-        area = film->frame_size ? film->changing : (struct rect){0, 0, 1, 1};
+    struct rect area = film_area(film, !before);
     bool over = before && film_changes_are_opaque(film, frame, before);
     if (film->frame_count > 1)
         add_frame_control(png, area, over ? BLEND_OVER : BLEND_SOURCE);
@@ -173,14 +167,15 @@ static void plan_frame(struct scope *scratch, struct png *png, struct bands *ban
     keep_place(png, before);
 }
 
-static void add_checksums(struct png *png, const struct bands *bands) {
+static void compress_bands(const struct bands *bands) {
+    parallel_for((int)bands->count, compress_band, bands->items);
     uLong adler = 1;
     vector_each (band, bands) {
         adler = adler32_combine(band->first ? 1 : adler, band->adler, (z_off_t)band->raw_size);
         uint8_t data[8];
         put32(data + 4, (uint32_t)adler);
         if (band->last)
-            png->pieces.items[band->piece + 1] =
+            band->png->pieces.items[band->piece + 1] =
                 data_chunk(band, band->sequence + 1, data, sizeof data);
     }
 }
@@ -192,12 +187,24 @@ static size_t add(void *state, struct batch batch) {
     size_t first = png->pieces.count;
     for (int i = 0; i < batch.count; i++)
         plan_frame(scratch, png, &bands, batch.frames[i], batch.frames[i - 1]);
-    parallel_for((int)bands.count, compress_band, bands.items);
-    add_checksums(png, &bands);
+    compress_bands(&bands);
     scope_destroy(scratch);
     for (size_t i = first; i < png->pieces.count; i++)
         png->size += png->pieces.items[i].size;
     return png->size;
+}
+
+size_t png_add_stills(void *const *states, struct batch batch) {
+    struct scope *scratch = scope_create();
+    struct bands bands = {0};
+    for (int i = 0; i < batch.count; i++)
+        plan_frame(scratch, states[i], &bands, batch.frames[i], NULL);
+    compress_bands(&bands);
+    scope_destroy(scratch);
+    size_t size = 0;
+    for (int i = 0; i < batch.count; i++)
+        size += pieces_size(((const struct png *)states[i])->pieces);
+    return size;
 }
 
 static void *begin(struct scope *scope, const struct film *film) {

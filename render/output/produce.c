@@ -123,8 +123,21 @@ static const char *describe(struct scope *scope, struct concessions made,
     return text.size ? text_string(&text) + 2 : NULL;
 }
 
+/* The same loop in fewer frames, if the format cannot play them all. */
+static const struct scene *playable(struct scope *scope, const struct scene *scene,
+                                    double most_fps) {
+    if (most_fps == 0 || scene->output.fps <= most_fps)
+        return scene;
+    struct scene *slower = scope_copy(scope, scene, sizeof *scene);
+    struct output *output = &slower->output;
+    output->frames = max_int(floor_int(output->frames * most_fps / output->fps), 1);
+    output->fps *= (double)output->frames / scene->output.frames;
+    return slower;
+}
+
 struct product produce(struct scope *scope, struct renderer *renderer, const struct scene *scene,
                        const struct encoder *encoder) {
+    scene = playable(scope, scene, encoder->most_fps);
     const struct output *output = &scene->output;
     struct concessions made = {output->small, 0, 1, output->scale};
     struct set *set = NULL;

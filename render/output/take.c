@@ -4,7 +4,8 @@
 
 enum {
     CHUNK_PIXELS = 64 << 10,
-    SAMPLED_FRAMES = 3
+    SAMPLED_FRAMES = 3,
+    JUDGED_EVERY = 8, /* frames */
 };
 
 /* How far over the budget a guess must be for an attempt to stop. */
@@ -77,11 +78,10 @@ struct taking {
     struct palette *palette; /* NULL once the colours are known not to fit */
     bool overflowed;
     void *encoding;
-    int first_count; /* the frames in the first batch */
-    double first_size, guess;
+    double first_size, size, guess;
 };
 
-/* The first batch decides whether to index, so that most films that cannot be lose no time. */
+/* The first frame decides whether to index, so that most films that cannot be lose no time. */
 static void begin(struct taking *taking, struct chunks *chunks) {
     bool fits = survey(chunks, 0);
     chunks->palette = fits ? chunks->palette : NULL;
@@ -97,36 +97,54 @@ static void begin(struct taking *taking, struct chunks *chunks) {
     taking->encoding = taking->options->encoder->begin(taking->scope, &taking->film);
 }
 
-static bool keeps_budget(struct taking *taking, double size, int done) {
-    if (!taking->first_count) {
-        taking->first_count = done;
-        taking->first_size = size;
-    }
-    /* The first frame is whole, so the later ones say what the rest will take. */
-    double each =
-        done > taking->first_count ? (size - taking->first_size) / (done - taking->first_count) : 0;
-    taking->guess = size + each * (taking->film.frame_count - done);
-    double budget = (double)taking->options->budget;
-    return budget == 0 || (size <= budget && taking->guess <= budget * CLEARLY_OVER);
-}
-
-static bool encode_batch(void *context, struct batch batch) {
-    struct taking *taking = context;
+static bool encode_frames(struct taking *taking, struct batch batch) {
     struct chunks chunks = {.scope = scope_create_child(taking->scope),
                             .recoloring = taking->options->recoloring,
                             .palette = taking->palette};
-    for (int i = 0; (chunks.recoloring || chunks.palette) && i < batch.count; i++)
-        add_chunks(&chunks, batch.frames[i], taking->film.frame_size);
-    if (batch.first == 0)
-        begin(taking, &chunks);
-    else
-        taking->overflowed = !survey(&chunks, 0) && chunks.palette;
+    size_t surveyed = 0;
+    for (int i = 0; i < batch.count; i++) {
+        if (chunks.recoloring || chunks.palette)
+            add_chunks(&chunks, batch.frames[i], taking->film.frame_size);
+        if (batch.first + i == 0) {
+            begin(taking, &chunks);
+            surveyed = chunks.list.count;
+        }
+    }
+    taking->overflowed = !survey(&chunks, surveyed) && chunks.palette;
     if (chunks.palette && !taking->overflowed)
         parallel_for((int)chunks.list.count, index_chunk, &chunks);
     scope_destroy(chunks.scope);
-    return !taking->overflowed &&
-           keeps_budget(taking, (double)taking->options->encoder->add(taking->encoding, batch),
-                        batch.first + batch.count);
+    if (!taking->overflowed)
+        taking->size = (double)taking->options->encoder->add(taking->encoding, batch);
+    return !taking->overflowed;
+}
+
+/* The first frame is whole, so the later ones say what the rest will take. */
+static bool keeps_budget(struct taking *taking, int done) {
+    double size = taking->size, budget = (double)taking->options->budget;
+    if (done == 1) {
+        taking->first_size = size;
+        return true;
+    }
+    double each = (size - taking->first_size) / (done - 1);
+    taking->guess = size + each * (taking->film.frame_count - done);
+    return size <= budget && taking->guess <= budget * CLEARLY_OVER;
+}
+
+/* A budget is judged at fixed frames, since the size of a batch depends on the cores. */
+static bool encode_batch(void *context, struct batch batch) {
+    struct taking *taking = context;
+    if (!taking->options->budget)
+        return encode_frames(taking, batch);
+    for (int at = batch.first, end = at + batch.count; at < end;) {
+        int judged = at ? (at / JUDGED_EVERY + 1) * JUDGED_EVERY : 1, stop = min_int(judged, end);
+        if (!encode_frames(taking,
+                           (struct batch){at, stop - at, batch.frames + (at - batch.first)}) ||
+            (stop == judged && !keeps_budget(taking, stop)))
+            return false;
+        at = stop;
+    }
+    return true;
 }
 
 static struct taking start_taking(struct scope *scope, const struct reel *reel,
@@ -135,6 +153,8 @@ static struct taking start_taking(struct scope *scope, const struct reel *reel,
     taking.film.frame_count /= options->step;
     taking.film.fps /= options->step;
     taking.film.small = options->small;
+    if (options->encoder->check)
+        options->encoder->check(scope, &taking.film);
     if (indexed)
         taking.palette =
             scope_copy(taking.scope, &(struct palette){.count = 1}, sizeof(struct palette));
@@ -150,11 +170,11 @@ struct take take_film(struct scope *scope, struct reel *reel, const struct take_
         taking = start_taking(scope, reel, options, false);
         whole = reel_play(reel, options->step, encode_batch, &taking);
     }
-    struct take take = {.size = whole ? 0 : taking.guess};
-    if (whole)
+    struct take take = {.size = taking.guess};
+    if (whole) {
         take.pieces = options->encoder->finish(taking.encoding);
-    vector_each (piece, &take.pieces)
-        take.size += (double)piece->size;
+        take.size = (double)pieces_size(take.pieces);
+    }
     if (whole && (!options->budget || take.size <= (double)options->budget))
         return take;
     scope_destroy(taking.scope);

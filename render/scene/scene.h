@@ -73,6 +73,10 @@ enum show {
 enum format {
     FORMAT_APNG,
     FORMAT_PNG,
+    FORMAT_GIF,
+    FORMAT_WEBP,
+    FORMAT_SHEET,
+    FORMAT_FRAMES,
 };
 
 /* Opaque, and each once. */
@@ -87,6 +91,7 @@ enum {
 
 struct output {
     enum format format;
+    const char *name; /* of the files in a zip */
     int frames; /* in the loop, even where a still is asked for */
     double fps;
     double time;

@@ -178,11 +178,29 @@ JOBS = {
                       partial(ldtk_project, levels=200, side=64, level=199)),
     "ldtk-search": Job("looking for water in all 200 levels, and finding none",
                        partial(ldtk_project, levels=200, side=64)),
+    **{name + suffix: Job(f"the request as {name}, compressed {compression}",
+                          partial(request, output={"format": name, "compression": compression}))
+       for name in ["gif", "webp", "sheet", "frames"]
+       for suffix, compression in [("", "fast"), ("-small", "small")]},
+    "small": Job("the request, compressed small",
+                 partial(request, output={"compression": "small"})),
     "cold": Job("tarn render, from start to exit", command_line),
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
     "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",
                   partial(ffmpeg, options="-f apng"), peer=True, slow=True),
-    "ffmpeg-fast": Job("the same at compression level 1",
+    "ffmpeg-gif": Job("ffmpeg, only encoding the frames as GIF, with a palette and no dithering",
+                      partial(ffmpeg, options="-lavfi split[a][b];[a]palettegen[p];"
+                                              "[b][p]paletteuse=dither=none -f gif"), peer=True),
+    "ffmpeg-webp": Job("ffmpeg, only encoding the frames as lossless WebP, at its fastest",
+                       partial(ffmpeg, options="-c:v libwebp_anim -lossless 1 -compression_level 0 "
+                                               "-quality 0 -f webp"), peer=True),
+    "ffmpeg-sheet": Job("ffmpeg, only encoding the frames as one PNG, at level 1",
+                        partial(ffmpeg, options="-vf tile=7x9 -c:v png -compression_level 1 "
+                                                "-f image2pipe"), peer=True, slow=True),
+    "ffmpeg-frames": Job("ffmpeg, only encoding each frame as a PNG, at level 1",
+                         partial(ffmpeg, options="-c:v png -compression_level 1 -f image2pipe"),
+                         peer=True, slow=True),
+    "ffmpeg-fast": Job("ffmpeg's APNG at compression level 1",
                        partial(ffmpeg, options="-compression_level 1 -f apng"),
                        peer=True, slow=True),
 }

@@ -1,0 +1,9 @@
+/* The formats that are several files, and so a zip. Their names start with the film's. */
+#pragma once
+
+#include "render/encode/film.h"
+
+/* NAME.png, a grid of the frames, and NAME.json, which describes it as Aseprite would. */
+extern const struct encoder sheet_encoder;
+/* NAME-0001.png and so on. */
+extern const struct encoder frames_encoder;

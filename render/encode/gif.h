@@ -1,0 +1,5 @@
+#pragma once
+
+#include "render/encode/film.h"
+
+extern const struct encoder gif_encoder;
