@@ -153,7 +153,7 @@ static struct map *read_suitable(struct project *project, const struct entries *
         else
             scope_destroy(trial.scope);
     }
-    if (broken)
+    if (broken || !first)
         fail_with(project->scope, &first_error);
     return first;
 }
