@@ -2,6 +2,7 @@
 
 #include "render/base/text.h"
 #include "server/descriptor.h"
+#include "server/remote/manifest.h"
 
 #include <string.h>
 
@@ -20,11 +21,19 @@ static const char *after(const char *string) {
     return string + strlen(string) + 1;
 }
 
+static struct request read_body(struct scope *scope, const char *content_type, struct bytes body) {
+    struct parts parts = {0};
+    if (is_multipart(content_type))
+        parts = multipart_read(scope, content_type, body);
+    return has_manifest(&parts) ? manifest_read(scope, &parts)
+                                : request_from_upload(scope, content_type, body);
+}
+
 struct request order_read(struct scope *scope, const struct order *order) {
     struct bytes whole = memory_file_map(scope, order->file);
     struct bytes body = {whole.data + order->body_offset, whole.size - order->body_offset};
     const char *content_type = (const char *)whole.data;
-    struct request request = request_from_upload(scope, *content_type ? content_type : NULL, body);
+    struct request request = read_body(scope, *content_type ? content_type : NULL, body);
     for (const char *path = after(content_type); path < (const char *)body.data;
          path = after(after(path)))
         vector_push(scope, &request.overrides, {path, after(path)});

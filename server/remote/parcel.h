@@ -1,0 +1,22 @@
+/* The files that a scene uses, under names that lead a service to the same ones. */
+#pragma once
+
+#include "api/request.h"
+#include "api/scene/catalog.h"
+
+struct parcel {
+    struct request request; /* with the names to send */
+    struct names origins;   /* the local path of each of its files, in their order */
+};
+
+/* Whether `scene_read` succeeds. It keeps nothing but the files that it opens. */
+bool scene_try(struct scope *scope, const struct catalog *catalog, const struct request *request,
+               struct error *error);
+
+/* `request` has been read. The names show as few of the local folders as will do. */
+struct parcel parcel_pack(struct scope *scope, const struct catalog *catalog,
+                          const struct request *request);
+
+/* A message of the service's, with the local paths in place of the names that it was sent. */
+const char *parcel_local_path(const struct parcel *parcel, const char *name);
+const char *parcel_local_text(struct scope *scope, const struct parcel *parcel, const char *text);

@@ -1,0 +1,110 @@
+#include "server/remote/remote.h"
+
+#include "api/files/bytes.h"
+#include "server/remote/client.h"
+#include "server/remote/manifest.h"
+#include "server/remote/parcel.h"
+
+enum {
+    OK = 200
+};
+
+static const enum error_code codes[] = {
+#define X(constant, name, blame, title) constant,
+    ERROR_CODES(X)
+#undef X
+};
+
+static const char *advice_for(long status) {
+    if (status / 100 == 3)
+        return "Redirects are not followed: give --server the address that it leads to.";
+    if (status == 401 || status == 403)
+        return "Set TARN_TOKEN to a token that it accepts.";
+    if (status == 429 || status == 503)
+        return "It is busy: try again later.";
+    return "Check that --server names a tarn service.";
+}
+
+/* Fails as the service did. `parcel` is what it was sent. */
+static noreturn void refuse(struct scope *scope, const struct client *client,
+                            const struct response *response, const struct parcel *parcel) {
+    const char *name = NULL, *detail = NULL;
+    struct place place = {0};
+    if (json_unpack(json_peek(scope, response->body), "{s:s, s:s, s?s, s?i, s?s}", "code", &name,
+                    "detail", &detail, "file", &place.file, "line", &place.line, "pointer",
+                    &place.pointer) != 0)
+        fail(scope, ERROR_INTERNAL, "%s answered with status %ld, and not as tarn does. %s",
+             client_name(client), response->status, advice_for(response->status));
+    /* A newer service may have codes that are not known here. */
+    enum error_code code = response->status / 100 == 4 ? ERROR_BAD_REQUEST : ERROR_INTERNAL;
+    for (size_t i = 0; i < COUNT(codes); i++)
+        if (strcmp(name, error_name(codes[i])) == 0)
+            code = codes[i];
+    place.file = parcel_local_path(parcel, place.file);
+    fail_at(scope, code, place, "%s", parcel_local_text(scope, parcel, detail));
+}
+
+/* The members of the service's list that `known` lacks. */
+static json_t *fetch_unknown(struct scope *scope, struct client *client, const char *list,
+                             json_t *known) {
+    struct response response = client_call(client, scope_format(scope, "/v1/%s", list), NULL);
+    json_t *members = json_object_get(json_peek(scope, response.body), list), *member = NULL;
+    if (response.status != OK || !json_is_object(members))
+        refuse(scope, client, &response, &(struct parcel){0});
+    const char *name = NULL;
+    json_object_foreach (known, name, member)
+        json_object_del(members, name);
+    return members;
+}
+
+/* Stand-ins for the service's plugins, which draw nothing but declare the same parameters. */
+static const struct catalog *fetch_catalog(struct scope *scope, struct client *client) {
+    const struct catalog *built_in = catalog_create(scope);
+    json_t *effects = fetch_unknown(scope, client, "effects", built_in->effects);
+    json_t *styles = fetch_unknown(scope, client, "styles", built_in->styles), *member = NULL;
+    struct bundle *plugins = bundle_create(scope);
+    const char *name = NULL;
+    json_object_foreach (effects, name, member) {
+        const char *header = json_write(scope, member);
+        bundle_add(plugins, scope_format(scope, "%s.glsl", name),
+                   bytes_of(scope_format(scope, "/*%s*/\n", header)));
+    }
+    json_object_foreach (styles, name, member) /* their images are the service's own */
+        bundle_add(plugins, scope_format(scope, "%s.json", name),
+                   bytes_of("{\"description\": \"A style.\", \"effects\": {}}"));
+    return catalog_create_with(scope, plugins);
+}
+
+/* Returns the catalog with which the scene could be read. */
+static const struct catalog *read_locally(struct scope *scope, struct client *client,
+                                          const struct request *request,
+                                          const struct catalog *catalog) {
+    struct error error;
+    if (scene_try(scope, catalog, request, &error))
+        return catalog;
+    if (error.code == ERROR_UNKNOWN_KEY || error.code == ERROR_BAD_VALUE) {
+        catalog = fetch_catalog(scope, client);
+        if (scene_try(scope, catalog, request, &error))
+            return catalog;
+    }
+    catalog_inspect(scope, catalog, request); /* fails in the very words of a local render */
+    fail_with(scope, &error);
+}
+
+struct result remote_render(struct scope *scope, const char *url, const struct request *request,
+                            const struct catalog *catalog) {
+    struct client *client = client_create(scope, url);
+    struct parcel parcel =
+        parcel_pack(scope, read_locally(scope, client, request, catalog), request);
+    struct parts parts = manifest_write(scope, &parcel.request);
+    struct response response = client_call(client, "/v1/render", &parts);
+    struct result result = {.media_type = response_header(scope, &response, "Content-Type"),
+                            .pieces = scope_copy(scope, &response.body, sizeof response.body),
+                            .piece_count = 1,
+                            .water = response_header(scope, &response, "Tarn-Water"),
+                            .dry = response_header(scope, &response, "Tarn-Dry"),
+                            .reduced = response_header(scope, &response, "Tarn-Reduced")};
+    if (response.status != OK || !result.media_type || !result.water)
+        refuse(scope, client, &response, &parcel);
+    return result;
+}
