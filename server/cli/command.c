@@ -1,5 +1,7 @@
 #include "server/cli/command.h"
 
+#include "server/cli/help.h"
+
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +13,8 @@ enum {
     KEY_HELP = 'h',
     KEY_FIRST_LONG = 256
 };
+
+int command_status;
 
 struct parser {
     struct scope *scope;
@@ -25,32 +29,15 @@ static int key_of(const struct command *command, size_t index) {
     return letter ? letter : KEY_FIRST_LONG + (int)index;
 }
 
-static void print_help(const struct command *command) {
-    printf("Usage: tarn %s [OPTION]...%s%s\n\n%s\n\nOptions:\n", command->name,
-           command->operands ? " " : "", command->operands ? command->operands : "",
-           command->summary);
-    for (size_t i = 0; i < command->option_count; i++) {
-        const struct command_option *option = &command->options[i];
-        printf("  ");
-        if (option->letter)
-            printf("-%c, ", option->letter);
-        printf("--%s %s", option->name, option->value_name);
-        if (option->variable)
-            printf("  (or %s)", option->variable);
-        printf("\n      %s", option->help);
-        if (option->fallback)
-            printf(" Default: %s.", option->fallback);
-        printf("\n");
-    }
-}
-
 static const struct option *long_options(const struct parser *parser) {
     const struct command *command = parser->command;
     struct option *options = NEW(parser->scope, struct option, command->option_count + 2);
     options[0] = (struct option){"help", no_argument, NULL, KEY_HELP};
     for (size_t i = 0; i < command->option_count; i++)
         options[i + 1] =
-            (struct option){command->options[i].name, required_argument, NULL, key_of(command, i)};
+            (struct option){command->options[i].name,
+                            command->options[i].value_name ? required_argument : no_argument, NULL,
+                            key_of(command, i)};
     return options;
 }
 
@@ -60,7 +47,8 @@ static const char *short_options(const struct parser *parser) {
     text_add(&letters, "-:h");
     for (size_t i = 0; i < parser->command->option_count; i++)
         if (parser->command->options[i].letter)
-            text_add(&letters, "%c:", parser->command->options[i].letter);
+            text_add(&letters, "%c%s", parser->command->options[i].letter,
+                     parser->command->options[i].value_name ? ":" : "");
     return text_string(&letters);
 }
 
@@ -123,7 +111,7 @@ void command_run(struct scope *scope, const struct command *command, char **word
                             .settings = NEW(scope, char, command->settings_size),
                             .given = NEW(scope, bool, command->option_count)};
     if (!read_words(&parser, words)) {
-        print_help(command);
+        fputs(help_for_command(scope, command), stdout);
         return;
     }
     if (parser.operands.count && !command->operands)

@@ -6,7 +6,7 @@
 struct command_option {
     const char *name;
     char letter;            /* 0 for none */
-    const char *value_name; /* as the help shows it */
+    const char *value_name; /* as the help shows it; NULL for a flag, which takes no value */
     const char *variable;   /* read when the option is absent, or NULL */
     const char *fallback;   /* read when both are absent, or NULL */
     const char *help;
@@ -32,8 +32,15 @@ struct command {
     void (*run)(struct scope *scope, const void *settings, const struct names *operands);
 };
 
-extern const struct command render_command, inspect_command, serve_command, describe_command,
-    worker_command;
+extern const struct command render_command, inspect_command, diff_command, serve_command,
+    describe_command, worker_command;
+
+/* All of them, in the order of the help. */
+extern const struct command *const commands[];
+extern const size_t command_count;
+
+/* The exit status of a command that does not fail. */
+extern int command_status;
 
 /* `words` start with the command's name and end with NULL. */
 void command_run(struct scope *scope, const struct command *command, char **words);

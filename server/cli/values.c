@@ -27,6 +27,13 @@ void read_text(struct scope *scope, const char *source, const char *text, void *
     *(const char **)target = text;
 }
 
+void read_flag(struct scope *scope, const char *source, const char *text, void *target) {
+    (void)scope;
+    (void)source;
+    (void)text;
+    *(bool *)target = true;
+}
+
 void read_device(struct scope *scope, const char *source, const char *text, void *target) {
     static const struct {
         const char *name;

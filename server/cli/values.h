@@ -8,6 +8,8 @@ int whole_number(struct scope *scope, const char *source, const char *text, int 
 
 /* `target` is a `const char *`. */
 void read_text(struct scope *scope, const char *source, const char *text, void *target);
+/* `target` is a bool. For an option with no `value_name`. */
+void read_flag(struct scope *scope, const char *source, const char *text, void *target);
 /* `target` is an int, as in render/gl/device.h. */
 void read_device(struct scope *scope, const char *source, const char *text, void *target);
 

@@ -119,9 +119,16 @@ static const struct command_option options[] = {
     DEVICE_OPTION(offsetof(struct arguments, pool.setup.device)),
 };
 
+static const struct command_example examples[] = {
+    {"tarn serve", "Serves this machine alone, on port 8080."},
+    {"tarn serve --listen 0.0.0.0:8080 --workers 4", "Serves the network, four requests at once."},
+    {NULL},
+};
+
 const struct command serve_command = {
     .name = "serve",
     .summary = "Runs the HTTP service.",
+    .examples = examples,
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

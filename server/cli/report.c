@@ -1,0 +1,25 @@
+#include "server/cli/report.h"
+
+const char *report_error(struct scope *scope, const struct error *error) {
+    struct text text = {.scope = scope};
+    if (error->line)
+        text_add(&text, "%s:%d: ", *error->file ? error->file : "line", error->line);
+    else if (*error->file)
+        text_add(&text, "%s: ", error->file);
+    if (*error->pointer)
+        text_add(&text, "%s: ", error->pointer);
+    text_add(&text, "%s", error->detail);
+    return text_string(&text);
+}
+
+struct names report_remarks(struct scope *scope, const struct result *result) {
+    struct names remarks = {0};
+    if (result->dry)
+        names_add(scope, &remarks,
+                  "No water was found, so the map is drawn as it is. To say where it is, add "
+                  "--set water.where.at=[X,Y], or see \"tarn inspect\" for the layers.");
+    if (result->reduced && *result->reduced)
+        names_add(scope, &remarks,
+                  scope_format(scope, "Reduced to fit output.max_bytes: %s.", result->reduced));
+    return remarks;
+}
