@@ -14,6 +14,13 @@ struct overrides {
     size_t count, capacity;
 };
 
+/* An HTTP request as it came. */
+struct upload {
+    const char *content_type; /* or NULL */
+    struct overrides parameters;
+    struct bytes body;
+};
+
 struct request {
     struct bundle *files;
     const struct file *scene; /* the scene's JSON, or NULL */

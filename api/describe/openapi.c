@@ -22,13 +22,16 @@ static json_t *describe_codes(const struct service_facts *facts) {
 }
 
 static void add_operation(struct scope *scope, json_t *paths, const struct operation *operation,
-                          json_t *takes_scene) {
+                          const json_t *parts) {
     json_t *json = json_pack("{s:s, s:s, s:{s:{s:s, s:{s:{}}}, s:{s:s}}}", "operationId",
                              operation->name, "summary", operation->summary, "responses", "200",
                              "description", "Done.", "content", operation->media_type, "default",
                              "$ref", "#/components/responses/problem");
     if (operation->takes_scene)
-        json_object_update(json, takes_scene);
+        json_object_update(json, json_object_get(parts, "takes_scene"));
+    json_t *own = json_object_get(json_object_get(parts, "operations"), operation->name);
+    if (own)
+        json_object_update_recursive(json, own);
     char *method = scope_format(scope, "%s", operation->method);
     for (char *at = method; *at; at++)
         *at = (char)tolower(*at);
@@ -42,8 +45,7 @@ json_t *describe_openapi(struct scope *scope, const struct catalog *catalog,
     json_t *document = json_object_get(parts, "document");
     json_object_set_new(json_object_get(document, "info"), "version", json_string(facts->version));
     vector_each (operation, &facts->operations)
-        add_operation(scope, json_object_get(document, "paths"), operation,
-                      json_object_get(parts, "takes_scene"));
+        add_operation(scope, json_object_get(document, "paths"), operation, parts);
 
     json_t *problem = json_object_get(parts, "problem");
     json_object_set_new(json_object_get(json_object_get(problem, "properties"), "code"), "oneOf",

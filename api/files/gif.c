@@ -1,5 +1,5 @@
 #include "api/files/bytes.h"
-#include "api/files/decoders.h"
+#include "api/files/footage_formats.h"
 
 #include <gif_lib.h>
 
@@ -30,26 +30,36 @@ static void check(const struct decoding *job, const GifFileType *gif, int verdic
         fail_gif(job, gif->Error);
 }
 
-/* Reads up to the first frame's pixels, and returns its transparent index. */
-static int find_frame(const struct decoding *job, GifFileType *gif) {
-    GraphicsControlBlock control = {.TransparentColor = NO_TRANSPARENT_COLOR};
+static GifFileType *open_gif(const struct decoding *job, struct bytes *rest) {
+    int code = 0;
+    GifFileType *gif = DGifOpen(rest, on_read, &code);
+    if (!gif)
+        fail_gif(job, code);
+    scope_defer(job->scratch, release, gif);
+    return gif;
+}
+
+/* Reads up to the next frame's pixels. False at the end of the file. */
+static bool find_frame(const struct decoding *job, GifFileType *gif,
+                       GraphicsControlBlock *control) {
+    *control = (GraphicsControlBlock){.TransparentColor = NO_TRANSPARENT_COLOR};
     while (true) {
         GifRecordType record = UNDEFINED_RECORD_TYPE;
         check(job, gif, DGifGetRecordType(gif, &record));
         if (record == IMAGE_DESC_RECORD_TYPE)
             break;
         if (record != EXTENSION_RECORD_TYPE)
-            decoding_fail(job, "it has no frame");
+            return false;
         int code = 0;
         GifByteType *block = NULL;
         check(job, gif, DGifGetExtension(gif, &code, &block));
         if (block && code == GRAPHICS_EXT_FUNC_CODE)
-            DGifExtensionToGCB(block[0], block + 1, &control);
+            DGifExtensionToGCB(block[0], block + 1, control);
         while (block)
             check(job, gif, DGifGetExtensionNext(gif, &block));
     }
     check(job, gif, DGifGetImageDesc(gif));
-    return control.TransparentColor;
+    return true;
 }
 
 static void read_palette(const GifFileType *gif, int transparent, pixel palette[256]) {
@@ -64,13 +74,12 @@ static void read_palette(const GifFileType *gif, int transparent, pixel palette[
 
 const struct image *gif_decode(const struct decoding *job) {
     struct bytes rest = job->file->bytes;
-    int code = 0;
-    GifFileType *gif = DGifOpen(&rest, on_read, &code);
-    if (!gif)
-        fail_gif(job, code);
-    scope_defer(job->scratch, release, gif);
+    GifFileType *gif = open_gif(job, &rest);
+    GraphicsControlBlock control;
+    if (!find_frame(job, gif, &control))
+        decoding_fail(job, "it has no frame");
     pixel palette[256];
-    read_palette(gif, find_frame(job, gif), palette);
+    read_palette(gif, control.TransparentColor, palette);
 
     struct rect frame = {gif->Image.Left, gif->Image.Top, gif->Image.Width, gif->Image.Height};
     if (rect_is_empty(frame))
@@ -88,4 +97,51 @@ const struct image *gif_decode(const struct decoding *job) {
                 row[x] = palette[indices[x]];
         }
     return image;
+}
+
+/* A frame with the file's head before it is a GIF of its own. */
+static const struct image *decode_frame(const struct decoding *job, const struct footage *footage,
+                                        const struct patch *patch) {
+    size_t size = footage->head.size + patch->data.size;
+    uint8_t *data = scope_reserve(job->scratch, size, 1);
+    memcpy(mempcpy(data, footage->head.data, footage->head.size), patch->data.data,
+           patch->data.size);
+    memset(data + GIF_STAMP_LEN, 0, 4); /* with no screen, the picture ends where the frame does */
+    struct decoding alone = *job;
+    alone.file = &(struct file){job->file->path, {data, size}};
+    return gif_decode(&alone);
+}
+
+static void skip_pixels(const struct decoding *job, GifFileType *gif) {
+    int code_size = 0;
+    GifByteType *block = NULL;
+    check(job, gif, DGifGetCode(gif, &code_size, &block));
+    while (block)
+        check(job, gif, DGifGetCodeNext(gif, &block));
+}
+
+void gif_list_frames(const struct decoding *job, struct footage *footage) {
+    struct bytes rest = job->file->bytes;
+    GifFileType *gif = open_gif(job, &rest);
+    footage->head = (struct bytes){job->file->bytes.data, job->file->bytes.size - rest.size};
+    footage->decode = decode_frame;
+    struct rect canvas = {0, 0, gif->SWidth, gif->SHeight};
+    GraphicsControlBlock control;
+    for (struct bytes start = rest; find_frame(job, gif, &control); start = rest) {
+        skip_pixels(job, gif);
+        struct rect area = {gif->Image.Left, gif->Image.Top, gif->Image.Width, gif->Image.Height};
+        canvas.width = max_int(canvas.width, area.x + area.width);
+        canvas.height = max_int(canvas.height, area.y + area.height);
+        enum disposal disposal = control.DisposalMode == DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
+                                 : control.DisposalMode == DISPOSE_PREVIOUS ? DISPOSAL_RESTORE
+                                                                            : DISPOSAL_KEEP;
+        footage_add(job, footage,
+                    (struct patch){area,
+                                   control.DelayTime / 100.0,
+                                   true,
+                                   disposal,
+                                   {start.data, start.size - rest.size}});
+    }
+    footage->width = canvas.width;
+    footage->height = canvas.height;
 }

@@ -45,6 +45,11 @@ bool is_image(struct bytes bytes) {
     return format_of(bytes) != NULL;
 }
 
+const char *image_format_name(struct bytes bytes) {
+    const struct image_format *format = format_of(bytes);
+    return format ? format->name : NULL;
+}
+
 void image_check_format(struct scope *scope, const struct file *file) {
     const struct image_format *format = format_of(file->bytes);
     const char *name = format && !format->decode ? format->name : NULL;

@@ -1,14 +1,11 @@
 #include "api/files/png_feed.h"
 
 #include "api/files/bytes.h"
+#include "api/files/png_chunk.h"
 
 #include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
 
 enum {
-    SIGNATURE_SIZE = 8,
-    CHUNK_HEAD = 8,
-    CHECKSUM = 4,
     ZLIB_HEAD = 2,
     BLOCK_HEAD = 5,
     LONGEST_BLOCK = 65535,
@@ -22,45 +19,23 @@ struct png_feed {
     uint8_t chunk[CHUNK_HEAD + ZLIB_HEAD + BLOCK_HEAD + LONGEST_BLOCK + 2 * CHECKSUM];
 };
 
-static uint32_t number_at(const uint8_t *at) {
-    uint32_t number = 0;
-    memcpy(&number, at, sizeof number);
-    return __builtin_bswap32(number);
-}
-
 static bool starts_pixels(struct bytes rest) {
     return bytes_hold_at(rest, 4, bytes_of("IDAT"));
 }
 
-/* Moves past a chunk, and returns its content. */
-static struct bytes take_chunk(const struct decoding *job, struct bytes *rest) {
-    if (rest->size < CHUNK_HEAD + CHECKSUM ||
-        number_at(rest->data) > rest->size - CHUNK_HEAD - CHECKSUM)
-        decoding_fail(job, "it is cut off");
-    struct bytes content = {rest->data + CHUNK_HEAD, number_at(rest->data)};
-    *rest = bytes_after(*rest, CHUNK_HEAD + content.size + CHECKSUM);
-    return content;
-}
-
 struct png_feed *png_feed_create(const struct decoding *job) {
     struct bytes file = job->file->bytes;
-    if (file.size < SIGNATURE_SIZE)
-        decoding_fail(job, "it is cut off");
-    if (!bytes_start_with(file, "\x89PNG\r\n\x1a\n"))
-        decoding_fail(job, "its line ends were changed, as if it were text");
-    struct bytes rest = bytes_after(file, SIGNATURE_SIZE);
+    struct bytes rest = png_chunks(job);
     while (!starts_pixels(rest))
-        take_chunk(job, &rest);
+        png_take_chunk(job, &rest);
     struct png_feed *feed = NEW(job->scratch, struct png_feed, 1);
     feed->job = job;
     feed->ready = (struct bytes){file.data, file.size - rest.size};
 
     uint8_t *packed = scope_reserve(job->scratch, rest.size, 1), *end = packed;
     while (starts_pixels(rest)) {
-        struct bytes content = take_chunk(job, &rest);
-        if (libdeflate_crc32(0, content.data - 4, content.size + 4) !=
-            number_at(content.data + content.size))
-            decoding_fail(job, "its pixels fail their checksum");
+        struct bytes content = png_take_chunk(job, &rest);
+        png_check_chunk(job, content);
         end = mempcpy(end, content.data, content.size);
     }
     if (end - packed < ZLIB_HEAD)

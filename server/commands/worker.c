@@ -1,4 +1,5 @@
 /* What `tarn serve` starts: one engine that renders the orders arriving on standard input. */
+#include "api/diff/upload.h"
 #include "api/engine.h"
 #include "server/cli/command.h"
 #include "server/descriptor.h"
@@ -37,13 +38,20 @@ static void start_engine(struct scope *scope, void *context) {
     scope_destroy(scratch);
 }
 
+static struct result carry_out(struct scope *scope, const struct task *task) {
+    if (task->order.purpose == PURPOSE_DIFF) {
+        struct upload upload = order_open(scope, &task->order);
+        return diff_upload(scope, &upload);
+    }
+    struct request request = order_read(scope, &task->order);
+    return (task->order.purpose == PURPOSE_INSPECT ? engine_inspect
+                                                   : engine_render)(scope, task->engine, &request);
+}
+
 static void fulfil(struct scope *scope, void *context) {
     struct task *task = context;
     descriptor_own(scope, task->order.file, "receive the request");
-    struct request request = order_read(scope, &task->order);
-    struct result result =
-        (task->order.purpose == PURPOSE_INSPECT ? engine_inspect
-                                                : engine_render)(scope, task->engine, &request);
+    struct result result = carry_out(scope, task);
     int file = memory_file_create(scope, "tarn-result");
     memory_file_add(scope, file, result.pieces, result.piece_count);
     snprintf(task->reply.media_type, sizeof task->reply.media_type, "%s", result.media_type);

@@ -32,6 +32,7 @@ static struct MHD_Response *answer_document(struct exchange *exchange) {
 static const struct route *const routes[] = {
     &render_route,
     &inspect_route,
+    &diff_route,
     GET(answer_document, "/v1/effects", "effects", "Lists the effects and their parameters.",
         "application/json"),
     GET(answer_document, "/v1/styles", "styles", "Lists the styles and what each sets.",

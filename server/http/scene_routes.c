@@ -56,6 +56,11 @@ static void begin_inspection(struct exchange *exchange) {
     exchange->job.order.purpose = PURPOSE_INSPECT;
 }
 
+static void begin_diff(struct exchange *exchange) {
+    begin(exchange);
+    exchange->job.order.purpose = PURPOSE_DIFF;
+}
+
 static struct MHD_Response *deliver(struct exchange *exchange) {
     struct job *job = &exchange->job;
     const struct reply *reply = &job->reply;
@@ -97,5 +102,12 @@ const struct route inspect_route = {
     {"POST", "/v1/inspect", "inspect", "Says what a scene holds and where its water is.",
      "application/json", .takes_scene = true},
     begin_inspection,
+    answer,
+};
+
+const struct route diff_route = {
+    {"POST", "/v1/diff", "diff", "Compares two renders, or two archives of them.",
+     "application/json"},
+    begin_diff,
     answer,
 };

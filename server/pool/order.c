@@ -29,13 +29,20 @@ static struct request read_body(struct scope *scope, const char *content_type, s
                                 : request_from_upload(scope, content_type, body);
 }
 
-struct request order_read(struct scope *scope, const struct order *order) {
+struct upload order_open(struct scope *scope, const struct order *order) {
     struct bytes whole = memory_file_map(scope, order->file);
     struct bytes body = {whole.data + order->body_offset, whole.size - order->body_offset};
     const char *content_type = (const char *)whole.data;
-    struct request request = read_body(scope, *content_type ? content_type : NULL, body);
+    struct upload upload = {*content_type ? content_type : NULL, .body = body};
     for (const char *path = after(content_type); path < (const char *)body.data;
          path = after(after(path)))
-        vector_push(scope, &request.overrides, {path, after(path)});
+        vector_push(scope, &upload.parameters, {path, after(path)});
+    return upload;
+}
+
+struct request order_read(struct scope *scope, const struct order *order) {
+    struct upload upload = order_open(scope, order);
+    struct request request = read_body(scope, upload.content_type, upload.body);
+    request.overrides = upload.parameters;
     return request;
 }

@@ -9,6 +9,7 @@
 enum purpose {
     PURPOSE_RENDER,
     PURPOSE_INSPECT,
+    PURPOSE_DIFF,
 };
 
 struct order {
@@ -20,6 +21,8 @@ struct order {
 /* An order with an empty body, which grows by adding to `file`. `content_type` may be NULL. */
 struct order order_create(struct scope *scope, const char *content_type,
                           const struct override *overrides, size_t count);
+
+struct upload order_open(struct scope *scope, const struct order *order);
 
 /* For workers alone: this parses the upload. */
 struct request order_read(struct scope *scope, const struct order *order);

@@ -126,6 +126,21 @@ def command_line(bench: Bench) -> Run:
     return lambda: run_command([*command, "--set", f"seed={next(bench.seeds)}"], output)
 
 
+def diff(bench: Bench, identical: bool) -> Run:
+    """Another seed changes most of the water in every frame."""
+    before, after = bench.folder / "before.png", bench.folder / "after.png"
+    before.write_bytes(bench.animation)
+    after.write_bytes(bench.animation if identical else bench.render())
+
+    def run() -> int:
+        done = subprocess.run([bench.program, "diff", before, after, "--json"], capture_output=True)
+        if done.returncode != (0 if identical else 1):
+            raise BenchError(f"tarn diff gave the status {done.returncode}: {done.stderr!r}")
+        return len(done.stdout)
+
+    return run
+
+
 def pillow(bench: Bench) -> Run:
     first, *rest = bench.frames
 
@@ -185,6 +200,8 @@ JOBS = {
     "small": Job("the request, compressed small",
                  partial(request, output={"compression": "small"})),
     "cold": Job("tarn render, from start to exit", command_line),
+    "diff": Job("tarn diff of two renders with different seeds", partial(diff, identical=False)),
+    "diff-same": Job("tarn diff of identical files", partial(diff, identical=True), repeats=3),
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
     "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",
                   partial(ffmpeg, options="-f apng"), peer=True, slow=True),

@@ -1,0 +1,220 @@
+#include "api/diff/compare.h"
+
+#include "render/base/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A window is 2 by 2 cells, so windows overlap, and a tile fills most of one wherever it lies. */
+enum {
+    CELL = 4,
+    WINDOW = 2 * CELL,
+    RUNS_IN_A_FRAME = 2, /* the rows' worth of a window that may be off in one frame */
+    STEADY_RUNS = 1,     /* and in every frame */
+    FRAMES_TO_BE_STEADY = 4,
+    LARGEST_ZOOM = 7, /* larger flat squares are more likely tiles than pixels */
+};
+
+struct judge {
+    struct comparison *result;
+    int cell, columns, rows;
+    uint16_t *counts; /* of each cell, inside a border of empty ones */
+};
+
+bool pixel_is_off(pixel before, pixel after, int tolerance) {
+    int was = alpha_of(before), is = alpha_of(after);
+    if (before == after || !(was | is))
+        return false;
+    int gap = abs(was - is) * 255;
+    for (int i = 0; i < 3; i++)
+        gap = max_int(gap, abs(channel_of(before, i) * was - channel_of(after, i) * is));
+    return gap > tolerance * 255;
+}
+
+static int common_divisor(int a, int b) {
+    while (b) {
+        int rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* The side of the squares that a picture is made of, as by output.scale. */
+static int zoom_of(const struct image *image) {
+    int zoom = common_divisor(image->width, image->height);
+    for (int y = 0; y < image->height && zoom > 1; y++) {
+        const pixel *row = image_at(image, 0, y);
+        if (y % zoom && memcmp(row, row - image->width, image->width * sizeof *row) != 0)
+            zoom = common_divisor(zoom, y);
+        for (int x = 1; x < image->width; x++)
+            if (row[x] != row[x - 1])
+                zoom = common_divisor(zoom, x);
+    }
+    return zoom;
+}
+
+static uint16_t *count_at(const struct judge *judge, int column, int row) {
+    return judge->counts + (size_t)(row + 1) * (size_t)(judge->columns + 2) + column + 1;
+}
+
+static struct judge judge_create(struct scope *scope, struct comparison *result,
+                                 const struct player *players) {
+    int zoom = zoom_of(players[0].canvas);
+    if (zoom > LARGEST_ZOOM || zoom != zoom_of(players[1].canvas))
+        zoom = 1;
+    int cell = CELL * zoom;
+    int columns = divide_up(result->shared.width, cell);
+    int rows = divide_up(result->shared.height, cell);
+    return (struct judge){result, cell, columns, rows,
+                          NEW(scope, uint16_t, (size_t)(columns + 2) * (size_t)(rows + 2))};
+}
+
+static void mark_row(const struct judge *judge, const struct player *players, int y) {
+    const struct comparison *result = judge->result;
+    const int width = result->shared.width;
+    const pixel *before = image_at(players[0].canvas, 0, y);
+    const pixel *after = image_at(players[1].canvas, 0, y);
+    uint8_t *marks = result->marks + rect_index(result->shared, 0, y);
+    /* A pixel stays steady only if it was off in the frame before. */
+    for (int x = 0; x < width; x++)
+        marks[x] &= marks[x] & MARK_OFF ? ~MARK_OFF : ~MARK_STEADY;
+    if (memcmp(before, after, width * sizeof *before) == 0)
+        return;
+    int mark = MARK_OFF | MARK_EVER_OFF | (players->shown == 1 ? MARK_STEADY : 0);
+    uint16_t *counts = count_at(judge, 0, y / judge->cell);
+    for (int x = 0; x < width; x++)
+        if (before[x] != after[x] && pixel_is_off(before[x], after[x], result->tolerance)) {
+            marks[x] |= mark;
+            counts[x / judge->cell]++;
+        }
+}
+
+/* Of the four windows that hold a cell, the count of the fullest. */
+static int fullest_window(const struct judge *judge, int column, int row) {
+    int most = 0;
+    rect_each (x, y, ((struct rect){column - 1, row - 1, 2, 2})) {
+        const uint16_t *top = count_at(judge, x, y), *bottom = count_at(judge, x, y + 1);
+        most = max_int(most, top[0] + top[1] + bottom[0] + bottom[1]);
+    }
+    return most;
+}
+
+/* Takes for changed the pixels with all of `bits` that crowd a window. Clears the counts. */
+static size_t mark_crowds(const struct judge *judge, int bits, int runs) {
+    struct comparison *result = judge->result;
+    int cell = judge->cell;
+    size_t window =
+        rect_area(rect_intersect(result->shared, (struct rect){0, 0, 2 * cell, 2 * cell}));
+    int allowed = result->tolerance ? (int)window * runs / WINDOW : 0;
+    size_t found = 0;
+    rect_each (column, row, ((struct rect){0, 0, judge->columns, judge->rows})) {
+        if (!*count_at(judge, column, row) || fullest_window(judge, column, row) <= allowed)
+            continue;
+        struct rect area =
+            rect_intersect(result->shared, (struct rect){column * cell, row * cell, cell, cell});
+        rect_each (x, y, area) {
+            uint8_t *mark = result->marks + rect_index(result->shared, x, y);
+            if ((*mark & bits) == bits) {
+                *mark |= MARK_CHANGED;
+                found++;
+            }
+        }
+    }
+    memset(judge->counts, 0,
+           (size_t)(judge->columns + 2) * (size_t)(judge->rows + 2) * sizeof *judge->counts);
+    return found;
+}
+
+static void mark_steady_crowds(const struct judge *judge) {
+    const struct comparison *result = judge->result;
+    const int bits = MARK_STEADY | MARK_OFF;
+    const uint8_t *mark = result->marks;
+    rect_each (x, y, result->shared)
+        if ((*mark++ & bits) == bits)
+            ++*count_at(judge, x / judge->cell, y / judge->cell);
+    mark_crowds(judge, bits, STEADY_RUNS);
+}
+
+static void sum_up(struct comparison *result) {
+    const uint8_t *mark = result->marks;
+    result->changed = result->ignored = 0;
+    rect_each (x, y, result->shared) {
+        int bits = *mark++;
+        if (bits & MARK_CHANGED) {
+            result->changed++;
+            result->bounds = rect_union(result->bounds, (struct rect){x, y, 1, 1});
+        } else if (bits & MARK_EVER_OFF) {
+            result->ignored++;
+        }
+    }
+}
+
+static void compare_pixels(struct scope *scope, struct comparison *result, size_t frames) {
+    result->marks = NEW(scope, uint8_t, rect_area(result->shared));
+    struct scope *scratch = scope_create_child(scope);
+    struct player players[] = {player_create(scratch, result->before),
+                               player_create(scratch, result->after)};
+    players_advance(scratch, players, COUNT(players));
+    struct judge judge = judge_create(scratch, result, players);
+    for (size_t frame = 0; frame < frames; frame++) {
+        if (frame)
+            players_advance(scratch, players, COUNT(players));
+        for (int y = 0; y < result->shared.height; y++)
+            mark_row(&judge, players, y);
+        size_t changed = mark_crowds(&judge, MARK_OFF, RUNS_IN_A_FRAME);
+        if (changed > result->worst_changed) {
+            result->worst_frame = frame;
+            result->worst_changed = changed;
+        }
+    }
+    sum_up(result);
+    if (frames >= FRAMES_TO_BE_STEADY && result->ignored) {
+        size_t changed = result->changed;
+        mark_steady_crowds(&judge);
+        sum_up(result);
+        result->worst_changed += result->changed - changed; /* they are off in every frame */
+    }
+    scope_destroy(scratch);
+}
+
+/* Times agree if rounding to either format can explain the gap. */
+static bool timings_differ(const struct footage *before, const struct footage *after) {
+    double slack = fmax(fmax(before->tick, after->tick), 1e-6), gap = 0;
+    if (before->tick == after->tick)
+        slack = 1e-6;
+    if (before->frames.count != after->frames.count || before->frames.count == 1)
+        return fabs(footage_duration(before) - footage_duration(after)) >= slack;
+    for (size_t i = 0; i < before->frames.count && fabs(gap) < slack; i++)
+        gap += before->frames.items[i].delay - after->frames.items[i].delay;
+    return fabs(gap) >= slack;
+}
+
+struct comparison compare_renders(struct scope *scope, const struct file *before,
+                                  const struct file *after, int tolerance, double *work) {
+    const struct footage *was = footage_read(scope, before);
+    bool identical = before->bytes.size == after->bytes.size &&
+                     memcmp(before->bytes.data, after->bytes.data, after->bytes.size) == 0;
+    const struct footage *is = identical ? was : footage_read(scope, after);
+    struct comparison result = {
+        .before = was,
+        .after = is,
+        .tolerance = tolerance,
+        .identical = identical,
+        .other_size = was->width != is->width || was->height != is->height,
+        .other_length = was->frames.count != is->frames.count,
+        .other_timing = timings_differ(was, is),
+        .shared = {0, 0, min_int(was->width, is->width), min_int(was->height, is->height)}};
+    if (identical)
+        return result;
+    int frames = min_int((int)was->frames.count, (int)is->frames.count);
+    *work += frames * fmax((double)was->width * was->height, (double)is->width * is->height);
+    limit_check(scope, LIMIT_WORK, *work, (struct place){.file = after->path});
+    compare_pixels(scope, &result, (size_t)frames);
+    return result;
+}
+
+bool comparison_is_same(const struct comparison *comparison) {
+    return !(comparison->other_size || comparison->other_length || comparison->other_timing ||
+             comparison->changed);
+}

@@ -1,0 +1,123 @@
+#include "api/diff/diff.h"
+
+#include "api/diff/report.h"
+#include "api/files/archive.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const extensions[] = {".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg"};
+
+static bool is_render(const char *path) {
+    const char *name = path_name(path), *extension = strrchr(name, '.');
+    for (size_t i = 0; extension && name[0] != '.' && i < COUNT(extensions); i++)
+        if (strcasecmp(extension, extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+struct side side_from_file(struct scope *scope, struct file file) {
+    struct side side = {file.path, is_archive(file.bytes)};
+    if (!side.is_folder) {
+        vector_push(scope, &side.files, file);
+        return side;
+    }
+    struct unpacked unpacked = {0};
+    unpack_archive(scope, &file, &unpacked);
+    vector_each (entry, &unpacked.files)
+        vector_push(scope, &side.files, *entry);
+    unpacked_drop_top_folder(&unpacked);
+    const char *first = side.files.count ? side.files.items[0].path : NULL;
+    if (first && first != unpacked.files.items[0].path)
+        side.top = scope_format(scope, "%.*s", (int)(unpacked.files.items[0].path - first), first);
+    return side;
+}
+
+/* The length of an archive's top folder, unless that is a part of the other side's paths too. */
+static size_t wrapping_of(const struct side *side, const struct side *other) {
+    size_t length = side->top ? strlen(side->top) : 0;
+    vector_each (file, &other->files)
+        if (length && !other->top && strncmp(file->path, side->top, length) == 0)
+            return 0;
+    return length;
+}
+
+static int by_path(const void *a, const void *b) {
+    return strcmp(((const struct file *)a)->path, ((const struct file *)b)->path);
+}
+
+/* The renders of a folder, in order. */
+static struct side renders_of(struct scope *scope, const struct side *side,
+                              const struct side *other) {
+    struct side renders = {side->name, true, .read = side->read};
+    size_t wrapping = wrapping_of(side, other);
+    vector_each (file, &side->files)
+        if (is_render(file->path))
+            vector_push(scope, &renders.files, {file->path + wrapping, file->bytes});
+    if (renders.files.count)
+        qsort(renders.files.items, renders.files.count, sizeof(struct file), by_path);
+    return renders;
+}
+
+static struct file load(struct scope *scope, const struct side *side, size_t index) {
+    struct file file = side->files.items[index];
+    if (side->is_folder)
+        file.path = scope_format(scope, "%s/%s", side->name, file.path);
+    if (side->read)
+        file.bytes = side->read(scope, file.path);
+    return file;
+}
+
+static json_t *compare_pair(struct scope *scope, const struct diff *diff, size_t before_index,
+                            size_t after_index, double *work) {
+    struct scope *scratch = scope_create_child(scope);
+    struct file before = load(scratch, &diff->before, before_index);
+    struct file after = load(scratch, &diff->after, after_index);
+    *work = diff->shares_limit ? *work : 0;
+    struct comparison comparison = compare_renders(scratch, &before, &after, diff->tolerance, work);
+    const char *path = diff->after.files.items[after_index].path;
+    if (diff->compared)
+        diff->compared(scratch, &comparison, path, diff->context);
+    json_t *entry = report_pair(scope, path, &comparison);
+    scope_destroy(scratch);
+    return entry;
+}
+
+static void compare_folders(struct scope *scope, const struct diff *diff, json_t *report) {
+    const struct file *before = diff->before.files.items, *after = diff->after.files.items;
+    const size_t before_count = diff->before.files.count, after_count = diff->after.files.count;
+    if (!before_count && !after_count)
+        fail(scope, ERROR_MISSING_FILE,
+             "Neither \"%s\" nor \"%s\" holds a PNG, GIF, WebP or JPEG. Render into them first.",
+             diff->before.name, diff->after.name);
+    double work = 0;
+    for (size_t i = 0, j = 0; i < before_count || j < after_count;) {
+        int order = i == before_count ? 1 : j == after_count ? -1 : by_path(before + i, after + j);
+        if (order < 0)
+            report_add(report, report_lone(scope, before[i++].path, "removed"));
+        else if (order > 0)
+            report_add(report, report_lone(scope, after[j++].path, "added"));
+        else
+            report_add(report, compare_pair(scope, diff, i++, j++, &work));
+    }
+}
+
+json_t *diff_run(struct scope *scope, struct diff diff) {
+    struct side before = diff.before, after = diff.after;
+    if (before.is_folder != after.is_folder)
+        fail(scope, ERROR_BAD_VALUE,
+             "\"%s\" is a folder or an archive, but \"%s\" is not. Give two renders, or two "
+             "folders.",
+             before.is_folder ? before.name : after.name,
+             before.is_folder ? after.name : before.name);
+    json_t *report = report_create(scope, diff.tolerance);
+    if (before.is_folder) {
+        diff.before = renders_of(scope, &before, &after);
+        diff.after = renders_of(scope, &after, &before);
+        compare_folders(scope, &diff, report);
+    } else {
+        report_add(report, compare_pair(scope, &diff, 0, 0, &(double){0}));
+    }
+    return report;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "api/engine.h"
+
+/* A diff of the parts `before` and `after`, with the options `tolerance` and `format`. */
+struct result diff_upload(struct scope *scope, const struct upload *upload);

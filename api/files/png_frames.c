@@ -1,0 +1,158 @@
+/* libpng knows no APNG, so each frame is handed to it as a plain PNG of the frame's size. */
+#include "api/files/bytes.h"
+#include "api/files/footage_formats.h"
+#include "api/files/png_chunk.h"
+
+#include <libdeflate.h>
+
+enum {
+    HEADER_SIZE = 13,
+    ANIMATION_CONTROL_SIZE = 8,
+    FRAME_CONTROL_SIZE = 26,
+    SEQUENCE_SIZE = 4,
+};
+
+static bool chunk_is(struct bytes content, const char *type) {
+    return memcmp(content.data - 4, type, 4) == 0;
+}
+
+static struct bytes whole_chunk(struct bytes content) {
+    return (struct bytes){content.data - CHUNK_HEAD, CHUNK_HEAD + content.size + CHECKSUM};
+}
+
+static void put_number(uint8_t *at, size_t number) {
+    memcpy(at, &(uint32_t){__builtin_bswap32((uint32_t)number)}, 4);
+}
+
+/* Writes what stands around the content from `start` to `end`. Returns the chunk's end. */
+static uint8_t *seal_chunk(const char *type, uint8_t *start, uint8_t *end) {
+    size_t size = (size_t)(end - start);
+    put_number(start - CHUNK_HEAD, size);
+    memcpy(start - 4, type, 4);
+    put_number(end, libdeflate_crc32(0, start - 4, size + 4));
+    return end + CHECKSUM;
+}
+
+static uint8_t *put_pixels(const struct decoding *job, struct bytes rest, uint8_t *start) {
+    uint8_t *end = start;
+    while (rest.size) {
+        struct bytes chunk = png_take_chunk(job, &rest);
+        size_t skip = chunk_is(chunk, "fdAT") ? SEQUENCE_SIZE : 0;
+        if (skip || chunk_is(chunk, "IDAT")) {
+            png_check_chunk(job, chunk);
+            end = mempcpy(end, chunk.data + skip, chunk.size - skip);
+        }
+    }
+    return seal_chunk("IDAT", start, end);
+}
+
+static const struct image *decode(const struct decoding *job, const struct footage *footage,
+                                  const struct patch *patch) {
+    size_t header_end = SIGNATURE_SIZE + CHUNK_HEAD + HEADER_SIZE;
+    uint8_t *start = scope_reserve(
+        job->scratch, header_end + footage->head.size + patch->data.size + 2 * CHUNK_HEAD, 1);
+    uint8_t *header = start + SIGNATURE_SIZE + CHUNK_HEAD;
+    memcpy(start, job->file->bytes.data, header_end);
+    put_number(header, (size_t)patch->area.width);
+    put_number(header + 4, (size_t)patch->area.height);
+    uint8_t *end = seal_chunk("IHDR", header, start + header_end);
+    if (footage->head.size)
+        end = mempcpy(end, footage->head.data, footage->head.size);
+    end = put_pixels(job, patch->data, end + CHUNK_HEAD);
+    struct decoding plain = *job;
+    plain.file = &(struct file){job->file->path, {start, (size_t)(end - start)}};
+    return png_decode(&plain);
+}
+
+/* A wild number stays wild, but small enough to add. */
+static int length_at(const uint8_t *at) {
+    return floor_int(png_number(at));
+}
+
+static struct patch read_frame_control(const struct decoding *job, struct bytes chunk) {
+    const uint8_t *at = chunk.data;
+    if (chunk.size != FRAME_CONTROL_SIZE || at[24] > DISPOSAL_RESTORE || at[25] > 1)
+        decoding_fail(job, "a frame's header is wrong");
+    png_check_chunk(job, chunk);
+    uint32_t numerator = png_number(at + 20) >> 16, denominator = png_number(at + 20) & 0xffff;
+    return (struct patch){
+        .area = {length_at(at + 12), length_at(at + 16), length_at(at + 4), length_at(at + 8)},
+        .delay = (double)numerator / (denominator ? denominator : 100),
+        .blends = at[25],
+        .disposal = at[24]};
+}
+
+static void extend(struct bytes *run, struct bytes content) {
+    struct bytes chunk = whole_chunk(content);
+    run->data = run->data ? run->data : chunk.data;
+    run->size = (size_t)(chunk.data - run->data) + chunk.size;
+}
+
+/* Keeps the palette and its alphas alone, since they are copied for every frame. */
+static void keep_colors(const struct decoding *job, struct bytes *head, struct bytes content) {
+    struct bytes chunk = whole_chunk(content);
+    if (head->size + chunk.size > 256 * 4 + 2 * (CHUNK_HEAD + CHECKSUM))
+        decoding_fail(job, "its palette is too long");
+    uint8_t *both = scope_reserve(job->scope, head->size + chunk.size, 1);
+    memcpy(head->size ? mempcpy(both, head->data, head->size) : both, chunk.data, chunk.size);
+    *head = (struct bytes){both, head->size + chunk.size};
+}
+
+static void read_header(const struct decoding *job, struct footage *footage, struct bytes chunk) {
+    if (!chunk_is(chunk, "IHDR") || chunk.size != HEADER_SIZE)
+        decoding_fail(job, "its header is wrong");
+    png_check_chunk(job, chunk);
+    decoding_check_size(job, png_number(chunk.data), png_number(chunk.data + 4));
+    footage->width = length_at(chunk.data);
+    footage->height = length_at(chunk.data + 4);
+    footage->decode = decode;
+}
+
+struct listing {
+    struct footage *footage;
+    struct bytes still; /* the IDAT chunks, which need not be a frame */
+    bool moves;
+    uint32_t frame_count, sequence;
+};
+
+static void read_chunk(const struct decoding *job, struct listing *listing, struct bytes chunk) {
+    struct footage *footage = listing->footage;
+    bool control = chunk_is(chunk, "fcTL"), first_pixels = chunk_is(chunk, "IDAT");
+    bool numbered = listing->moves && (control || chunk_is(chunk, "fdAT"));
+    if (numbered && (chunk.size < SEQUENCE_SIZE || png_number(chunk.data) != listing->sequence++))
+        decoding_fail(job, "its frames are out of order");
+    if (first_pixels)
+        extend(&listing->still, chunk);
+    if (numbered && control) {
+        footage_add(job, footage, read_frame_control(job, chunk));
+    } else if ((numbered || first_pixels) && footage->frames.count) {
+        extend(&footage->frames.items[footage->frames.count - 1].data, chunk);
+    } else if (chunk_is(chunk, "fdAT") && chunk.size < SEQUENCE_SIZE) {
+        decoding_fail(job, "a frame's header is wrong");
+    } else if (!listing->still.size && (chunk_is(chunk, "PLTE") || chunk_is(chunk, "tRNS"))) {
+        keep_colors(job, &footage->head, chunk);
+    }
+}
+
+/* acTL may stand anywhere before the pixels, even after the first frame's header. */
+static void find_animation(const struct decoding *job, struct listing *listing, struct bytes rest) {
+    for (struct bytes chunk; !chunk_is(chunk = png_take_chunk(job, &rest), "IDAT");)
+        if (chunk_is(chunk, "acTL") && chunk.size == ANIMATION_CONTROL_SIZE) {
+            listing->moves = true;
+            listing->frame_count = png_number(chunk.data);
+        }
+}
+
+void png_list_frames(const struct decoding *job, struct footage *footage) {
+    struct bytes rest = png_chunks(job);
+    struct listing listing = {footage};
+    read_header(job, footage, png_take_chunk(job, &rest));
+    find_animation(job, &listing, rest);
+    for (struct bytes chunk; !chunk_is(chunk = png_take_chunk(job, &rest), "IEND");)
+        read_chunk(job, &listing, chunk);
+    if (!listing.moves)
+        footage_add(job, footage,
+                    (struct patch){{0, 0, footage->width, footage->height}, .data = listing.still});
+    else if (footage->frames.count != listing.frame_count)
+        decoding_fail(job, "it has not as many frames as it says");
+}

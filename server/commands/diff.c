@@ -1,0 +1,196 @@
+#include "api/diff/diff.h"
+#include "api/diff/picture.h"
+#include "api/diff/report.h"
+#include "api/files/bytes.h"
+#include "api/files/disk.h"
+#include "server/cli/output.h"
+#include "server/cli/values.h"
+#include "server/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct arguments {
+    const char *output;
+    int tolerance;
+    bool json;
+};
+
+struct pictures {
+    const struct diff *diff;
+    const char *name;
+    struct output output; /* for two renders */
+};
+
+static noreturn void fail_to_read(struct scope *scope, const char *path, const char *cause) {
+    fail(scope, ERROR_MISSING_FILE, "Cannot read \"%s\": %s. Check the path.", path, cause);
+}
+
+/* Mapped, so that a long animation takes no memory that the system cannot take back. */
+static struct bytes map_file(struct scope *scope, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        fail_to_read(scope, path, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        fail_to_read(scope, path, "It is not a plain file");
+    if (!status.st_size)
+        return bytes_of("");
+    return memory_file_map(
+        scope, descriptor_own(scope, open(path, O_RDONLY | O_CLOEXEC), "open a render"));
+}
+
+static void close_walk(void *walk) {
+    fts_close(walk);
+}
+
+static struct side side_from_path(struct scope *scope, const char *path) {
+    if (!disk_is_folder(path))
+        return side_from_file(scope, (struct file){path, map_file(scope, path)});
+    struct side side = {path, true, .read = map_file};
+    char *root = scope_format(scope, "%s/.", path);
+    FTS *walk = fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        fail_to_read(scope, path, strerror(errno));
+    scope_defer(scope, close_walk, walk);
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_level && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_errno)
+            fail_to_read(scope, entry->fts_path, strerror(entry->fts_errno));
+        else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
+            vector_push(scope, &side.files,
+                        {scope_format(scope, "%s", entry->fts_path + strlen(root) + 1)});
+    return side;
+}
+
+/* Where `path` is, or else the nearest folder above it that exists. Ends with a slash. */
+static const char *real_place(struct scope *scope, const char *path) {
+    char *rest = scope_format(scope, "%s%s", *path == '/' ? "/" : "./", path), real[PATH_MAX] = "";
+    for (char *slash; !realpath(rest, real) && (slash = strrchr(rest, '/'));)
+        *slash = 0;
+    return scope_format(scope, "%s/", real);
+}
+
+/* Pictures among the renders could replace one, and would be compared the next time. */
+static void check_apart(struct scope *scope, const char *folder, const struct side *side) {
+    if (bytes_start_with(bytes_of(real_place(scope, folder)), real_place(scope, side->name)))
+        fail(scope, ERROR_BAD_USAGE,
+             "Cannot write \"%s\": it is in the input \"%s\". Choose another output.", folder,
+             side->name);
+}
+
+static void make_folders_for(struct scope *scope, char *path) {
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = 0;
+        if (!disk_is_folder(path) && mkdir(path, ACCESSPERMS) != 0)
+            fail(scope, ERROR_BAD_USAGE,
+                 "Cannot make the folder \"%s\": %s. Choose another output.", path,
+                 strerror(errno));
+        *slash = '/';
+    }
+}
+
+static struct output output_in_folder(struct scope *scope, const struct pictures *pictures,
+                                      const char *path) {
+    if (bytes_start_with(bytes_of(path), "../") || strstr(path, "/../"))
+        fail(scope, ERROR_BAD_UPLOAD, "\"%s\" leads out of its archive. Pack it again.", path);
+    char *name = scope_format(scope, "%s/%s.diff.png", pictures->name, path);
+    check_apart(scope, name, &pictures->diff->before);
+    check_apart(scope, name, &pictures->diff->after);
+    make_folders_for(scope, name);
+    return output_prepare(scope, name);
+}
+
+static void write_picture(struct scope *scope, const struct comparison *comparison,
+                          const char *path, void *context) {
+    const struct pictures *pictures = context;
+    bool many = pictures->diff->after.is_folder;
+    if (many && comparison_is_same(comparison))
+        return;
+    struct output output = many ? output_in_folder(scope, pictures, path) : pictures->output;
+    struct pieces pieces = comparison_picture(scope, comparison);
+    output_write(scope, &output, pieces.items, pieces.count);
+}
+
+static void prepare_pictures(struct scope *scope, struct pictures *pictures) {
+    const struct diff *diff = pictures->diff;
+    if (diff->after.is_folder) {
+        if (strcmp(pictures->name, "-") == 0)
+            fail(scope, ERROR_BAD_USAGE, "Folders give many pictures. Name a folder with -o.");
+        return;
+    }
+    const char *extension = strrchr(path_name(pictures->name), '.');
+    if (extension && strcasecmp(extension, ".png") != 0 && strcasecmp(extension, ".apng") != 0)
+        fail(scope, ERROR_BAD_USAGE, "The picture is an APNG. Name it .png, not \"%s\".",
+             extension);
+    pictures->output = output_prepare(scope, pictures->name);
+    output_spare(scope, &pictures->output, diff->before.name);
+    output_spare(scope, &pictures->output, diff->after.name);
+}
+
+static void run(struct scope *scope, const void *values, const struct names *inputs) {
+    const struct arguments *settings = values;
+    if (inputs->count != 2)
+        fail(scope, ERROR_BAD_USAGE,
+             "Give two renders or two folders, as in \"tarn diff old.png new.png\".");
+    struct diff diff = {.before = side_from_path(scope, inputs->items[0]),
+                        .tolerance = settings->tolerance};
+    diff.after = side_from_path(scope, inputs->items[1]);
+    struct pictures pictures = {&diff, settings->output};
+    if (settings->output) {
+        prepare_pictures(scope, &pictures);
+        diff.compared = write_picture;
+        diff.context = &pictures;
+    }
+    const json_t *report = diff_run(scope, diff);
+    struct bytes text =
+        bytes_of(settings->json ? json_write(scope, report) : report_text(scope, report));
+    int stream = pictures.output.kind == OUTPUT_STANDARD ? STDERR_FILENO : STDOUT_FILENO;
+    system_check(scope, descriptor_write(stream, &text, 1), "write the report");
+    command_status = !report_is_same(report);
+}
+
+static void read_tolerance(struct scope *scope, const char *source, const char *text,
+                           void *target) {
+    *(int *)target = whole_number(scope, source, text, 0, UINT8_MAX);
+}
+
+static const struct command_option options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .value_name = "OUT",
+     .help = "Writes before, after and difference side by side: an APNG, or a folder of them.",
+     .read = read_text,
+     .offset = offsetof(struct arguments, output)},
+    {.name = "tolerance",
+     .value_name = "LEVELS",
+     .fallback = DIFF_TOLERANCE,
+     .help = "How far of 255 a colour may be off. 0 is exact, and counts lone pixels too.",
+     .read = read_tolerance,
+     .offset = offsetof(struct arguments, tolerance)},
+    {.name = "json",
+     .help = "Prints the report as JSON.",
+     .read = read_flag,
+     .offset = offsetof(struct arguments, json)},
+};
+
+static const struct command_example examples[] = {
+    {"tarn diff old.png new.png -o changes.png", "Says what changed, and shows it."},
+    {"tarn diff old/ new/ --json", "Compares two folders of renders."},
+    {0},
+};
+
+const struct command diff_command = {
+    .name = "diff",
+    .operands = "BEFORE AFTER",
+    .summary = "Compares two renders, or two folders of them, over all their frames.",
+    .examples = examples,
+    .options = options,
+    .option_count = COUNT(options),
+    .settings_size = sizeof(struct arguments),
+    .run = run,
+};

@@ -1,0 +1,120 @@
+#include "tests/server/harness.h"
+
+#define CLIP "testsrc=size=64x48:rate=10:duration=0.5"
+#define BOX_LINE "64 changed pixels within 8x8 at 16,8, worst in frame 3 with 64\n"
+
+static void ffmpeg(const char *const *words) {
+    struct test_outcome outcome = test_run(joined(WORDS("ffmpeg", "-v", "error"), words));
+    ck_assert_msg(outcome.status == 0, "%s", outcome.err);
+}
+
+static void make_clip(const char *source, const char *path) {
+    ffmpeg(WORDS("-f", "lavfi", "-i", source, "-pix_fmt", "rgba", "-f", "apng", path));
+}
+
+static const char *said(struct test_outcome outcome, int status) {
+    ck_assert_msg(outcome.status == status, "%d: %s%s", outcome.status, outcome.out, outcome.err);
+    return status == 2 ? outcome.err : outcome.out;
+}
+
+static void enter_folder(void) {
+    ck_assert_int_eq(chdir(test_folder()), 0);
+    make_clip(CLIP, "a.png");
+    make_clip(CLIP ",format=gbrp,geq=interpolation=nearest:g='g(X,Y)':b='b(X,Y)':"
+                   "r='mod(r(X,Y)+128*eq(N,3)*between(X,16,23)*between(Y,8,15),256)'",
+              "b.png");
+}
+
+static void make_folders(void) {
+    const char *const files[][2] = {{"old/x/lake.png", "a.png"}, {"new/x/lake.png", "b.png"},
+                                    {"old/kept.png", "a.png"},   {"new/kept.png", "a.png"},
+                                    {"old/gone.png", "a.png"},   {"new/born.png", "a.png"}};
+    for (size_t i = 0; i < COUNT(files); i++)
+        test_write(".", files[i][0], test_read(files[i][1]));
+    test_write_text(".", "new/index.html", "<p>");
+    test_write_text(".", "new/manifest.json", "{}");
+}
+
+START_TEST(two_renders_are_reported_and_shown) {
+    ck_assert_str_eq(said(TARN("diff", "a.png", "a.png"), 0), "");
+    ck_assert_str_eq(said(TARN("diff", "a.png", "b.png", "-o", "d.png"), 1), "b.png: " BOX_LINE);
+    ffmpeg(WORDS("-i", "d.png", "-vf", "crop=64:48:68:0", "-f", "apng", "middle.png"));
+    said(TARN("diff", "b.png", "middle.png", "--tolerance", "0"), 0);
+    struct test_outcome red = TEST_RUN("ffmpeg", "-i", "d.png", "-vf", "crop=1:1:152:8", "-pix_fmt",
+                                       "rgb24", "-f", "rawvideo", "-");
+    ck_assert_mem_eq(red.out + 9, "\xff\x00\x40", 3);
+    ck_assert_mem_ne(red.out + 12, "\xff\x00\x40", 3);
+}
+END_TEST
+
+START_TEST(gif_and_webp_play_as_ffmpeg_has_them) {
+    ffmpeg(WORDS("-i", "b.png", "b.gif"));
+    ffmpeg(WORDS("-i", "b.gif", "-pix_fmt", "rgba", "-f", "apng", "gif.png"));
+    said(TARN("diff", "b.gif", "gif.png", "--tolerance", "0"), 0);
+    ffmpeg(WORDS("-i", "b.png", "-lossless", "1", "-pix_fmt", "bgra", "b.webp"));
+    said(TARN("diff", "b.png", "b.webp", "--tolerance", "0"), 0);
+    assert_contains(said(TARN("diff", "a.png", "b.webp"), 1), BOX_LINE);
+}
+END_TEST
+
+START_TEST(other_sizes_and_lengths_are_differences) {
+    make_clip("testsrc=size=32x60:rate=10:duration=0.2", "c.png");
+    assert_contains(said(TARN("diff", "a.png", "c.png", "-o", "d.png"), 1),
+                    "size 32x60, was 64x48; frames 2, was 5; other timing, 0.2 s");
+    ffmpeg(WORDS("-r", "20", "-i", "a.png", "-f", "apng", "fast.png"));
+    ck_assert_str_eq(said(TARN("diff", "a.png", "fast.png"), 1),
+                     "fast.png: other timing, 0.25 s in all, was 0.5 s\n");
+}
+END_TEST
+
+START_TEST(folders_are_paired_by_path) {
+    make_folders();
+    ck_assert_str_eq(said(TARN("diff", "old", "new/", "-o", "out"), 1),
+                     "born.png: added\ngone.png: removed\nx/lake.png: " BOX_LINE);
+    ck_assert(is_png(test_read("out/x/lake.png.diff.png")));
+    ck_assert_int_ne(access("out/kept.png.diff.png", F_OK), 0);
+    said(TARN("diff", "new", "new"), 0);
+    assert_contains(said(TARN("diff", "old", "new", "-o", "new/out"), 2), "in the input");
+    assert_contains(said(TARN("diff", "old", "a.png"), 2), "is a folder");
+    assert_contains(said(TARN("diff", "a.png", "b.png", "-o", "b.png"), 2), "is the input");
+    assert_contains(said(TARN("diff", "a.png", "c.png"), 2), "Cannot read");
+    assert_contains(said(TARN("diff", "new/index.html", "new/index.html"), 2), "not an image");
+}
+END_TEST
+
+START_TEST(the_service_answers_as_the_command_does) {
+    make_folders();
+    ck_assert_int_eq(TEST_RUN("zip", "-r", "old.zip", "old").status, 0);
+    ck_assert_int_eq(TEST_RUN("tar", "-cf", "new.tar", "-C", "new", ".").status, 0);
+    const char *const *folders = WORDS("-F", "before=@old.zip", "-F", "after=@new.tar");
+    const char *const *pair = WORDS("-F", "before=@a.png", "-F", "after=@b.png");
+    struct service service = service_start(NULL);
+    ck_assert_str_eq((const char *)ask(&service, "/v1/diff", folders).body.data,
+                     said(TARN("diff", "old", "new", "--json"), 1));
+    ck_assert_str_eq((const char *)ask(&service, "/v1/diff?format=text", pair).body.data,
+                     "after: " BOX_LINE);
+    assert_contains((const char *)ask(&service, "/v1/diff?tolerance=255", pair).body.data,
+                    "\"same\": true");
+    said(TARN("diff", "a.png", "b.png", "-o", "d.png"), 1);
+    ck_assert(
+        same_bytes(picture_of(ask(&service, "/v1/diff?format=apng", pair)), test_read("d.png")));
+    problem_of(ask(&service, "/v1/diff", WORDS("-F", "before=@a.png")), 400, "bad_upload");
+    problem_of(ask(&service, "/v1/diff", WORDS("-X", "POST")), 400, "bad_upload");
+    problem_of(ask(&service, "/v1/diff?tolerance=-1", pair), 422, "bad_value");
+    problem_of(ask(&service, "/v1/diff?colour=red", pair), 422, "unknown_key");
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("diff");
+    tcase_add_checked_fixture(tests, enter_folder, NULL);
+    tcase_add_test(tests, two_renders_are_reported_and_shown);
+    tcase_add_test(tests, gif_and_webp_play_as_ffmpeg_has_them);
+    tcase_add_test(tests, other_sizes_and_lengths_are_differences);
+    tcase_add_test(tests, folders_are_paired_by_path);
+    tcase_add_test(tests, the_service_answers_as_the_command_does);
+    Suite *suite = suite_create("diff");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
