@@ -10,6 +10,7 @@
 
 enum {
     BATCH_PIXELS_A_CORE = 384 << 10,
+    MOST_BATCH_PIXELS = 8 << 20,
     MOST_BATCH_FRAMES = 32
 };
 
@@ -166,6 +167,14 @@ bool reel_play(struct reel *reel, int step, bool (*take)(void *context, struct b
     return wanted;
 }
 
+/* Some encoders give each core a whole frame, so there is one for each while memory allows. */
+static int batch_size_for(const struct film *film) {
+    size_t size = film->frame_size + 1;
+    int frames = core_count() * max_int((int)(BATCH_PIXELS_A_CORE / size), 1);
+    frames = min_int(frames, (int)(MOST_BATCH_PIXELS / size));
+    return clamp_int(frames, 1, min_int(film->frame_count, MOST_BATCH_FRAMES));
+}
+
 struct reel *reel_create(struct scope *scope, struct renderer *renderer,
                          const struct stage *stage) {
     const struct output *output = &stage->scene->output;
@@ -173,9 +182,7 @@ struct reel *reel_create(struct scope *scope, struct renderer *renderer,
     *reel = (struct reel){.scope = scope, .stage = stage, .fed = -1};
     reel->shot = shot_create(scope, stage, camera_view(&stage->camera, output, 0));
     reel->film = film_of(scope, stage, reel->shot);
-    size_t fitting = (size_t)BATCH_PIXELS_A_CORE * core_count() / (reel->film->frame_size + 1);
-    reel->batch_size =
-        clamp_int((int)fitting, 1, min_int(reel->film->frame_count, MOST_BATCH_FRAMES));
+    reel->batch_size = batch_size_for(reel->film);
     bool sees_water = stage->camera.pans ? stage_has_water(stage) : reel->shot->site_rows;
     if (sees_water && (output->show == SHOW_ALL || output->show == SHOW_WATER))
         start_shading(scope, renderer, reel);

@@ -150,6 +150,7 @@ static const char *const long_outputs[] = {
     "'frames': 20, 'scale': 2.5",
     "'format': 'png', 'scale': 8",
     "'frames': 5, 'compression': 'small'",
+    "'frames': 20, 'scale': 2.5, 'max_bytes': 150000",
 };
 
 START_TEST(one_core_gives_the_same_bytes) {

@@ -1,0 +1,150 @@
+/* Indexed colour, locked palettes and budgets. */
+#include "render/output/colors.h"
+#include "tests/support/decoders.h"
+
+#include <string.h>
+
+#define LAKE "'tilemap': {'rows': ['.T.P.', '.~~~~', '~~d=~', '.~~~:'], 'tile_size': 32}"
+
+static bool is_indexed(struct frames frames) {
+    return frames.file.data[25] == 3;
+}
+
+static struct histogram colors_of(struct frames frames) {
+    struct histogram histogram = {.places = {.scope = test_scope()}};
+    for (int i = 0; i < frames.count; i++)
+        histogram_add(&histogram, frames.images[i].pixels, rect_area(image_rect(frames.images)), 1);
+    return histogram;
+}
+
+static void assert_drawn_from(struct frames frames, struct image *palette) {
+    struct histogram used = colors_of(frames), allowed = colors_of((struct frames){palette, 1});
+    ck_assert_uint_gt(used.tallies.count, 1);
+    vector_each (tally, &used.tallies)
+        ck_assert_msg(table_get(&allowed.places, tally->color), "%08x is not allowed",
+                      tally->color);
+}
+
+/* The last of 40 frames brings 16 x `rows` colours; the others have one. */
+START_TEST(png_is_indexed_just_when_all_frames_fit) {
+    int rows = _i ? 16 : 15;
+    struct image *strip = test_image(16 * 40, 16, PIXEL_BLACK);
+    rect_each (x, y, ((struct rect){0, 0, 16, rows}))
+        *image_at(strip, 16 * 39 + x, y) = rgba(x, y, 9, 255);
+    test_add_image("strip.png", strip);
+    test_add_image("ground.png", test_image(16, 16, PIXEL_WHITE));
+    struct frames frames = test_render(
+        "{'tilemap': 'ground.png', 'water': false, 'output': {'frames': 40, 'fps': 10}, "
+        "'sprites': [{'image': 'strip.png', 'frames': 40, 'fps': 10, 'x': 8, 'y': 16}]}");
+    ck_assert_int_eq(is_indexed(frames), rows == 15);
+    ck_assert_int_eq(frames.count, 40);
+    for (int i = 0; i < 40; i++)
+        assert_same_image(&frames.images[i], test_crop(strip, (struct rect){16 * i, 0, 16, 16}));
+}
+END_TEST
+
+START_TEST(a_palette_is_an_image_or_a_gimp_file) {
+    struct image palette = {
+        3, 1, (pixel[]){rgba(9, 20, 60, 255), rgba(58, 127, 184, 255), rgba(90, 170, 70, 255)}};
+    test_add_image("p.png", &palette);
+    test_add_text("p.gpl", "\xef\xbb\xbfGIMP Palette\r\nName: Three\r\nColumns: 3\r\n# note\r\n"
+                           "  9  20  60\tnight\r\n\r\n58 127 184\r\n90 170 70 grass: wet");
+    struct frames image = test_render("{" LAKE ", 'output': {'frames': 3, 'palette': 'p.png'}}");
+    assert_drawn_from(image, &palette);
+    ck_assert(is_indexed(image));
+    ck_assert(test_same_bytes(
+        image.file, test_render_file("{" LAKE ", 'output': {'frames': 3, 'palette': 'p.gpl'}}")));
+    assert_drawn_from(
+        test_decode_gif(test_render_file(
+            "{" LAKE ", 'output': {'frames': 3, 'palette': 'p.gpl', 'format': 'gif'}}")),
+        &palette);
+}
+END_TEST
+
+START_TEST(a_bad_palette_names_its_line) {
+    test_add_text("p.gpl", "GIMP Palette\n1 2 3\n1 2 300\n");
+    struct error error = test_render_error("{" LAKE ", 'output': {'palette': 'p.gpl'}}");
+    ck_assert_str_eq(error.file, "p.gpl");
+    ck_assert_int_eq(error.line, 3);
+    test_add_text("p.gpl", "GIMP Palette\n");
+    assert_contains(test_render_error("{" LAKE ", 'output': {'palette': 'p.gpl'}}").detail,
+                    "has 0");
+}
+END_TEST
+
+START_TEST(the_maps_palette_adds_no_colour_and_keeps_the_land) {
+    struct image *map = test_chart(48, 48);
+    test_add_image("map.png", map);
+    struct frames frames =
+        test_render("{'tilemap': 'map.png', 'water': {'where': {'rect': [0, 24, 48, 24]}}, "
+                    "'output': {'frames': 3, 'palette': 'map'}}");
+    assert_drawn_from(frames, map);
+    struct rect land = {0, 0, 48, 16};
+    assert_same_image(test_crop(frames.images, land), test_crop(map, land));
+    ck_assert_int_gt(test_difference(frames.images, map).count, 0);
+}
+END_TEST
+
+static struct result within(const char *format, size_t budget, size_t *size) {
+    struct request request = test_request(
+        "{" LAKE ", 'output': {'format': '%s', 'frames': 12, 'max_bytes': %zu}}", format, budget);
+    struct result result = engine_render(test_scope(), test_engine(), &request);
+    *size = 0;
+    for (size_t i = 0; i < result.piece_count; i++)
+        *size += result.pieces[i].size;
+    return result;
+}
+
+static const char *const formats[] = {"apng", "gif", "webp", "sheet", "frames"};
+
+START_TEST(a_budget_is_kept_and_what_it_cost_is_told) {
+    size_t full = 0, size = 0;
+    ck_assert_ptr_null(within(formats[_i], 1 << 30, &full).reduced);
+    ck_assert_ptr_null(within(formats[_i], full, &size).reduced);
+    ck_assert_uint_le(size, full);
+    const char *reduced = within(formats[_i], full / 12, &size).reduced;
+    ck_assert_uint_le(size, full / 12);
+    assert_contains(reduced, "colors=32");
+}
+END_TEST
+
+START_TEST(a_budget_takes_colours_then_rate_then_size_but_not_length) {
+    int kinds = 0;
+    for (size_t budget = 60000, size = 0; budget > 6000; budget = size * 3 / 4) {
+        const char *reduced = within("apng", budget, &size).reduced;
+        struct frames frames =
+            test_render("{" LAKE ", 'output': {'frames': 12, 'max_bytes': %zu}}", budget);
+        bool slower = strstr(reduced, "fps="), smaller = strstr(reduced, "scale=");
+        ck_assert_uint_le(frames.file.size, budget);
+        ck_assert_double_eq_tol(frames.seconds, 0.4, 1e-6);
+        ck_assert_int_eq(frames.count < 12, slower);
+        ck_assert_int_eq(frames.images->width < 160, smaller);
+        ck_assert(!slower || colors_of(frames).tallies.count <= 32);
+        ck_assert(!smaller || frames.count == 4);
+        kinds |= 1 << (slower + smaller);
+    }
+    ck_assert_int_eq(kinds, 7);
+}
+END_TEST
+
+START_TEST(an_impossible_budget_is_an_error) {
+    struct error error = test_render_error(
+        "{" LAKE ", 'output': {'format': '%s', 'frames': 12, 'max_bytes': 100}}", formats[_i]);
+    ck_assert_str_eq(error.pointer, "/output/max_bytes");
+    assert_contains(error.detail, "cannot be made to fit 100 bytes");
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("colors");
+    tcase_add_loop_test(tests, png_is_indexed_just_when_all_frames_fit, 0, 2);
+    tcase_add_test(tests, a_palette_is_an_image_or_a_gimp_file);
+    tcase_add_test(tests, a_bad_palette_names_its_line);
+    tcase_add_test(tests, the_maps_palette_adds_no_colour_and_keeps_the_land);
+    tcase_add_loop_test(tests, a_budget_is_kept_and_what_it_cost_is_told, 0, COUNT(formats));
+    tcase_add_test(tests, a_budget_takes_colours_then_rate_then_size_but_not_length);
+    tcase_add_loop_test(tests, an_impossible_budget_is_an_error, 0, COUNT(formats));
+    Suite *suite = suite_create("colors");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
