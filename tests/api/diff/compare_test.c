@@ -151,13 +151,16 @@ static struct file *layers(int disposal, int blend, bool hidden_still) {
 START_TEST(every_blend_and_disposal_plays) {
     int disposal = _i % 3, blend = _i / 3 % 2;
     pixel red = rgba(255, 0, 0, 255), second = blend ? rgba(204, 0, 51, 255) : rgba(0, 0, 255, 51);
-    const pixel left_over[] = {second, 0, red};
-    const pixel expected[3][2] = {{red, red}, {red, second}, {PIXEL_WHITE, left_over[disposal]}};
+    const pixel left_over = disposal == DISPOSAL_KEEP    ? second
+                            : disposal == DISPOSAL_CLEAR ? 0
+                                                         : red;
+    const pixel expected[3][2] = {{red, red}, {red, second}, {PIXEL_WHITE, left_over}};
     struct player player =
         player_create(test_scope(), footage_read(test_scope(), layers(disposal, blend, _i / 6)));
     for (int frame = 0; frame < 3; frame++) {
         players_advance(test_scope(), &player, 1);
-        ck_assert_mem_eq(player.canvas->pixels, expected[frame], sizeof expected[frame]);
+        for (int x = 0; x < 2; x++)
+            ck_assert_uint_eq(player.canvas->pixels[x], expected[frame][x]);
     }
     ck_assert_double_eq_tol(footage_duration(player.footage), 0.3, 1e-9);
 }
