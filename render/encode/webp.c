@@ -11,8 +11,8 @@
 #include <webp/mux.h>
 
 enum {
-    MOST_FPS = 90, /* browsers slow down a delay of 10 milliseconds or less */
-    FAST_LEVEL = 0,
+    MOST_FPS = 90,  /* browsers slow down a delay of 10 milliseconds or less */
+    FAST_LEVEL = 1, /* 0 is no faster, and twice as large */
     SMALL_LEVEL = 3,
 };
 
@@ -46,18 +46,19 @@ static uint32_t *argb_of(struct scope *scratch, const struct film *film, const p
 }
 
 /* Empty if it fails. */
-static WebPData compress(struct scope *scope, WebPPicture *picture, int level) {
+static WebPData compress(struct scope *scope, WebPPicture picture, int level) {
     WebPConfig config;
     WebPMemoryWriter writer;
     WebPMemoryWriterInit(&writer);
-    picture->writer = WebPMemoryWrite;
-    picture->custom_ptr = &writer;
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = &writer;
     bool done = WebPConfigInit(&config) && WebPConfigLosslessPreset(&config, level);
     config.exact = true; /* which spares it a pass over the transparent pixels */
     WebPData data = {0};
-    if (done && WebPEncode(&config, picture))
+    if (done && WebPEncode(&config, &picture))
         data = (WebPData){scope_copy(scope, writer.mem, writer.size), writer.size};
     WebPMemoryWriterClear(&writer);
+    WebPPictureFree(&picture);
     return data;
 }
 
@@ -74,14 +75,13 @@ static void compress_frame(void *context, int index) {
                            .argb = argb_of(scratch, film, frame, over ? before : NULL, area),
                            .argb_stride = area.width * film->zoom};
     webp->frames[webp->batch.first + index] = (WebPMuxFrameInfo){
-        .bitstream = compress(webp->scope, &picture, film->small ? SMALL_LEVEL : FAST_LEVEL),
+        .bitstream = compress(webp->scope, picture, film->small ? SMALL_LEVEL : FAST_LEVEL),
         .x_offset = area.x * film->zoom,
         .y_offset = area.y * film->zoom,
         .duration = film_delay(film, webp->batch.first + index, 1000),
         .id = WEBP_CHUNK_ANMF,
         .dispose_method = WEBP_MUX_DISPOSE_NONE,
         .blend_method = over ? WEBP_MUX_BLEND : WEBP_MUX_NO_BLEND};
-    WebPPictureFree(&picture);
     scope_destroy(scratch);
 }
 
