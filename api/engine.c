@@ -5,6 +5,7 @@
 #include "api/output/formats.h"
 #include "api/scene/read.h"
 #include "api/trial.h"
+#include "render/base/log.h"
 #include "render/encode/gif.h"
 #include "render/encode/png.h"
 #include "render/encode/webp.h"
@@ -54,7 +55,9 @@ static const char *name_rules(struct scope *scope, const struct product *product
 
 static void attempt_render(struct scope *scope, void *context) {
     struct attempt *attempt = context;
+    double start = seconds_now();
     const struct scene *scene = scene_read(scope, attempt->catalog, attempt->request);
+    double read = seconds_now();
     const struct encoder *encoder = encoders[scene->output.format];
     struct product product = produce(scope, attempt->renderer, scene, encoder);
     attempt->result = (struct result){.media_type = encoder->media_type,
@@ -63,6 +66,8 @@ static void attempt_render(struct scope *scope, void *context) {
                                       .water = name_rules(scope, &product, scene->bodies.count),
                                       .dry = scene->bodies.count && !product.has_water,
                                       .reduced = product.reduced};
+    attempt->result.times = (struct stage_times){read - start, product.preparing,
+                                                 seconds_now() - read - product.preparing};
 }
 
 static void attempt_inspect(struct scope *scope, void *context) {

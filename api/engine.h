@@ -12,6 +12,11 @@ struct engine_options {
     struct bundle *plugins; /* as in api/plugins.h, or NULL; must outlive the engine */
 };
 
+/* In seconds. Rendering includes encoding, which runs beside it. */
+struct stage_times {
+    double read, prepare, render;
+};
+
 struct result {
     const char *media_type;
     /* The body is these, one after another. */
@@ -22,6 +27,7 @@ struct result {
     const char *water;
     bool dry;            /* water was looked for, and there is none */
     const char *reduced; /* what was given up for max_bytes, as in "colors=64, fps=15", or NULL */
+    struct stage_times times;
 };
 
 /*

@@ -1,5 +1,6 @@
 #include "render/output/produce.h"
 
+#include "render/base/log.h"
 #include "render/base/text.h"
 #include "render/find/inventory.h"
 #include "render/output/take.h"
@@ -142,10 +143,13 @@ struct product produce(struct scope *scope, struct renderer *renderer, const str
     struct concessions made = {output->small, 0, 1, output->scale};
     struct set *set = NULL;
     struct take take = {0};
+    double preparing = 0;
     do {
         if (!set || set->scene.output.scale != made.scale) {
             scope_destroy(set ? set->scope : NULL);
+            double start = seconds_now();
             set = set_create(scope, renderer, scene, made.scale);
+            preparing += seconds_now() - start;
         }
         take = take_film(scope, set->reel,
                          &(struct take_options){encoder, made.step, made.small,
@@ -155,7 +159,7 @@ struct product produce(struct scope *scope, struct renderer *renderer, const str
              concede(&made, output, encoder, take.size / (double)output->max_bytes));
 
     struct product product = {take.pieces, .has_water = set->stage->waters.any,
-                              .reduced = describe(scope, made, output)};
+                              .reduced = describe(scope, made, output), .preparing = preparing};
     if (!take.pieces.count)
         fail_at(scope, ERROR_OUT_OF_RANGE, (struct place){.pointer = "/output/max_bytes"},
                 "This cannot be made to fit %zu bytes: even with %s it takes at least %.0f. Raise "

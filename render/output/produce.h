@@ -11,6 +11,7 @@ struct product {
     bool has_water;
     /* What it gave up to keep within max_bytes, such as "colors=64, fps=15"; NULL if nothing. */
     const char *reduced;
+    double preparing; /* the seconds that went on stages rather than frames */
 };
 
 struct product produce(struct scope *scope, struct renderer *renderer, const struct scene *scene,

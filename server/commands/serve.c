@@ -7,6 +7,7 @@
 #include "render/base/parallel.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
+#include "server/http/caching.h"
 #include "server/http/daemon.h"
 #include "server/pool/snapshot.h"
 
@@ -19,6 +20,7 @@ enum {
     MOST_WORKERS = 256,
     MOST_AUTOMATIC_WORKERS = 8,
     LONGEST_QUEUE = 10000,
+    MOST_CACHE_MEBIBYTES = 1 << 20,
     LAST_PORT = 65535,
     LONGEST_WAIT_SECONDS = 60
 };
@@ -27,6 +29,7 @@ struct arguments {
     struct address address;
     struct pool_options pool;
     struct bundle *plugins;
+    size_t cache_bytes;
 };
 
 static void read_address(struct scope *scope, const char *source, const char *text, void *target) {
@@ -47,6 +50,10 @@ static void read_workers(struct scope *scope, const char *source, const char *te
 
 static void read_queue(struct scope *scope, const char *source, const char *text, void *target) {
     *(int *)target = whole_number(scope, source, text, 0, LONGEST_QUEUE);
+}
+
+static void read_cache(struct scope *scope, const char *source, const char *text, void *target) {
+    *(size_t *)target = (size_t)whole_number(scope, source, text, 0, MOST_CACHE_MEBIBYTES) << 20;
 }
 
 /* A descriptor that becomes readable when the service is told to stop. */
@@ -70,8 +77,9 @@ static void run(struct scope *scope, const void *values, const struct names *ope
     struct pool_options pool_options = settings->pool;
     pool_options.setup.plugins = snapshot_create(scope, settings->plugins);
     struct pool *pool = pool_create(scope, &pool_options);
-    struct daemon *daemon =
-        daemon_create(scope, &settings->address, (struct backend){pool, catalog});
+    struct backend backend = {pool, catalog, cache_create(scope, pool, settings->cache_bytes),
+                              service_digest(scope, pool_options.setup.plugins)};
+    struct daemon *daemon = daemon_create(scope, &settings->address, backend);
 
     enum {
         SIGNALS,
@@ -115,6 +123,13 @@ static const struct command_option options[] = {
      .help = "How many requests may wait for a worker.",
      .read = read_queue,
      .offset = offsetof(struct arguments, pool.queue)},
+    {.name = "cache",
+     .value_name = "MIB",
+     .variable = "TARN_CACHE",
+     .fallback = "256",
+     .help = "How many mebibytes of results to keep for repeated requests; 0 for none.",
+     .read = read_cache,
+     .offset = offsetof(struct arguments, cache_bytes)},
     EFFECTS_OPTION(offsetof(struct arguments, plugins)),
     DEVICE_OPTION(offsetof(struct arguments, pool.setup.device)),
 };

@@ -1,6 +1,7 @@
 /* What `tarn serve` starts: one engine that renders the orders arriving on standard input. */
 #include "api/diff/upload.h"
 #include "api/engine.h"
+#include "render/base/log.h"
 #include "server/cli/command.h"
 #include "server/descriptor.h"
 #include "server/pool/channel.h"
@@ -21,6 +22,7 @@ struct task {
     struct order order;
     struct reply reply;
     int result;
+    double unpacking; /* seconds */
 };
 
 struct start {
@@ -38,12 +40,14 @@ static void start_engine(struct scope *scope, void *context) {
     scope_destroy(scratch);
 }
 
-static struct result carry_out(struct scope *scope, const struct task *task) {
+static struct result carry_out(struct scope *scope, struct task *task) {
     if (task->order.purpose == PURPOSE_DIFF) {
         struct upload upload = order_open(scope, &task->order);
         return diff_upload(scope, &upload);
     }
+    double start = seconds_now();
     struct request request = order_read(scope, &task->order);
+    task->unpacking = seconds_now() - start;
     return (task->order.purpose == PURPOSE_INSPECT ? engine_inspect
                                                    : engine_render)(scope, task->engine, &request);
 }
@@ -56,6 +60,11 @@ static void fulfil(struct scope *scope, void *context) {
     memory_file_add(scope, file, result.pieces, result.piece_count);
     snprintf(task->reply.media_type, sizeof task->reply.media_type, "%s", result.media_type);
     snprintf(task->reply.water, sizeof task->reply.water, "%s", result.water ? result.water : "");
+    snprintf(task->reply.reduced, sizeof task->reply.reduced, "%s",
+             result.reduced ? result.reduced : "");
+    task->reply.dry = result.dry;
+    task->reply.times = result.times;
+    task->reply.times.read += task->unpacking;
     for (size_t i = 0; i < result.piece_count; i++)
         task->reply.size += result.pieces[i].size;
     task->result = file;

@@ -1,6 +1,7 @@
 #include "server/http/exchange.h"
 
 #include "render/base/limits.h"
+#include "render/base/log.h"
 #include "server/descriptor.h"
 #include "server/http/problem.h"
 #include "server/http/routes.h"
@@ -34,6 +35,8 @@ static void receive(struct scope *scope, void *context) {
     limit_check(scope, LIMIT_BODY, (double)exchange->body_size, (struct place){0});
     if (exchange->body_file >= 0)
         memory_file_add(scope, exchange->body_file, &exchange->chunk, 1);
+    if (exchange->fingerprint)
+        fingerprint_add(exchange->fingerprint, exchange->chunk);
 }
 
 static void answer(struct scope *scope, void *context) {
@@ -56,7 +59,7 @@ static enum MHD_Result respond(struct exchange *exchange) {
     exchange_add_header(exchange, "X-Content-Type-Options", "nosniff");
     vector_each (header, &exchange->headers)
         MHD_add_response_header(response, header->name, header->value);
-    unsigned status = exchange->failed ? problem_status(exchange->error.code) : MHD_HTTP_OK;
+    unsigned status = exchange->failed ? problem_status(exchange->error.code) : exchange->status;
     enum MHD_Result queued = MHD_queue_response(exchange->connection, status, response);
     MHD_destroy_response(response);
     return queued;
@@ -75,7 +78,9 @@ enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connecti
                                       .backend = *(const struct backend *)backend,
                                       .method = method,
                                       .path = path,
-                                      .body_file = -1};
+                                      .began_at = seconds_now(),
+                                      .body_file = -1,
+                                      .status = MHD_HTTP_OK};
         attempt(exchange, begin);
         /* An early answer closes the connection, so only a body too large to read gets one. */
         return exchange->failed && exchange->error.code == ERROR_TOO_LARGE ? respond(exchange)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/describe/openapi.h"
-#include "server/pool/pool.h"
+#include "server/pool/cache.h"
 
 #include <microhttpd.h>
 
@@ -12,6 +12,8 @@ struct exchange;
 struct backend {
     struct pool *pool;
     const struct catalog *catalog;
+    struct cache *cache;
+    struct digest digest; /* of the service itself */
 };
 
 struct route {
@@ -32,16 +34,19 @@ struct exchange {
     struct backend backend;
     const char *method, *path;
     const struct route *route;
+    double began_at;
 
     struct bytes chunk; /* the part of the body that has just arrived */
     size_t body_size;
-    int body_file; /* -1 drops the body */
+    int body_file;                   /* -1 drops the body */
+    struct fingerprint *fingerprint; /* or NULL */
 
-    struct job job;
+    struct ticket ticket;
     bool submitted;
 
     bool failed;
     struct error error;
+    unsigned status; /* unless it has failed */
     struct MHD_Response *response;
     VECTOR(struct header) headers; /* for the response, whether or not it is a problem */
 };

@@ -1,4 +1,6 @@
 /* The routes that take a scene. The connection sleeps while a worker has its order. */
+#include "render/base/log.h"
+#include "server/http/caching.h"
 #include "server/http/routes.h"
 
 #include <string.h>
@@ -41,43 +43,93 @@ static void begin(struct exchange *exchange) {
              "The query parameter \"%.200s\" is not PATH=VALUE, as in output.frames=30, or holds a "
              "zero byte.",
              query.malformed);
-    exchange->job = (struct job){
+    exchange->ticket.job = (struct job){
         .order = order_create(scope, exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE),
                               query.overrides.items, query.overrides.count),
         .finished = resume,
         .context = exchange->connection,
         .result = -1};
-    scope_defer(scope, close_result, &exchange->job);
-    exchange->body_file = exchange->job.order.file;
+    scope_defer(scope, close_result, &exchange->ticket.job);
+    exchange->body_file = exchange->ticket.job.order.file;
+    caching_begin(exchange, &query.overrides);
 }
 
 static void begin_inspection(struct exchange *exchange) {
     begin(exchange);
-    exchange->job.order.purpose = PURPOSE_INSPECT;
+    exchange->ticket.job.order.purpose = PURPOSE_INSPECT;
 }
 
 static void begin_diff(struct exchange *exchange) {
     begin(exchange);
-    exchange->job.order.purpose = PURPOSE_DIFF;
+    exchange->ticket.job.order.purpose = PURPOSE_DIFF;
+}
+
+static bool has_own_worker(const struct exchange *exchange) {
+    return exchange->ticket.outcome == CACHE_BYPASS || exchange->ticket.outcome == CACHE_MISS;
+}
+
+static void add_timing(struct exchange *exchange) {
+    const struct job *job = &exchange->ticket.job;
+    const struct stage_times *times = &job->reply.times;
+    const struct {
+        const char *name;
+        double seconds;
+    } stages[] = {{"queue", job->waited},
+                  {"read", times->read},
+                  {"prepare", times->prepare},
+                  {"render", times->render}};
+    struct text text = {.scope = exchange->scope};
+    for (size_t i = 0; i < COUNT(stages) && has_own_worker(exchange); i++)
+        if (stages[i].seconds > 0)
+            text_add(&text, "%s;dur=%.2f, ", stages[i].name, stages[i].seconds * 1000);
+    text_add(&text, "total;dur=%.2f", (seconds_now() - exchange->began_at) * 1000);
+    exchange_add_header(exchange, "Server-Timing", text_string(&text));
+}
+
+static void add_provenance(struct exchange *exchange) {
+    static const char *const outcomes[] = {[CACHE_BYPASS] = "bypass",
+                                           [CACHE_MISS] = "miss",
+                                           [CACHE_SHARED] = "shared",
+                                           [CACHE_HIT] = "hit"};
+    exchange_add_header(exchange, "Tarn-Cache", outcomes[exchange->ticket.outcome]);
+    add_timing(exchange);
+}
+
+/* NULL unless the client already has what `renderer` gives. */
+static struct MHD_Response *not_modified(struct exchange *exchange, const char *renderer) {
+    const char *tag = caching_tag(exchange, renderer);
+    if (!caching_is_held(exchange, tag))
+        return NULL;
+    exchange->status = MHD_HTTP_NOT_MODIFIED;
+    exchange_add_header(exchange, MHD_HTTP_HEADER_ETAG, tag);
+    return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
 }
 
 static struct MHD_Response *deliver(struct exchange *exchange) {
-    struct job *job = &exchange->job;
+    struct job *job = &exchange->ticket.job;
     const struct reply *reply = &job->reply;
-    if (*reply->renderer) {
+    add_provenance(exchange);
+    if (*reply->renderer)
         exchange_add_header(exchange, "Tarn-Renderer", reply->renderer);
+    if (*reply->renderer && has_own_worker(exchange))
         exchange_add_header(exchange, "Tarn-Shader-Cache",
                             scope_format(exchange->scope, "hits=%ld, misses=%ld",
                                          reply->shaders.hits, reply->shaders.misses));
-    }
     if (reply->failed)
         fail_with(exchange->scope, &reply->error);
-    struct MHD_Response *response =
-        job->result < 0 ? NULL : MHD_create_response_from_fd64(reply->size, job->result);
+    struct MHD_Response *response = not_modified(exchange, reply->renderer);
+    if (response)
+        return response;
+    response = job->result < 0 ? NULL : MHD_create_response_from_fd64(reply->size, job->result);
     if (!response)
         fail(exchange->scope, ERROR_INTERNAL, "The service ran out of files or memory. Try again.");
     job->result = -1; /* the response closes it */
     exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, reply->media_type);
+    exchange_add_header(exchange, MHD_HTTP_HEADER_ETAG, caching_tag(exchange, reply->renderer));
+    if (*reply->reduced)
+        exchange_add_header(exchange, "Tarn-Reduced", reply->reduced);
+    if (reply->dry)
+        exchange_add_header(exchange, "Tarn-Dry", "true");
     if (*reply->water)
         exchange_add_header(exchange, "Tarn-Water", reply->water);
     return response;
@@ -86,7 +138,17 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
 static struct MHD_Response *answer(struct exchange *exchange) {
     if (exchange->submitted)
         return deliver(exchange);
-    pool_submit(exchange->scope, exchange->backend.pool, &exchange->job);
+    struct ticket *ticket = &exchange->ticket;
+    ticket->key = fingerprint_finish(exchange->fingerprint);
+    struct MHD_Response *response = not_modified(exchange, pool_renderer(exchange->backend.pool));
+    if (response) {
+        ticket->outcome = CACHE_HIT;
+        add_provenance(exchange);
+        return response;
+    }
+    cache_submit(exchange->scope, exchange->backend.cache, ticket, caching_is_declined(exchange));
+    if (ticket->outcome == CACHE_HIT)
+        return deliver(exchange);
     exchange->submitted = true;
     MHD_suspend_connection(exchange->connection);
     return NULL;

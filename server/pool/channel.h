@@ -6,8 +6,7 @@
  */
 #pragma once
 
-#include "render/base/scope.h"
-#include "render/gl/device.h"
+#include "api/engine.h"
 
 struct worker_setup {
     int device;
@@ -20,7 +19,10 @@ struct reply {
     struct error error;
     size_t size;
     char media_type[64];
-    char water[256];              /* as in `struct result`, or empty */
+    char water[256];   /* as in `struct result`, or empty */
+    char reduced[128]; /* likewise */
+    bool dry;
+    struct stage_times times;
     char renderer[256];           /* empty if no worker answered */
     struct shader_counts shaders; /* of this order alone */
 };

@@ -43,6 +43,7 @@ struct upload order_open(struct scope *scope, const struct order *order) {
 struct request order_read(struct scope *scope, const struct order *order) {
     struct upload upload = order_open(scope, order);
     struct request request = read_body(scope, upload.content_type, upload.body);
-    request.overrides = upload.parameters;
+    vector_each (override, &upload.parameters) /* after those of a manifest */
+        vector_push(scope, &request.overrides, *override);
     return request;
 }

@@ -38,6 +38,7 @@ struct pool {
     int waiting;
     bool stopped;
     struct error start_error; /* the latest */
+    struct reply greeting;    /* likewise */
 };
 
 static const char stopping[] = "The service is stopping. Send the request again later.";
@@ -82,6 +83,7 @@ static void dispatch(struct pool *pool) {
         const struct order *order = &TAILQ_FIRST(&pool->queue)->order;
         if (channel_send(worker->process.channel, order, sizeof *order, order->file)) {
             worker->job = dequeue(pool);
+            worker->job->waited = seconds_now() - worker->job->submitted_at;
             worker->state = WORKER_BUSY;
         } else {
             log_line("worker %d cannot be reached: %s", worker->process.id, strerror(errno));
@@ -119,6 +121,7 @@ static void on_greeting(struct pool *pool, struct worker *worker, const struct r
         return;
     }
     log_line("worker %d is ready on %s", worker->process.id, greeting->renderer);
+    pool->greeting = *greeting;
     worker->state = WORKER_IDLE;
     worker->failed_starts = 0;
 }
@@ -198,9 +201,14 @@ void pool_submit(struct scope *scope, struct pool *pool, struct job *job) {
              "No worker is free and the queue of %d is full. Try again shortly, or raise --workers "
              "or --queue.",
              pool->options.queue);
+    job->submitted_at = seconds_now();
     TAILQ_INSERT_TAIL(&pool->queue, job, link);
     pool->waiting++;
     dispatch(pool);
+}
+
+const char *pool_renderer(const struct pool *pool) {
+    return pool->greeting.renderer;
 }
 
 void pool_check_ready(struct scope *scope, const struct pool *pool) {

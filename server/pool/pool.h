@@ -22,7 +22,8 @@ struct job {
     void *context;
 
     struct reply reply;
-    int result; /* a file that becomes the submitter's, or -1 */
+    int result;                  /* a file that becomes the submitter's, or -1 */
+    double submitted_at, waited; /* seconds; the wait is for a worker */
 
     TAILQ_ENTRY(job) link;
 };
@@ -31,6 +32,9 @@ struct job {
 struct pool *pool_create(struct scope *scope, const struct pool_options *options);
 /* Ends the workers and fails every unfinished job. Later jobs are refused. */
 void pool_stop(struct pool *pool);
+
+/* That of the worker that became ready last. Empty before the first. */
+const char *pool_renderer(const struct pool *pool);
 
 /* Fails unless a worker is warm. */
 void pool_check_ready(struct scope *scope, const struct pool *pool);

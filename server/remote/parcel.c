@@ -117,7 +117,7 @@ static bool uses_all(const struct parcel *parcel) {
 }
 
 static bool rehearse(struct packer *packer, const char *folder, const char *prefix) {
-    struct scope *scratch = scope_create();
+    struct scope *scratch = scope_create_child(packer->scope);
     struct parcel parcel = name_files(scratch, packer, folder, prefix);
     struct error error = {0};
     bool works = scene_try(scratch, packer->catalog, &parcel.request, &error) && uses_all(&parcel);

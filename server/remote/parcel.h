@@ -9,7 +9,7 @@ struct parcel {
     struct names origins;   /* the local path of each of its files, in their order */
 };
 
-/* Whether `scene_read` succeeds. It keeps nothing but the files that it opens. */
+/* Whether `scene_read` succeeds. */
 bool scene_try(struct scope *scope, const struct catalog *catalog, const struct request *request,
                struct error *error);
 

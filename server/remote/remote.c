@@ -5,6 +5,8 @@
 #include "server/remote/manifest.h"
 #include "server/remote/parcel.h"
 
+#include <stdlib.h>
+
 enum {
     OK = 200
 };
@@ -65,7 +67,9 @@ static const struct catalog *fetch_catalog(struct scope *scope, struct client *c
     struct bundle *plugins = bundle_create(scope);
     const char *name = NULL;
     json_object_foreach (effects, name, member) {
-        const char *header = json_write(scope, member);
+        json_object_set_new(member, "stages", json_object());
+        char *header = json_dumps(member, JSON_ESCAPE_SLASH);
+        scope_defer(scope, free, header);
         bundle_add(plugins, scope_format(scope, "%s.glsl", name),
                    bytes_of(scope_format(scope, "/*%s*/\n", header)));
     }

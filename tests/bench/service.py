@@ -45,7 +45,8 @@ class Service:
     def render(self, parts: dict[str, bytes]) -> bytes:
         body, content_type = encode_form(parts)
         with self.connect() as connection:
-            connection.request("POST", "/v1/render", body, {"Content-Type": content_type})
+            headers = {"Content-Type": content_type, "Cache-Control": "no-cache"}
+            connection.request("POST", "/v1/render", body, headers)
             response = connection.getresponse()
             answer = response.read()
         if response.status != 200:

@@ -167,6 +167,7 @@ START_TEST(a_service_that_cannot_start_says_why) {
 END_TEST
 
 Suite *test_suite(void) {
+    setenv("TARN_CACHE", "0", true); /* every request is to reach a worker */
     Suite *suite = suite_create("pool");
     TCase *tests = tcase_create("pool");
     tcase_add_test(tests, bytes_depend_on_neither_workers_nor_history);

@@ -1,0 +1,65 @@
+#include "server/http/caching.h"
+
+#include "api/files/bytes.h"
+#include "server/descriptor.h"
+
+#include <fcntl.h>
+#include <nettle/base16.h>
+
+struct digest service_digest(struct scope *scope, int plugins) {
+    struct scope *scratch = scope_create_child(scope);
+    int program =
+        descriptor_own(scratch, open("/proc/self/exe", O_RDONLY | O_CLOEXEC), "read this program");
+    struct digest digest = digest_with((struct digest){0}, memory_file_map(scratch, program));
+    digest = digest_with(digest, memory_file_map(scratch, plugins));
+    scope_destroy(scratch);
+    return digest;
+}
+
+void caching_begin(struct exchange *exchange, const struct overrides *overrides) {
+    struct digest context =
+        digest_with(exchange->backend.digest, bytes_of(exchange->route->operation.path));
+    vector_each (override, overrides)
+        context =
+            digest_with(digest_with(context, bytes_of(override->path)), bytes_of(override->value));
+    exchange->fingerprint = fingerprint_create(
+        exchange->scope, context, exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE));
+}
+
+struct search {
+    const char *header, *text;
+    bool found;
+};
+
+static enum MHD_Result search_line(void *context, enum MHD_ValueKind kind, const char *name,
+                                   const char *value) {
+    (void)kind;
+    struct search *search = context;
+    search->found |=
+        strcasecmp(name, search->header) == 0 && value && strcasestr(value, search->text);
+    return MHD_YES;
+}
+
+/* A header that is a list may come in several lines. */
+static bool header_holds(const struct exchange *exchange, const char *header, const char *text) {
+    struct search search = {header, text};
+    MHD_get_connection_values(exchange->connection, MHD_HEADER_KIND, search_line, &search);
+    return search.found;
+}
+
+bool caching_is_declined(const struct exchange *exchange) {
+    return header_holds(exchange, MHD_HTTP_HEADER_CACHE_CONTROL, "no-cache") ||
+           header_holds(exchange, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+}
+
+const char *caching_tag(const struct exchange *exchange, const char *renderer) {
+    struct digest digest = digest_with(exchange->ticket.key, bytes_of(renderer));
+    char digits[BASE16_ENCODE_LENGTH(sizeof digest.bytes) + 1] = {0};
+    base16_encode_update(digits, sizeof digest.bytes, digest.bytes);
+    return scope_format(exchange->scope, "\"%s\"", digits);
+}
+
+bool caching_is_held(const struct exchange *exchange, const char *tag) {
+    return !caching_is_declined(exchange) &&
+           header_holds(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH, tag);
+}
