@@ -1,5 +1,6 @@
 #include "server/cli/output.h"
 
+#include "api/files/disk.h"
 #include "server/descriptor.h"
 
 #include <errno.h>
@@ -69,6 +70,17 @@ void output_spare(struct scope *scope, const struct output *output, const char *
     if (S_ISREG(output->status.st_mode) && stat(input, &status) == 0 &&
         is_same_file(&status, &output->status))
         refuse(scope, output, scope_format(scope, "it is the input \"%s\"", input));
+}
+
+void output_make_folder(struct scope *scope, const char *path) {
+    char *part = scope_format(scope, "%s/", path);
+    for (char *slash = part; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(part, ACCESSPERMS) != 0 && !disk_is_folder(part))
+            refuse(scope, &(struct output){.name = path},
+                   strerror(errno == EEXIST ? ENOTDIR : errno));
+        *slash = '/';
+    }
 }
 
 static mode_t permissions_for(const struct output *output) {

@@ -25,5 +25,8 @@ struct output output_prepare(struct scope *scope, const char *name);
 /* Fails if writing would change the file at `input`, under whatever name. */
 void output_spare(struct scope *scope, const struct output *output, const char *input);
 
+/* Makes the folder and those above it, unless they exist. */
+void output_make_folder(struct scope *scope, const char *path);
+
 void output_write(struct scope *scope, const struct output *output, const struct bytes *pieces,
                   size_t count);

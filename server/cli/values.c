@@ -50,10 +50,21 @@ void read_device(struct scope *scope, const char *source, const char *text, void
     *(int *)target = whole_number(scope, source, text, 0, LAST_DEVICE);
 }
 
-void read_plugins(struct scope *scope, const char *source, const char *text, void *target) {
-    if (!*text || *(struct bundle **)target)
+static const char *only_folder(struct scope *scope, const char *source, const char *text,
+                               bool repeated) {
+    if (!*text || repeated)
         fail(scope, ERROR_BAD_USAGE, "%s takes one folder, once.", source);
-    *(struct bundle **)target = plugins_read(scope, text);
+    return text;
+}
+
+void read_plugins(struct scope *scope, const char *source, const char *text, void *target) {
+    struct bundle **plugins = target;
+    *plugins = plugins_read(scope, only_folder(scope, source, text, *plugins != NULL));
+}
+
+void read_plugin_folder(struct scope *scope, const char *source, const char *text, void *target) {
+    const char **folder = target;
+    *folder = only_folder(scope, source, text, *folder != NULL);
 }
 
 void read_override(struct scope *scope, const char *source, const char *text, void *target) {

@@ -16,6 +16,9 @@ void read_device(struct scope *scope, const char *source, const char *text, void
 /* `target` is a `struct bundle *`, as in api/plugins.h. */
 void read_plugins(struct scope *scope, const char *source, const char *text, void *target);
 
+/* `target` is a `const char *`: the folder, for a command that reads it more than once. */
+void read_plugin_folder(struct scope *scope, const char *source, const char *text, void *target);
+
 /* `target` is a `struct overrides`. */
 void read_override(struct scope *scope, const char *source, const char *text, void *target);
 void read_style(struct scope *scope, const char *source, const char *text, void *target);
@@ -33,10 +36,11 @@ void read_style(struct scope *scope, const char *source, const char *text, void 
         .read = read_style, .offset = (target_offset)                                              \
     }
 
-#define EFFECTS_OPTION(target_offset)                                                              \
+#define EFFECTS_OPTION(target_offset) EFFECTS_OPTION_READ_BY(read_plugins, target_offset)
+#define EFFECTS_OPTION_READ_BY(reader, target_offset)                                              \
     {                                                                                              \
         .name = "effects", .value_name = "DIR", .variable = "TARN_EFFECTS",                        \
-        .help = "A folder of your own effects (.glsl) and styles (.json).", .read = read_plugins,  \
+        .help = "A folder of your own effects (.glsl) and styles (.json).", .read = (reader),      \
         .offset = (target_offset)                                                                  \
     }
 

@@ -1,93 +1,192 @@
-#include "api/engine.h"
-#include "render/base/log.h"
-#include "server/cli/output.h"
+#include "api/files/disk.h"
+#include "api/plugins.h"
+#include "render/base/parallel.h"
+#include "server/batch/batch.h"
+#include "server/batch/crew.h"
+#include "server/batch/watch.h"
+#include "server/cli/target.h"
 #include "server/cli/values.h"
 
 #include <string.h>
 
+enum {
+    MOST_JOBS = 256
+};
+
 struct arguments {
-    const char *output;
-    struct engine_options engine;
-    struct overrides overrides;
+    struct batch_options batch;
+    const char *effects;
+    bool watch;
 };
 
-static const struct extension {
-    const char *name;
-    const char *media_type;
-    const char *format; /* NULL leaves the choice to the scene */
-} extensions[] = {
-    {".png", "image/png", NULL},
-    {".apng", "image/png", NULL},
-    {".gif", "image/gif", "gif"},
-    {".webp", "image/webp", "webp"},
+struct order {
+    const struct arguments *settings;
+    const struct names *inputs;
+    bool is_batch;
+    struct target target; /* unless it is a batch */
 };
 
-/* NULL for a stream whose name says nothing of the format. */
-static const struct extension *find_extension(struct scope *scope, const struct output *output) {
-    const char *dot = strrchr(output->name, '.');
-    struct names known = {0};
-    for (size_t i = 0; i < COUNT(extensions); i++) {
-        if (dot && strcasecmp(dot, extensions[i].name) == 0)
-            return &extensions[i];
-        names_add(scope, &known, extensions[i].name);
-    }
-    if (output->kind == OUTPUT_FILE)
-        fail(scope, ERROR_BAD_USAGE, "\"%s\" does not name a format. End it with one of %s.",
-             output->name, names_join(scope, &known));
-    return NULL;
+static void render_once(struct scope *scope, const struct order *order) {
+    struct producer_options options = order->settings->batch.producer;
+    if (order->settings->effects)
+        options.engine.plugins = plugins_read(scope, order->settings->effects);
+    struct request request = job_request(scope, &order->target.job);
+    struct result result = producer_render(scope, producer_create(scope, &options), &request);
+    struct names inputs = {0};
+    vector_push(scope, &inputs, order->target.job.input);
+    const struct bundle *bundles[] = {request.files, options.engine.plugins};
+    for (size_t i = 0; i < COUNT(bundles); i++)
+        for (size_t j = 0;
+             bundles[i] && bundle_is_on_disk(bundles[i]) && j < bundle_count(bundles[i]); j++)
+            vector_push(scope, &inputs, bundle_file(bundles[i], j)->path);
+    target_write(scope, &order->target, &result, &inputs);
 }
 
-static void spare_files(struct scope *scope, const struct output *output,
-                        const struct bundle *files) {
-    for (size_t i = 0; files && bundle_is_on_disk(files) && i < bundle_count(files); i++)
-        output_spare(scope, output, bundle_file(files, i)->path);
+struct delivery {
+    struct scope *scope;
+    const struct target *target;
+    struct uses *uses;
+};
+
+static void deliver(struct scope *scratch, void *context, size_t job,
+                    const struct outcome *outcome) {
+    (void)job;
+    const struct delivery *delivery = context;
+    vector_each (use, &outcome->uses)
+        uses_add(delivery->scope, delivery->uses, use->path, use->digest);
+    if (outcome->failed)
+        fail_with(scratch, &outcome->error);
+    struct names inputs = {0};
+    vector_each (use, delivery->uses)
+        vector_push(scratch, &inputs, use->path);
+    target_write(scratch, delivery->target, &outcome->result, &inputs);
+}
+
+static void check_plugins(struct scope *scope, void *plugins) {
+    catalog_create_with(scope, plugins);
+}
+
+/* The catalog adds the pictures that styles name, which are used as well. */
+static struct bundle *load_plugins(struct scope *scope, const char *folder, struct uses *uses) {
+    struct bundle *plugins = plugins_read(scope, folder);
+    struct error error;
+    bool sound = scope_try(scope, check_plugins, plugins, &error);
+    uses_add_bundle(scope, uses, plugins);
+    if (!sound)
+        fail_with(scope, &error);
+    return plugins;
+}
+
+static void render_with_crew(struct scope *scope, const void *context, struct uses *uses) {
+    const struct order *order = context;
+    struct batch_options options = order->settings->batch;
+    if (order->settings->effects)
+        options.producer.engine.plugins = load_plugins(scope, order->settings->effects, uses);
+    if (order->is_batch)
+        batch_run(scope, &options, order->inputs, uses);
+    else
+        crew_run(scope, &(struct crew_plan){&options.producer, 1, &order->target.job, 1, deliver,
+                                            &(struct delivery){scope, &order->target, uses}});
+}
+
+static struct order read_order(struct scope *scope, const struct arguments *settings,
+                               const struct names *inputs) {
+    const char *output = settings->batch.output;
+    if (!inputs->count || !output)
+        fail(scope, ERROR_BAD_USAGE,
+             "Give at least one input and an output, as in \"tarn render scene.json -o "
+             "water.png\".");
+    struct job job = {inputs->items[0], settings->batch.overrides};
+    struct order order = {settings, inputs,
+                          inputs->count > 1 || disk_is_folder(job.input) ||
+                              (names_a_folder(output) && !job_makes_frames(scope, &job))};
+    if (!order.is_batch)
+        order.target = target_prepare(scope, output, &job);
+    else if (!names_a_folder(output) && (names_a_format(output) || strcmp(output, "-") == 0))
+        fail(scope, ERROR_BAD_USAGE,
+             "Several inputs do not fit in \"%s\". Give a folder, as in -o previews/, and the "
+             "format as in --set output.format=gif.",
+             output);
+    if (settings->watch && order.target.is_stream)
+        fail(scope, ERROR_BAD_USAGE, "--watch cannot replace what went to \"%s\". Give a file.",
+             output);
+    return order;
 }
 
 static void run(struct scope *scope, const void *values, const struct names *inputs) {
     const struct arguments *settings = values;
-    if (inputs->count != 1 || !settings->output)
-        fail(scope, ERROR_BAD_USAGE,
-             "Give one input and an output, as in \"tarn render scene.json -o water.png\".");
-    struct output output = output_prepare(scope, settings->output);
-    output_spare(scope, &output, inputs->items[0]);
-    const struct extension *extension = find_extension(scope, &output);
-
-    struct request request = request_from_path(scope, inputs->items[0]);
-    if (extension && extension->format)
-        vector_push(scope, &request.overrides, {"output.format", extension->format});
-    vector_each (override, &settings->overrides)
-        vector_push(scope, &request.overrides, *override);
-    struct result result = engine_render(scope, engine_create(scope, &settings->engine), &request);
-
-    if (extension && strcmp(extension->media_type, result.media_type) != 0)
-        fail(scope, ERROR_BAD_USAGE,
-             "The result is %s, which \"%s\" does not name. Change the name or output.format.",
-             result.media_type, output.name);
-    spare_files(scope, &output, request.files);
-    spare_files(scope, &output, settings->engine.plugins);
-    output_write(scope, &output, result.pieces, result.piece_count);
-    if (result.dry)
-        log_line("No water was found, so the map is drawn as it is. To say where it is, add "
-                 "--set water.where.at=[X,Y], or see \"tarn inspect\" for the layers.");
+    struct order order = read_order(scope, settings, inputs);
+    if (settings->watch)
+        watch_run(scope, &(struct watch){inputs, settings->batch.output, settings->effects,
+                                         render_with_crew, &order});
+    if (order.is_batch)
+        render_with_crew(scope, &order, &(struct uses){0});
+    else
+        render_once(scope, &order);
 }
+
+static void read_jobs(struct scope *scope, const char *source, const char *text, void *target) {
+    *(int *)target =
+        strcmp(text, "auto") == 0 ? core_count() : whole_number(scope, source, text, 1, MOST_JOBS);
+}
+
+#define AT(member) offsetof(struct arguments, member)
 
 static const struct command_option options[] = {
     {.name = "output",
      .letter = 'o',
      .value_name = "OUT",
-     .help = "The file to write, or - for standard output.",
+     .help = "The file or folder to write, or - for standard output.",
      .read = read_text,
-     .offset = offsetof(struct arguments, output)},
-    SET_OPTION(offsetof(struct arguments, overrides)),
-    STYLE_OPTION(offsetof(struct arguments, overrides)),
-    EFFECTS_OPTION(offsetof(struct arguments, engine.plugins)),
-    DEVICE_OPTION(offsetof(struct arguments, engine.device)),
+     .offset = AT(batch.output)},
+    SET_OPTION(AT(batch.overrides)),
+    STYLE_OPTION(AT(batch.overrides)),
+    EFFECTS_OPTION_READ_BY(read_plugin_folder, AT(effects)),
+    DEVICE_OPTION(AT(batch.producer.engine.device)),
+    {.name = "server",
+     .value_name = "URL",
+     .variable = "TARN_SERVER",
+     .help = "Has a running service render, and uploads the files that it needs.",
+     .read = read_text,
+     .offset = AT(batch.producer.server)},
+    {.name = "watch",
+     .help = "Renders again whenever a file that was used changes.",
+     .read = read_flag,
+     .offset = AT(watch)},
+    {.name = "jobs",
+     .letter = 'j',
+     .value_name = "auto|N",
+     .fallback = "auto",
+     .help = "How many inputs render at once; auto is one a core.",
+     .read = read_jobs,
+     .offset = AT(batch.jobs)},
+    {.name = "force",
+     .help = "Renders the inputs that have not changed, too.",
+     .read = read_flag,
+     .offset = AT(batch.force)},
+    {.name = "quiet",
+     .letter = 'q',
+     .help = "Prints a folder's errors, but not its progress.",
+     .read = read_flag,
+     .offset = AT(batch.quiet)},
+};
+
+static const struct command_example examples[] = {
+    {"tarn render lake.tmx -o lake.png", "Animates the water of a map."},
+    {"tarn render lake.tmx -o lake.gif --style toon --set output.max_bytes=5000000",
+     "Makes a GIF in another style, of at most 5 MB."},
+    {"tarn render lake.tmx -o water.png --set output.format=sheet --set output.show=water",
+     "Writes the water alone as a sprite sheet, with water.json beside it."},
+    {"tarn render maps/ -o previews/ --watch",
+     "Keeps a preview of every map up to date, with a gallery in previews/index.html."},
+    {NULL},
 };
 
 const struct command render_command = {
     .name = "render",
-    .operands = "INPUT -o OUT",
-    .summary = "Renders a scene, a map, an image or an archive to a file.",
+    .operands = "INPUT... -o OUT",
+    .summary = "Renders scenes, maps, images, archives or whole folders.",
+    .examples = examples,
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

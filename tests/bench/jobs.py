@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from folders import write_maps
 from ldtk import project_files
 from service import BenchError, Service
 from subject import Subject
@@ -128,7 +129,7 @@ def command_line(bench: Bench) -> Run:
 
 def diff(bench: Bench, identical: bool) -> Run:
     """Another seed changes most of the water in every frame."""
-    before, after = bench.folder / "before.png", bench.folder / "after.png"
+    before, after = bench.folder / "before.png", bench.folder / f"after-{identical}.png"
     before.write_bytes(bench.animation)
     after.write_bytes(bench.animation if identical else bench.render())
 
@@ -139,6 +140,15 @@ def diff(bench: Bench, identical: bool) -> Run:
         return len(done.stdout)
 
     return run
+
+
+def folder_of_maps(bench: Bench, *options: str) -> Run:
+    """The first call, which is not timed, fills the output folder."""
+    maps, output = bench.folder / "maps", bench.folder / "previews"
+    write_maps(maps, 200)
+    command = [str(bench.program), "render", str(maps), "-o", str(output),
+               "--device", bench.device, *options]
+    return lambda: run_command(command, output / "manifest.json")
 
 
 def pillow(bench: Bench) -> Run:
@@ -202,6 +212,9 @@ JOBS = {
     "cold": Job("tarn render, from start to exit", command_line),
     "diff": Job("tarn diff of two renders with different seeds", partial(diff, identical=False)),
     "diff-same": Job("tarn diff of identical files", partial(diff, identical=True), repeats=3),
+    "folder": Job("tarn render of 200 maps of 320x240 pixels, none skipped",
+                  lambda bench: folder_of_maps(bench, "--force")),
+    "folder-again": Job("the same with nothing changed", folder_of_maps),
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
     "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",
                   partial(ffmpeg, options="-f apng"), peer=True, slow=True),

@@ -46,7 +46,14 @@ static const struct {
     {{"render", "scene.json", "-o"}, "-o needs a value"},
     {{"render", "scene.json", "-o", "a.jpg"}, "\".png\""},
     {{"render", "scene.json", "-o", "a"}, "does not name a format"},
-    {{"render", "scene.json", "-o", "."}, "it is a folder"},
+    {{"render", ".", "-o", "a.png"}, "Give a folder"},
+    {{"render", ".", "-o", "-"}, "Give a folder"},
+    {{"render", ".", "-o", "scene.json"}, "Not a directory"},
+    {{"render", "scene.json", "-o", "-", "--watch"}, "Give a file"},
+    {{"render", "scene.json", "-o", "a.png", "--set", "output.format=frames"},
+     "a folder or a .zip"},
+    {{"render", "scene.json", "-o", "scene.png", "--set", "output.format=sheet"},
+     "it is the input"},
     {{"render", "scene.json", "-o", "absent/a.png"}, "No such file"},
     {{"render", "absent.json", "-o", "a.png"}, "absent.json"},
     {{"render", "scene.json", "-o", "a.png", "--fast"}, "no option \"--fast\""},
@@ -154,6 +161,55 @@ START_TEST(an_input_is_never_overwritten) {
 }
 END_TEST
 
+START_TEST(a_sheet_and_frames_are_unpacked_unless_a_zip_is_asked_for) {
+    assert_outcome(TARN("render", "scene.json", "-o", "1.png", "--set", "output.format=sheet"), 0,
+                   "");
+    ck_assert(is_png(test_read("1.png")));
+    assert_contains(text_of("1.json"), "\"1.png\"");
+    assert_outcome(TARN("render", "scene.json", "-o", "run", "--set", "output.format=frames"), 0,
+                   "");
+    ck_assert_str_eq(TEST_RUN("sh", "-c", "ls run/run*.png | wc -l").out, "4\n");
+    assert_outcome(TARN("render", "scene.json", "-o", "run/", "--set", "output.format=frames",
+                        "--set", "output.frames=3"),
+                   0, "1 older frames");
+    assert_outcome(TARN("render", "scene.json", "-o", "a.zip", "--set", "output.format=sheet"), 0,
+                   "");
+    ck_assert_mem_eq(test_read("a.zip").data, "PK", 2);
+    ck_assert_mem_eq(TARN("render", "scene.json", "-o", "-", "--set", "output.format=frames").out,
+                     "PK", 2);
+}
+END_TEST
+
+START_TEST(what_a_budget_gave_up_is_said) {
+    const char *budget =
+        FORMAT("output.max_bytes=%zu",
+               rendered("scene.json", WORDS("--set", "output.compression=small")).size * 3 / 4);
+    assert_outcome(TARN("render", "scene.json", "-o", "a.png", "--set", budget), 0,
+                   "Reduced to fit");
+    ck_assert_str_eq(TARN("render", "scene.json", "-o", "a.png").err, "");
+}
+END_TEST
+
+START_TEST(every_command_has_examples_and_completes) {
+    const char *script = new_file("tarn.bash", TARN("describe", "bash").out);
+    const char *complete =
+        "source \"$0\"; COMP_WORDS=(tarn \"$@\"); COMP_CWORD=$#; "
+        "_tarn tarn \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[*]}\"";
+    ck_assert_str_eq(TEST_RUN("bash", "-c", complete, script, "render", "--wa").out, "--watch\n");
+    ck_assert_str_eq(TEST_RUN("bash", "-c", complete, script, "render", "--device", "").out,
+                     "auto cpu gpu\n");
+    ck_assert_str_eq(TEST_RUN("bash", "-c", complete, script, "render", "-o", "").out, "\n");
+    char *names = FORMAT("%s", TEST_RUN("bash", "-c", complete, script, "").out);
+    assert_contains(names, "--version render ");
+    const char *page = TARN("describe", "man").out;
+    for (const char *name; (name = strsep(&names, " \n"));)
+        if (*name && *name != '-') {
+            assert_contains(TARN(name, "--help").out, "\nExamples:\n  tarn ");
+            assert_contains(page, FORMAT(".SS tarn %s\n", name));
+        }
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("command line");
     TCase *tests = tcase_create("command line");
@@ -167,6 +223,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_link_is_written_through);
     tcase_add_test(tests, devices_and_pipes_stay_what_they_are);
     tcase_add_test(tests, an_input_is_never_overwritten);
+    tcase_add_test(tests, a_sheet_and_frames_are_unpacked_unless_a_zip_is_asked_for);
+    tcase_add_test(tests, what_a_budget_gave_up_is_said);
+    tcase_add_test(tests, every_command_has_examples_and_completes);
     suite_add_tcase(suite, tests);
     return suite;
 }

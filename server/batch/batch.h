@@ -1,0 +1,20 @@
+/* Renders many inputs into a folder, skipping those that have not changed. */
+#pragma once
+
+#include "server/batch/digest.h"
+#include "server/cli/producer.h"
+
+struct batch_options {
+    const char *output;
+    struct producer_options producer;
+    struct overrides overrides;
+    int jobs;
+    bool force, quiet;
+};
+
+/*
+ * Fails at the end if any input did. Either way it adds the files that the outputs depend on to
+ * `uses`, in `scope`. A signal to stop is held until the scope ends.
+ */
+void batch_run(struct scope *scope, const struct batch_options *options,
+               const struct names *operands, struct uses *uses);

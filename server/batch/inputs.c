@@ -1,0 +1,190 @@
+#include "server/batch/inputs.h"
+
+#include "api/files/bytes.h"
+#include "api/files/disk.h"
+#include "api/files/index.h"
+#include "api/files/json.h"
+#include "api/maps/read.h"
+#include "server/batch/manifest.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistr.h>
+
+const char *as_unicode(struct scope *scope, const char *text) {
+    uint8_t *copy = (uint8_t *)scope_format(scope, "%s", text), *end = copy + strlen(text);
+    for (uint8_t *at = copy; (at = (uint8_t *)u8_check(at, (size_t)(end - at)));)
+        *at = '_';
+    return (const char *)copy;
+}
+
+static void close_walk(void *walk) {
+    fts_close(walk);
+}
+
+static int by_entry(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool is_passed_over(const FTSENT *entry, const struct stat *output) {
+    return entry->fts_name[0] == '.' || entry->fts_name[entry->fts_namelen - 1] == '~' ||
+           (entry->fts_info == FTS_D && entry->fts_statp->st_ino == output->st_ino &&
+            entry->fts_statp->st_dev == output->st_dev);
+}
+
+/* A folder that cannot be read is listed like a file, so that it fails rather than goes missing. */
+static void list(struct scope *scope, const char *folder, const char *output, struct names *paths) {
+    struct stat skipped = {0};
+    stat(output, &skipped);
+    FTS *walk = fts_open((char *[]){(char *)folder, NULL},
+                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_entry);
+    if (!walk)
+        fail(scope, ERROR_MISSING_FILE, "Cannot list \"%s\": %s.", folder, strerror(errno));
+    struct scope *scratch = scope_create_child(scope);
+    scope_defer(scratch, close_walk, walk);
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_level > 0 && is_passed_over(entry, &skipped))
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR)
+            vector_push(scope, paths, scope_format(scope, "%s/", entry->fts_path));
+        else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
+            vector_push(scope, paths, scope_format(scope, "%s", entry->fts_path));
+    scope_destroy(scratch);
+}
+
+struct names inputs_candidates(struct scope *scope, const struct names *operands,
+                               const char *output) {
+    struct names paths = {0};
+    vector_each (operand, operands)
+        if (disk_is_folder(*operand))
+            list(scope, *operand, output, &paths);
+        else
+            vector_push(scope, &paths, *operand);
+    return paths;
+}
+
+/* Spares reading all the art, sound and code that lie among the maps. */
+static bool starts_like_data(const char *path) {
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!stream)
+        return false;
+    int first = 0;
+    for (int i = 0; i < BUFSIZ && first != EOF && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", first); i++)
+        first = getc(stream);
+    fclose(stream);
+    return first == '{' || first == '<';
+}
+
+struct verdict {
+    const char *path;
+    bool is_input;
+};
+
+static bool mentions(struct bytes bytes, const char *word) {
+    return memmem(bytes.data, bytes.size, word, strlen(word)) != NULL;
+}
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static void judge(struct scope *scope, void *context) {
+    struct verdict *verdict = context;
+    struct file file = {verdict->path};
+    if (disk_read(scope, file.path, (struct place){0}, &file.bytes))
+        return;
+    enum file_kind kind = file_kind(scope, &file);
+    verdict->is_input =
+        kind == FILE_SCENE || kind == FILE_MAP ||
+        (has_extension(file.path, ".json") &&
+         (mentions(file.bytes, "\"tilemap\"") || mentions(file.bytes, "\"tilesets\"")) &&
+         !json_peek(scope, file.bytes));
+}
+
+/* A damaged map is still an input: it must fail the run, not drop out of it. */
+static bool is_input(struct scope *scope, const char *path) {
+    if (!*path_name(path) || has_extension(path, ".tmx") || has_extension(path, ".tmj") ||
+        has_extension(path, ".ldtk"))
+        return true;
+    struct verdict verdict = {path};
+    if (starts_like_data(path)) {
+        struct scope *scratch = scope_create_child(scope);
+        struct error too_large;
+        scope_try(scratch, judge, &verdict, &too_large);
+        scope_destroy(scratch);
+    }
+    return verdict.is_input;
+}
+
+/* The operand, or the folder that holds it, from the root and with a slash at the end. */
+static const char *home_of(struct scope *scope, const char *operand) {
+    char real[PATH_MAX];
+    if (!realpath(disk_is_folder(operand) ? operand : dirname(scope_format(scope, "%s", operand)),
+                  real))
+        fail(scope, ERROR_MISSING_FILE, "Cannot find \"%s\": %s. Correct the path.", operand,
+             strerror(errno));
+    return scope_format(scope, "%s%s", real, real[1] ? "/" : "");
+}
+
+static size_t shared_length(const char *a, const char *b) {
+    size_t length = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        if (a[i] == '/')
+            length = i + 1;
+    return length;
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const struct input *)a)->name, ((const struct input *)b)->name);
+}
+
+/* Drops repeats, and numbers the names that some file system would take for one. */
+static struct inputs settle_names(struct scope *scope, struct inputs all, size_t shared) {
+    if (all.count)
+        qsort(all.items, all.count, sizeof *all.items, by_name);
+    struct inputs inputs = {0};
+    struct index *taken = index_create(scope);
+    index_set(taken, path_stem(scope, MANIFEST_NAME), taken);
+    vector_each (input, &all) {
+        if (input > all.items && by_name(input, input - 1) == 0)
+            continue;
+        const char *wish = as_unicode(scope, input->name + shared), *name = wish;
+        for (int number = 2; index_get(taken, path_fold(scope, name)); number++)
+            name = scope_format(scope, "%s~%d", wish, number);
+        index_set(taken, path_fold(scope, name), taken);
+        vector_push(scope, &inputs, {input->path, name});
+    }
+    return inputs;
+}
+
+struct inputs inputs_find(struct scope *scope, const struct names *operands, const char *output) {
+    struct inputs all = {0};
+    const char *first = home_of(scope, operands->items[0]);
+    size_t shared = strlen(first);
+    vector_each (operand, operands) {
+        const char *home = home_of(scope, *operand);
+        if (shared_length(first, home) < shared)
+            shared = shared_length(first, home);
+        if (!disk_is_folder(*operand)) {
+            vector_push(scope, &all,
+                        {*operand, scope_format(scope, "%s%s", home, path_name(*operand))});
+            continue;
+        }
+        struct names paths = {0};
+        list(scope, *operand, output, &paths);
+        vector_each (path, &paths) {
+            const char *below = *path + strlen(*operand);
+            if (is_input(scope, *path))
+                vector_push(scope, &all,
+                            {*path, scope_format(scope, "%s%s", home, below + (*below == '/'))});
+        }
+    }
+    return settle_names(scope, all, shared);
+}

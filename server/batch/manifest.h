@@ -1,0 +1,45 @@
+/* The record of a folder's run, which the next run reads. docs/pipelines.md gives its format. */
+#pragma once
+
+#include "server/batch/digest.h"
+
+#include <time.h>
+
+#define MANIFEST_NAME "manifest.json"
+
+struct written {
+    const char *path; /* relative to the output folder */
+    const char *digest;
+    size_t size;
+};
+
+struct writings {
+    struct written *items;
+    size_t count, capacity;
+};
+
+enum entry_status {
+    ENTRY_PENDING,
+    ENTRY_OK,
+    ENTRY_FAILED,
+};
+
+struct entry {
+    const char *name, *input;
+    enum entry_status status;
+    const char *recipe; /* the digest of the options, the plugins and tarn's version */
+    struct uses uses;
+    struct writings outputs; /* of the last render that succeeded */
+    struct names remarks;
+    const char *error_code, *error;
+};
+
+struct manifest {
+    VECTOR(struct entry) entries;
+    time_t written_at;
+};
+
+/* Empty if there is no file. Fails if the file is not a manifest that this tarn may replace. */
+struct manifest manifest_load(struct scope *scope, const char *path);
+
+const char *manifest_text(struct scope *scope, const struct manifest *manifest);

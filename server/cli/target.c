@@ -1,0 +1,211 @@
+#include "server/cli/target.h"
+
+#include "api/files/archive.h"
+#include "api/files/disk.h"
+#include "render/base/log.h"
+#include "server/cli/report.h"
+
+#include <string.h>
+
+#define ZIP "application/zip"
+
+static const struct extension {
+    const char *name;
+    const char *media_type;
+    const char *format; /* NULL leaves the choice to the scene */
+} extensions[] = {
+    {".png", "image/png", NULL},     {".apng", "image/png", NULL}, {".gif", "image/gif", "gif"},
+    {".webp", "image/webp", "webp"}, {".zip", ZIP, NULL},
+};
+
+static const struct extension *find_extension(const char *name) {
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && i < COUNT(extensions); i++)
+        if (strcasecmp(dot, extensions[i].name) == 0)
+            return &extensions[i];
+    return NULL;
+}
+
+bool names_a_format(const char *name) {
+    return find_extension(name) != NULL;
+}
+
+bool names_a_folder(const char *name) {
+    return !*path_name(name) || disk_is_folder(name);
+}
+
+static struct parcels whole(struct scope *scope, const struct result *result, const char *path) {
+    struct parcels parcels = {0};
+    vector_push(scope, &parcels, {path, result->pieces, result->piece_count});
+    return parcels;
+}
+
+static struct bytes joined(struct scope *scope, const struct result *result) {
+    size_t size = 0;
+    for (size_t i = 0; i < result->piece_count; i++)
+        size += result->pieces[i].size;
+    uint8_t *data = scope_reserve(scope, size, 1), *end = data;
+    for (size_t i = 0; i < result->piece_count; i++)
+        if (result->pieces[i].size)
+            end = mempcpy(end, result->pieces[i].data, result->pieces[i].size);
+    return (struct bytes){data, size};
+}
+
+/* Only a sheet has JSON. */
+static bool is_sheet(const struct unpacked *unpacked) {
+    vector_each (file, &unpacked->files) {
+        const char *dot = strrchr(file->path, '.');
+        if (dot && strcmp(dot, ".json") == 0)
+            return true;
+    }
+    return false;
+}
+
+static struct unpacked unpack(struct scope *scope, const struct result *result) {
+    struct unpacked unpacked = {0};
+    unpack_archive(scope, &(struct file){"result", joined(scope, result)}, &unpacked);
+    return unpacked;
+}
+
+/* Puts the files beside `neighbour`. A service's zip is not trusted to choose other names. */
+static struct parcels place(struct scope *scope, const struct unpacked *unpacked,
+                            const char *neighbour, const char *name) {
+    struct parcels parcels = {0};
+    vector_each (file, &unpacked->files) {
+        const char *own = path_name(file->path);
+        if (strncmp(own, name, strlen(name)) != 0)
+            fail(scope, ERROR_INTERNAL, "The result holds \"%s\", which was not asked for.", own);
+        vector_push(
+            scope, &parcels,
+            {scope_format(scope, "%.*s%s", (int)(path_name(neighbour) - neighbour), neighbour, own),
+             &file->bytes, 1});
+    }
+    return parcels;
+}
+
+struct parcels parcels_named(struct scope *scope, const struct result *result, const char *base) {
+    if (strcmp(result->media_type, ZIP) == 0) {
+        struct unpacked unpacked = unpack(scope, result);
+        return place(scope, &unpacked,
+                     is_sheet(&unpacked) ? base : scope_format(scope, "%s.frames/", base),
+                     path_name(base));
+    }
+    for (size_t i = 0; i < COUNT(extensions); i++)
+        if (strcmp(result->media_type, extensions[i].media_type) == 0)
+            return whole(scope, result, scope_format(scope, "%s%s", base, extensions[i].name));
+    fail(scope, ERROR_INTERNAL, "The result is %s, which is no format of tarn's.",
+         result->media_type);
+}
+
+struct question {
+    const struct job *job;
+    bool answer;
+};
+
+static void ask_for_frames(struct scope *scope, void *context) {
+    struct question *question = context;
+    struct request request = job_request(scope, question->job);
+    question->answer = request_has_format(scope, &request, "frames");
+}
+
+bool job_makes_frames(struct scope *scope, const struct job *job) {
+    struct question question = {job};
+    struct scope *scratch = scope_create_child(scope);
+    struct error ignored;
+    scope_try(scratch, ask_for_frames, &question, &ignored);
+    scope_destroy(scratch);
+    return question.answer;
+}
+
+static noreturn void fail_unnamed(struct scope *scope, const char *name) {
+    struct names known = {0};
+    for (size_t i = 0; i < COUNT(extensions); i++)
+        names_add(scope, &known, extensions[i].name);
+    fail(scope, ERROR_BAD_USAGE,
+         "\"%s\" does not name a format. End it with one of %s, or with / for a folder.", name,
+         names_join(scope, &known));
+}
+
+/* The folder's own name, or the input's where it has none, as "." has not. */
+static const char *frames_name(struct scope *scope, const char *folder, const char *input) {
+    const char *name = path_name(path_resolve(scope, NULL, folder));
+    return *name && *name != '.' ? name : path_stem(scope, input);
+}
+
+struct target target_prepare(struct scope *scope, const char *name, const struct job *job) {
+    struct target target = {name, .job = {job->input}, .is_folder = names_a_folder(name)};
+    if (!target.is_folder) {
+        struct output output = output_prepare(scope, name);
+        output_spare(scope, &output, job->input);
+        target.extension = find_extension(name);
+        target.is_stream = output.kind != OUTPUT_FILE;
+        target.is_folder = !target.extension && !target.is_stream;
+        if (target.is_folder && (output.exists || !job_makes_frames(scope, job)))
+            fail_unnamed(scope, name);
+    }
+    if (target.is_folder)
+        target.job.name = frames_name(scope, name, job->input);
+    else if (!target.is_stream)
+        target.job.name = path_stem(scope, name);
+    if (target.extension && target.extension->format)
+        vector_push(scope, &target.job.overrides, {"output.format", target.extension->format});
+    vector_each (override, &job->overrides)
+        vector_push(scope, &target.job.overrides, *override);
+    return target;
+}
+
+static struct parcels parcels_for(struct scope *scope, const struct target *target,
+                                  const struct result *result) {
+    const struct extension *extension = target->extension;
+    if (extension ? strcmp(extension->media_type, result->media_type) == 0 : target->is_stream)
+        return whole(scope, result, target->name);
+    if (strcmp(result->media_type, ZIP) == 0 && !target->is_stream) {
+        struct unpacked unpacked = unpack(scope, result);
+        if (target->is_folder)
+            return place(scope, &unpacked, scope_format(scope, "%s/", target->name),
+                         target->job.name);
+        if (!is_sheet(&unpacked))
+            fail(scope, ERROR_BAD_USAGE,
+                 "Frames are many files, which \"%s\" does not name. Give a folder or a .zip.",
+                 target->name);
+        if (extension == &extensions[0])
+            return place(scope, &unpacked, target->name, target->job.name);
+    }
+    fail(scope, ERROR_BAD_USAGE,
+         "The result is %s, which \"%s\" does not name. Change the name or output.format.",
+         result->media_type, target->name);
+}
+
+/* Nothing shows who wrote them, so they are not removed. */
+static void mention_leftovers(struct scope *scope, const struct target *target,
+                              const struct parcels *frames) {
+    const char *first = path_name(frames->items[0].path), *name = target->job.name;
+    struct names paths = disk_neighbours(scope, frames->items[0].path);
+    size_t alike = 0;
+    vector_each (path, &paths)
+        alike += strlen(path_name(*path)) == strlen(first) &&
+                 strncmp(path_name(*path), name, strlen(name)) == 0;
+    if (alike > frames->count)
+        log_line("\"%s\" also holds %zu older frames. Remove them if they are not wanted.",
+                 target->name, alike - frames->count);
+}
+
+void target_write(struct scope *scope, const struct target *target, const struct result *result,
+                  const struct names *inputs) {
+    struct parcels parcels = parcels_for(scope, target, result);
+    if (target->is_folder)
+        output_make_folder(scope, target->name);
+    struct output *outputs = NEW(scope, struct output, parcels.count);
+    for (size_t i = 0; i < parcels.count; i++) {
+        outputs[i] = output_prepare(scope, parcels.items[i].path);
+        vector_each (input, inputs)
+            output_spare(scope, &outputs[i], *input);
+    }
+    for (size_t i = 0; i < parcels.count; i++)
+        output_write(scope, &outputs[i], parcels.items[i].pieces, parcels.items[i].piece_count);
+    if (target->is_folder && parcels.count)
+        mention_leftovers(scope, target, &parcels);
+    struct names remarks = report_remarks(scope, result);
+    vector_each (remark, &remarks)
+        log_line("%s", *remark);
+}

@@ -1,0 +1,45 @@
+/* What the name of an output asks for, and the files that a result becomes. */
+#pragma once
+
+#include "server/cli/output.h"
+#include "server/cli/producer.h"
+
+struct parcel {
+    const char *path;
+    const struct bytes *pieces;
+    size_t piece_count;
+};
+
+struct parcels {
+    struct parcel *items;
+    size_t count, capacity;
+};
+
+/*
+ * The files of `result`: `base` with its format's extension, a sheet's two files beside that, or
+ * frames in the folder `base`.frames.
+ */
+struct parcels parcels_named(struct scope *scope, const struct result *result, const char *base);
+
+/* The one output of one input. */
+struct target {
+    const char *name;
+    const struct extension *extension; /* or NULL */
+    bool is_folder;                    /* of frames */
+    bool is_stream;
+    struct job job;
+};
+
+bool names_a_format(const char *name);
+/* Whether `name` is a folder, or is written as one. */
+bool names_a_folder(const char *name);
+
+/* Whether the job's format is `frames`. */
+bool job_makes_frames(struct scope *scope, const struct job *job);
+
+/* Changes nothing, but fails now if `name` plainly cannot take the job's result. */
+struct target target_prepare(struct scope *scope, const char *name, const struct job *job);
+
+/* Writes nothing if a file would replace one of `inputs`. Prints the result's remarks. */
+void target_write(struct scope *scope, const struct target *target, const struct result *result,
+                  const struct names *inputs);
