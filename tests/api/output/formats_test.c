@@ -137,11 +137,13 @@ START_TEST(loops_keep_their_length_at_a_rate_that_browsers_play) {
 }
 END_TEST
 
+/* While the camera pans, a GIF's changes cost more than its whole frames. */
 START_TEST(small_is_smaller) {
     const char *const formats[] = {"apng", "gif", "webp", "sheet", "frames"};
+    const char *fast = "'frames': 8, 'region': [0, 0, 60, 50], 'pan': [90, 60]";
+    const char *small = scope_format(test_scope(), "%s, 'compression': 'small'", fast);
     for (size_t i = 0; i < COUNT(formats); i++)
-        ck_assert_uint_lt(lake(formats[i], "'frames': 8, 'compression': 'small'").size,
-                          lake(formats[i], "'frames': 8").size);
+        ck_assert_msg(lake(formats[i], small).size < lake(formats[i], fast).size, "%s", formats[i]);
 }
 END_TEST
 
