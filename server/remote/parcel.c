@@ -10,7 +10,7 @@
 #include "api/scene/read.h"
 #include "server/descriptor.h"
 
-#include <stdlib.h>
+#include <limits.h>
 #include <unistd.h>
 
 struct packer {
@@ -164,9 +164,8 @@ static const char *first_folder(const struct packer *packer) {
 }
 
 static const char *working_folder(struct scope *scope) {
-    char *path = getcwd(NULL, 0);
-    system_check(scope, path ? 0 : -1, "find the working folder");
-    scope_defer(scope, free, path);
+    char path[PATH_MAX] = {0};
+    system_check(scope, getcwd(path, sizeof path) ? 0 : -1, "find the working folder");
     return scope_format(scope, "%s%s", path, path[1] ? "/" : "");
 }
 

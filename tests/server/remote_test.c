@@ -29,7 +29,7 @@ static struct errand errand_for(const char *url, const char *input) {
 
 static struct bytes fetched(struct errand *errand) {
     run_errand(test_scope(), errand);
-    ck_assert_uint_eq(errand->result.piece_count, 1);
+    ck_assert(errand->result.pieces && errand->result.piece_count == 1);
     return errand->result.pieces[0];
 }
 
