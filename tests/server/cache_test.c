@@ -4,7 +4,8 @@
 
 static const char *header_of(struct answer answer, const char *name) {
     const char *value = strstr(answer.headers, FORMAT("\n%s: ", name));
-    ck_assert_msg(value, "no %s in %s", name, answer.headers);
+    if (!value)
+        fail(test_scope(), ERROR_INTERNAL, "no %s in %s", name, answer.headers);
     value += strlen(name) + strlen("\n: ");
     return FORMAT("%.*s", (int)strcspn(value, "\r"), value);
 }
