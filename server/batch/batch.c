@@ -76,7 +76,7 @@ static void deliver(struct scope *scratch, void *context) {
     if (!shelf_put(scratch, batch->shelf, entry, &outcome->result, batch->wary))
         return;
     entry->status = ENTRY_OK;
-    entry->remarks = report_remarks(batch->scope, &outcome->result);
+    entry->remarks = report_remarks(batch->scope, &outcome->result, true);
     progress_step(&batch->progress, entry->name, NULL);
     vector_each (remark, &entry->remarks)
         if (!batch->options->quiet)
@@ -106,7 +106,7 @@ static bool render_pending(struct scope *scope, struct batch *batch, bool wary) 
     batch->round.count = 0;
     vector_each (entry, &batch->manifest.entries)
         if (entry->status == ENTRY_PENDING) {
-            vector_push(scope, &batch->round, entry);
+            vector_push(scope, &batch->round, entry); /* NOLINT(bugprone-sizeof-expression) */
             vector_push(scope, &jobs,
                         {entry->input, batch->options->overrides, path_name(entry->name)});
         }

@@ -28,6 +28,7 @@ static const char head[] =
          "figure:hover{border-color:var(--link)}figcaption{padding:.7rem .9rem}\n"
          "img{display:block;width:100%;aspect-ratio:4/3;object-fit:contain;background:var(--well);"
          "image-rendering:pixelated}\n"
+         "small{display:block;color:var(--soft)}\n"
          ".failed{order:-1;border-color:var(--bad)}.failed b,strong{color:var(--bad)}\n"
          "</style>\n<h1>Water previews</h1>\n";
 
@@ -81,7 +82,11 @@ static void add_entry(struct text *page, const struct entry *entry) {
     text_add(page, "<figure%s>", entry->status == ENTRY_FAILED ? " class=failed" : "");
     if (entry->status == ENTRY_OK)
         add_picture(page, entry);
-    add_words(page, "<figcaption><b>", entry->name, "</b>");
+    const char *name = path_name(entry->name);
+    add_words(page, "<figcaption><small>",
+              scope_format(page->scope, "%.*s", (int)(name - entry->name), entry->name),
+              "</small>");
+    add_words(page, "<b>", name, "</b>");
     if (entry->status == ENTRY_OK)
         add_size(page, &entry->outputs);
     else

@@ -12,12 +12,14 @@ const char *report_error(struct scope *scope, const struct error *error) {
     return text_string(&text);
 }
 
-struct names report_remarks(struct scope *scope, const struct result *result) {
+struct names report_remarks(struct scope *scope, const struct result *result, bool brief) {
     struct names remarks = {0};
     if (result->dry)
         names_add(scope, &remarks,
-                  "No water was found, so the map is drawn as it is. To say where it is, add "
-                  "--set water.where.at=[X,Y], or see \"tarn inspect\" for the layers.");
+                  brief
+                      ? "No water was found."
+                      : "No water was found, so the map is drawn as it is. To say where it is, add "
+                        "--set water.where.at=[X,Y], or see \"tarn inspect\" for the layers.");
     if (result->reduced && *result->reduced)
         names_add(scope, &remarks,
                   scope_format(scope, "Reduced to fit output.max_bytes: %s.", result->reduced));

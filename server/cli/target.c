@@ -205,7 +205,7 @@ void target_write(struct scope *scope, const struct target *target, const struct
         output_write(scope, &outputs[i], parcels.items[i].pieces, parcels.items[i].piece_count);
     if (target->is_folder && parcels.count)
         mention_leftovers(scope, target, &parcels);
-    struct names remarks = report_remarks(scope, result);
+    struct names remarks = report_remarks(scope, result, false);
     vector_each (remark, &remarks)
         log_line("%s", *remark);
 }
