@@ -1,0 +1,39 @@
+# Bash completion for tarn, from "tarn describe bash".
+_tarn() {
+    local words='' command=''
+    ((COMP_CWORD > 1)) && command=${COMP_WORDS[1]}
+    case $command:$3:$2 in
+    :*) words='--help --version render inspect diff serve describe' ;;
+    render:--output:* | render:-o:*) words='' ;;
+    render:--set:*) words='' ;;
+    render:--style:*) words='' ;;
+    render:--effects:*) words='' ;;
+    render:--device:*) words='auto cpu gpu ' ;;
+    render:--server:*) words='' ;;
+    render:--jobs:* | render:-j:*) words='auto ' ;;
+    render:*:-*) words='--help --output --set --style --effects --device --server --watch --jobs --force --quiet' ;;
+    render:*) words='' ;;
+    inspect:--set:*) words='' ;;
+    inspect:--style:*) words='' ;;
+    inspect:--effects:*) words='' ;;
+    inspect:*:-*) words='--help --set --style --effects' ;;
+    inspect:*) words='' ;;
+    diff:--output:* | diff:-o:*) words='' ;;
+    diff:--tolerance:*) words='' ;;
+    diff:*:-*) words='--help --output --tolerance --json' ;;
+    diff:*) words='' ;;
+    serve:--listen:*) words='' ;;
+    serve:--workers:*) words='auto ' ;;
+    serve:--queue:*) words='' ;;
+    serve:--cache:*) words='' ;;
+    serve:--effects:*) words='' ;;
+    serve:--device:*) words='auto cpu gpu ' ;;
+    serve:*:-*) words='--help --listen --workers --queue --cache --effects --device' ;;
+    serve:*) words='' ;;
+    describe:--effects:*) words='' ;;
+    describe:*:-*) words='--help --effects' ;;
+    describe:*) words='effects styles schema openapi reference man bash ' ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}
+complete -o default -F _tarn tarn
