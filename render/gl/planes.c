@@ -41,7 +41,7 @@ static int page_side(int needed) {
 
 void plane_create(struct scope *scope, enum plane plane, int width, int height) {
     texture_create(scope, GL_TEXTURE_2D_ARRAY, plane);
-    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_R32UI, page_side(width), page_side(height),
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA8, page_side(width), page_side(height),
                    divide_up(width, PAGE_SIZE) * divide_up(height, PAGE_SIZE));
 }
 
@@ -54,7 +54,7 @@ void plane_upload(enum plane plane, const struct image *image, struct rect area)
         struct rect part = rect_intersect(area, page);
         glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, part.x - page.x, part.y - page.y,
                         row * divide_up(image->width, PAGE_SIZE) + column, part.width, part.height,
-                        1, GL_RED_INTEGER, GL_UNSIGNED_INT, image_at(image, part.x, part.y));
+                        1, GL_RGBA, GL_UNSIGNED_BYTE, image_at(image, part.x, part.y));
     }
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }

@@ -1,11 +1,14 @@
-/* The two-pass Euclidean distance transform of Felzenszwalb and Huttenlocher. */
+/* In two passes: the distance to land within each column, then the nearest over the columns. */
 #include "render/water/distance.h"
 
 #include "render/base/parallel.h"
 
+#include <string.h>
+
 enum {
     STRIP_WIDTH = 256,
-    BAND_HEIGHT = 32
+    BAND_HEIGHT = 32,
+    GROUP = 32
 };
 
 struct measure {
@@ -40,62 +43,63 @@ static void measure_columns(void *context, int strip) {
     }
 }
 
-/* The lower envelope of the parabolas that stand on a row's columns. */
-struct envelope {
-    int *columns;
-    double *starts; /* where each parabola becomes the lowest */
-    int count;
+/* A row's vertical distances, squared, with room for `far` more on either side. */
+struct row {
+    float *squares;
+    int *near; /* how many of those, up to each, are less than far */
 };
 
-static void envelope_add(struct envelope *envelope, const uint16_t *vertical, int x) {
-    double start = -INFINITY;
-    for (; envelope->count; envelope->count--) {
-        int last = envelope->columns[envelope->count - 1];
-        int rise = vertical[x] * vertical[x] - vertical[last] * vertical[last];
-        start = 0.5 * (x + last + (double)rise / (x - last));
-        if (start > envelope->starts[envelope->count - 1])
-            break;
+static void fill_squares(const struct measure *measure, const struct row *row,
+                         const uint16_t *vertical) {
+    const int width = measure->canvas->rect.width, far = measure->far;
+    for (int x = 0; x < width; x++)
+        row->squares[far + x] = (float)vertical[x] * (float)vertical[x];
+    for (int x = 0, near = 0; x < width + GROUP + 2 * far; x++) {
+        row->near[x] = near;
+        near += row->squares[x] < (float)(far * far);
     }
-    envelope->columns[envelope->count] = x;
-    envelope->starts[envelope->count++] = start;
 }
 
-/* Water from `start` up to `end`. The land at its ends hides all columns beyond them. */
-static void measure_stretch(const struct measure *measure, struct envelope *envelope, size_t row,
-                            int start, int end) {
-    const uint16_t *vertical = measure->vertical + row;
-    pixel *under = measure->canvas->under + row;
-    envelope->count = 0;
-    for (int x = max_int(start - 1, 0); x < min_int(end + 1, measure->canvas->rect.width); x++)
-        if (vertical[x] < measure->far)
-            envelope_add(envelope, vertical, x);
-    for (int x = start, lowest = 0; x < end; x++) {
-        int steps = 255;
-        if (envelope->count) {
-            while (lowest + 1 < envelope->count && envelope->starts[lowest + 1] < x)
-                lowest++;
-            int column = envelope->columns[lowest];
-            int squared = (x - column) * (x - column) + vertical[column] * vertical[column];
-            steps = clamp_int((int)(sqrtf((float)squared) * measure->steps + 0.5F), 1, 255);
+/* Looks outward a column at a time, for a group of pixels at once, until none can get nearer. */
+static void measure_group(const struct measure *measure, const struct row *row, int x,
+                          int steps[GROUP]) {
+    const float *squares = row->squares + measure->far + x;
+    float nearest[GROUP], worst = 0;
+    memcpy(nearest, squares, sizeof nearest);
+    bool any = row->near[x + GROUP + 2 * measure->far - 1] > row->near[x];
+    for (int out = 1; any && out < measure->far; out++) {
+        for (int i = 0; out % 4 == 1 && i < GROUP; i++)
+            worst = i && worst > nearest[i] ? worst : nearest[i];
+        const float across = (float)(out * out);
+        if (across >= worst)
+            break;
+        for (int i = 0; i < GROUP; i++) {
+            float sides = across + (squares[i - out] < squares[i + out] ? squares[i - out]
+                                                                        : squares[i + out]);
+            nearest[i] = sides < nearest[i] ? sides : nearest[i];
         }
-        under[x] = with_alpha(under[x], steps);
     }
+    for (int i = 0; i < GROUP; i++)
+        steps[i] = clamp_int((int)(sqrtf(nearest[i]) * measure->steps + 0.5F), nearest[i] > 0, 255);
 }
 
 static void measure_rows(void *context, int band) {
     const struct measure *measure = context;
-    const struct rect rect = measure->canvas->rect;
+    const struct rect whole = measure->canvas->rect, area = rect_band(whole, BAND_HEIGHT, band);
     struct scope *scratch = scope_create();
-    struct envelope envelope = {NEW(scratch, int, rect.width), NEW(scratch, double, rect.width), 0};
-    for (int y = band * BAND_HEIGHT; y < min_int((band + 1) * BAND_HEIGHT, rect.height); y++) {
-        size_t row = (size_t)y * (size_t)rect.width;
-        for (int x = 0; x < rect.width;) {
-            for (; x < rect.width && !measure->vertical[row + x]; x++)
-                measure->canvas->under[row + x] &= 0xffffffU;
-            int start = x;
-            while (x < rect.width && measure->vertical[row + x])
-                x++;
-            measure_stretch(measure, &envelope, row, start, x);
+    int length = whole.width + GROUP + 2 * measure->far;
+    struct row row = {NEW(scratch, float, length), NEW(scratch, int, length)};
+    for (int x = 0; x < length; x++)
+        row.squares[x] = (float)(measure->far * measure->far);
+    for (int y = area.y; y < area.y + area.height; y++) {
+        size_t start = rect_index(whole, whole.x, y);
+        pixel *under = measure->canvas->under + start;
+        fill_squares(measure, &row, measure->vertical + start);
+        for (int x = 0; x < whole.width; x += GROUP) {
+            int steps[GROUP];
+            measure_group(measure, &row, x, steps);
+            for (int i = 0; i < min_int(GROUP, whole.width - x); i++)
+                under[x + i] = with_alpha(under[x + i], steps[i]);
         }
     }
     scope_destroy(scratch);

@@ -14,7 +14,7 @@
 }*/
 
 void depth_paint(inout Water water) {
-    float out_there = water.shore / depth_distance * (1.0 + 0.22 * water.height);
+    float out_there = water.shore * (1.0 / depth_distance) * (1.0 + 0.22 * water.height);
     float depth = in_steps(min(out_there, 1.0), depth_steps);
     water.color = shade(water.color, mix(depth_shallows, -depth_deeps, depth));
 }

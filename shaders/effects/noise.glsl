@@ -35,24 +35,24 @@ void noise_prepare() {
     noise_pace = pace(2.4);
 }
 
-vec2 noise_sample(Spot place, uint key) {
-    return noise_image_given ? image_noise(noise_image, place, key).xy : noise(place, key);
+float noise_sample(Spot place, uint key) {
+    return noise_image_given ? image_noise(noise_image, place, key).x : noise(place, key).x;
 }
 
-vec2 noise_drifting(Water water, vec4 layer, float offset, uint key) {
+float noise_drifting(Water water, vec4 layer, float offset, uint key) {
     Drift copies = drift(noise_pace, stagger(water.plane) + offset);
     vec2 velocity = layer.zw + water.flow;
     Spot first = spot(water.plane - velocity * copies.age.x, layer.xy);
     Spot second = beside(spot(water.plane - velocity * copies.age.y, layer.xy), vec2(0.5));
-    uvec2 keys = copies.key * 2u + key;
-    return noise_sample(first, keys.x) * copies.weight.x +
-           noise_sample(second, keys.y) * copies.weight.y;
+    return noise_sample(first, copies.key.x + key) * copies.weight.x +
+           noise_sample(second, copies.key.y + key) * copies.weight.y;
 }
 
 void noise_raise(inout Water water) {
-    vec2 sum = noise_drifting(water, noise_coarse, 0.0, 0u) +
-               noise_drifting(water, noise_fine, 0.25, 1u) * 0.8;
-    sum *= noise_strength * 0.7;
-    water.height += sum.x;
-    water.slope += sum.yx;
+    float coarse = noise_drifting(water, noise_coarse, 0.0, 0u) * (noise_strength * 0.7);
+    float fine = noise_drifting(water, noise_fine, 0.25, 0x10000u) * (noise_strength * 0.7);
+    // The layers' sum and their difference are unrelated, which saves making a second noise.
+    float height = coarse + 0.8 * fine;
+    water.height += height;
+    water.slope += vec2(0.8 * coarse - fine, height);
 }

@@ -19,6 +19,7 @@ void reflection_paint(inout Water water) {
     float push = clamp(water.slope.x, -2.0, 2.0) * reflection_distortion;
     vec4 thing = reflection_at(water, vec2(push, 0.0) + water.shift);
     water.color = lay_on(water.color, water.sky, reflection_sky * (1.0 - thing.a));
-    water.color = lighten(water.color, reflection_sheen * water.sky.a * step(0.42, water.height));
+    if (water.height > 0.42)
+        water.color += reflection_sheen * water.sky.a * room_to_lighten(water.base);
     water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.12), thing.a), reflection_strength);
 }

@@ -12,7 +12,7 @@
 }*/
 
 void shading_paint(inout Water water) {
-    float crest = in_steps(smoothstep(0.05, 0.85, water.height), shading_steps);
-    float trough = in_steps(smoothstep(0.1, 1.0, -water.height), shading_steps);
-    water.color = darken(lighten(water.color, crest * shading_light), trough * shading_shadow);
+    bool crest = water.height > 0.0;
+    float amount = in_steps(smoothstep(0.05, 0.85, abs(water.height) * (crest ? 1.0 : 0.82)), shading_steps);
+    water.color = shade(water.color, amount * (crest ? shading_light : -shading_shadow));
 }

@@ -38,7 +38,7 @@ float shore_distance(Water water) {
 void shore_paint(inout Water water) {
     float distance = shore_distance(water);
     float bent = distance + water.height * shore_distortion * min(distance * 0.25, 1.0);
-    float near = clamp(1.0 - distance / shore_reach, 0.0, 1.0);
+    float near = clamp(1.0 - distance * (1.0 / shore_reach), 0.0, 1.0);
     // Crests thin out and break up as they travel, as drawn ripples do.
     float wave = 1.0 - 4.0 * abs(fract(bent * shore_wave.x - shore_wave.y) - 0.5);
     float crest = clamp((wave - 0.72 + 0.3 * near + 0.25 * water.slope.x) * 6.0, 0.0, 1.0);

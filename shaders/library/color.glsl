@@ -1,21 +1,30 @@
 // Light and shade as a pixel artist mixes them: highlights lean to aqua and shadows to indigo.
 
+vec3 room_to_lighten(vec3 color) {
+    return (1.0 - color) * (vec3(0.16, 0.52, 0.5) + color);
+}
+
+vec3 room_to_darken(vec3 color) {
+    return color * vec3(1.0, 0.86, 0.56);
+}
+
 vec3 lighten(vec3 color, float amount) {
-    return color + amount * (1.0 - color) * (vec3(0.16, 0.52, 0.5) + color);
+    return color + amount * room_to_lighten(color);
 }
 
 vec3 darken(vec3 color, float amount) {
-    return color * (1.0 - amount * vec3(1.0, 0.86, 0.56));
+    return color * (1.0 - room_to_darken(vec3(amount)));
 }
 
 // Lighter for a positive amount, darker for a negative one.
 vec3 shade(vec3 color, float amount) {
-    return darken(lighten(color, max(amount, 0.0)), max(-amount, 0.0));
+    return color + amount * (amount > 0.0 ? room_to_lighten(color) : room_to_darken(color));
 }
 
 // Rounds to a number of steps to the unit. With 0 steps it stays smooth.
 float in_steps(float value, float steps) {
-    return steps > 0.0 ? floor(value * steps + 0.5) * (1.0 / steps) : value;
+    steps = steps > 0.0 ? steps : 4096.0;
+    return floor(value * steps + 0.5) * (1.0 / steps);
 }
 
 // A colour parameter, or `automatic` where that is "auto".

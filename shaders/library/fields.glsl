@@ -1,19 +1,26 @@
 // The pictures that effects can read. All but the art need their field named in the header.
 // Its macro is then defined: as 0 if the field is known to be empty.
-uniform usampler2DArray art_plane, reflection_plane, ripple_plane, scenery_plane, flow_plane;
-uniform usampler2DArray pool_across_plane, pool_down_plane;
+uniform sampler2DArray art_plane, reflection_plane, ripple_plane, scenery_plane, flow_plane;
+uniform sampler2DArray pool_across_plane, pool_down_plane;
 
 const int PAGE_BITS = 10, PAGE_MASK = (1 << PAGE_BITS) - 1;
 const float SHORE_REACH = 255.0 / 4.0;
 
-uint read_plane(usampler2DArray plane, ivec2 cell) {
+// Planes hold bytes whatever they mean, since llvmpipe reads no other format without a call.
+vec4 read_plane(sampler2DArray plane, ivec2 cell) {
     ivec2 page = cell >> PAGE_BITS;
     int layer = page.y * int(page_columns) + page.x;
-    return texelFetch(plane, ivec3(cell & PAGE_MASK, layer), 0).r;
+    return texelFetch(plane, ivec3(cell & PAGE_MASK, layer), 0);
 }
 
-vec4 unpack_color(uint bytes) {
-    return vec4(ivec4(uvec4(bytes, bytes >> 8, bytes >> 16, bytes >> 24) & 255u)) * (1.0 / 255.0);
+// Two numbers of two bytes each.
+vec2 unpack_pair(vec4 bytes) {
+    return floor(bytes.rb * 255.0 + bytes.ga * 65280.0 + 0.5);
+}
+
+// From -1 to 1, and exactly 0 at 128.
+vec2 signed_bytes(vec2 bytes) {
+    return floor(bytes * 255.0 - 127.5) * (1.0 / 127.0);
 }
 
 ivec2 cell_at(Water water, vec2 offset) {
@@ -25,20 +32,20 @@ ivec2 cell_at(Water water, vec2 offset) {
 
 // The map's art some way off. Alpha is the distance to the shore over SHORE_REACH: 0 on land.
 vec4 art_at(Water water, vec2 offset) {
-    return unpack_color(read_plane(art_plane, cell_at(water, offset)));
+    return read_plane(art_plane, cell_at(water, offset));
 }
 
 #ifdef FIELD_reflections
 // What is mirrored in the water some way off.
 vec4 reflection_at(Water water, vec2 offset) {
-    return unpack_color(read_plane(reflection_plane, cell_at(water, offset)));
+    return read_plane(reflection_plane, cell_at(water, offset));
 }
 #endif
 
 #ifdef FIELD_scenery
 // The map and its sprites some way off, with no water shaded. Nothing is above the map.
 vec4 scenery_at(Water water, vec2 offset) {
-    vec4 color = unpack_color(read_plane(scenery_plane, cell_at(water, offset)));
+    vec4 color = read_plane(scenery_plane, cell_at(water, offset));
     return water.position.y + offset.y < 0.0 ? vec4(0.0) : color;
 }
 #endif
@@ -50,8 +57,7 @@ vec2 current_at(Water water) {
     // Only an even current repeats.
     water.cell = ivec2((tile_corner + 0.5 * tile_size) * density - window_corner);
 #endif
-    uint bytes = read_plane(flow_plane, water.cell);
-    return vec2(ivec2(uvec2(bytes, bytes >> 8) & 255u) - 128) * (1.0 / 127.0);
+    return signed_bytes(read_plane(flow_plane, water.cell).rg);
 }
 #endif
 
@@ -64,9 +70,9 @@ struct Ripples {
 #ifdef FIELD_ripples
 Ripples ripples_at(Water water) {
 #if FIELD_ripples
-    uint bytes = read_plane(ripple_plane, water.cell);
-    vec3 values = vec3(ivec3(uvec3(bytes, bytes >> 8, bytes >> 16) & 255u) - ivec3(128, 128, 0));
-    return Ripples(values.x * (1.0 / 127.0), values.y * (1.0 / 127.0), values.z * 0.125);
+    vec4 bytes = read_plane(ripple_plane, water.cell);
+    vec2 heights = signed_bytes(bytes.rg);
+    return Ripples(heights.x, heights.y, floor(bytes.b * 255.0 + 0.5) * 0.125);
 #else
     return Ripples(0.0, 0.0, 31.875);
 #endif
@@ -81,9 +87,8 @@ struct Pool {
 
 #ifdef FIELD_pools
 Pool pool_at(Water water) {
-    uvec2 bits = uvec2(read_plane(pool_across_plane, water.cell),
-                       read_plane(pool_down_plane, water.cell));
-    return Pool(vec2(ivec2(bits & 0xffffu)) * cell_size,
-                max(vec2(ivec2(bits >> 16)), 1.0) * cell_size);
+    vec2 across = unpack_pair(read_plane(pool_across_plane, water.cell));
+    vec2 down = unpack_pair(read_plane(pool_down_plane, water.cell));
+    return Pool(vec2(across.x, down.x) * cell_size, max(vec2(across.y, down.y), 1.0) * cell_size);
 }
 #endif

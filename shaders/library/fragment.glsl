@@ -1,14 +1,14 @@
 // The target is a list of pixels. The site plane says where on the map each one is.
-uniform usampler2DArray site_plane;
+uniform sampler2DArray site_plane;
 out vec4 result;
 
 Water begin_pixel() {
     int row = int(gl_FragCoord.y) + int(first_row);
     ivec3 slot = ivec3(int(gl_FragCoord.x) & 63, row & PAGE_MASK, row >> PAGE_BITS);
-    uint site = texelFetch(site_plane, slot, 0).r;
-    ivec2 cell = ivec2(site & 0xffffu, site >> 16);
-    vec2 position = (vec2(cell) + window_corner + 0.5) * cell_size;
-    vec4 art = unpack_color(read_plane(art_plane, cell));
+    vec2 site = unpack_pair(texelFetch(site_plane, slot, 0));
+    ivec2 cell = ivec2(site);
+    vec2 position = (site + window_corner + 0.5) * cell_size;
+    vec4 art = read_plane(art_plane, cell);
     return Water(cell, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0),
                  vec2(0.0), art.rgb, own_color, vec4(0.0), art.rgb, 1.0, 1.0);
 }

@@ -2,7 +2,7 @@
 precision highp float;
 precision highp int;
 precision highp sampler2D;
-precision highp usampler2DArray;
+precision highp sampler2DArray;
 
 struct Water {
     ivec2 cell;    // for reading the planes

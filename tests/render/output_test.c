@@ -102,7 +102,9 @@ START_TEST(show_gives_the_water_alone_or_its_mask) {
     for (int i = 0; i < 3; i++) {
         struct image *expected = test_image(160, 128, 0);
         rect_each (x, y, image_rect(expected)) {
-            int visible = channel_of(*image_at(&mask.images[i], x, y), 0);
+            int visible = alpha_of(*image_at(&water.images[i], x, y));
+            if (*image_at(&mask.images[i], x, y) != (visible ? PIXEL_WHITE : PIXEL_BLACK))
+                ck_abort_msg("the mask is wrong at %d, %d", x, y);
             const struct frames *colors = visible == 255 ? &all : &water;
             *image_at(expected, x, y) = with_alpha(*image_at(&colors->images[i], x, y), visible);
         }
