@@ -37,9 +37,12 @@ struct pool {
     TAILQ_HEAD(, job) queue;
     int waiting;
     bool stopped;
+    struct pool_counts totals;
     struct error start_error; /* the latest */
     struct reply greeting;    /* likewise */
 };
+
+const char *const restart_cause_names[] = {"died", "deadline", "cancelled", "stuck", "spent"};
 
 static const char stopping[] = "The service is stopping. Send the request again later.";
 
@@ -134,6 +137,7 @@ static void on_death(struct pool *pool, struct worker *worker, enum channel_even
         snprintf(cause, sizeof cause, "%s", strsignal(WTERMSIG(status)));
     else
         snprintf(cause, sizeof cause, "exit status %d", WEXITSTATUS(status));
+    pool->totals.restarts[RESTART_DIED]++;
     log_line("worker %d died (%s)", dead.process.id, cause);
 
     if (dead.state == WORKER_STARTING) {
@@ -159,6 +163,8 @@ static void hear(struct pool *pool, struct worker *worker) {
     } else if (!worker->job) {
         on_greeting(pool, worker, &reply);
     } else {
+        pool->totals.shaders.hits += reply.shaders.hits;
+        pool->totals.shaders.misses += reply.shaders.misses;
         finish(worker->job, &reply, result);
         *worker = (struct worker){
             .state = WORKER_IDLE, .process = worker->process, .last_used = seconds_now()};
@@ -209,6 +215,16 @@ void pool_submit(struct scope *scope, struct pool *pool, struct job *job) {
 
 const char *pool_renderer(const struct pool *pool) {
     return pool->greeting.renderer;
+}
+
+struct pool_counts pool_counts(const struct pool *pool) {
+    struct pool_counts counts = pool->totals;
+    counts.queued = pool->waiting;
+    for (const struct worker *worker = pool->workers; worker < pool->workers_end; worker++) {
+        counts.busy += worker->state == WORKER_BUSY;
+        counts.ready += worker->state == WORKER_BUSY || worker->state == WORKER_IDLE;
+    }
+    return counts;
 }
 
 void pool_check_ready(struct scope *scope, const struct pool *pool) {

@@ -28,6 +28,27 @@ struct job {
     TAILQ_ENTRY(job) link;
 };
 
+enum restart_cause {
+    RESTART_DIED,
+    RESTART_DEADLINE,  /* its job ran out of time */
+    RESTART_CANCELLED, /* nobody waits for its job */
+    RESTART_STUCK,     /* it stopped answering */
+    RESTART_SPENT,     /* it lost its GL context or ran out of memory */
+    RESTART_CAUSES
+};
+
+/* One lower-case word each. */
+extern const char *const restart_cause_names[RESTART_CAUSES];
+
+struct pool_counts {
+    int queued, busy;
+    int ready; /* workers that can render, the busy ones included */
+    long restarts[RESTART_CAUSES];
+    struct shader_counts shaders; /* of every job so far */
+};
+
+struct pool_counts pool_counts(const struct pool *pool);
+
 /* Workers start at the first `pool_run`, and end with the scope at the latest. */
 struct pool *pool_create(struct scope *scope, const struct pool_options *options);
 /* Ends the workers and fails every unfinished job. Later jobs are refused. */
