@@ -14,8 +14,8 @@ static const int lengths[] = {FPS / 2, 2 * FPS, 10 * FPS};
 
 static struct frames lake(const char *style, int frames) {
     return test_render(
-        "{'tilemap': {'rows': ['.~~~~~~~', '~~~~~~~~', '~~~~~~~~', '~~~~~~~~', '~~~~~~~~'], "
-        "'tile_size': 32}, 'sprites': ["
+        "{'tilemap': {'rows': ['.~~~~~~~~~~~~', '~~~~~~~~~~~~~', '~~~~~~~~~~~~~', "
+        "'~~~~~~~~~~~~~', '~~~~~~~~~~~~~'], 'tile_size': 32}, 'sprites': ["
         "{'image': 'tarn:reeds', 'x': 150, 'y': 40, 'sway': 2}, {'image': 'tarn:duck', "
         "'path': [[60, 70], [90, 70]], 'speed': 30, 'floats': true}], 'water': {'style': '%s', "
         "'rain': {'rate': 100}, 'ripples': true}, 'output': {'frames': %d, 'fps': %d}}",
