@@ -10,7 +10,8 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jobs import BASELINE, JOBS, Bench, Job
+from bench import Bench
+from jobs import BASELINE, JOBS, Job
 from service import BenchError, running_service
 from subject import map_subject, sketch_subject
 
@@ -80,6 +81,8 @@ def main() -> None:
         print(f"{subject.name}, {width}x{height}, on {service.renderer}, "
               f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}", flush=True)
         print_table(measure(bench, choose_jobs(arguments.only), arguments.rounds))
+        for name, note in bench.notes.items():
+            print(f"{name}: {note}")
 
 
 try:

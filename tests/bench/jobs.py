@@ -1,102 +1,26 @@
 """The table of jobs. Only the peers need more than the standard library."""
 
 import io
-import itertools
 import json
-import struct
 import subprocess
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import loads
+from bench import FPS, FRAMES, Bench, Run, request, run_command
 from folders import write_maps
 from ldtk import project_files
-from service import BenchError, Service
-from subject import Subject
+from service import BenchError
 from tiled_maps import tiled_files
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-FRAMES, FPS = 60, 30
 STYLES = Path(__file__).resolve().parents[2] / "shaders" / "styles"
-
-# What is timed. Returns the size of its result in bytes.
-Run = Callable[[], int]
-
-
-@dataclass
-class Bench:
-    program: Path
-    device: str
-    service: Service
-    subject: Subject
-    folder: Path
-    seeds: Iterator[int] = field(default_factory=lambda: itertools.count(1))
-
-    def scene(self, **changes: object) -> bytes:
-        """Lays `changes` over the scene's objects. A new seed each time defeats result caches."""
-        scene = self.subject.scene | {"output": {"frames": FRAMES, "fps": FPS}}
-        for key, change in changes.items():
-            old = scene.get(key)
-            scene[key] = (old | change if isinstance(old, dict) and isinstance(change, dict)
-                          else change)
-        return json.dumps(scene | {"seed": next(self.seeds)}).encode()
-
-    def render(self, **changes: object) -> bytes:
-        return self.service.render({"scene": self.scene(**changes)} | self.subject.files)
-
-    @cached_property
-    def animation(self) -> bytes:
-        return self.render()
-
-    @property
-    def size(self) -> tuple[int, ...]:
-        return struct.unpack_from(">II", self.animation, 16)
-
-    @cached_property
-    def frames(self) -> list["Image"]:
-        """The finished frames, without alpha if they are opaque, since peers are faster so."""
-        from PIL import Image, ImageSequence
-
-        animation = Image.open(io.BytesIO(self.animation))
-        frames = [frame.convert("RGBA") for frame in ImageSequence.Iterator(animation)]
-        if len(frames) != FRAMES:
-            raise BenchError(f"tarn gave {len(frames)} frames instead of {FRAMES}")
-        opaque = all(frame.getextrema()[3][0] == 255 for frame in frames)
-        return [frame.convert("RGB") for frame in frames] if opaque else frames
-
-
-def run_command(command: list[str], output: Path) -> int:
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-    if done.returncode:
-        raise BenchError(f"{command[0]} failed: {done.stderr.decode(errors='replace')}")
-    return output.stat().st_size
-
-
-def request(bench: Bench, **changes: object) -> Run:
-    return lambda: len(bench.render(**changes))
 
 
 def plain_water(bench: Bench) -> Run:
     style = json.loads((STYLES / "pixel.json").read_text())
     return request(bench, water=dict.fromkeys(style["effects"], False), sky=False)
-
-
-def crowd(bench: Bench) -> Run:
-    width, height = bench.size
-    sprites = [{"image": "tarn:duck", "x": x * width // 100, "y": y * height // 100}
-               for y in range(1, 101) for x in range(100)]
-    return request(bench, sprites=sprites)
-
-
-def ponds(bench: Bench) -> Run:
-    sketch = {"rows": ["~." * 32, ".." * 32] * 32, "tile_size": 16}
-    scene = {"tilemap": sketch, "output": {"frames": FRAMES, "fps": FPS}}
-    return lambda: len(bench.service.render(
-        {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()}))
 
 
 def tiled_reader(bench: Bench, form: str, side: int) -> Run:
@@ -117,11 +41,16 @@ def ldtk_project(bench: Bench, levels: int, side: int, **choice: int) -> Run:
         {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()} | files))
 
 
-def command_line(bench: Bench) -> Run:
-    folder, output = bench.folder / "scene", bench.folder / "cold.png"
+def write_scene(bench: Bench) -> Path:
+    folder = bench.folder / "scene"
     for name, content in (bench.subject.files | {"scene.json": bench.scene()}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+    return folder
+
+
+def command_line(bench: Bench) -> Run:
+    folder, output = write_scene(bench), bench.folder / "cold.png"
     command = [str(bench.program), "render", str(folder / "scene.json"), "-o", str(output),
                "--device", bench.device]
     return lambda: run_command([*command, "--set", f"seed={next(bench.seeds)}"], output)
@@ -162,6 +91,16 @@ def pillow(bench: Bench) -> Run:
     return run
 
 
+def rasterizer(bench: Bench) -> Run:
+    folder, output = write_scene(bench), bench.folder / "rasterized.png"
+    tilemap = bench.subject.scene["tilemap"]
+    if not isinstance(tilemap, str):
+        raise BenchError("tmxrasterizer needs a MAP")
+    command = ["env", "QT_QPA_PLATFORM=offscreen", "tmxrasterizer", "--no-smoothing",
+               str(folder / tilemap), str(output)]
+    return lambda: run_command(command, output)
+
+
 def ffmpeg(bench: Bench, options: str) -> Run:
     raw, output = bench.folder / "frames.raw", bench.folder / "ffmpeg.out"
     raw.write_bytes(b"".join(frame.tobytes() for frame in bench.frames))
@@ -191,8 +130,22 @@ JOBS = {
        for path in sorted(STYLES.glob("*.json"))},
     "rain": Job("the request with rain", partial(request, water={"rain": True}), repeats=3),
     "plain": Job("the request with every effect off", plain_water, repeats=3),
-    "sprites": Job("the request with 10,000 sprites", crowd),
-    "ponds": Job("1,024 separate ponds on a sketch of 1024x1024 pixels", ponds),
+    "sprites": Job("the request with 10,000 sprites", partial(loads.crowd, count=10000)),
+    "sprites-1000": Job("the same with 1,000", partial(loads.crowd, count=1000)),
+    "ponds": Job("1,024 separate ponds on a sketch of 1024x1024 pixels", loads.ponds),
+    "ponds-hd": Job("1,024 toon ponds at 1920x1080", loads.toon_ponds),
+    "full-hd": Job("the request at 1920x1080, with every pixel shaded", loads.full_hd),
+    "scale-4": Job("the request at scale 4", partial(request, output={"scale": 4})),
+    "pixels-10": Job("the request with ten times the pixels, all shaded",
+                     partial(request, output={"scale": 10 ** 0.5})),
+    "frames-10": Job("the request with ten times the frames",
+                     partial(request, output={"frames": 10 * FRAMES})),
+    "layers": Job("a still of a grid with 4 layers", partial(loads.layers, count=4), repeats=3),
+    "layers-10": Job("the same with 40", partial(loads.layers, count=40), repeats=3),
+    "clients": Job("8 clients at once, with 4 requests each", partial(loads.clients, count=8)),
+    "clients-32": Job("32 clients at once, with 4 requests each",
+                      partial(loads.clients, count=32), slow=True),
+    "memory": Job("tarn render of a sea of 4096x4096 pixels, 6 frames", loads.sea, slow=True),
     **{f"{name}-{size}": Job(f"reading a Tiled map of {side}x{side} pixels in 4 layers, as {form}",
                              partial(tiled_reader, form=form, side=side), repeats=3)
        for name, form in [("tmx", "zlib"), ("tmx-csv", "csv"), ("tmj", "json")]
@@ -216,6 +169,8 @@ JOBS = {
                   lambda bench: folder_of_maps(bench, "--force")),
     "folder-again": Job("the same with nothing changed", folder_of_maps),
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
+    "tmxrasterizer": Job("Tiled's own still of MAP, with no water", rasterizer, repeats=3,
+                         peer=True, slow=True),
     "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",
                   partial(ffmpeg, options="-f apng"), peer=True, slow=True),
     "ffmpeg-gif": Job("ffmpeg, only encoding the frames as GIF, with a palette and no dithering",
