@@ -9,7 +9,7 @@ test:
 	@tools/packages.sh install build run test
 	@$(MAKE) check
 
-check: $(TESTS) $(if $(filter $(BUILD)/tests/server/%,$(TESTS)),$(BUILD)/tarn)
+check: $(TESTS) $(if $(filter $(BUILD)/tests/server/% $(BUILD)/tests/deploy/%,$(TESTS)),$(BUILD)/tarn)
 	@TARN_PROGRAM=$(abspath $(BUILD)/tarn) tools/run-tests.sh $(abspath $(TESTS))
 
 # Reports go to files, so that one from a worker whose exit no test sees still fails the run.

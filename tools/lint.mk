@@ -23,7 +23,7 @@ lint-includes:
 	tools/check-includes.sh
 
 lint-shell:
-	shellcheck .ci/run examples/ci/*.sh $(call find_files,*.sh)
+	shellcheck .ci/run packaging/*.sh examples/ci/*.sh $(call find_files,*.sh)
 
 # Two runs, because one cannot hold two modules called __main__.
 MYPY = $(PYTHON) -m mypy --config-file tools/mypy.ini --cache-dir $(BUILD)/mypy
