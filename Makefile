@@ -61,4 +61,4 @@ toolchain:
 		echo 'On Debian and Ubuntu, `make run` and `make test` install them.'; exit 1; } >&2
 
 -include $(OBJECTS:.o=.d)
-include tests/tests.mk tools/lint.mk tools/generated.mk tools/install.mk
+include tests/tests.mk tests/fuzz/fuzz.mk tools/lint.mk tools/generated.mk tools/install.mk

@@ -1,6 +1,12 @@
 #include "render/base/limits.h"
 
-static const struct {
+#include "render/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct {
     const char *name;
     int64_t value;
     const char *unit;
@@ -10,15 +16,76 @@ static const struct {
 #undef X
 };
 
+/* Past these, coordinates and counts would not fit an int, or recursion the stack. */
+static int64_t ceiling(enum limit limit) {
+    static const int64_t ceilings[LIMIT_COUNT] = {
+        [LIMIT_FILES] = 1 << 30,    [LIMIT_TEXT] = 1 << 30,     [LIMIT_DEPTH] = 256,
+        [LIMIT_SIDE] = 65535,       [LIMIT_PIXELS] = 256 << 20, [LIMIT_TILES] = 256 << 20,
+        [LIMIT_SPRITES] = 16 << 20, [LIMIT_FRAMES] = 1000000,
+    };
+    return ceilings[limit] ? ceilings[limit] : 1LL << 50;
+}
+
 int64_t limit_value(enum limit limit) {
     return limits[limit].value;
+}
+
+static enum limit find_limit(struct scope *scope, const char *name) {
+    struct names names = {0};
+    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (strcmp(limits[limit].name, name) == 0)
+            return limit;
+        vector_push(scope, &names, limits[limit].name);
+    }
+    fail(scope, ERROR_BAD_USAGE, "There is no limit \"%s\".%s The limits: %s.", name,
+         names_suggest(scope, &names, name), names_join(scope, &names));
+}
+
+/* Digits, and then perhaps K, M or G. 0 for anything else. */
+static double read_amount(const char *text) {
+    static const char *const suffixes[] = {"", "K", "M", "G"};
+    size_t digits = strspn(text, "0123456789");
+    for (int i = 0; digits && i < (int)COUNT(suffixes); i++)
+        if (strcmp(text + digits, suffixes[i]) == 0)
+            return ldexp(strtod(text, NULL), 10 * i);
+    return 0;
+}
+
+static void set_one(struct scope *scope, char *setting) {
+    const char *name = strsep(&setting, "=");
+    enum limit limit = find_limit(scope, name);
+    double amount = setting ? read_amount(setting) : 0;
+    if (amount < 1 || amount > (double)ceiling(limit))
+        fail(scope, ERROR_BAD_USAGE,
+             "The limit \"%s\" takes a whole number from 1 to %lld, which may end in K, M or G. "
+             "Write it like %s=%lld.",
+             name, (long long)ceiling(limit), name, (long long)limits[limit].value);
+    limits[limit].value = (int64_t)amount;
+}
+
+void limits_set(struct scope *scope, const char *settings) {
+    char *rest = scope_format(scope, "%s", settings);
+    while (rest) {
+        char *setting = strsep(&rest, ", ");
+        if (*setting)
+            set_one(scope, setting);
+    }
+}
+
+const char *limits_describe(struct scope *scope) {
+    struct text text = {.scope = scope};
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        text_add(&text, "%s%s=%lld", i ? "," : "", limits[i].name, (long long)limits[i].value);
+    return text_string(&text);
 }
 
 void limit_check(struct scope *scope, enum limit limit, double amount, struct place place) {
     if (!(amount <= (double)limits[limit].value))
         fail_at(scope, ERROR_TOO_LARGE, place,
-                "This needs %.0f %s, and the limit \"%s\" is %lld. Ask for less.", amount,
-                limits[limit].unit, limits[limit].name, (long long)limits[limit].value);
+                "This needs %.0f %s, and the limit \"%s\" is %lld. Ask for less, or start tarn "
+                "with a higher --limit %s=N.",
+                amount, limits[limit].unit, limits[limit].name, (long long)limits[limit].value,
+                limits[limit].name);
 }
 
 void limit_check_size(struct scope *scope, double width, double height, struct place place) {

@@ -1,0 +1,16 @@
+# One program holds every target, so the instrumented objects are built once.
+FUZZED := $(BUILD)/fuzz
+FUZZ_SECONDS := $(if $(filter command line,$(origin SECONDS)),$(SECONDS),300)
+
+.PHONY: fuzz
+fuzz:
+	@tools/packages.sh install build fuzz
+	@$(MAKE) $(FUZZED)/fuzzer BUILD=$(FUZZED) CC=clang \
+		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=fuzzer-no-link $(SANITIZERS)'
+	@tests/fuzz/run.sh $(FUZZED) $(FUZZ_SECONDS) $(ONLY)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(filter-out $(BUILD)/server/%,$(OBJECTS))
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
+
+-include $(BUILD)/tests/fuzz/targets.d

@@ -1,0 +1,162 @@
+/* libFuzzer's entry points. TARN_FUZZ names the target, and tests/fuzz/run.sh runs them all. */
+#include "api/aseprite/animation.h"
+#include "api/files/footage.h"
+#include "api/scene/read.h"
+#include "render/base/limits.h"
+#include "render/frames/stage.h"
+
+#include <arpa/inet.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+int LLVMFuzzerInitialize(int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* So low that any input which is slow, or takes much memory, has found a gap between limits. */
+static const char low_limits[] = "unpacked=1M,files=64,tree=1M,depth=16,side=512,pixels=32K,"
+                                 "art=256K,tiles=4K,sprites=64,frames=64,work=2M";
+
+struct target {
+    const char *name;
+    void (*run)(struct scope *scope, struct request *request, const struct file *input);
+    const char *path; /* of the input, in the bundle */
+};
+
+static const struct target *target;
+static const struct catalog *catalog;
+static struct bundle *neighbours;
+
+static void prepare(struct scope *scope, const struct request *request) {
+    const struct stage *stage = stage_prepare(scope, scene_read(scope, catalog, request));
+    moment_create(scope, stage, 1);
+}
+
+static void run_scene(struct scope *scope, struct request *request, const struct file *input) {
+    request->scene = input;
+    prepare(scope, request);
+}
+
+static void run_map(struct scope *scope, struct request *request, const struct file *input) {
+    request->map = input;
+    prepare(scope, request);
+}
+
+/* Each line is PATH=VALUE. */
+static void run_overrides(struct scope *scope, struct request *request, const struct file *input) {
+    char *rest = scope_format(scope, "%.*s", (int)input->bytes.size, input->bytes.data);
+    while (rest) {
+        char *value = strsep(&rest, "\n");
+        const char *path = strsep(&value, "=");
+        if (value)
+            vector_push(scope, &request->overrides, {path, value});
+    }
+    request->scene = bundle_open(request->files, "scene.json", (struct place){0});
+    scene_read(scope, catalog, request);
+}
+
+static void run_sprite(struct scope *scope, struct request *request, const struct file *input) {
+    if (!is_sheet(input->bytes) && !is_aseprite(input->bytes))
+        return;
+    struct animation *animation = animation_read(scope, request->files, input);
+    animation_play(animation, NULL, (struct place){0});
+    vector_each (tag, &animation->tags)
+        animation_play(animation, tag->name, (struct place){0});
+}
+
+/* Otherwise nearly every mutation would end at a checksum. */
+static void mend_checksums(uint8_t *png, size_t size) {
+    uint32_t word = 0;
+    for (size_t at = 8, length = 0; at + 12 <= size; at += 12 + length) {
+        memcpy(&word, png + at, sizeof word);
+        length = ntohl(word);
+        if (length > size - at - 12)
+            return;
+        word = htonl(crc32(0, png + at + 4, length + 4));
+        memcpy(png + at + 8 + length, &word, sizeof word);
+    }
+}
+
+static void run_apng(struct scope *scope, struct request *request, const struct file *input) {
+    (void)request;
+    uint8_t *png = malloc(input->bytes.size + 1);
+    scope_defer(scope, free, png);
+    mend_checksums(memcpy(png, input->bytes.data, input->bytes.size), input->bytes.size);
+    struct file mended = {input->path, {png, input->bytes.size}};
+    const struct footage *footage = footage_read(scope, &mended);
+    struct player player = player_create(scope, footage);
+    for (size_t i = 0; i < footage->frames.count; i++)
+        players_advance(scope, &player, 1);
+}
+
+/* The first line is the content type. */
+static void run_multipart(struct scope *scope, struct request *request, const struct file *input) {
+    const uint8_t *data = input->bytes.data, *end = memchr(data, '\n', input->bytes.size);
+    if (!end)
+        return;
+    size_t length = (size_t)(end - data);
+    *request = request_from_upload(scope, scope_format(scope, "%.*s", (int)length, data),
+                                   (struct bytes){end + 1, input->bytes.size - length - 1});
+    scene_gather(scope, request);
+}
+
+static const struct target targets[] = {
+    {"scene", run_scene, "input.json"},
+    {"tmx", run_map, "input.tmx"},
+    {"tmj", run_map, "input.tmj"},
+    {"ldtk", run_map, "input.ldtk"},
+    {"sheet", run_sprite, "tiles.json"},
+    {"aseprite", run_sprite, "input.aseprite"},
+    {"apng", run_apng, "input.png"},
+    {"overrides", run_overrides, "input.txt"},
+    {"multipart", run_multipart, "input.txt"},
+};
+
+static void set_up(struct scope *scope, void *name) {
+    for (size_t i = 0; name && i < COUNT(targets); i++)
+        if (strcmp(targets[i].name, name) == 0)
+            target = &targets[i];
+    glob_t found;
+    if (!target || glob("tests/fuzz/files/*", 0, NULL, &found) != 0)
+        fail(scope, ERROR_BAD_USAGE, "Set TARN_FUZZ to a target, and run from the repository.");
+    neighbours = bundle_create_on_disk(scope);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        bundle_open(neighbours, scope_format(scope, "%s", found.gl_pathv[i]), (struct place){0});
+    globfree(&found);
+    catalog = catalog_create_with(scope, NULL);
+    limits_set(scope, low_limits);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer sets the signature. */
+int LLVMFuzzerInitialize(int *count, char ***arguments) {
+    (void)count, (void)arguments;
+    struct error error;
+    if (scope_try(scope_create(), set_up, getenv("TARN_FUZZ"), &error))
+        return 0;
+    fprintf(stderr, "%s\n", error.detail);
+    exit(2);
+}
+
+static void run(struct scope *scope, void *input) {
+    struct request request = {.files = bundle_create(scope)};
+    for (size_t i = 0; i < bundle_count(neighbours); i++) {
+        const struct file *file = bundle_file(neighbours, i);
+        bundle_add(request.files, strrchr(file->path, '/') + 1, file->bytes);
+    }
+    target->run(scope, &request, bundle_add(request.files, target->path, *(struct bytes *)input));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    struct scope *scope = scope_create();
+    struct error error;
+    bool accepted = scope_try(scope, run, &(struct bytes){data, size}, &error);
+    if (!accepted && getenv("TARN_FUZZ_EXPLAIN"))
+        fprintf(stderr, "Refused: %s\n", error.detail);
+    /* No input is tarn's fault. */
+    if (!accepted && error_blame(error.code) == BLAME_TARN)
+        abort();
+    scope_destroy(scope);
+    return 0;
+}
