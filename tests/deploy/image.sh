@@ -100,7 +100,8 @@ inside $health || fail "The health check fails."
 [ "$(post -o "$work/served.png" -H "Authorization: Bearer $token")" = 200 ] ||
     fail "The render failed: $(cat "$work/served.png")"
 pngcheck -q "$work/served.png"
-inside tarn render - -o - <examples/pixel.json >"$work/direct.png"
+store copy --quiet --chmod 644 "$container" examples/pixel.json /scene.json
+inside tarn render /scene.json -o - >"$work/direct.png"
 cmp "$work/served.png" "$work/direct.png"
 
 [ -n "$(find "$root/tmp" -type f -user 10001)" ] || fail "No shader cache is in /tmp."
