@@ -19,7 +19,7 @@ static bool stands_for_scene(struct scope *scope, const struct file *file) {
     image_check_format(scope, file);
     enum file_kind kind = file_kind(scope, file);
     return kind == FILE_IMAGE || kind == FILE_MAP || kind == FILE_LEVEL ||
-           xml_root_name(scope, file->bytes);
+           (kind == FILE_OTHER && is_meant_as_xml(scope, file));
 }
 
 static const struct file *uploaded_scene(struct scope *scope, struct bytes bytes) {

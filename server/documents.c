@@ -3,7 +3,6 @@
 #include "api/describe/lists.h"
 #include "api/describe/reference.h"
 #include "api/describe/schema.h"
-#include "render/base/text.h"
 #include "server/http/problem.h"
 #include "server/http/routes.h"
 #include "server/version.h"
@@ -26,12 +25,9 @@ static const struct {
 };
 
 const char *document_write(struct scope *scope, const struct catalog *catalog, const char *name) {
-    struct names names = {0};
-    for (size_t i = 0; i < COUNT(documents); i++) {
+    for (size_t i = 0; i < COUNT(documents); i++)
         if (strcmp(name, documents[i].name) == 0)
             return documents[i].text ? documents[i].text(scope, catalog)
                                      : json_write(scope, documents[i].json(scope, catalog));
-        names_add(scope, &names, documents[i].name);
-    }
-    fail(scope, ERROR_BAD_USAGE, "Name one document to describe: %s.", names_join(scope, &names));
+    return NULL;
 }

@@ -3,5 +3,5 @@
 
 #include "api/scene/catalog.h"
 
-/* Fails, listing the names, if there is no such document. */
+/* NULL if there is no such document. */
 const char *document_write(struct scope *scope, const struct catalog *catalog, const char *name);

@@ -25,6 +25,7 @@ struct bundle {
     struct index *by_name; /* folded names, and the `struct names` of the paths that end in them */
     double art;            /* the pixels decoded so far */
     VECTOR(struct entry *) entries;
+    struct names missed;
 };
 
 struct bundle *bundle_create(struct scope *scope) {
@@ -60,6 +61,10 @@ struct names bundle_used(const struct bundle *bundle) {
         if ((*entry)->used)
             vector_push(bundle->scope, &paths, (*entry)->file.path);
     return paths;
+}
+
+struct names bundle_missed(const struct bundle *bundle) {
+    return bundle->missed;
 }
 
 static struct names *namesakes(struct bundle *bundle, const char *path) {
@@ -160,6 +165,7 @@ static struct entry *find_on_disk(struct bundle *bundle, const char *written, co
     const char *cause = disk_read(scope, path, asker, &bytes);
     if (!cause)
         return add_entry(bundle, path, bytes);
+    vector_push(scope, &bundle->missed, path);
     struct names matches = match_spellings(scope, path);
     if (!matches.count && asker.file && is_from_another_disk(scope, written, path))
         matches = match_nearby(scope, path, asker.file);

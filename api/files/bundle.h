@@ -30,6 +30,8 @@ size_t bundle_count(const struct bundle *bundle);
 const struct file *bundle_file(const struct bundle *bundle, size_t index);
 /* The paths of those that have been opened. */
 struct names bundle_used(const struct bundle *bundle);
+/* The paths that could not be read from the disk, even if another file then stood in. */
+struct names bundle_missed(const struct bundle *bundle);
 
 /*
  * The file at `path`, which is relative to `asker.file`. Fails at `asker` if it is missing or is a

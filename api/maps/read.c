@@ -7,6 +7,7 @@
 #include "api/maps/ldtk/ldtk.h"
 #include "api/maps/tiled/tiled.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static bool is_tiled_xml(struct scope *scope, struct bytes bytes) {
@@ -33,6 +34,20 @@ enum file_kind file_kind(struct scope *scope, const struct file *file) {
     return kind;
 }
 
+static bool is_blank(struct bytes bytes) {
+    for (size_t i = 0; i < bytes.size; i++)
+        if (!isspace(bytes.data[i]))
+            return false;
+    return bytes.size > 0;
+}
+
+bool is_meant_as_xml(struct scope *scope, const struct file *file) {
+    const char *extension = strrchr(file->path, '.');
+    return xml_root_name(scope, file->bytes) ||
+           (extension && strcasecmp(extension, ".tmx") == 0 &&
+            (bytes_start_with(file->bytes, "<") || is_blank(file->bytes)));
+}
+
 static struct map *read_picture(struct scope *scope, struct bundle *bundle, const char *path) {
     const struct image *image = bundle_image(bundle, path, (struct place){0});
     struct tile *tile = tile_create(scope, image, image_rect(image));
@@ -47,7 +62,7 @@ static struct map *read_picture(struct scope *scope, struct bundle *bundle, cons
 static struct map *read_whole(struct scope *scope, struct bundle *bundle, const struct file *file) {
     if (is_image(file->bytes))
         return read_picture(scope, bundle, file->path);
-    if (xml_root_name(scope, file->bytes) || is_tiled_json(scope, file))
+    if (is_meant_as_xml(scope, file) || is_tiled_json(scope, file))
         return tiled_read(scope, bundle, file);
     struct place place = {.file = file->path};
     if (bytes_start_with(file->bytes, "{"))

@@ -14,6 +14,9 @@ enum file_kind {
 
 enum file_kind file_kind(struct scope *scope, const struct file *file);
 
+/* Also true of a .tmx that is too damaged to show what it is. */
+bool is_meant_as_xml(struct scope *scope, const struct file *file);
+
 /* Reads a map of any known format, or a plain image as a map of one layer. */
 struct map *map_read(struct scope *scope, struct bundle *bundle, const struct file *file);
 

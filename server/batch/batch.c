@@ -117,8 +117,9 @@ static bool render_pending(struct scope *scope, struct batch *batch, bool wary) 
 
 /* The second round is for outputs that had to wait until every input was known. */
 static void render_all(struct scope *scope, void *context) {
-    if (render_pending(scope, context, true))
-        render_pending(scope, context, false);
+    struct batch *batch = context;
+    if (render_pending(scope, batch, true) && render_pending(scope, batch, false))
+        shelf_sweep(scope, batch->shelf, &batch->manifest);
 }
 
 void batch_run(struct scope *scope, const struct batch_options *options,

@@ -30,7 +30,7 @@ static void render(struct scope *scope, void *context) {
 }
 
 /* Digests are of the bytes that were rendered, so an edit during the render is not missed. */
-static void add_read_files(struct scope *scope, struct uses *uses, const struct request *request) {
+static void add_files(struct scope *scope, struct uses *uses, const struct request *request) {
     struct index *carried = index_create(scope);
     const char *path = NULL;
     json_t *url = NULL;
@@ -43,15 +43,9 @@ static void add_read_files(struct scope *scope, struct uses *uses, const struct 
     vector_each (use, &all)
         if (!index_get(carried, use->path))
             vector_push(scope, uses, *use);
-}
-
-/* The file that such an error quotes first is the one whose arrival would mend it. */
-static void add_missing_file(struct scope *scope, struct uses *uses, const struct error *error) {
-    const char *quote = strchr(error->detail, '"');
-    if (error->code != ERROR_MISSING_FILE || !quote)
-        return;
-    const char *path = scope_format(scope, "%.*s", (int)strcspn(quote + 1, "\""), quote + 1);
-    uses_add(scope, uses, path, digest_file(scope, path));
+    struct names missed = bundle_missed(request->files);
+    vector_each (name, &missed)
+        vector_push(scope, uses, {*name, ""});
 }
 
 static void fulfil(struct scope *scope, void *context) {
@@ -60,13 +54,10 @@ static void fulfil(struct scope *scope, void *context) {
     struct use input = {task->job->input, digest_file(scope, task->job->input)};
     reply->failed = !scope_try(scope, render, task, &reply->error);
     struct uses uses = {0};
-    if (!task->request.files || !bundle_is_on_disk(task->request.files)) {
+    if (task->request.files && bundle_is_on_disk(task->request.files))
+        add_files(scope, &uses, &task->request);
+    else
         vector_push(scope, &uses, input);
-    } else {
-        add_read_files(scope, &uses, &task->request);
-        if (reply->failed)
-            add_missing_file(scope, &uses, &reply->error);
-    }
 
     int file = memory_file_create(scope, "tarn-result");
     vector_each (use, &uses) {

@@ -78,6 +78,15 @@ static struct index *by_path(struct scope *scope, const struct writings *files) 
     return index;
 }
 
+/* Unless it is an input, has been altered, or lies outside the folder. */
+static void remove_own(struct scope *scope, const struct shelf *shelf, const struct written *file) {
+    const char *path = locate(scope, shelf, file->path);
+    if (!strstr(scope_format(scope, "/%s", file->path), "/../") && *file->digest &&
+        !index_get(shelf->inputs, identity(scope, path)) &&
+        strcmp(digest_file(scope, path), file->digest) == 0)
+        unlink(path);
+}
+
 /* Frames past the end of a shorter animation would be played as part of it. */
 static void remove_surplus(struct scope *scope, const struct shelf *shelf,
                            const struct entry *entry, const struct writings *fresh) {
@@ -86,12 +95,29 @@ static void remove_surplus(struct scope *scope, const struct shelf *shelf,
     if (!fresh->count || strncmp(fresh->items[0].path, frames, length) != 0)
         return;
     struct index *kept = by_path(scope, fresh);
-    vector_each (file, &entry->outputs) {
-        const char *path = locate(scope, shelf, file->path);
+    vector_each (file, &entry->outputs)
         if (strncmp(file->path, frames, length) == 0 && !strchr(file->path + length, '/') &&
-            !index_get(kept, file->path) && !index_get(shelf->inputs, identity(scope, path)) &&
-            strcmp(digest_file(scope, path), file->digest) == 0)
-            unlink(path);
+            !index_get(kept, file->path))
+            remove_own(scope, shelf, file);
+}
+
+void shelf_sweep(struct scope *scope, const struct shelf *shelf, const struct manifest *manifest) {
+    /* Outputs go by identity, since a file system may take two names for one. */
+    struct index *names = index_create(scope), *inputs = index_create(scope),
+                 *kept = index_create(scope);
+    vector_each (entry, &manifest->entries) {
+        index_set(names, entry->name, entry);
+        index_set(inputs, entry->input, entry);
+        vector_each (file, &entry->outputs)
+            index_set(kept, identity(scope, locate(scope, shelf, file->path)), file);
+    }
+    vector_each (entry, &shelf->earlier.entries) {
+        bool is_left_out = !index_get(inputs, entry->input) && access(entry->input, F_OK) == 0;
+        if (index_get(names, entry->name) || is_left_out)
+            continue;
+        vector_each (file, &entry->outputs)
+            if (!index_get(kept, identity(scope, locate(scope, shelf, file->path))))
+                remove_own(scope, shelf, file);
     }
 }
 
@@ -122,6 +148,7 @@ bool shelf_put(struct scope *scratch, struct shelf *shelf, struct entry *entry,
         if (wary && outputs[i].exists && !(earlier && is_intact(scratch, shelf, earlier)) &&
             strcmp(digest_file(scratch, path), file.digest) != 0)
             return false;
+        sheet_check(scratch, &outputs[i]);
     }
     for (size_t i = 0; i < parcels.count; i++)
         output_write(scratch, &outputs[i], parcels.items[i].pieces, parcels.items[i].piece_count);

@@ -24,5 +24,8 @@ void shelf_spare(struct shelf *shelf, const struct uses *uses);
 bool shelf_put(struct scope *scratch, struct shelf *shelf, struct entry *entry,
                const struct result *result, bool wary);
 
+/* Removes the outputs of inputs that are gone or have a new name. All inputs must be spared. */
+void shelf_sweep(struct scope *scope, const struct shelf *shelf, const struct manifest *manifest);
+
 /* Writes the manifest and the gallery. */
 void shelf_close(struct scope *scope, struct shelf *shelf, const struct manifest *manifest);

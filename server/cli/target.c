@@ -2,6 +2,7 @@
 
 #include "api/files/archive.h"
 #include "api/files/disk.h"
+#include "api/files/json.h"
 #include "render/base/log.h"
 #include "server/cli/report.h"
 
@@ -51,13 +52,30 @@ static struct bytes joined(struct scope *scope, const struct result *result) {
     return (struct bytes){data, size};
 }
 
+static bool is_json(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, ".json") == 0;
+}
+
+void sheet_check(struct scope *scope, const struct output *output) {
+    if (output->kind != OUTPUT_FILE || !output->status.st_size || !is_json(output->name))
+        return;
+    struct bytes bytes = {0};
+    const char *app = "";
+    if (!disk_read(scope, output->path, (struct place){0}, &bytes))
+        json_unpack(json_peek(scope, bytes), "{s{ss}}", "meta", "app", &app);
+    if (strcmp(app, "tarn") != 0)
+        fail(scope, ERROR_BAD_USAGE,
+             "\"%s\" is not a sheet of tarn's, and would be lost. Move it, or choose another "
+             "output.",
+             output->name);
+}
+
 /* Only a sheet has JSON. */
 static bool is_sheet(const struct unpacked *unpacked) {
-    vector_each (file, &unpacked->files) {
-        const char *dot = strrchr(file->path, '.');
-        if (dot && strcmp(dot, ".json") == 0)
+    vector_each (file, &unpacked->files)
+        if (is_json(file->path))
             return true;
-    }
     return false;
 }
 
@@ -200,6 +218,7 @@ void target_write(struct scope *scope, const struct target *target, const struct
         outputs[i] = output_prepare(scope, parcels.items[i].path);
         vector_each (input, inputs)
             output_spare(scope, &outputs[i], *input);
+        sheet_check(scope, &outputs[i]);
     }
     for (size_t i = 0; i < parcels.count; i++)
         output_write(scope, &outputs[i], parcels.items[i].pieces, parcels.items[i].piece_count);

@@ -21,6 +21,9 @@ struct parcels {
  */
 struct parcels parcels_named(struct scope *scope, const struct result *result, const char *base);
 
+/* Nobody names a sheet's JSON, so this fails if it would replace anything but another of tarn's. */
+void sheet_check(struct scope *scope, const struct output *output);
+
 /* The one output of one input. */
 struct target {
     const char *name;

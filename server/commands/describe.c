@@ -6,6 +6,8 @@
 
 #include <unistd.h>
 
+#define DOCUMENTS "effects|styles|schema|openapi|reference|man|bash"
+
 struct arguments {
     struct bundle *plugins;
 };
@@ -16,7 +18,10 @@ static const char *describe(struct scope *scope, const struct arguments *setting
         return help_man_page(scope);
     if (strcmp(name, "bash") == 0)
         return help_bash_completion(scope);
-    return document_write(scope, catalog_create_with(scope, settings->plugins), name);
+    const char *text = document_write(scope, catalog_create_with(scope, settings->plugins), name);
+    if (!text)
+        fail(scope, ERROR_BAD_USAGE, "Name one document to describe: " DOCUMENTS ".");
+    return text;
 }
 
 static void run(struct scope *scope, const void *values, const struct names *names) {
@@ -39,7 +44,7 @@ static const struct command_example examples[] = {
 
 const struct command describe_command = {
     .name = "describe",
-    .operands = "effects|styles|schema|openapi|reference|man|bash",
+    .operands = DOCUMENTS,
     .summary = "Prints what can be asked for.",
     .examples = examples,
     .options = options,

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -83,35 +84,29 @@ static void check_apart(struct scope *scope, const char *folder, const struct si
              side->name);
 }
 
-static void make_folders_for(struct scope *scope, char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = 0;
-        if (!disk_is_folder(path) && mkdir(path, ACCESSPERMS) != 0)
-            fail(scope, ERROR_BAD_USAGE,
-                 "Cannot make the folder \"%s\": %s. Choose another output.", path,
-                 strerror(errno));
-        *slash = '/';
-    }
-}
-
-static struct output output_in_folder(struct scope *scope, const struct pictures *pictures,
-                                      const char *path) {
+static const char *name_in_folder(struct scope *scope, const struct pictures *pictures,
+                                  const char *path) {
     if (bytes_start_with(bytes_of(path), "../") || strstr(path, "/../"))
         fail(scope, ERROR_BAD_UPLOAD, "\"%s\" leads out of its archive. Pack it again.", path);
     char *name = scope_format(scope, "%s/%s.diff.png", pictures->name, path);
     check_apart(scope, name, &pictures->diff->before);
     check_apart(scope, name, &pictures->diff->after);
-    make_folders_for(scope, name);
-    return output_prepare(scope, name);
+    return name;
 }
 
 static void write_picture(struct scope *scope, const struct comparison *comparison,
                           const char *path, void *context) {
     const struct pictures *pictures = context;
-    bool many = pictures->diff->after.is_folder;
-    if (many && comparison_is_same(comparison))
-        return;
-    struct output output = many ? output_in_folder(scope, pictures, path) : pictures->output;
+    struct output output = pictures->output;
+    if (pictures->diff->after.is_folder) {
+        const char *name = name_in_folder(scope, pictures, path);
+        if (comparison_is_same(comparison)) {
+            unlink(name); /* an earlier run's would show a change that is no more */
+            return;
+        }
+        output_make_folder(scope, dirname(scope_format(scope, "%s", name)));
+        output = output_prepare(scope, name);
+    }
     struct pieces pieces = comparison_picture(scope, comparison);
     output_write(scope, &output, pieces.items, pieces.count);
 }

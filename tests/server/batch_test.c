@@ -151,6 +151,38 @@ START_TEST(formats_have_their_own_files) {
 }
 END_TEST
 
+START_TEST(outputs_go_with_their_inputs) {
+    test_write_text(".", "maps/A.json", SKETCH("~"));
+    test_write_text(".", "maps/c.json", SKETCH("~"));
+    expect(0, RENDER());
+    test_write_text(".", "out/c.json.png", "retouched");
+    unlink("maps/A.json");
+    unlink("maps/c.json");
+    expect(0, RENDER());
+    const char *left = "a.json.png b.tmx.png c.json.png index.html manifest.json ";
+    ck_assert_str_eq(listing("out"), left);
+    expect(0, TARN("render", "maps/a.json", "-o", "out"));
+    ck_assert_str_eq(listing("out"), left);
+}
+END_TEST
+
+START_TEST(a_file_that_displaces_a_loose_match_is_seen) {
+    ck_assert_int_eq(rename("art/tiles.png", "art/Tiles.png"), 0);
+    expect(0, RENDER());
+    ck_assert_str_eq(expect(0, RENDER()), "");
+    test_write(".", "art/tiles.png", picture("~~"));
+    assert_contains(expect(0, RENDER()), "[1/1] b.tmx");
+}
+END_TEST
+
+START_TEST(a_damaged_tmx_is_not_called_json) {
+    static const char *const texts[] = {"<?xml version='1.0'?><map", "<<<<<<< HEAD\n<map/>", "\n"};
+    test_write_text(".", "maps/b.tmx", texts[_i]);
+    expect(2, RENDER());
+    ck_assert_str_ne(query(".entries[1].error.code"), "bad_json");
+}
+END_TEST
+
 static pid_t start_long_run(const char *log) {
     test_write_text(
         ".", "maps/a2.json",
@@ -276,6 +308,9 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, any_names_get_outputs_of_their_own_and_stay_text, 0, 2);
     tcase_add_test(tests, files_of_the_user_are_kept);
     tcase_add_test(tests, formats_have_their_own_files);
+    tcase_add_test(tests, outputs_go_with_their_inputs);
+    tcase_add_test(tests, a_file_that_displaces_a_loose_match_is_seen);
+    tcase_add_loop_test(tests, a_damaged_tmx_is_not_called_json, 0, 3);
     tcase_add_test(tests, an_interrupted_run_keeps_what_it_finished);
     tcase_add_test(tests, a_crash_costs_one_map);
     tcase_add_loop_test(tests, watching_survives_errors_and_renames, 0, 2);

@@ -166,6 +166,13 @@ START_TEST(a_sheet_and_frames_are_unpacked_unless_a_zip_is_asked_for) {
                    "");
     ck_assert(is_png(test_read("1.png")));
     assert_contains(text_of("1.json"), "\"1.png\"");
+    assert_outcome(TARN("render", "scene.json", "-o", "1.png", "--set", "output.format=sheet"), 0,
+                   "");
+    test_write_text(".", "lake.json", SCENE);
+    assert_outcome(TARN("render", "scene.json", "-o", "lake.png", "--set", "output.format=sheet"),
+                   2, "would be lost");
+    ck_assert_str_eq(text_of("lake.json"), SCENE);
+    ck_assert_int_ne(access("lake.png", F_OK), 0);
     assert_outcome(TARN("render", "scene.json", "-o", "run", "--set", "output.format=frames"), 0,
                    "");
     ck_assert_str_eq(TEST_RUN("sh", "-c", "ls run/run*.png | wc -l").out, "4\n");

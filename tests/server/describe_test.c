@@ -97,6 +97,7 @@ START_TEST(the_list_and_the_reference_hold_every_parameter) {
     }
     ck_assert(json_is_true(at(list, WORDS("effects", "sky", "scene"))));
     ck_assert_int_eq(TARN("describe", "weather").status, 2);
+    assert_contains(TARN("describe", "weather").err, "bash");
 }
 END_TEST
 

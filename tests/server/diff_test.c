@@ -73,7 +73,8 @@ START_TEST(folders_are_paired_by_path) {
                      "born.png: added\ngone.png: removed\nx/lake.png: " BOX_LINE);
     ck_assert(is_png(test_read("out/x/lake.png.diff.png")));
     ck_assert_int_ne(access("out/kept.png.diff.png", F_OK), 0);
-    said(TARN("diff", "new", "new"), 0);
+    said(TARN("diff", "new", "new", "-o", "out"), 0);
+    ck_assert_int_ne(access("out/x/lake.png.diff.png", F_OK), 0);
     assert_contains(said(TARN("diff", "old", "new", "-o", "new/out"), 2), "in the input");
     assert_contains(said(TARN("diff", "old", "a.png"), 2), "is a folder");
     assert_contains(said(TARN("diff", "a.png", "b.png", "-o", "b.png"), 2), "is the input");

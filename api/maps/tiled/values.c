@@ -3,6 +3,7 @@
 
 #include "api/files/bytes.h"
 #include "api/files/xml.h"
+#include "api/maps/read.h"
 #include "api/maps/tiled/from_json.h"
 #include "render/base/limits.h"
 
@@ -15,10 +16,9 @@ void tiled_spend(struct tiled_reader *reader, double count, const struct node *n
 }
 
 const struct node *tiled_parse(struct scope *scope, const struct file *file, const char *name) {
-    const struct node *root =
-        xml_root_name(scope, file->bytes) || bytes_start_with(file->bytes, "<")
-            ? xml_read(scope, file)
-            : tree_from_json(scope, file);
+    const struct node *root = is_meant_as_xml(scope, file) || bytes_start_with(file->bytes, "<")
+                                  ? xml_read(scope, file)
+                                  : tree_from_json(scope, file);
     if (!node_is(root, name))
         fail_at(root->scope, ERROR_BAD_MAP, root->place,
                 "\"%s\" holds a <%s> where a <%s> is needed. Name the %s's file instead.",
