@@ -5,6 +5,7 @@
 #include "render/base/embedded.h"
 
 #include <ctype.h>
+#include <string.h>
 
 static const enum error_code codes[] = {
 #define X(constant, name, blame, title) constant,
@@ -21,17 +22,30 @@ static json_t *describe_codes(const struct service_facts *facts) {
     return list;
 }
 
+/* Lays a copy of `part`, which may be NULL, over the operation. Parameters add up. */
+static void merge(json_t *operation, const json_t *part) {
+    json_t *copy = json_deep_copy(part);
+    if (json_array_extend(json_object_get(operation, "parameters"),
+                          json_object_get(copy, "parameters")) == 0)
+        json_object_del(copy, "parameters");
+    json_object_update_recursive(operation, copy);
+    json_decref(copy);
+}
+
 static void add_operation(struct scope *scope, json_t *paths, const struct operation *operation,
                           const json_t *parts) {
     json_t *json = json_pack("{s:s, s:s, s:{s:{s:s, s:{s:{}}}, s:{s:s}}}", "operationId",
                              operation->name, "summary", operation->summary, "responses", "200",
                              "description", "Done.", "content", operation->media_type, "default",
                              "$ref", "#/components/responses/problem");
+    merge(json, json_object_get(parts, "every"));
+    if (operation->is_open)
+        merge(json, json_object_get(parts, "open"));
     if (operation->takes_scene)
-        json_object_update(json, json_object_get(parts, "takes_scene"));
-    json_t *own = json_object_get(json_object_get(parts, "operations"), operation->name);
-    if (own)
-        json_object_update_recursive(json, own);
+        merge(json, json_object_get(parts, "takes_scene"));
+    if (strcmp(operation->method, "POST") == 0)
+        merge(json, json_object_get(parts, "cached"));
+    merge(json, json_object_get(json_object_get(parts, "operations"), operation->name));
     char *method = scope_format(scope, "%s", operation->method);
     for (char *at = method; *at; at++)
         *at = (char)tolower(*at);

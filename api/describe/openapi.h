@@ -8,6 +8,7 @@ struct operation {
     const char *name, *summary;
     const char *media_type; /* of the answer */
     bool takes_scene;       /* as the body, with overrides in the query */
+    bool is_open;           /* to anyone, with no token and from any origin */
 };
 
 struct operations {

@@ -13,12 +13,13 @@ struct entry {
     struct file file;
     const struct image *image;
     const char *stands_for; /* the longer path under which it was last found, or NULL */
-    bool used;
+    bool used, is_asset;
 };
 
 struct bundle {
     struct scope *scope;
     bool on_disk;
+    const char *assets; /* a folder, or NULL */
     struct index *by_path;
     struct index
         *by_wish; /* paths that no file has, and the entries that they turned out to mean */
@@ -41,6 +42,10 @@ struct bundle *bundle_create_on_disk(struct scope *scope) {
     struct bundle *bundle = bundle_create(scope);
     bundle->on_disk = true;
     return bundle;
+}
+
+void bundle_use_assets(struct bundle *bundle, const char *folder) {
+    bundle->assets = folder;
 }
 
 bool bundle_is_on_disk(const struct bundle *bundle) {
@@ -89,8 +94,6 @@ static struct entry *add_entry(struct bundle *bundle, const char *path, struct b
     struct entry *entry = NEW(bundle->scope, struct entry, 1);
     entry->file = (struct file){path, bytes};
     index_set(bundle->by_path, path, entry);
-    struct names *paths = namesakes(bundle, path);
-    vector_push(bundle->scope, paths, path);
     vector_push(bundle->scope, &bundle->entries, entry); /* NOLINT(bugprone-sizeof-expression) */
     return entry;
 }
@@ -98,8 +101,11 @@ static struct entry *add_entry(struct bundle *bundle, const char *path, struct b
 const struct file *bundle_add(struct bundle *bundle, const char *path, struct bytes bytes) {
     path = checked_path(bundle->scope, path, (struct place){0});
     const struct entry *known = index_get(bundle->by_path, path);
-    if (!known)
+    if (!known) {
+        struct names *paths = namesakes(bundle, path);
+        vector_push(bundle->scope, paths, path);
         return &add_entry(bundle, path, bytes)->file;
+    }
     if (known->file.bytes.size != bytes.size ||
         (bytes.size && memcmp(known->file.bytes.data, bytes.data, bytes.size) != 0))
         fail_at(bundle->scope, ERROR_BAD_UPLOAD, (struct place){.file = path},
@@ -186,13 +192,14 @@ static noreturn void fail_not_uploaded(struct bundle *bundle, const char *path,
     struct scope *scope = bundle->scope;
     struct names paths = {0};
     vector_each (entry, &bundle->entries)
-        vector_push(scope, &paths, (*entry)->file.path);
+        if (!(*entry)->is_asset)
+            vector_push(scope, &paths, (*entry)->file.path);
     fail_at(
         scope, ERROR_MISSING_FILE, asker,
-        "%s is not in the request.%s Correct the path, or add the file: to the archive, to the "
+        "%s is not in the request%s.%s Correct the path, or add the file: to the archive, to the "
         "scene's \"files\", or to an upload, as in curl -F 'file=@%s'. Files in the request: %s.",
-        describe_wish(scope, path, asker), suggest(scope, &paths, path), path_name(path),
-        names_join(scope, &paths));
+        describe_wish(scope, path, asker), bundle->assets ? " or the service's assets" : "",
+        suggest(scope, &paths, path), path_name(path), names_join(scope, &paths));
 }
 
 /* Browsers and curl send a file's name without its folders, so two paths may end in one upload. */
@@ -206,6 +213,18 @@ static void claim(struct scope *scope, struct entry *entry, const char *path, st
     entry->stands_for = path;
 }
 
+/* Whatever keeps a file from being an asset, the error is the same, and names no other. */
+static struct entry *find_in_assets(struct bundle *bundle, const char *path, struct place asker) {
+    bool is_hidden = *path == '.' || strstr(path, "/.");
+    struct bytes bytes = {0};
+    if (!bundle->assets || is_hidden ||
+        !disk_read_beneath(bundle->scope, bundle->assets, path, asker, &bytes))
+        fail_not_uploaded(bundle, path, asker);
+    struct entry *entry = add_entry(bundle, path, bytes);
+    entry->is_asset = true;
+    return entry;
+}
+
 static struct entry *find_in_upload(struct bundle *bundle, const char *path, struct place asker) {
     struct scope *scope = bundle->scope;
     /* A name that the user typed has no folder to be relative to. */
@@ -214,7 +233,7 @@ static struct entry *find_in_upload(struct bundle *bundle, const char *path, str
     const char *match = only_match(
         scope, match_best(scope, namesakes(bundle, path), path, leads_elsewhere), path, asker);
     if (!match)
-        fail_not_uploaded(bundle, path, asker);
+        return find_in_assets(bundle, path, asker);
     struct entry *entry = index_get(bundle->by_path, match);
     /* Two authors' disks may both lead to one "art/tiles.png". */
     if (!path_is_absolute(path) || !strchr(match, '/') || !path_ends_with(path, match))

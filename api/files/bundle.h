@@ -20,6 +20,9 @@ struct bundle *bundle_create(struct scope *scope);
 /* Reads from the disk whatever has not been added. For the command line alone. */
 struct bundle *bundle_create_on_disk(struct scope *scope);
 
+/* Lets an upload's bundle take what it lacks from `folder`, by exact paths that stay inside it. */
+void bundle_use_assets(struct bundle *bundle, const char *folder);
+
 bool bundle_is_on_disk(const struct bundle *bundle);
 
 /* `bytes` are not copied. Fails if the bundle already has other bytes under that path. */

@@ -5,26 +5,80 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
+#include <linux/openat2.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    READING = O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK /* a pipe must not make it wait */
+};
+
+static void close_file(void *file) {
+    close(*(int *)file);
+}
+
+static const char *why_not_plain(const struct stat *status) {
+    if (S_ISREG(status->st_mode))
+        return NULL;
+    return S_ISDIR(status->st_mode) ? "It is a folder" : "It is not a plain file";
+}
+
+/* Closes `file`, which is -1 if it could not be opened. */
+static const char *read_whole(struct scope *scope, int file, struct place asker,
+                              struct bytes *bytes) {
+    if (file < 0)
+        return strerror(errno);
+    struct scope *opened = scope_create_child(scope);
+    scope_defer(opened, close_file, scope_copy(opened, &file, sizeof file));
+    struct stat status;
+    const char *cause = fstat(file, &status) != 0 ? strerror(errno) : why_not_plain(&status);
+    if (!cause) {
+        limit_check(scope, LIMIT_BODY, (double)status.st_size, asker);
+        size_t size = (size_t)status.st_size, done = 0;
+        uint8_t *data = scope_reserve(scope, size, 1);
+        ssize_t count = 0;
+        while (done < size &&
+               (count = TEMP_FAILURE_RETRY(read(file, data + done, size - done))) > 0)
+            done += (size_t)count;
+        *bytes = (struct bytes){data, done};
+        cause = count < 0 ? strerror(errno) : NULL;
+    }
+    scope_destroy(opened);
+    return cause;
+}
 
 const char *disk_read(struct scope *scope, const char *path, struct place asker,
                       struct bytes *bytes) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? "It is a folder" : "It is not a plain file";
-    limit_check(scope, LIMIT_BODY, (double)status.st_size, asker);
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return strerror(errno);
-    uint8_t *data = scope_reserve(scope, (size_t)status.st_size, 1);
-    *bytes = (struct bytes){data, fread(data, 1, (size_t)status.st_size, stream)};
-    const char *cause = ferror(stream) ? strerror(errno) : NULL;
-    fclose(stream);
-    return cause;
+    return read_whole(scope, open(path, READING), asker, bytes);
+}
+
+/* The kernel does the confining, so no link that changes meanwhile can lead out. */
+static int open_beneath(const char *folder, const char *path) {
+    int root = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (root < 0)
+        return -1;
+    struct open_how how = {.flags = READING, .resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS};
+    int file = (int)syscall(SYS_openat2, root, path, &how, sizeof how), reason = errno;
+    close(root);
+    errno = reason;
+    return file;
+}
+
+bool disk_read_beneath(struct scope *scope, const char *folder, const char *path,
+                       struct place asker, struct bytes *bytes) {
+    return !read_whole(scope, open_beneath(folder, path), asker, bytes);
+}
+
+const char *disk_check_folder(const char *folder) {
+    int file = open_beneath(folder, ".");
+    if (file < 0)
+        return errno == ENOSYS ? "This system lacks openat2, which came with Linux 5.6"
+                               : strerror(errno);
+    close(file);
+    return NULL;
 }
 
 bool disk_is_folder(const char *path) {

@@ -1,4 +1,4 @@
-/* The only code in api/ that opens a path: for the command line's bundle, and for plugins. */
+/* The only code in api/ that opens a path: for the command line's bundle, plugins and assets. */
 #pragma once
 
 #include "render/base/scope.h"
@@ -7,6 +7,12 @@
 /* Reads a whole file. Returns NULL, or why it could not. */
 const char *disk_read(struct scope *scope, const char *path, struct place asker,
                       struct bytes *bytes);
+
+/* Reads a file in `folder`. False if there is none, or if `path` or a link on it leads out. */
+bool disk_read_beneath(struct scope *scope, const char *folder, const char *path,
+                       struct place asker, struct bytes *bytes);
+/* NULL if `disk_read_beneath` can work in `folder`, or else why not. */
+const char *disk_check_folder(const char *folder);
 
 bool disk_is_folder(const char *path);
 

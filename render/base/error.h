@@ -27,6 +27,8 @@ enum blame {
     X(ERROR_NO_WATER, "no_water", BLAME_INPUT, "The selection holds no water")                     \
     X(ERROR_TOO_LARGE, "too_large", BLAME_SIZE, "The input is past a limit")                       \
     X(ERROR_BAD_USAGE, "bad_usage", BLAME_SYNTAX, "The command line is wrong")                     \
+    X(ERROR_UNAUTHORIZED, "unauthorized", BLAME_INPUT, "The token is missing or wrong")            \
+    X(ERROR_FORBIDDEN, "forbidden", BLAME_INPUT, "The host or the origin is foreign")              \
     X(ERROR_NO_ROUTE, "no_route", BLAME_INPUT, "There is no such route")                           \
     X(ERROR_WRONG_METHOD, "wrong_method", BLAME_INPUT, "The route takes another method")           \
     X(ERROR_QUEUE_FULL, "queue_full", BLAME_TARN, "The queue is full")                             \

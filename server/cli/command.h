@@ -33,7 +33,7 @@ struct command {
 };
 
 extern const struct command render_command, inspect_command, diff_command, serve_command,
-    describe_command, worker_command;
+    health_command, describe_command, worker_command;
 
 /* All of them, in the order of the help. */
 extern const struct command *const commands[];

@@ -2,13 +2,16 @@
 
 #include "api/plugins.h"
 #include "api/request.h"
+#include "render/base/limits.h"
 #include "render/gl/device.h"
+#include "server/http/listener.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
+    LAST_PORT = 65535,
     LAST_DEVICE = 255
 };
 
@@ -28,10 +31,21 @@ void read_text(struct scope *scope, const char *source, const char *text, void *
 }
 
 void read_flag(struct scope *scope, const char *source, const char *text, void *target) {
-    (void)scope;
-    (void)source;
-    (void)text;
-    *(bool *)target = true;
+    bool is_on = !text || strcmp(text, "1") == 0 || strcasecmp(text, "true") == 0;
+    if (!is_on && strcmp(text, "0") != 0 && strcasecmp(text, "false") != 0)
+        fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not 1, true, 0 or false.", source, text);
+    *(bool *)target = is_on;
+}
+
+void read_address(struct scope *scope, const char *source, const char *text, void *target) {
+    const char *colon = strrchr(text, ':');
+    if (!colon || colon == text)
+        fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not HOST:PORT, as in 127.0.0.1:8080.", source,
+             text);
+    int bracket = text[0] == '[' && colon[-1] == ']';
+    *(struct address *)target = (struct address){
+        scope_format(scope, "%.*s", (int)(colon - text) - 2 * bracket, text + bracket),
+        whole_number(scope, source, colon + 1, 0, LAST_PORT)};
 }
 
 void read_device(struct scope *scope, const char *source, const char *text, void *target) {
@@ -79,4 +93,17 @@ void read_override(struct scope *scope, const char *source, const char *text, vo
 
 void read_style(struct scope *scope, const char *source, const char *text, void *target) {
     read_override(scope, source, scope_format(scope, "water.style=%s", text), target);
+}
+
+void read_limit(struct scope *scope, const char *source, const char *text, void *target) {
+    (void)source;
+    (void)target;
+    limits_inherit(scope);
+    limits_set(scope, text);
+    setenv(LIMIT_VARIABLE, limits_describe(scope), true);
+}
+
+void limits_inherit(struct scope *scope) {
+    const char *settings = getenv(LIMIT_VARIABLE);
+    limits_set(scope, settings ? settings : "");
 }

@@ -10,6 +10,8 @@ int whole_number(struct scope *scope, const char *source, const char *text, int 
 void read_text(struct scope *scope, const char *source, const char *text, void *target);
 /* `target` is a bool. For an option with no `value_name`. */
 void read_flag(struct scope *scope, const char *source, const char *text, void *target);
+/* `target` is a `struct address`. */
+void read_address(struct scope *scope, const char *source, const char *text, void *target);
 /* `target` is an int, as in render/gl/device.h. */
 void read_device(struct scope *scope, const char *source, const char *text, void *target);
 
@@ -22,6 +24,18 @@ void read_plugin_folder(struct scope *scope, const char *source, const char *tex
 /* `target` is a `struct overrides`. */
 void read_override(struct scope *scope, const char *source, const char *text, void *target);
 void read_style(struct scope *scope, const char *source, const char *text, void *target);
+
+#define LIMIT_VARIABLE "TARN_LIMIT"
+/* Has no target. Sets limits on top of the variable's, and leaves them all there for workers. */
+void read_limit(struct scope *scope, const char *source, const char *text, void *target);
+void limits_inherit(struct scope *scope);
+
+#define LIMIT_OPTION                                                                               \
+    {                                                                                              \
+        .name = "limit", .value_name = "NAME=VALUE", .variable = LIMIT_VARIABLE,                   \
+        .help = "Changes a limit on input, as in frames=600 or body=1G. May be repeated.",         \
+        .read = read_limit                                                                         \
+    }
 
 #define SET_OPTION(target_offset)                                                                  \
     {                                                                                              \
@@ -49,4 +63,11 @@ void read_style(struct scope *scope, const char *source, const char *text, void 
         .name = "device", .value_name = "auto|cpu|gpu|INDEX", .variable = "TARN_DEVICE",           \
         .fallback = "auto", .help = "What draws; auto takes a GPU if there is one.",               \
         .read = read_device, .offset = (target_offset)                                             \
+    }
+
+#define LISTEN_OPTION(help_text, target_offset)                                                    \
+    {                                                                                              \
+        .name = "listen", .value_name = "HOST:PORT", .variable = "TARN_LISTEN",                    \
+        .fallback = "127.0.0.1:8080", .help = (help_text), .read = read_address,                   \
+        .offset = (target_offset)                                                                  \
     }

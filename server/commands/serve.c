@@ -7,12 +7,16 @@
 #include "render/base/parallel.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
+#include "server/http/access.h"
+#include "server/http/assets.h"
 #include "server/http/caching.h"
 #include "server/http/daemon.h"
+#include "server/http/metrics.h"
 #include "server/pool/snapshot.h"
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/signalfd.h>
 
@@ -21,7 +25,6 @@ enum {
     MOST_AUTOMATIC_WORKERS = 8,
     LONGEST_QUEUE = 10000,
     MOST_CACHE_MEBIBYTES = 1 << 20,
-    LAST_PORT = 65535,
     LONGEST_WAIT_SECONDS = 60
 };
 
@@ -29,19 +32,10 @@ struct arguments {
     struct address address;
     struct pool_options pool;
     struct bundle *plugins;
+    const char *assets;
+    bool no_token;
     size_t cache_bytes;
 };
-
-static void read_address(struct scope *scope, const char *source, const char *text, void *target) {
-    const char *colon = strrchr(text, ':');
-    if (!colon || colon == text)
-        fail(scope, ERROR_BAD_USAGE, "%s: \"%s\" is not HOST:PORT, as in 127.0.0.1:8080.", source,
-             text);
-    int bracket = text[0] == '[' && colon[-1] == ']';
-    *(struct address *)target = (struct address){
-        scope_format(scope, "%.*s", (int)(colon - text) - 2 * bracket, text + bracket),
-        whole_number(scope, source, colon + 1, 0, LAST_PORT)};
-}
 
 static void read_workers(struct scope *scope, const char *source, const char *text, void *target) {
     *(int *)target = strcmp(text, "auto") == 0 ? min_int(core_count(), MOST_AUTOMATIC_WORKERS)
@@ -76,9 +70,13 @@ static void run(struct scope *scope, const void *values, const struct names *ope
     const struct catalog *catalog = catalog_create_with(scope, settings->plugins);
     struct pool_options pool_options = settings->pool;
     pool_options.setup.plugins = snapshot_create(scope, settings->plugins);
+    snprintf(pool_options.setup.assets, PATH_MAX, "%s", settings->assets ? settings->assets : "");
     struct pool *pool = pool_create(scope, &pool_options);
     struct backend backend = {pool, catalog, cache_create(scope, pool, settings->cache_bytes),
                               service_digest(scope, pool_options.setup.plugins)};
+    backend.access = access_create(scope, &settings->address, settings->no_token);
+    backend.metrics = metrics_create(scope);
+    backend.assets = settings->assets ? assets_create(scope, settings->assets) : NULL;
     struct daemon *daemon = daemon_create(scope, &settings->address, backend);
 
     enum {
@@ -102,13 +100,8 @@ static void run(struct scope *scope, const void *values, const struct names *ope
 }
 
 static const struct command_option options[] = {
-    {.name = "listen",
-     .value_name = "HOST:PORT",
-     .variable = "TARN_LISTEN",
-     .fallback = "127.0.0.1:8080",
-     .help = "Where to listen; port 0 takes any free port.",
-     .read = read_address,
-     .offset = offsetof(struct arguments, address)},
+    LISTEN_OPTION("Where to listen; port 0 takes any free port.",
+                  offsetof(struct arguments, address)),
     {.name = "workers",
      .value_name = "auto|N",
      .variable = "TARN_WORKERS",
@@ -130,13 +123,25 @@ static const struct command_option options[] = {
      .help = "How many mebibytes of results to keep for repeated requests; 0 for none.",
      .read = read_cache,
      .offset = offsetof(struct arguments, cache_bytes)},
+    {.name = "no-token",
+     .variable = "TARN_NO_TOKEN",
+     .help = "Requires no token, even off loopback.",
+     .read = read_flag,
+     .offset = offsetof(struct arguments, no_token)},
+    {.name = "assets",
+     .value_name = "DIR",
+     .variable = "TARN_ASSETS",
+     .help = "A folder of shared art, for the files that a request does not carry.",
+     .read = read_text,
+     .offset = offsetof(struct arguments, assets)},
     EFFECTS_OPTION(offsetof(struct arguments, plugins)),
     DEVICE_OPTION(offsetof(struct arguments, pool.setup.device)),
+    LIMIT_OPTION,
 };
 
 static const struct command_example examples[] = {
     {"tarn serve", "Serves this machine alone, on port 8080."},
-    {"tarn serve --listen 0.0.0.0:8080 --workers 4", "Serves the network, four requests at once."},
+    {"tarn serve --listen 0.0.0.0:8080 --workers 4", "Serves the network, with a token."},
     {NULL},
 };
 

@@ -2,7 +2,7 @@
 #include "api/diff/upload.h"
 #include "api/engine.h"
 #include "render/base/log.h"
-#include "server/cli/command.h"
+#include "server/cli/values.h"
 #include "server/descriptor.h"
 #include "server/pool/channel.h"
 #include "server/pool/order.h"
@@ -16,6 +16,8 @@
 enum {
     CHANNEL = STDIN_FILENO
 };
+
+static const char *assets; /* the folder of shared art, or NULL */
 
 struct task {
     struct engine *engine;
@@ -37,6 +39,7 @@ static void start_engine(struct scope *scope, void *context) {
     start->engine = engine_create(scope, &options);
     struct scope *scratch = scope_create_child(scope);
     engine_warm(scratch, start->engine);
+    limits_inherit(scratch); /* only now, since low ones would refuse the warming */
     scope_destroy(scratch);
 }
 
@@ -47,6 +50,7 @@ static struct result carry_out(struct scope *scope, struct task *task) {
     }
     double start = seconds_now();
     struct request request = order_read(scope, &task->order);
+    bundle_use_assets(request.files, assets);
     task->unpacking = seconds_now() - start;
     return (task->order.purpose == PURPOSE_INSPECT ? engine_inspect
                                                    : engine_render)(scope, task->engine, &request);
@@ -99,6 +103,7 @@ static void run(struct scope *scope, const void *settings, const struct names *o
     if (channel_receive(CHANNEL, &start.setup, sizeof start.setup, &plugins) != CHANNEL_MESSAGE)
         fail(scope, ERROR_BAD_USAGE, "Only \"tarn serve\" can start a worker.");
     start.setup.plugins = plugins;
+    assets = *start.setup.assets ? scope_format(scope, "%s", start.setup.assets) : NULL;
 
     struct reply greeting = {0};
     greeting.failed = !scope_try(scope, start_engine, &start, &greeting.error);

@@ -2,6 +2,7 @@
 
 #include "api/files/bytes.h"
 #include "server/descriptor.h"
+#include "server/http/assets.h"
 
 #include <fcntl.h>
 #include <nettle/base16.h>
@@ -19,6 +20,10 @@ struct digest service_digest(struct scope *scope, int plugins) {
 void caching_begin(struct exchange *exchange, const struct overrides *overrides) {
     struct digest context =
         digest_with(exchange->backend.digest, bytes_of(exchange->route->operation.path));
+    if (exchange->backend.assets) {
+        struct digest assets = assets_digest(exchange->backend.assets);
+        context = digest_with(context, (struct bytes){assets.bytes, sizeof assets.bytes});
+    }
     vector_each (override, overrides)
         context =
             digest_with(digest_with(context, bytes_of(override->path)), bytes_of(override->value));

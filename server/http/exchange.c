@@ -3,7 +3,9 @@
 #include "render/base/limits.h"
 #include "render/base/log.h"
 #include "server/descriptor.h"
+#include "server/http/access.h"
 #include "server/http/problem.h"
+#include "server/http/record.h"
 #include "server/http/routes.h"
 
 #include <stdlib.h>
@@ -18,13 +20,18 @@ const char *exchange_header(const struct exchange *exchange, const char *name) {
 
 static void begin(struct scope *scope, void *context) {
     struct exchange *exchange = context;
+    exchange->id = record_id(exchange);
+    exchange_add_header(exchange, REQUEST_ID_HEADER, exchange->id);
+    exchange->route = route_at(exchange->path);
+    if (!exchange->route || !exchange->route->operation.is_open)
+        access_check(exchange);
     const char *length = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
     if (length)
         limit_check(scope, LIMIT_BODY, (double)strtoull(length, NULL, 10), (struct place){0});
     if (length && exchange_header(exchange, MHD_HTTP_HEADER_TRANSFER_ENCODING))
         fail(scope, ERROR_BAD_REQUEST,
              "The request has both Content-Length and Transfer-Encoding. Send only one.");
-    exchange->route = route_find(exchange);
+    route_check(exchange);
     if (exchange->route->begin)
         exchange->route->begin(exchange);
 }
@@ -59,10 +66,18 @@ static enum MHD_Result respond(struct exchange *exchange) {
     exchange_add_header(exchange, "X-Content-Type-Options", "nosniff");
     vector_each (header, &exchange->headers)
         MHD_add_response_header(response, header->name, header->value);
-    unsigned status = exchange->failed ? problem_status(exchange->error.code) : exchange->status;
-    enum MHD_Result queued = MHD_queue_response(exchange->connection, status, response);
+    if (exchange->failed)
+        exchange->status = problem_status(exchange->error.code);
+    enum MHD_Result queued = MHD_queue_response(exchange->connection, exchange->status, response);
     MHD_destroy_response(response);
     return queued;
+}
+
+/* An early answer closes the connection, so it is only for a body that must not be read. */
+static bool is_turned_away(const struct exchange *exchange) {
+    enum error_code code = exchange->error.code;
+    return exchange->failed &&
+           (code == ERROR_TOO_LARGE || code == ERROR_UNAUTHORIZED || code == ERROR_FORBIDDEN);
 }
 
 enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
@@ -76,15 +91,13 @@ enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connecti
         *exchange = (struct exchange){.scope = scope,
                                       .connection = connection,
                                       .backend = *(const struct backend *)backend,
-                                      .method = method,
-                                      .path = path,
+                                      .method = scope_format(scope, "%s", method),
+                                      .path = scope_format(scope, "%s", path),
                                       .began_at = seconds_now(),
                                       .body_file = -1,
                                       .status = MHD_HTTP_OK};
         attempt(exchange, begin);
-        /* An early answer closes the connection, so only a body too large to read gets one. */
-        return exchange->failed && exchange->error.code == ERROR_TOO_LARGE ? respond(exchange)
-                                                                           : MHD_YES;
+        return is_turned_away(exchange) ? respond(exchange) : MHD_YES;
     }
     if (*chunk_size) {
         exchange->chunk = (struct bytes){(const uint8_t *)chunk, *chunk_size};
@@ -100,9 +113,11 @@ void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
                   enum MHD_RequestTerminationCode reason) {
     (void)unused;
     (void)connection;
-    (void)reason;
     struct exchange *exchange = *state;
-    if (exchange)
-        scope_destroy(exchange->scope);
+    if (!exchange)
+        return;
+    record_exchange(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK ||
+                                  exchange->status >= MHD_HTTP_BAD_REQUEST);
+    scope_destroy(exchange->scope);
     *state = NULL;
 }

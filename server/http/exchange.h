@@ -14,6 +14,9 @@ struct backend {
     const struct catalog *catalog;
     struct cache *cache;
     struct digest digest; /* of the service itself */
+    const struct access *access;
+    struct metrics *metrics;
+    struct assets *assets; /* or NULL */
 };
 
 struct route {
@@ -22,6 +25,7 @@ struct route {
     void (*begin)(struct exchange *exchange);
     /* Called once the body is in. To answer later, suspend, and return NULL until resumed. */
     struct MHD_Response *(*answer)(struct exchange *exchange);
+    bool is_polled; /* by machines, so only its failures are logged */
 };
 
 struct header {
@@ -32,7 +36,7 @@ struct exchange {
     struct scope *scope;
     struct MHD_Connection *connection;
     struct backend backend;
-    const char *method, *path;
+    const char *id, *method, *path;
     const struct route *route;
     double began_at;
 
@@ -46,7 +50,7 @@ struct exchange {
 
     bool failed;
     struct error error;
-    unsigned status; /* unless it has failed */
+    unsigned status;
     struct MHD_Response *response;
     VECTOR(struct header) headers; /* for the response, whether or not it is a problem */
 };

@@ -24,6 +24,21 @@ static const struct addrinfo *resolve(struct scope *scope, const struct address 
     return found;
 }
 
+bool socket_address_is_loopback(const struct sockaddr *address) {
+    if (address->sa_family == AF_INET6)
+        return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
+    return address->sa_family == AF_INET &&
+           ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> IN_CLASSA_NSHIFT ==
+               IN_LOOPBACKNET;
+}
+
+bool address_is_loopback(struct scope *scope, const struct address *address) {
+    for (const struct addrinfo *place = resolve(scope, address); place; place = place->ai_next)
+        if (!socket_address_is_loopback(place->ai_addr))
+            return false;
+    return true;
+}
+
 /* -1, with errno set, on failure. */
 static int listen_at(const struct addrinfo *place) {
     int listener = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);

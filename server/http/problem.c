@@ -1,13 +1,15 @@
 #include "server/http/problem.h"
 
-#include "render/base/log.h"
-
 #include <jansson.h>
 
 unsigned problem_status(enum error_code code) {
     static const unsigned by_blame[] = {
         [BLAME_SYNTAX] = 400, [BLAME_INPUT] = 422, [BLAME_SIZE] = 413, [BLAME_TARN] = 500};
     switch (code) {
+    case ERROR_UNAUTHORIZED:
+        return MHD_HTTP_UNAUTHORIZED;
+    case ERROR_FORBIDDEN:
+        return MHD_HTTP_FORBIDDEN;
     case ERROR_NO_ROUTE:
         return MHD_HTTP_NOT_FOUND;
     case ERROR_WRONG_METHOD:
@@ -35,13 +37,12 @@ static json_t *describe(const struct error *error) {
 
 struct MHD_Response *problem_response(struct exchange *exchange) {
     unsigned status = problem_status(exchange->error.code);
-    if (status == MHD_HTTP_INTERNAL_SERVER_ERROR)
-        log_line("a request failed: %s", exchange->error.detail);
     if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
         exchange_add_header(exchange, MHD_HTTP_HEADER_RETRY_AFTER, "1");
     exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, "application/problem+json");
 
     json_t *document = describe(&exchange->error);
+    json_object_set_new(document, "request_id", json_string(exchange->id));
     size_t size = json_dumpb(document, NULL, 0, JSON_INDENT(2));
     char *text = NEW(exchange->scope, char, size + 1);
     json_dumpb(document, text, size, JSON_INDENT(2));

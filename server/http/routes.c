@@ -2,13 +2,22 @@
 
 #include "render/base/text.h"
 #include "server/documents.h"
+#include "server/http/metrics.h"
 
 #include <string.h>
 
+static struct MHD_Response *text_response(struct exchange *exchange, const char *text) {
+    exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE,
+                        exchange->route->operation.media_type);
+    return MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY);
+}
+
 static struct MHD_Response *answer_alive(struct exchange *exchange) {
-    static char text[] = "ok\n";
-    exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, "text/plain");
-    return MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_PERSISTENT);
+    return text_response(exchange, "ok\n");
+}
+
+static struct MHD_Response *answer_metrics(struct exchange *exchange) {
+    return text_response(exchange, metrics_write(exchange->scope, &exchange->backend));
 }
 
 static struct MHD_Response *answer_ready(struct exchange *exchange) {
@@ -18,15 +27,18 @@ static struct MHD_Response *answer_ready(struct exchange *exchange) {
 
 /* An operation's name is also that of its document. */
 static struct MHD_Response *answer_document(struct exchange *exchange) {
-    const struct operation *operation = &exchange->route->operation;
-    const char *text = document_write(exchange->scope, exchange->backend.catalog, operation->name);
-    exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, operation->media_type);
-    return MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY);
+    const char *name = exchange->route->operation.name;
+    return text_response(exchange,
+                         document_write(exchange->scope, exchange->backend.catalog, name));
 }
 
 #define GET(answerer, ...)                                                                         \
     &(const struct route) {                                                                        \
-        {"GET", __VA_ARGS__, false}, .answer = (answerer)                                          \
+        {"GET", __VA_ARGS__}, .answer = (answerer)                                                 \
+    }
+#define POLLED(answerer, ...)                                                                      \
+    &(const struct route) {                                                                        \
+        {"GET", __VA_ARGS__}, .answer = (answerer), .is_polled = true                              \
     }
 
 static const struct route *const routes[] = {
@@ -40,8 +52,12 @@ static const struct route *const routes[] = {
     GET(answer_document, "/v1/schema.json", "schema", "Gives the JSON Schema of a scene.",
         "application/schema+json"),
     GET(answer_document, "/openapi.json", "openapi", "Describes this service.", "application/json"),
-    GET(answer_alive, "/healthz", "health", "Says that the process serves HTTP.", "text/plain"),
-    GET(answer_ready, "/readyz", "readiness", "Says that a worker is warm.", "text/plain"),
+    POLLED(answer_alive, "/healthz", "health", "Says that the process serves HTTP.", "text/plain",
+           .is_open = true),
+    POLLED(answer_ready, "/readyz", "readiness", "Says that a worker is warm.", "text/plain",
+           .is_open = true),
+    POLLED(answer_metrics, "/metrics", "metrics", "Gives the metrics, for Prometheus.",
+           "text/plain; version=0.0.4"),
 };
 
 struct operations routes_operations(struct scope *scope) {
@@ -61,15 +77,21 @@ static void check_method(struct exchange *exchange, const struct operation *rout
          exchange->method, route->method);
 }
 
-const struct route *route_find(struct exchange *exchange) {
-    struct names paths = {0};
-    for (size_t i = 0; i < COUNT(routes); i++) {
-        if (strcmp(exchange->path, routes[i]->operation.path) == 0) {
-            check_method(exchange, &routes[i]->operation);
+const struct route *route_at(const char *path) {
+    for (size_t i = 0; i < COUNT(routes); i++)
+        if (strcmp(path, routes[i]->operation.path) == 0)
             return routes[i];
-        }
-        names_add(exchange->scope, &paths, routes[i]->operation.path);
+    return NULL;
+}
+
+void route_check(struct exchange *exchange) {
+    if (exchange->route) {
+        check_method(exchange, &exchange->route->operation);
+        return;
     }
+    struct names paths = {0};
+    for (size_t i = 0; i < COUNT(routes); i++)
+        names_add(exchange->scope, &paths, routes[i]->operation.path);
     fail(exchange->scope, ERROR_NO_ROUTE, "There is nothing at \"%.200s\". Use one of %s.",
          exchange->path, names_join(exchange->scope, &paths));
 }

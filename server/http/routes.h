@@ -2,8 +2,10 @@
 
 #include "server/http/exchange.h"
 
-/* Fails if nothing answers the exchange's method and path. */
-const struct route *route_find(struct exchange *exchange);
+/* NULL if there is none. */
+const struct route *route_at(const char *path);
+/* Fails unless the exchange has a route, and that takes its method. */
+void route_check(struct exchange *exchange);
 
 /* Every route, for the OpenAPI document. */
 struct operations routes_operations(struct scope *scope);

@@ -146,3 +146,7 @@ struct cache *cache_create(struct scope *scope, struct pool *pool, size_t bytes)
     scope_defer(scope, release, cache);
     return cache;
 }
+
+struct cache_use cache_use(const struct cache *cache) {
+    return (struct cache_use){cache->count, cache->bytes};
+}

@@ -30,3 +30,9 @@ struct cache *cache_create(struct scope *scope, struct pool *pool, size_t bytes)
 
 /* As `pool_submit`, except that a hit has its reply at once and `finished` is not called. */
 void cache_submit(struct scope *scope, struct cache *cache, struct ticket *ticket, bool bypass);
+
+struct cache_use {
+    size_t count, bytes;
+};
+
+struct cache_use cache_use(const struct cache *cache);

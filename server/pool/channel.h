@@ -8,9 +8,12 @@
 
 #include "api/engine.h"
 
+#include <limits.h>
+
 struct worker_setup {
     int device;
-    int plugins; /* the file that comes with it: a snapshot */
+    int plugins;           /* the file that comes with it: a snapshot */
+    char assets[PATH_MAX]; /* a folder, or empty */
 };
 
 /* Comes with the result's file, unless it failed. */

@@ -3,6 +3,7 @@
 #include "render/base/log.h"
 #include "server/descriptor.h"
 #include "server/remote/libcurl.h"
+#include "server/token.h"
 #include "server/version.h"
 
 #include <stdlib.h>
@@ -53,11 +54,6 @@ static const char *checked_url(struct scope *scope, const char *url) {
 }
 
 static void add_token(struct client *client, const char *token) {
-    for (const char *at = token; *at; at++)
-        if (*at <= ' ' || *at > '~')
-            fail(client->scope, ERROR_BAD_USAGE,
-                 "TARN_TOKEN holds a space, a line break or a character that is not ASCII. Set it "
-                 "to the token alone.");
     client->headers = client->curl->slist_append(
         NULL, scope_format(client->scope, "Authorization: Bearer %s", token));
     SET(client, CURLOPT_HTTPHEADER, client->headers);
@@ -77,8 +73,8 @@ struct client *client_create(struct scope *scope, const char *url) {
     SET(client, CURLOPT_NOSIGNAL, 1L);
     SET(client, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     SET(client, CURLOPT_TCP_KEEPALIVE, 1L); /* a render has no deadline, but its machine may go */
-    const char *token = getenv("TARN_TOKEN");
-    if (token && *token)
+    const char *token = token_from_environment(scope);
+    if (token)
         add_token(client, token);
     return client;
 }
@@ -145,8 +141,22 @@ static bool wait_for_turn(const struct client *client, long status, double deadl
     return true;
 }
 
-struct response client_call(struct client *client, const char *route, const struct parts *parts) {
+static void set_route(struct client *client, const char *route) {
     SET(client, CURLOPT_URL, scope_format(client->scope, "%s%s", client->url, route));
+}
+
+void client_avoid_proxies(struct client *client) {
+    SET(client, CURLOPT_NOPROXY, "*");
+}
+
+struct response client_probe(struct client *client, const char *route, long seconds) {
+    set_route(client, route);
+    SET(client, CURLOPT_TIMEOUT, seconds);
+    return perform(client);
+}
+
+struct response client_call(struct client *client, const char *route, const struct parts *parts) {
+    set_route(client, route);
     if (parts)
         set_form(client, parts);
     else

@@ -20,6 +20,12 @@ struct client *client_create(struct scope *scope, const char *url);
  */
 struct response client_call(struct client *client, const char *route, const struct parts *parts);
 
+/* Gets `route` with a new client, once, and fails if that takes more than `seconds`. */
+struct response client_probe(struct client *client, const char *route, long seconds);
+
+/* Ignores http_proxy and its like. */
+void client_avoid_proxies(struct client *client);
+
 /* The URL without any password, for messages. */
 const char *client_name(const struct client *client);
 

@@ -27,6 +27,7 @@ const struct libcurl *libcurl_load(struct scope *scope) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     if (*problem)
-        fail(scope, ERROR_INTERNAL, "--server needs libcurl: %s. Install libcurl4.", problem);
+        fail(scope, ERROR_INTERNAL, "Asking a service needs libcurl: %s. Install libcurl4.",
+             problem);
     return &functions;
 }

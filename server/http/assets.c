@@ -1,0 +1,113 @@
+/*
+ * The folder is surveyed again as soon as inotify reports a change. It misses some, such as those
+ * made through another machine's mount, so a survey also expires.
+ */
+#include "server/http/assets.h"
+
+#include "api/files/bytes.h"
+#include "api/files/disk.h"
+#include "render/base/log.h"
+#include "server/descriptor.h"
+
+#include <fts.h>
+#include <math.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    CHANGES =
+        IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF,
+    LEAST_SECONDS = 1, /* that a survey lasts */
+    REST = 20          /* a slow one lasts this many times as long as it took */
+};
+
+struct assets {
+    char *folder;
+    int events; /* -1 if the system has no inotify to spare */
+    struct digest root, survey, digest;
+    double expires_at;
+};
+
+/* The time of the last change cannot be set back, as that of the last write can. */
+static struct digest with_status(struct digest digest, const struct stat *status) {
+    int64_t facts[] = {(int64_t)status->st_ino, status->st_size,        status->st_mtim.tv_sec,
+                       status->st_mtim.tv_nsec, status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
+    return digest_with(digest, (struct bytes){(const uint8_t *)facts, sizeof facts});
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Links are not followed: a usable one leads to something that is surveyed anyway. */
+static struct digest survey(struct assets *assets) {
+    double start = seconds_now();
+    struct digest digest = {0};
+    FTS *walk = fts_open((char *[]){assets->folder, NULL},
+                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    bool is_watched = walk != NULL;
+    for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_DP)
+            continue;
+        if (entry->fts_info == FTS_D)
+            is_watched &= inotify_add_watch(assets->events, entry->fts_path, CHANGES) >= 0;
+        digest = digest_with(digest, bytes_of(entry->fts_path));
+        if (entry->fts_info != FTS_NS && entry->fts_info != FTS_ERR)
+            digest = with_status(digest, entry->fts_statp);
+    }
+    if (walk)
+        fts_close(walk);
+    double end = seconds_now();
+    assets->expires_at = is_watched ? end + fmax(LEAST_SECONDS, (end - start) * REST) : 0;
+    return digest;
+}
+
+static bool take_events(const struct assets *assets) {
+    char events[4096];
+    bool any = false;
+    while (assets->events >= 0 && read(assets->events, events, sizeof events) > 0)
+        any = true;
+    return any;
+}
+
+static bool same(struct digest a, struct digest b) {
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
+/* The folder's path may be a link that is pointed at each new release of the art. */
+static bool root_has_changed(struct assets *assets) {
+    struct stat status = {0};
+    (void)stat(assets->folder, &status);
+    struct digest before = assets->root;
+    assets->root = with_status((struct digest){0}, &status);
+    return !same(before, assets->root);
+}
+
+struct digest assets_digest(struct assets *assets) {
+    bool reported = take_events(assets);
+    if (!root_has_changed(assets) && !reported && seconds_now() < assets->expires_at)
+        return assets->digest;
+    struct digest found = survey(assets);
+    if (!same(found, assets->survey))
+        assets->digest = assets->survey = found;
+    else if (reported) /* two writes within one tick of the file system's clock */
+        assets->digest = digest_with(assets->digest, bytes_of("again"));
+    return assets->digest;
+}
+
+struct assets *assets_create(struct scope *scope, const char *folder) {
+    const char *cause = disk_check_folder(folder);
+    if (cause)
+        fail(scope, ERROR_BAD_USAGE,
+             "The assets at \"%s\" cannot be used: %s. Give --assets a folder that tarn may read.",
+             folder, cause);
+    struct assets *assets = NEW(scope, struct assets, 1);
+    assets->folder = scope_format(scope, "%s", folder);
+    assets->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    if (assets->events >= 0)
+        descriptor_own(scope, assets->events, "watch the assets");
+    assets_digest(assets);
+    return assets;
+}

@@ -1,0 +1,12 @@
+/* The state of the folder of shared art, so that no result outlives a change to it. */
+#pragma once
+
+#include "server/pool/fingerprint.h"
+
+struct assets;
+
+/* Fails if the folder cannot be used. */
+struct assets *assets_create(struct scope *scope, const char *folder);
+
+/* Differs after any change to the folder or what is below it. No file's content is read. */
+struct digest assets_digest(struct assets *assets);
