@@ -14,7 +14,7 @@
 #include <malloc.h>
 
 enum {
-    REUSED_BYTES = 32 << 20
+    REUSED_BYTES = 64 << 20
 };
 
 struct engine {
