@@ -3,7 +3,7 @@ _tarn() {
     local words='' command=''
     ((COMP_CWORD > 1)) && command=${COMP_WORDS[1]}
     case $command:$3:$2 in
-    :*) words='--help --version render inspect diff serve describe' ;;
+    :*) words='--help --version render inspect diff serve health describe' ;;
     render:--output:* | render:-o:*) words='' ;;
     render:--set:*) words='' ;;
     render:--style:*) words='' ;;
@@ -26,10 +26,16 @@ _tarn() {
     serve:--workers:*) words='auto ' ;;
     serve:--queue:*) words='' ;;
     serve:--cache:*) words='' ;;
+    serve:--assets:*) words='' ;;
     serve:--effects:*) words='' ;;
     serve:--device:*) words='auto cpu gpu ' ;;
-    serve:*:-*) words='--help --listen --workers --queue --cache --effects --device' ;;
+    serve:--limit:*) words='' ;;
+    serve:*:-*) words='--help --listen --workers --queue --cache --no-token --assets --effects --device --limit' ;;
     serve:*) words='' ;;
+    health:--server:*) words='' ;;
+    health:--listen:*) words='' ;;
+    health:*:-*) words='--help --server --listen' ;;
+    health:*) words='' ;;
     describe:--effects:*) words='' ;;
     describe:*:-*) words='--help --effects' ;;
     describe:*) words='effects styles schema openapi reference man bash ' ;;
