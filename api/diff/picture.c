@@ -88,7 +88,8 @@ struct pieces comparison_picture(struct scope *scope, const struct comparison *c
         players_advance(scratch, players, COUNT(players));
         draw_panels(comparison, players, frame, panel,
                     &(struct image){whole.width, whole.height, spare});
-        png_encoder.add(encoding, (struct batch){(int)frame, 1, frames + 1});
+        size_t size = png_encoder.add(encoding, (struct batch){(int)frame, 1, frames + 1});
+        limit_check(scope, LIMIT_RESULT, (double)size, place);
     }
     struct pieces pieces = png_encoder.finish(encoding);
     scope_destroy(scratch);

@@ -1,10 +1,14 @@
 #include "api/files/json.h"
 
 #include "api/files/bytes.h"
+#include "api/files/json_cost.h"
+#include "render/base/limits.h"
 
 #include <float.h>
 #include <stdlib.h>
 #include <strings.h>
+
+static const char ends_early[] = "It ends too early. Close every quote, bracket and brace.";
 
 static void release(void *value) {
     json_decref(value);
@@ -40,7 +44,7 @@ static const char *likely_cause(struct bytes text, const json_error_t *error) {
     if (json_error_code(error) == json_error_invalid_utf8)
         return "It is not UTF-8 text. Save it as UTF-8.";
     if (json_error_code(error) == json_error_premature_end_of_input)
-        return "It ends too early. Close every quote, bracket and brace.";
+        return ends_early;
     if (error->position <= 0 || (size_t)error->position > text.size)
         return NULL;
     if (strstr(error->text, "invalid escape"))
@@ -69,10 +73,25 @@ static json_t *parse(struct scope *scope, struct bytes text, size_t flags, json_
 }
 
 json_t *json_peek(struct scope *scope, struct bytes bytes) {
+    if (bytes.size > (size_t)limit_value(LIMIT_TEXT) ||
+        json_cost(bytes).memory > (double)limit_value(LIMIT_TREE))
+        return NULL;
     return parse(scope, without_byte_order_mark(bytes), 0, NULL);
 }
 
+static void check_limits(struct scope *scope, const struct file *file) {
+    struct place place = {.file = file->path};
+    limit_check(scope, LIMIT_TEXT, (double)file->bytes.size, place);
+    struct json_cost cost = json_cost(file->bytes);
+    limit_check(scope, LIMIT_DEPTH, cost.depth, (struct place){file->path, cost.deepest_line});
+    /* A large map is parsed here only to say what is wrong with it, which is not its size. */
+    if (cost.unclosed && cost.memory > (double)limit_value(LIMIT_TREE))
+        fail_at(scope, ERROR_BAD_JSON, place, "This is not valid JSON. %s", ends_early);
+    limit_check(scope, LIMIT_TREE, cost.memory, place);
+}
+
 json_t *json_read(struct scope *scope, const struct file *file) {
+    check_limits(scope, file);
     struct bytes text = without_byte_order_mark(file->bytes);
     json_error_t error;
     json_t *value = parse(scope, text, JSON_REJECT_DUPLICATES, &error);

@@ -124,13 +124,13 @@ struct skim skim_peek(struct scope *scope, const struct file *file) {
 }
 
 struct skim skim_read(struct scope *scope, const struct file *file) {
+    limit_check(scope, LIMIT_TEXT, (double)file->bytes.size, (struct place){.file = file->path});
     struct skim root = skim_peek(scope, file);
     if (root.at)
         return root;
-    json_read(scope, file); /* has the words for bad syntax */
+    json_read(scope, file); /* has the words for bad syntax and deep nesting */
     fail_at(scope, ERROR_BAD_JSON, (struct place){.file = file->path},
-            "\"%s\" is not a JSON object, or is nested too deeply. Save it from its editor again.",
-            file->path);
+            "\"%s\" is not a JSON object. Save it from its editor again.", file->path);
 }
 
 /* From here on the text is known to be sound. */

@@ -10,7 +10,10 @@
  * scan an unfinished token again with every piece. */
 enum {
     FIRST_PIECE = 4096,
-    LARGEST_PIECE = 1 << 28
+    LARGEST_PIECE = 1 << 28,
+    ROOT_WITHIN = 1 << 20,
+    NODE_BYTES = 112,
+    ATTRIBUTE_BYTES = 96 /* most of it expat's, if no two names are alike */
 };
 
 struct open_node {
@@ -130,13 +133,24 @@ static enum XML_Error build(struct builder *builder, struct bytes rest, int *lin
 const char *xml_root_name(struct scope *scope, struct bytes bytes) {
     struct builder builder = {.scope = scope, .root_only = true};
     int line = 0;
+    bytes.size = bytes.size < ROOT_WITHIN ? bytes.size : ROOT_WITHIN;
     build(&builder, bytes, &line);
     return builder.root ? builder.root->name : NULL;
+}
+
+double xml_cost(struct bytes bytes) {
+    size_t tags = 0, attributes = 0;
+    for (size_t i = 0; i + 1 < bytes.size; i++) {
+        tags += bytes.data[i] == '<' && bytes.data[i + 1] != '/';
+        attributes += bytes.data[i] == '=';
+    }
+    return (double)(bytes.size + tags * NODE_BYTES + attributes * ATTRIBUTE_BYTES);
 }
 
 const struct node *xml_read(struct scope *scope, const struct file *file) {
     struct builder builder = {.scope = scope, .path = file->path};
     struct place place = {.file = file->path};
+    limit_check(scope, LIMIT_TEXT, (double)file->bytes.size, place);
     enum XML_Error verdict = build(&builder, file->bytes, &place.line);
     limit_check(scope, LIMIT_DEPTH, (double)builder.open.count, place);
     limit_check(scope, LIMIT_TILES, (double)builder.node_count, place);

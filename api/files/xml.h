@@ -3,6 +3,9 @@
 #include "api/files/bundle.h"
 #include "api/files/node.h"
 
+/* About the bytes of memory that `xml_read` would take. */
+double xml_cost(struct bytes bytes);
+
 /* The root of a map's or a tileset's XML. Fails with the line and the cause. Refuses entities. */
 const struct node *xml_read(struct scope *scope, const struct file *file);
 

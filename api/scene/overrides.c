@@ -1,15 +1,22 @@
 #include "api/scene/overrides.h"
 
+#include "api/files/bytes.h"
+#include "api/files/json_cost.h"
 #include "render/base/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
 
+enum {
+    STEP_BYTES = 448 /* an object with one member */
+};
+
 struct setter {
     struct scope *scope;
     const struct override *override;
     json_t *value;
+    double value_memory, *memory;
 };
 
 static noreturn void refuse(const struct setter *setter, const char *why) {
@@ -58,6 +65,10 @@ static void set_within(const struct setter *setter, json_t *container, const cha
         strncmp(setter->override->path, "files.", 6) == 0 && path != setter->override->path
             ? strlen(path)
             : strcspn(path, ".");
+    /* A path through a list makes a copy for each item. */
+    *setter->memory +=
+        STEP_BYTES + 2.0 * (double)length + (path[length] ? 0 : setter->value_memory);
+    limit_check(setter->scope, LIMIT_TREE, *setter->memory, (struct place){0});
     const char *key = scope_format(setter->scope, "%.*s", (int)length, path);
     const char *rest = path[length] ? path + length + 1 : NULL;
     size_t index = strtoul(key, NULL, 10);
@@ -82,14 +93,18 @@ static bool is_text(const char *text) {
     return !u8_check((const uint8_t *)text, strlen(text));
 }
 
-void override_apply(struct scope *scope, json_t *scene, const struct override *override) {
-    struct setter setter = {scope, override, NULL};
+void override_apply(struct scope *scope, json_t *scene, const struct override *override,
+                    double *memory) {
+    struct bytes text = bytes_of(override->value);
+    struct json_cost cost = json_cost(text);
+    struct setter setter = {scope, override, NULL, cost.memory + (double)text.size, memory};
     if (!is_text(override->path) || !is_text(override->value))
         refuse(&setter, "it is not UTF-8");
     int depth = 1;
     for (const char *at = override->path; *at; at++)
         depth += *at == '.';
-    limit_check(scope, LIMIT_DEPTH, depth, (struct place){0});
+    limit_check(scope, LIMIT_DEPTH, depth + cost.depth, (struct place){0});
+    limit_check(scope, LIMIT_TREE, *memory += setter.value_memory, (struct place){0});
     json_t *value = json_loads(override->value, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
     setter.value = json_owned(scope, value ? value : json_string(override->value));
     set_within(&setter, scene, override->path);

@@ -1,5 +1,6 @@
 #include "api/scene/read.h"
 
+#include "api/files/json_cost.h"
 #include "api/scene/check.h"
 #include "api/scene/overrides.h"
 #include "api/scene/parts.h"
@@ -23,8 +24,9 @@ json_t *scene_gather(struct scope *scope, const struct request *request) {
                     "The map's name is not UTF-8. Rename it.");
         json_object_set_new(json, "tilemap", path);
     }
+    double memory = request->scene ? json_cost(request->scene->bytes).memory : 0;
     vector_each (override, &request->overrides)
-        override_apply(scope, json, override);
+        override_apply(scope, json, override, &memory);
     return json;
 }
 
@@ -92,8 +94,9 @@ static const char *read_name(const struct cursor *output) {
 
 static struct output read_output(const struct cursor *root, const struct map *map) {
     struct cursor output = cursor_key(root, "output"), frames = cursor_key(&output, "frames");
-    limit_check(root->document->scope, LIMIT_FRAMES, json_number_value(frames.value),
-                cursor_place(&frames));
+    if (frames.given || cursor_choice(&output, "format") != FORMAT_PNG)
+        limit_check(root->document->scope, LIMIT_FRAMES, json_number_value(frames.value),
+                    cursor_place(&frames));
     struct rect region = read_region(&output, map);
     struct cursor palette = cursor_key(&output, "palette");
     bool own_palette = palette.given && strcmp(json_string_value(palette.value), "map") == 0;

@@ -16,15 +16,16 @@ static struct {
 #undef X
 };
 
+/* tarn's own declarations are read under the limits too. */
+static const int64_t lowest[LIMIT_COUNT] = {
+    [LIMIT_TEXT] = 64 << 10, [LIMIT_TREE] = 1 << 20, [LIMIT_DEPTH] = 16};
+
 /* Past these, coordinates and counts would not fit an int, or recursion the stack. */
-static int64_t ceiling(enum limit limit) {
-    static const int64_t ceilings[LIMIT_COUNT] = {
-        [LIMIT_FILES] = 1 << 30,    [LIMIT_TEXT] = 1 << 30,     [LIMIT_DEPTH] = 256,
-        [LIMIT_SIDE] = 65535,       [LIMIT_PIXELS] = 256 << 20, [LIMIT_TILES] = 256 << 20,
-        [LIMIT_SPRITES] = 16 << 20, [LIMIT_FRAMES] = 1000000,
-    };
-    return ceilings[limit] ? ceilings[limit] : 1LL << 50;
-}
+static const int64_t highest[LIMIT_COUNT] = {
+    [LIMIT_TEXT] = 1 << 30,     [LIMIT_DEPTH] = 256,       [LIMIT_SIDE] = 65535,
+    [LIMIT_PIXELS] = 256 << 20, [LIMIT_TILES] = 256 << 20, [LIMIT_SPRITES] = 16 << 20,
+    [LIMIT_FRAMES] = 1000000,   [LIMIT_FILES] = 16 << 20,
+};
 
 int64_t limit_value(enum limit limit) {
     return limits[limit].value;
@@ -55,11 +56,13 @@ static void set_one(struct scope *scope, char *setting) {
     const char *name = strsep(&setting, "=");
     enum limit limit = find_limit(scope, name);
     double amount = setting ? read_amount(setting) : 0;
-    if (amount < 1 || amount > (double)ceiling(limit))
+    long long low = lowest[limit] ? lowest[limit] : 1,
+              high = highest[limit] ? highest[limit] : 1LL << 50;
+    if (amount < (double)low || amount > (double)high)
         fail(scope, ERROR_BAD_USAGE,
-             "The limit \"%s\" takes a whole number from 1 to %lld, which may end in K, M or G. "
+             "The limit \"%s\" takes a whole number from %lld to %lld, which may end in K, M or G. "
              "Write it like %s=%lld.",
-             name, (long long)ceiling(limit), name, (long long)limits[limit].value);
+             name, low, high, name, (long long)limits[limit].value);
     limits[limit].value = (int64_t)amount;
 }
 

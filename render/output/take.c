@@ -1,5 +1,6 @@
 #include "render/output/take.h"
 
+#include "render/base/limits.h"
 #include "render/base/parallel.h"
 
 enum {
@@ -97,6 +98,12 @@ static void begin(struct taking *taking, struct chunks *chunks) {
     taking->encoding = taking->options->encoder->begin(taking->scope, &taking->film);
 }
 
+/* An attempt that misses a lower budget is dropped anyway, and another one is made. */
+static bool is_past_limit(const struct take_options *options, double size) {
+    size_t most = (size_t)limit_value(LIMIT_RESULT);
+    return size > (double)most && (!options->budget || options->budget > most);
+}
+
 static bool encode_frames(struct taking *taking, struct batch batch) {
     struct chunks chunks = {.scope = scope_create_child(taking->scope),
                             .recoloring = taking->options->recoloring,
@@ -116,7 +123,7 @@ static bool encode_frames(struct taking *taking, struct batch batch) {
     scope_destroy(chunks.scope);
     if (!taking->overflowed)
         taking->size = (double)taking->options->encoder->add(taking->encoding, batch);
-    return !taking->overflowed;
+    return !taking->overflowed && !is_past_limit(taking->options, taking->size);
 }
 
 /* The first frame is whole, so the later ones say what the rest will take. */
@@ -173,8 +180,10 @@ struct take take_film(struct scope *scope, struct reel *reel, const struct take_
     struct take take = {.size = taking.guess};
     if (whole) {
         take.pieces = options->encoder->finish(taking.encoding);
-        take.size = (double)pieces_size(take.pieces);
+        take.size = taking.size = (double)pieces_size(take.pieces);
     }
+    if (is_past_limit(options, taking.size))
+        limit_check(scope, LIMIT_RESULT, taking.size, (struct place){.pointer = "/output"});
     if (whole && (!options->budget || take.size <= (double)options->budget))
         return take;
     scope_destroy(taking.scope);

@@ -171,6 +171,7 @@ static const struct command_option options[] = {
      .help = "Prints the report as JSON.",
      .read = read_flag,
      .offset = offsetof(struct arguments, json)},
+    LIMIT_OPTION,
 };
 
 static const struct command_example examples[] = {

@@ -25,6 +25,7 @@ static const struct command_option options[] = {
     SET_OPTION(offsetof(struct arguments, overrides)),
     STYLE_OPTION(offsetof(struct arguments, overrides)),
     EFFECTS_OPTION(offsetof(struct arguments, plugins)),
+    LIMIT_OPTION,
 };
 
 static const struct command_example examples[] = {

@@ -169,6 +169,7 @@ static const struct command_option options[] = {
      .help = "Prints a folder's errors, but not its progress.",
      .read = read_flag,
      .offset = AT(batch.quiet)},
+    LIMIT_OPTION,
 };
 
 static const struct command_example examples[] = {

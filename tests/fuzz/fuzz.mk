@@ -1,5 +1,6 @@
 # One program holds every target, so the instrumented objects are built once.
 FUZZED := $(BUILD)/fuzz
+FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS := $(if $(filter command line,$(origin SECONDS)),$(SECONDS),300)
 
 .PHONY: fuzz
@@ -9,8 +10,8 @@ fuzz:
 		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=fuzzer-no-link $(SANITIZERS)'
 	@tests/fuzz/run.sh $(FUZZED) $(FUZZ_SECONDS) $(ONLY)
 
-$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(filter-out $(BUILD)/server/%,$(OBJECTS))
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(filter-out $(BUILD)/server/%,$(OBJECTS))
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
 
--include $(BUILD)/tests/fuzz/targets.d
+-include $(FUZZ_OBJECTS:.o=.d)

@@ -15,6 +15,12 @@ struct progress {
     const uint8_t *at; /* where the last node came from, */
     int line;          /* and the line there */
     double node_count;
+    double *memory;
+};
+
+enum {
+    NODE_BYTES = 176, /* with its first list of attributes */
+    ATTRIBUTE_BYTES = 112
 };
 
 /* A node that is being filled. */
@@ -63,6 +69,7 @@ static struct branch sprout(struct branch *parent, const char *name, struct skim
     struct scope *scope = parent->node->scope;
     struct place place = {parent->node->place.file, line_of(parent->progress, json)};
     limit_check(scope, LIMIT_TILES, ++parent->progress->node_count, place);
+    limit_check(scope, LIMIT_TREE, *parent->progress->memory += NODE_BYTES, place);
     struct node *node = NEW(scope, struct node, 1);
     *node = (struct node){scope, name, place, none, .text = ""};
     *(parent->last_child ? &parent->last_child->next : &parent->node->first_child) = node;
@@ -72,6 +79,8 @@ static struct branch sprout(struct branch *parent, const char *name, struct skim
 
 /* Tiled writes an empty value where TMX would leave the attribute out. */
 static void set(struct branch *branch, const char *key, const char *value) {
+    limit_check(branch->node->scope, LIMIT_TREE, *branch->progress->memory += ATTRIBUTE_BYTES,
+                branch->node->place);
     if (!value || !*value)
         return;
     struct names *list = &branch->attributes;
@@ -224,10 +233,11 @@ static const char *root_name(struct skim json) {
     return skim_key(json, "object").at ? "template" : "tileset";
 }
 
-const struct node *tree_from_json(struct scope *scope, const struct file *file) {
+const struct node *tree_from_json(struct scope *scope, const struct file *file, double *memory) {
     struct skim json = skim_read(scope, file);
     struct node document = {.scope = scope, .place = {.file = file->path}};
-    struct progress progress = {file->bytes.data, 1};
+    struct progress progress = {file->bytes.data, 1, .memory = memory};
+    *memory += (double)file->bytes.size;
     return convert(&(struct branch){&progress, &document}, root_name(json), json).node;
 }
 

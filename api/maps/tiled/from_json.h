@@ -3,5 +3,6 @@
 #include "api/files/bundle.h"
 #include "api/files/node.h"
 
-/* A map, a tileset or a template that is saved as JSON, as the tree that its TMX would give. */
-const struct node *tree_from_json(struct scope *scope, const struct file *file);
+/* A map, a tileset or a template that is saved as JSON, as the tree that its TMX would give.
+ * Adds the bytes that it takes to `memory`, which the limit "tree" bounds. */
+const struct node *tree_from_json(struct scope *scope, const struct file *file, double *memory);

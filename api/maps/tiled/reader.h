@@ -72,6 +72,7 @@ struct tiled_reader {
     struct tilesets tilesets;
     struct index *tileset_files, *template_files, *made_images;
     double spent, made_pixels;
+    double tree_memory; /* the bytes that all files take, parsed */
 };
 
 /* values.c */
@@ -82,7 +83,8 @@ void tiled_spend(struct tiled_reader *reader, double count, const struct node *n
 const struct node *tiled_open(struct tiled_reader *reader, const struct node *node, const char *key,
                               const char *root_name);
 /* The root of a file in either syntax, which must be a <`name`>. */
-const struct node *tiled_parse(struct scope *scope, const struct file *file, const char *name);
+const struct node *tiled_parse(struct tiled_reader *reader, const struct file *file,
+                               const char *name);
 /* A `fallback` below `low` makes the attribute required. */
 int tiled_length(const struct node *node, const char *key, int fallback, int low);
 bool tiled_flag(const struct node *node, const char *key, bool fallback);

@@ -119,7 +119,6 @@ static struct layer read_layer(struct tiled_reader *reader, const struct member 
 }
 
 struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
-    const struct node *root = tiled_parse(scope, file, "map");
     struct map *map = NEW(scope, struct map, 1);
     struct tiled_reader reader = {.scope = scope,
                                   .bundle = bundle,
@@ -127,6 +126,7 @@ struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct 
                                   .tileset_files = index_create(scope),
                                   .template_files = index_create(scope),
                                   .made_images = index_create(scope)};
+    const struct node *root = tiled_parse(&reader, file, "map");
     map->tile_width = tiled_length(root, "tilewidth", 0, 1);
     map->tile_height = tiled_length(root, "tileheight", 0, 1);
     map->background = tiled_color(root, "backgroundcolor", 0);

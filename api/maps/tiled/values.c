@@ -15,10 +15,17 @@ void tiled_spend(struct tiled_reader *reader, double count, const struct node *n
     limit_check(reader->scope, LIMIT_TILES, reader->spent, node->place);
 }
 
-const struct node *tiled_parse(struct scope *scope, const struct file *file, const char *name) {
-    const struct node *root = is_meant_as_xml(scope, file) || bytes_start_with(file->bytes, "<")
-                                  ? xml_read(scope, file)
-                                  : tree_from_json(scope, file);
+static const struct node *read_tree(struct scope *scope, const struct file *file, double *memory) {
+    if (!is_meant_as_xml(scope, file) && !bytes_start_with(file->bytes, "<"))
+        return tree_from_json(scope, file, memory);
+    limit_check(scope, LIMIT_TREE, *memory += xml_cost(file->bytes),
+                (struct place){.file = file->path});
+    return xml_read(scope, file);
+}
+
+const struct node *tiled_parse(struct tiled_reader *reader, const struct file *file,
+                               const char *name) {
+    const struct node *root = read_tree(reader->scope, file, &reader->tree_memory);
     if (!node_is(root, name))
         fail_at(root->scope, ERROR_BAD_MAP, root->place,
                 "\"%s\" holds a <%s> where a <%s> is needed. Name the %s's file instead.",
@@ -28,8 +35,7 @@ const struct node *tiled_parse(struct scope *scope, const struct file *file, con
 
 const struct node *tiled_open(struct tiled_reader *reader, const struct node *node, const char *key,
                               const char *root_name) {
-    return tiled_parse(reader->scope,
-                       bundle_open(reader->bundle, node_require(node, key), node->place),
+    return tiled_parse(reader, bundle_open(reader->bundle, node_require(node, key), node->place),
                        root_name);
 }
 

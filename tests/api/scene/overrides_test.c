@@ -33,7 +33,7 @@ static const struct change {
 
 START_TEST(an_override_sets_its_path) {
     json_t *scene = parsed(changes[_i].before);
-    override_apply(test_scope(), scene, &changes[_i].override);
+    override_apply(test_scope(), scene, &changes[_i].override, &(double){0});
     char *got = json_dumps(scene, 0);
     scope_defer(test_scope(), free, got);
     ck_assert_msg(json_equal(scene, parsed(changes[_i].after)), "it gave %s", got);
