@@ -13,7 +13,7 @@ install -Dm644 "$here/tarn.service" "$tree/lib/systemd/system/tarn.service"
 # dpkg-shlibdeps finds what is linked, and insists on a source package's layout to do so.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-mkdir "$scratch/debian"
+mkdir "$scratch/debian" "$tree/DEBIAN"
 touch "$scratch/debian/control"
 linked=$(cd "$scratch" && dpkg-shlibdeps -O --warnings=0 "$tree/usr/bin/tarn")
 loaded=$("$here/../tools/packages.sh" list run | sed 's/^/, /' | tr -d '\n')
