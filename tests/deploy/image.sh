@@ -15,9 +15,15 @@ store() {
     buildah --root "$work/store" --runroot "$work/run" --storage-driver vfs "$@"
 }
 
+stop_service() {
+    service_job=$service
+    service=
+    kill "$(cat "$root/tmp/id")" && wait "$service_job"
+}
+
 clean_up() {
     status=$?
-    [ -z "$service" ] || { kill "$service" && wait "$service"; } || true
+    [ -z "$service" ] || stop_service || true
     [ "$status" = 0 ] || [ ! -f "$work/log" ] || cat "$work/log" >&2
     rm -rf --one-file-system "$work"
 }
@@ -82,10 +88,10 @@ address=127.0.0.1:0
 # The container shares this machine's network, so it listens on loopback alone.
 token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 : >"$work/log"
-# Not through `store`, whose subshell would take the signal that is meant for buildah.
-# shellcheck disable=SC2086
-buildah --root "$work/store" --runroot "$work/run" --storage-driver vfs run \
-    --env "TARN_LISTEN=$address" --env "TARN_TOKEN=$token" "$container" -- $serve 2>"$work/log" &
+# buildah turns SIGTERM into SIGKILL, so signals go to the process itself, by the id that it leaves.
+# shellcheck disable=SC2016,SC2086
+store run --env "TARN_LISTEN=$address" --env "TARN_TOKEN=$token" "$container" -- \
+    sh -c 'echo $$ >/tmp/id && exec "$@"' sh $serve 2>"$work/log" &
 service=$!
 tries=0
 until grep -q ' is ready on ' "$work/log"; do
@@ -104,13 +110,11 @@ store copy --quiet --chmod 644 "$container" examples/pixel.json /scene.json
 inside tarn render /scene.json -o - >"$work/direct.png"
 cmp "$work/served.png" "$work/direct.png"
 
-[ -n "$(find "$root/tmp" -type f -user 10001)" ] || fail "No shader cache is in /tmp."
+[ -n "$(find "$root/tmp" -path '*/mesa_shader_cache*' -type f)" ] || fail "No shader cache is in /tmp."
 ! find "$root" -path "$root/tmp" -prune -o -user 10001 -print | grep . ||
     fail "It wrote outside /tmp, which a read-only root forbids."
 
-kill "$service"
-wait "$service" || fail "SIGTERM did not end the service with status 0."
-service=
+stop_service || fail "SIGTERM did not end the service with status 0."
 # shellcheck disable=SC2086
 ! inside $health 2>/dev/null || fail "The health check passes with no service."
 echo "The image, of $(du -sm "$root" | cut -f1) MiB, served $(wc -c <"$work/served.png") bytes of APNG."
