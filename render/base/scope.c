@@ -15,6 +15,7 @@
 enum {
     EXIT_OUT_OF_MEMORY = 3,
     FIRST_CAPACITY = 8,
+    WORTH_HUGE_PAGES = 4 << 20,
     WORTH_FORGETTING = 16 << 20
 };
 
@@ -164,12 +165,25 @@ void fail_at(struct scope *scope, enum error_code code, struct place place, cons
     fail_with(scope, &error);
 }
 
+static void advise(void *memory, size_t size, int advice) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)memory % page;
+    madvise((char *)memory + skipped, (size - skipped) / page * page, advice);
+}
+
+/* In a virtual machine, faulting a picture in by small pages costs more than painting it. */
+static void *with_huge_pages(void *memory, size_t size) {
+    if (size >= WORTH_HUGE_PAGES)
+        advise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
 void *scope_alloc(struct scope *scope, size_t count, size_t size) {
     return adopt(scope, checked(calloc(1, block_size(count, size))));
 }
 
 void *scope_reserve(struct scope *scope, size_t count, size_t size) {
-    return adopt(scope, checked(malloc(block_size(count, size))));
+    size = block_size(count, size);
+    return adopt(scope, with_huge_pages(checked(malloc(size)), size));
 }
 
 void *scope_copy(struct scope *scope, const void *data, size_t size) {
@@ -180,7 +194,8 @@ void *scope_copy(struct scope *scope, const void *data, size_t size) {
 void *scope_grow(struct scope *scope, void *items, size_t *capacity, size_t size) {
     *capacity = *capacity ? *capacity * 2 : FIRST_CAPACITY;
     struct block *old = items ? disown(scope, items) : NULL;
-    return adopt(scope, checked(realloc(old, block_size(*capacity, size))));
+    size = block_size(*capacity, size);
+    return adopt(scope, with_huge_pages(checked(realloc(old, size)), size));
 }
 
 char *scope_format(struct scope *scope, const char *format, ...) {
@@ -196,9 +211,8 @@ char *scope_format(struct scope *scope, const char *format, ...) {
 }
 
 void scope_forget(void *memory, size_t size) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)memory % page;
     if (size >= WORTH_FORGETTING)
-        madvise((char *)memory + skipped, (size - skipped) / page * page, MADV_DONTNEED);
+        advise(memory, size, MADV_DONTNEED);
 }
 
 void scope_defer(struct scope *scope, void (*release)(void *), void *object) {

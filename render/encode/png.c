@@ -142,10 +142,9 @@ static void keep_place(struct png *png, bool numbered) {
 
 /* Keeps a place for each band's chunk, and for one more that ends the stream with its checksum. */
 static void plan_frame(struct scope *scratch, struct png *png, struct bands *bands,
-                       const pixel *frame, const pixel *before) {
+                       const pixel *frame, const pixel *before, bool over) {
     const struct film *film = png->film;
     struct rect area = film_area(film, !before);
-    bool over = before && film_changes_are_opaque(film, frame, before);
     if (film->frame_count > 1)
         add_frame_control(png, area, over ? BLEND_OVER : BLEND_SOURCE);
     size_t row_bytes = line_size(film, area) * (size_t)film->zoom;
@@ -180,13 +179,27 @@ static void compress_bands(const struct bands *bands) {
     }
 }
 
+struct blends {
+    const struct film *film;
+    struct batch batch;
+    bool *over;
+};
+
+static void choose_blend(void *context, int index) {
+    const struct blends *blends = context;
+    const pixel *frame = blends->batch.frames[index], *before = blends->batch.frames[index - 1];
+    blends->over[index] = before && film_changes_are_opaque(blends->film, frame, before);
+}
+
 static size_t add(void *state, struct batch batch) {
     struct png *png = state;
     struct scope *scratch = scope_create_child(png->scope);
     struct bands bands = {0};
     size_t first = png->pieces.count;
+    struct blends blends = {png->film, batch, NEW(scratch, bool, batch.count)};
+    parallel_for(batch.count, choose_blend, &blends);
     for (int i = 0; i < batch.count; i++)
-        plan_frame(scratch, png, &bands, batch.frames[i], batch.frames[i - 1]);
+        plan_frame(scratch, png, &bands, batch.frames[i], batch.frames[i - 1], blends.over[i]);
     compress_bands(&bands);
     scope_destroy(scratch);
     for (size_t i = first; i < png->pieces.count; i++)
@@ -198,7 +211,7 @@ size_t png_add_stills(void *const *states, struct batch batch) {
     struct scope *scratch = scope_create();
     struct bands bands = {0};
     for (int i = 0; i < batch.count; i++)
-        plan_frame(scratch, states[i], &bands, batch.frames[i], NULL);
+        plan_frame(scratch, states[i], &bands, batch.frames[i], NULL, false);
     compress_bands(&bands);
     scope_destroy(scratch);
     size_t size = 0;

@@ -43,7 +43,7 @@ static bool has_hue(pixel color, double low, double high, double least_chroma) {
 }
 
 bool looks_like_water(pixel color) {
-    return has_hue(color, 168, 238, 10);
+    return has_hue(color, 168, 242, 10);
 }
 
 bool looks_like_grass(pixel color) {

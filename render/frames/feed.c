@@ -25,7 +25,7 @@ void feed_planes(struct scope *scope, const struct stage *stage) {
 
 void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot,
                 pixel *room) {
-    struct image sites = {SITE_COLUMNS, shot->site_rows, room};
+    struct image sites = {shot->site_columns, shot->site_rows, room};
     if (!sites.height)
         return;
     shot_list_sites(shot, stage->window, room);

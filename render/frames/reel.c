@@ -74,9 +74,10 @@ static struct film *film_of(struct scope *scope, const struct stage *stage,
 
 static void start_shading(struct scope *scope, struct renderer *renderer, struct reel *reel) {
     const struct stage *stage = reel->stage;
-    reel->site_count = stage->camera.pans
-                           ? rect_area(reel->shot->view) + (size_t)MOST_BODIES * SITE_COLUMNS
-                           : (size_t)reel->shot->site_rows * SITE_COLUMNS;
+    reel->site_count =
+        stage->camera.pans
+            ? rect_area(reel->shot->view) + (size_t)MOST_BODIES * reel->shot->site_columns
+            : (size_t)reel->shot->site_rows * reel->shot->site_columns;
     reel->water = scope_reserve(scope, reel->site_count * reel->batch_size, sizeof(pixel));
     reel->shading = shading_create(
         scope, renderer,
@@ -100,7 +101,7 @@ static void draw_frame(struct scope *scope, struct reel *reel, int slot) {
     for (size_t body = 0; body < stage->scene->bodies.count; body++) {
         struct site_rows rows = reel->shots[slot]->bodies[body];
         shading_draw(reel->shading, body, rows, moment->clock, panned,
-                     water + (size_t)rows.first * SITE_COLUMNS);
+                     water + (size_t)rows.first * reel->shot->site_columns);
     }
 }
 
@@ -109,8 +110,9 @@ static void draw_batch(struct scope *scope, struct reel *reel, int first, int co
     const struct stage *stage = reel->stage;
     for (int i = 0; i < count; i++) {
         reel->moments[i] = moment_create(scope, stage, (first + i) * step);
-        reel->shots[i] =
-            stage->camera.pans ? shot_create(scope, stage, reel->moments[i].view) : reel->shot;
+        reel->shots[i] = stage->camera.pans ? shot_create(scope, stage, reel->moments[i].view,
+                                                          reel->shot->site_columns)
+                                            : reel->shot;
         if (reel->shading)
             draw_frame(scope, reel, i);
     }
@@ -180,7 +182,8 @@ struct reel *reel_create(struct scope *scope, struct renderer *renderer,
     const struct output *output = &stage->scene->output;
     struct reel *reel = NEW(scope, struct reel, 1);
     *reel = (struct reel){.scope = scope, .stage = stage, .fed = -1};
-    reel->shot = shot_create(scope, stage, camera_view(&stage->camera, output, 0));
+    reel->shot =
+        shot_create(scope, stage, camera_view(&stage->camera, output, 0), renderer->site_columns);
     reel->film = film_of(scope, stage, reel->shot);
     reel->batch_size = batch_size_for(reel->film);
     bool sees_water = stage->camera.pans ? stage_has_water(stage) : reel->shot->site_rows;

@@ -1,7 +1,5 @@
 #include "render/frames/shot.h"
 
-#include "render/gl/planes.h"
-
 #include <string.h>
 
 enum {
@@ -29,28 +27,42 @@ static void label_row(const struct stage *stage, struct rect view, int y,
             labels[x] = RUN_LIVE << KIND_SHIFT | (bodies ? bodies[x] & BODY_NUMBER : 0);
 }
 
+static int end_of_run(const uint8_t *labels, int start, int width) {
+    enum {
+        LEAP = 8
+    };
+    int end = start + 1;
+    while (end + LEAP <= width && memcmp(labels + end, labels + end - 1, LEAP) == 0)
+        end += LEAP;
+    while (end < width && labels[end] == labels[start])
+        end++;
+    return end;
+}
+
 /* Each body's sites start on a row of their own, since each is drawn by itself. */
 static void place_sites(struct shot *shot, const uint32_t *site_counts) {
     for (int i = 0; i < MOST_BODIES; i++) {
-        int rows = divide_up((int)site_counts[i + 1], SITE_COLUMNS);
+        int rows = divide_up((int)site_counts[i + 1], shot->site_columns);
         shot->bodies[i] = (struct site_rows){shot->site_rows, rows};
         shot->site_rows += rows;
     }
     vector_each (run, &shot->runs)
         if (run->body)
-            run->site += (uint32_t)shot->bodies[run->body - 1].first * SITE_COLUMNS;
+            run->site += (uint32_t)shot->bodies[run->body - 1].first * shot->site_columns;
 }
 
-struct shot *shot_create(struct scope *scope, const struct stage *stage, struct rect view) {
+struct shot *shot_create(struct scope *scope, const struct stage *stage, struct rect view,
+                         int site_columns) {
     struct shot *shot = NEW(scope, struct shot, 1);
-    *shot = (struct shot){.view = view, .row_starts = NEW(scope, size_t, view.height + 1)};
+    *shot = (struct shot){.view = view,
+                          .site_columns = site_columns,
+                          .row_starts = NEW(scope, size_t, view.height + 1)};
     uint8_t *labels = NEW(scope, uint8_t, view.width);
     uint32_t site_counts[MOST_BODIES + 1] = {0};
     for (int row = 0; row < view.height; row++) {
         label_row(stage, view, view.y + row, labels);
         for (int start = 0, end = 0; start < view.width; start = end) {
-            while (end < view.width && labels[end] == labels[start])
-                end++;
+            end = end_of_run(labels, start, view.width);
             uint8_t kind = labels[start] >> KIND_SHIFT, body = labels[start] % (1 << KIND_SHIFT);
             if (kind == RUN_STILL && !stage->camera.pans)
                 continue;
@@ -70,8 +82,8 @@ void shot_list_sites(const struct shot *shot, struct rect window, pixel *sites) 
     /* What is left of a body's last row is shaded too, so it must name some pixel. */
     for (const struct site_rows *rows = shot->bodies; rows < shot->bodies + MOST_BODIES; rows++)
         if (rows->count)
-            memset(sites + (size_t)(rows->first + rows->count - 1) * SITE_COLUMNS, 0,
-                   SITE_COLUMNS * sizeof *sites);
+            memset(sites + (size_t)(rows->first + rows->count - 1) * shot->site_columns, 0,
+                   shot->site_columns * sizeof *sites);
     for (int row = 0; row < shot->view.height; row++)
         for (size_t i = shot->row_starts[row]; i < shot->row_starts[row + 1]; i++) {
             const struct run run = shot->runs.items[i];

@@ -26,11 +26,12 @@ struct shot {
     VECTOR(struct run) runs;
     size_t *row_starts; /* into `runs`, row by row, and one more for the end */
     size_t pixel_count;
-    int site_rows;
+    int site_columns, site_rows;
     struct site_rows bodies[MOST_BODIES];
 };
 
-struct shot *shot_create(struct scope *scope, const struct stage *stage, struct rect view);
+struct shot *shot_create(struct scope *scope, const struct stage *stage, struct rect view,
+                         int site_columns);
 
 /* Lists the sites, as the site plane holds them. */
 void shot_list_sites(const struct shot *shot, struct rect window, pixel *sites);

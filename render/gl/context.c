@@ -1,5 +1,7 @@
 #include "render/gl/context.h"
 
+#include "render/base/parallel.h"
+
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -18,14 +20,25 @@ static void close_display(void *display) {
     eglReleaseThread();
 }
 
+/* Only a context that asks for it is told when the GPU is reset. Not every driver can tell. */
+static EGLContext create_context(EGLDisplay display) {
+    const EGLint plain[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    const EGLint told[] = {EGL_CONTEXT_MAJOR_VERSION, 3,
+                           EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
+                           EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, told);
+    return context != EGL_NO_CONTEXT
+               ? context
+               : eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, plain);
+}
+
 /* On success a context is current. */
 static EGLDisplay open_display(EGLenum platform, void *native) {
-    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
     EGLDisplay display = eglGetPlatformDisplay(platform, native, NULL);
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL))
         return EGL_NO_DISPLAY;
     eglBindAPI(EGL_OPENGL_ES_API);
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    EGLContext context = create_context(display);
     if (context != EGL_NO_CONTEXT &&
         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         return display;
@@ -52,10 +65,14 @@ static const char *renderer_name(void) {
 }
 
 /* Mesa falls back to software without saying so, so the renderer's name has the last word. */
+bool context_is_software(void) {
+    return strstr(renderer_name(), "llvmpipe") || strstr(renderer_name(), "softpipe");
+}
+
 static EGLDisplay require(EGLDisplay display, bool software) {
     if (display == EGL_NO_DISPLAY)
         return display;
-    if ((strstr(renderer_name(), "llvmpipe") || strstr(renderer_name(), "softpipe")) == software)
+    if (context_is_software() == software)
         return display;
     close_display(display);
     return EGL_NO_DISPLAY;
@@ -108,6 +125,9 @@ static EGLDisplay open_device(struct scope *scope, int device) {
 }
 
 const char *context_create(struct scope *scope, int device) {
+    /* llvmpipe does not see a cgroup's quota. With 0 it draws on the calling thread. */
+    int cores = core_count();
+    setenv("LP_NUM_THREADS", scope_format(scope, "%d", cores > 1 ? cores : 0), false);
     scope_defer(scope, close_display, open_device(scope, device));
     return scope_format(scope, "%s", renderer_name());
 }

@@ -8,3 +8,5 @@
  * Returns the renderer's name.
  */
 const char *context_create(struct scope *scope, int device);
+
+bool context_is_software(void);

@@ -8,13 +8,11 @@
 
 enum {
     PAGE_SIZE = 1024,
-    /* The width of llvmpipe's tiles, which then run straight through memory. */
-    SITE_COLUMNS = 64,
 };
 
 enum plane {
-    PLANE_SITES, /* not a picture: the pixels to shade, as x | y << 16, SITE_COLUMNS to a row */
-    PLANE_ART,   /* the art under the water, with the distance to the shore as alpha */
+    PLANE_SITES,       /* not a picture: the pixels to shade, as x | y << 16, row after row */
+    PLANE_ART,         /* the art under the water, with the distance to the shore as alpha */
     PLANE_REFLECTIONS, /* everything that stands, upside down */
     PLANE_RIPPLES,
     PLANE_SCENERY, /* the map and the sprites, with no water shaded */

@@ -1,11 +1,44 @@
 #include "render/gl/renderer.h"
 
 #include "render/gl/context.h"
+#include "render/gl/planes.h"
 
 #include <GLES3/gl3.h>
 
-void renderer_check(struct scope *scope) {
+enum {
+    LLVMPIPE_TILE = 64,
+    WIDEST_TARGET = 8192
+};
+
+enum {
+    CONTEXT_LOST = 0x507 /* ES 3.0 has no name for it */
+};
+
+/* After either of these, nothing in the context can be trusted. */
+static _Thread_local bool is_ruined;
+
+static GLenum take_error(void) {
     GLenum error = glGetError();
+    is_ruined |= error == GL_OUT_OF_MEMORY || error == CONTEXT_LOST;
+    return error;
+}
+
+bool renderer_works(void) {
+    static _Thread_local uint8_t red;
+    uint8_t drawn[4] = {0};
+    red++;
+    glScissor(0, 0, 1, 1);
+    glClearColor((float)red / UINT8_MAX, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, drawn);
+    take_error();
+    return !is_ruined && drawn[0] == red && drawn[3] == UINT8_MAX;
+}
+
+void renderer_check(struct scope *scope) {
+    GLenum error = take_error();
+    if (error == CONTEXT_LOST)
+        fail(scope, ERROR_INTERNAL, "The GPU was reset. Try again.");
     if (error == GL_OUT_OF_MEMORY)
         fail(scope, ERROR_TOO_LARGE, "The renderer is out of memory. Ask for a smaller region.");
     if (error != GL_NO_ERROR)
@@ -15,12 +48,17 @@ void renderer_check(struct scope *scope) {
 struct renderer *renderer_create(struct scope *scope, int device) {
     struct renderer *renderer = NEW(scope, struct renderer, 1);
     renderer->name = context_create(scope, device);
+    renderer->site_columns = context_is_software() ? LLVMPIPE_TILE : PAGE_SIZE;
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderer->target_width);
+    renderer->target_width =
+        min_int(renderer->target_width, min_int(32 * renderer->site_columns, WIDEST_TARGET));
+    is_ruined = false;
     renderer->programs = programs_create(scope);
 
     GLuint framebuffer = 0, target = 0;
     glGenRenderbuffers(1, &target);
     glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, TARGET_SIDE, TARGET_SIDE);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, renderer->target_width, TARGET_ROWS);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);

@@ -5,12 +5,18 @@
 
 /* Of the render target: the most that OpenGL ES 3.0 promises. */
 enum {
-    TARGET_SIDE = 2048
+    TARGET_ROWS = 2048
 };
 
 struct renderer {
     const char *name;
     struct programs *programs;
+    /*
+     * The sites to a row. llvmpipe runs straight through memory when that is the width of its own
+     * tiles, while a GPU wants few, large draws and reads.
+     */
+    int site_columns;
+    int target_width; /* enough for a batch of frames, so that drawing need not wait for reading */
 };
 
 /* Lives as long as the scope. */
@@ -18,3 +24,6 @@ struct renderer *renderer_create(struct scope *scope, int device);
 
 /* Fails if GL has run into trouble since the last check. */
 void renderer_check(struct scope *scope);
+
+/* Draws a pixel and reads it back. False for good once the context is lost or out of memory. */
+bool renderer_works(void);

@@ -6,6 +6,10 @@
 
 #include <GLES3/gl3.h>
 
+enum {
+    MOST_STRIPS = 64
+};
+
 struct uniform {
     GLint location;
     enum parameter_kind kind;
@@ -27,9 +31,9 @@ struct shading {
     const struct pass *current;
     struct strip {
         pixel *destination;
-        int rows;
-    } strips[TARGET_SIDE / SITE_COLUMNS]; /* drawn, and not yet read */
-    int strip_count;
+        struct rect area;
+    } strips[MOST_STRIPS]; /* drawn, and not yet read */
+    int strip_count, columns, target_width;
 };
 
 static GLint upload_image(struct scope *scope, const struct image *image, const char *name) {
@@ -63,7 +67,9 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
                                const struct shading_options *options) {
     size_t count = options->scene->bodies.count;
     struct shading *shading = NEW(scope, struct shading, 1);
-    *shading = (struct shading){scope, *options, .passes = NEW(scope, struct pass, count)};
+    *shading =
+        (struct shading){scope, *options, .passes = NEW(scope, struct pass, count),
+                         .columns = renderer->site_columns, .target_width = renderer->target_width};
     for (size_t i = 0; i < count; i++) {
         struct settings settings = options->scene->bodies.items[i].settings;
         settings.tileable = options->scene->output.tileable;
@@ -125,6 +131,7 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
              options->view.y / options->density);
     set_pair(program, "tile_size", options->view.width / options->density,
              options->view.height / options->density);
+    set_number(program, "given_last_column", shading->columns - 1);
     set_number(program, "given_page_columns", divide_up(window.width, PAGE_SIZE));
     set_number(program, "given_density", options->density);
     set_number(program, "given_loop_seconds", clock.period);
@@ -135,6 +142,22 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     set_parameters(shading->current);
 }
 
+/* Under the last strip, or else beside it, or else in a target that has been read. */
+static struct rect find_room(struct shading *shading, int rows) {
+    struct rect room = {0, 0, shading->columns, rows};
+    if (!shading->strip_count)
+        return room;
+    struct rect last = shading->strips[shading->strip_count - 1].area;
+    if (last.y + last.height + rows <= TARGET_ROWS)
+        room = (struct rect){last.x, last.y + last.height, room.width, rows};
+    else
+        room.x = last.x + last.width;
+    if (shading->strip_count < MOST_STRIPS && room.x < shading->target_width)
+        return room;
+    shading_finish(shading);
+    return (struct rect){0, 0, shading->columns, rows};
+}
+
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
                   struct point camera, pixel *water) {
     if (!rows.count)
@@ -143,15 +166,13 @@ void shading_draw(struct shading *shading, size_t body, struct site_rows rows, s
         use_pass(shading, body, clock);
     glUniform1f(shading->current->time, (float)clock.time);
     glUniform2f(shading->current->camera, (float)camera.x, (float)camera.y);
-    for (int row = 0; row < rows.count; row += TARGET_SIDE) {
-        if (shading->strip_count == (int)COUNT(shading->strips))
-            shading_finish(shading);
-        int count = min_int(rows.count - row, TARGET_SIDE), x = shading->strip_count * SITE_COLUMNS;
+    for (int row = 0; row < rows.count; row += TARGET_ROWS) {
+        struct rect area = find_room(shading, min_int(rows.count - row, TARGET_ROWS));
         shading->strips[shading->strip_count++] =
-            (struct strip){water + (size_t)row * SITE_COLUMNS, count};
-        glUniform1f(shading->current->first_row, (float)(rows.first + row));
-        glViewport(x, 0, SITE_COLUMNS, count);
-        glScissor(x, 0, SITE_COLUMNS, count);
+            (struct strip){water + (size_t)row * shading->columns, area};
+        glUniform1f(shading->current->first_row, (float)(rows.first + row - area.y));
+        glViewport(area.x, area.y, area.width, area.height);
+        glScissor(area.x, area.y, area.width, area.height);
         glDrawArrays(GL_TRIANGLES, 0, 3);
     }
 }
@@ -161,9 +182,10 @@ void shading_flush(void) {
 }
 
 void shading_finish(struct shading *shading) {
-    for (int i = 0; i < shading->strip_count; i++)
-        glReadPixels(i * SITE_COLUMNS, 0, SITE_COLUMNS, shading->strips[i].rows, GL_RGBA,
-                     GL_UNSIGNED_BYTE, shading->strips[i].destination);
+    for (const struct strip *strip = shading->strips;
+         strip < shading->strips + shading->strip_count; strip++)
+        glReadPixels(strip->area.x, strip->area.y, strip->area.width, strip->area.height, GL_RGBA,
+                     GL_UNSIGNED_BYTE, strip->destination);
     shading->strip_count = 0;
     renderer_check(shading->scope);
 }

@@ -89,16 +89,22 @@ static int next_step(const struct output *output, int step) {
     return 0;
 }
 
+/* The most colours that the last attempt can have had. */
+static size_t colors_used(const struct set *set, const struct encoder *encoder, size_t reduced) {
+    size_t most = encoder->indexing == INDEXING_ALWAYS ? MOST_COLORS : SIZE_MAX;
+    most = set->allowed.count && set->allowed.count < most ? set->allowed.count : most;
+    return reduced ? reduced : most;
+}
+
 /* Takes the next step down, the least harmful first. False if there is none. */
-static bool concede(struct concessions *made, const struct output *output,
-                    const struct encoder *encoder, double excess) {
+static bool concede(struct concessions *made, const struct output *output, size_t colors,
+                    double excess) {
     double smallest = (double)SMALLEST_SIDE / max_int(output->region.width, output->region.height);
-    size_t colors =
-        made->colors || encoder->indexing != INDEXING_ALWAYS ? made->colors : MOST_COLORS;
     if (!made->small) {
         made->small = true;
-    } else if (colors != FEWEST_COLORS) {
-        made->colors = excess > HOPELESS ? FEWEST_COLORS : colors ? (colors + 1) / 2 : MOST_COLORS;
+    } else if (colors > FEWEST_COLORS) {
+        size_t fewer = colors > MOST_COLORS ? MOST_COLORS : (colors + 1) / 2;
+        made->colors = excess > HOPELESS || fewer < FEWEST_COLORS ? FEWEST_COLORS : fewer;
     } else if (next_step(output, made->step)) {
         made->step = next_step(output, made->step);
     } else if (made->scale > smallest) {
@@ -155,8 +161,8 @@ struct product produce(struct scope *scope, struct renderer *renderer, const str
                          &(struct take_options){encoder, made.step, made.small,
                                                 recoloring_for(set, encoder, made.colors),
                                                 output->max_bytes});
-    } while (!take.pieces.count &&
-             concede(&made, output, encoder, take.size / (double)output->max_bytes));
+    } while (!take.pieces.count && concede(&made, output, colors_used(set, encoder, made.colors),
+                                           take.size / (double)output->max_bytes));
 
     struct product product = {take.pieces, .has_water = set->stage->waters.any,
                               .reduced = describe(scope, made, output), .preparing = preparing};

@@ -1,5 +1,7 @@
 #include "render/paint/stamp.h"
 
+#include <string.h>
+
 enum {
     MOST_SAMPLES = 4
 };
@@ -72,6 +74,22 @@ static pixel average(const struct reader *reader, int x, int y) {
                 sums[3] / (samples * samples));
 }
 
+/* A row of the cel that is moved, flipped or stretched, but stays a row: most are. */
+static const pixel *level_row(const struct cel *cel, struct point start, double step, int x,
+                              int count, pixel *scratch) {
+    if (!(start.y >= 0 && start.y < cel->source.height))
+        return memset(scratch, 0, (size_t)count * sizeof *scratch);
+    const pixel *row = image_at(cel->image, cel->source.x, cel->source.y + (int)start.y);
+    const int width = cel->source.width, first = floor_int(start.x + step * x);
+    if (step == 1 && first >= 0 && first + count <= width)
+        return row + first;
+    for (int i = 0; i < count; i++) {
+        double u = start.x + step * (x + i);
+        scratch[i] = u >= 0 && u < width ? row[(int)u] : 0;
+    }
+    return scratch;
+}
+
 const pixel *reader_row(const struct reader *reader, int x, int y, int count, pixel *scratch) {
     const struct cel *cel = reader->cel;
     if (reader->aligned)
@@ -79,6 +97,8 @@ const pixel *reader_row(const struct reader *reader, int x, int y, int count, pi
                         cel->source.y + y - reader->bounds.y);
     const struct transform t = reader->to_cel;
     struct point start = transform_point(t, (struct point){CENTRE, y + CENTRE});
+    if (t.yx == 0 && reader->samples == 1)
+        return level_row(cel, start, t.xx, x, count, scratch);
     for (int i = 0; i < count; i++) {
         double u = start.x + t.xx * (x + i), v = start.y + t.yx * (x + i);
         if (!(u >= 0 && v >= 0 && u < cel->source.width && v < cel->source.height))

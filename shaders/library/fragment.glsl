@@ -4,7 +4,7 @@ out vec4 result;
 
 Water begin_pixel() {
     int row = int(gl_FragCoord.y) + int(first_row);
-    ivec3 slot = ivec3(int(gl_FragCoord.x) & 63, row & PAGE_MASK, row >> PAGE_BITS);
+    ivec3 slot = ivec3(int(gl_FragCoord.x) & int(last_column), row & PAGE_MASK, row >> PAGE_BITS);
     vec2 site = unpack_pair(texelFetch(site_plane, slot, 0));
     ivec2 cell = ivec2(site);
     vec2 position = (site + window_corner + 0.5) * cell_size;

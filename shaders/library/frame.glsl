@@ -1,11 +1,12 @@
 // What the renderer says about the frame.
-uniform float given_first_row, given_page_columns, given_density, given_water_alone;
+uniform float given_first_row, given_last_column, given_page_columns, given_density, given_water_alone;
 uniform float given_loop_time, given_loop_seconds, given_seed;
 uniform vec2 given_window_corner, given_window_last, given_map_size, given_camera;
 uniform vec3 given_own_color;
 
 void prepare_frame() {
     first_row = given_first_row;
+    last_column = given_last_column;
     page_columns = given_page_columns;
     density = given_density;
     cell_size = 1.0 / density;

@@ -33,6 +33,7 @@ steady vec2 window_corner;
 steady vec2 window_last;
 steady float page_columns;
 steady float first_row;
+steady float last_column;
 steady float water_alone;
 
 uniform vec2 tile_corner, tile_size; // of what is shown; read only where the water must tile

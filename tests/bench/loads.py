@@ -105,8 +105,9 @@ def sea(bench: Bench) -> Run:
         if status:
             raise BenchError("tarn could not render the sea")
         size = output.stat().st_size
+        allowed = 250 + (24 * side**2 + size) / 1e6
         bench.notes["memory"] = (f"{usage.ru_maxrss / 1e3:.0f} MB at the peak; 250 MB, 24 bytes a "
-                                 f"pixel and the output are {250 + (24 * side**2 + size) / 1e6:.0f}")
+                                 f"pixel and the output are {allowed:.0f}")
         return size
 
     return run
