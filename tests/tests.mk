@@ -3,7 +3,7 @@ TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TESTS := $(addprefix $(BUILD)/,$(basename $(or $(ONLY),$(TEST_SOURCES))))
 
-.PHONY: test check sanitize bench conformance
+.PHONY: test check sanitize bench conformance stress
 
 test:
 	@tools/packages.sh install build run test
@@ -33,6 +33,9 @@ bench:
 	@$(PYTHON) tests/bench --program $(BUILD)/tarn $(if $(MAP),--map '$(MAP)') \
 		$(if $(WHERE),--where "$$BENCH_WHERE") $(if $(DEVICE),--device $(DEVICE)) \
 		$(if $(ONLY),--only $(ONLY))
+
+stress: $(BUILD)/tarn
+	@$(PYTHON) tests/stress --program $(BUILD)/tarn $(if $(REQUESTS),--requests $(REQUESTS))
 
 conformance:
 	$(if $(CORPUS),,$(error Name a folder of maps: make conformance CORPUS=DIR))

@@ -25,9 +25,10 @@ lint-includes:
 lint-shell:
 	shellcheck .ci/run packaging/*.sh examples/ci/*.sh $(call find_files,*.sh)
 
-# Two runs, because one cannot hold two modules called __main__.
+# Several runs, because one cannot hold two modules called __main__.
 MYPY = $(PYTHON) -m mypy --config-file tools/mypy.ini --cache-dir $(BUILD)/mypy
 lint-python:
 	$(PYTHON) -m flake8 --max-line-length 100 $(PYTHON_FILES)
-	$(MYPY) $(filter-out %_test.py tests/conformance/%,$(PYTHON_FILES))
+	$(MYPY) $(filter-out %_test.py tests/conformance/% tests/stress/%,$(PYTHON_FILES))
+	$(MYPY) $(filter tests/stress/%,$(PYTHON_FILES))
 	$(MYPY) $(filter tests/conformance/%,$(PYTHON_FILES))

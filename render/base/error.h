@@ -33,6 +33,7 @@ enum blame {
     X(ERROR_WRONG_METHOD, "wrong_method", BLAME_INPUT, "The route takes another method")           \
     X(ERROR_QUEUE_FULL, "queue_full", BLAME_TARN, "The queue is full")                             \
     X(ERROR_NOT_READY, "not_ready", BLAME_TARN, "The service is not ready")                        \
+    X(ERROR_TIMEOUT, "timeout", BLAME_TARN, "The request ran out of time")                         \
     X(ERROR_WORKER_DIED, "worker_died", BLAME_TARN, "The worker died")                             \
     X(ERROR_NO_DEVICE, "no_device", BLAME_TARN, "There is no such renderer")                       \
     X(ERROR_INTERNAL, "internal", BLAME_TARN, "tarn failed")

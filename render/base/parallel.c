@@ -1,5 +1,8 @@
 #include "render/base/parallel.h"
 
+#include "render/base/cgroup.h"
+
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -16,7 +19,8 @@ static struct {
 
 int core_count(void) {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return (int)fmin(cores, ceil(cgroup_own().cores));
 }
 
 /* Called, and returns, with the lock held. */

@@ -1,7 +1,7 @@
 /* One pool of threads for the process, started at first use. */
 #pragma once
 
-/* The cores that this process may use. */
+/* The cores that this process may use, by its affinity and its cgroup's quota. */
 int core_count(void);
 
 /*

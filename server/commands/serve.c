@@ -2,6 +2,7 @@
  * The front process is one thread that waits on HTTP, the workers and signals together, so nothing
  * in it needs a lock. It never reads what an upload holds, and never draws.
  */
+#include "render/base/cgroup.h"
 #include "render/base/geometry.h"
 #include "render/base/log.h"
 #include "render/base/parallel.h"
@@ -18,11 +19,15 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <unistd.h>
 
 enum {
     MOST_WORKERS = 256,
     MOST_AUTOMATIC_WORKERS = 8,
+    BYTES_AN_AUTOMATIC_WORKER = 512 << 20,
+    LONGEST_TIMEOUT = 86400,
     LONGEST_QUEUE = 10000,
     MOST_CACHE_MEBIBYTES = 1 << 20,
     LONGEST_WAIT_SECONDS = 60
@@ -38,12 +43,25 @@ struct arguments {
 };
 
 static void read_workers(struct scope *scope, const char *source, const char *text, void *target) {
-    *(int *)target = strcmp(text, "auto") == 0 ? min_int(core_count(), MOST_AUTOMATIC_WORKERS)
+    int affordable =
+        (int)clamp(memory_size() / BYTES_AN_AUTOMATIC_WORKER, 1, MOST_AUTOMATIC_WORKERS);
+    *(int *)target = strcmp(text, "auto") == 0 ? min_int(core_count(), affordable)
                                                : whole_number(scope, source, text, 1, MOST_WORKERS);
 }
 
 static void read_queue(struct scope *scope, const char *source, const char *text, void *target) {
     *(int *)target = whole_number(scope, source, text, 0, LONGEST_QUEUE);
+}
+
+static void read_timeout(struct scope *scope, const char *source, const char *text, void *target) {
+    *(int *)target = whole_number(scope, source, text, 1, LONGEST_TIMEOUT);
+}
+
+static void read_memory(struct scope *scope, const char *source, const char *text, void *target) {
+    *(size_t *)target = strcmp(text, "auto") == 0
+                            ? (size_t)fmin(memory_size(), (double)(SIZE_MAX / 2))
+                            : (size_t)whole_number(scope, source, text, 1, MOST_CACHE_MEBIBYTES)
+                                  << 20;
 }
 
 static void read_cache(struct scope *scope, const char *source, const char *text, void *target) {
@@ -63,10 +81,45 @@ static int watch_signals(struct scope *scope) {
     return descriptor_own(scope, signalfd(-1, &stops, SFD_CLOEXEC), "watch for signals");
 }
 
+static void allow_more_files(void) {
+    struct rlimit files = {0};
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+/* After one signal it finishes what it has accepted. A second ends that. */
+static void serve(struct scope *scope, struct pool *pool, struct daemon *daemon, int signals) {
+    enum {
+        SIGNALS,
+        HTTP,
+        FIRST_WORKER = HTTP + DAEMON_WATCHES
+    };
+    size_t count = FIRST_WORKER + pool_watch_count(pool);
+    struct pollfd *watches = NEW(scope, struct pollfd, count);
+    watches[SIGNALS] = (struct pollfd){.fd = signals, .events = POLLIN};
+    for (int stops = 0; stops < 2;) {
+        pool_run(scope, pool, watches + FIRST_WORKER);
+        daemon_run(daemon);
+        if (stops && !daemon_owes_answers(daemon))
+            return;
+        double wait =
+            fmin(pool_watch(pool, watches + FIRST_WORKER), daemon_watch(daemon, watches + HTTP));
+        if (poll(watches, count, ceil_int(clamp(wait, 0, LONGEST_WAIT_SECONDS) * 1000)) < 0 &&
+            errno != EINTR)
+            system_check(scope, -1, "wait for requests");
+        struct signalfd_siginfo info;
+        if (watches[SIGNALS].revents && read(signals, &info, sizeof info) > 0) {
+            log_line(stops++ ? "stopping at once" : "stopping");
+            pool_close(pool);
+        }
+    }
+}
+
 static void run(struct scope *scope, const void *values, const struct names *operands) {
     (void)operands;
     const struct arguments *settings = values;
     int signals = watch_signals(scope);
+    allow_more_files();
     const struct catalog *catalog = catalog_create_with(scope, settings->plugins);
     struct pool_options pool_options = settings->pool;
     pool_options.setup.plugins = snapshot_create(scope, settings->plugins);
@@ -78,25 +131,7 @@ static void run(struct scope *scope, const void *values, const struct names *ope
     backend.metrics = metrics_create(scope);
     backend.assets = settings->assets ? assets_create(scope, settings->assets) : NULL;
     struct daemon *daemon = daemon_create(scope, &settings->address, backend);
-
-    enum {
-        SIGNALS,
-        HTTP,
-        FIRST_WORKER
-    };
-    size_t count = FIRST_WORKER + (size_t)settings->pool.workers;
-    struct pollfd *watches = NEW(scope, struct pollfd, count);
-    watches[SIGNALS] = (struct pollfd){.fd = signals, .events = POLLIN};
-    while (!watches[SIGNALS].revents) {
-        pool_run(scope, pool, watches + FIRST_WORKER);
-        daemon_run(daemon);
-        double wait =
-            fmin(pool_watch(pool, watches + FIRST_WORKER), daemon_watch(daemon, watches + HTTP));
-        if (poll(watches, count, ceil_int(clamp(wait, 0, LONGEST_WAIT_SECONDS) * 1000)) < 0 &&
-            errno != EINTR)
-            system_check(scope, -1, "wait for requests");
-    }
-    log_line("stopping");
+    serve(scope, pool, daemon, signals);
 }
 
 static const struct command_option options[] = {
@@ -106,7 +141,7 @@ static const struct command_option options[] = {
      .value_name = "auto|N",
      .variable = "TARN_WORKERS",
      .fallback = "auto",
-     .help = "How many requests render at once; auto is one a core, up to 8.",
+     .help = "How many requests render at once; auto is one for each core and 512 MiB, up to 8.",
      .read = read_workers,
      .offset = offsetof(struct arguments, pool.workers)},
     {.name = "queue",
@@ -116,6 +151,20 @@ static const struct command_option options[] = {
      .help = "How many requests may wait for a worker.",
      .read = read_queue,
      .offset = offsetof(struct arguments, pool.queue)},
+    {.name = "timeout",
+     .value_name = "SECONDS",
+     .variable = "TARN_TIMEOUT",
+     .fallback = "300",
+     .help = "How long a request may take, its time in the queue included.",
+     .read = read_timeout,
+     .offset = offsetof(struct arguments, pool.timeout)},
+    {.name = "worker-memory",
+     .value_name = "auto|MIB",
+     .variable = "TARN_WORKER_MEMORY",
+     .fallback = "auto",
+     .help = "How many mebibytes a render may allocate; auto is all that the machine has.",
+     .read = read_memory,
+     .offset = offsetof(struct arguments, pool.setup.memory)},
     {.name = "cache",
      .value_name = "MIB",
      .variable = "TARN_CACHE",

@@ -2,19 +2,25 @@
 #include "api/diff/upload.h"
 #include "api/engine.h"
 #include "render/base/log.h"
+#include "render/gl/renderer.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
 #include "server/pool/channel.h"
+#include "server/pool/confine.h"
 #include "server/pool/order.h"
 #include "server/pool/snapshot.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 enum {
-    CHANNEL = STDIN_FILENO
+    CHANNEL = STDIN_FILENO,
+    /* Growth since warming. Up to the first, memory is kept for the next request. */
+    KEPT_BYTES = 64 << 20,
+    BLOATED_BYTES = 1 << 30
 };
 
 static const char *assets; /* the folder of shared art, or NULL */
@@ -34,6 +40,7 @@ struct start {
 
 static void start_engine(struct scope *scope, void *context) {
     struct start *start = context;
+    confine_process(scope);
     struct engine_options options = {start->setup.device,
                                      snapshot_read(scope, start->setup.plugins)};
     start->engine = engine_create(scope, &options);
@@ -41,6 +48,7 @@ static void start_engine(struct scope *scope, void *context) {
     engine_warm(scratch, start->engine);
     limits_inherit(scratch); /* only now, since low ones would refuse the warming */
     scope_destroy(scratch);
+    confine_memory(scope, start->setup.memory);
 }
 
 static struct result carry_out(struct scope *scope, struct task *task) {
@@ -74,8 +82,16 @@ static void fulfil(struct scope *scope, void *context) {
     task->result = file;
 }
 
+/* Gives freed memory back to the system. False if only a restart can do that. */
+static bool tidy(size_t warm_bytes, bool is_idle) {
+    if (!is_idle && resident_bytes() <= warm_bytes + KEPT_BYTES)
+        return true;
+    malloc_trim(0);
+    return resident_bytes() <= warm_bytes + BLOATED_BYTES;
+}
+
 /* False when the front has no more work. */
-static bool take_order(struct engine *engine, const struct reply *greeting) {
+static bool take_order(struct engine *engine, struct reply *greeting, size_t warm_bytes) {
     struct task task = {.engine = engine, .reply = *greeting, .result = -1};
     int file = -1;
     if (channel_receive(CHANNEL, &task.order, sizeof task.order, &file) != CHANNEL_MESSAGE)
@@ -83,13 +99,24 @@ static bool take_order(struct engine *engine, const struct reply *greeting) {
     task.order.file = file;
     struct scope *scope = scope_create();
     struct shader_counts before = engine_shader_counts(engine);
-    task.reply.failed = !scope_try(scope, fulfil, &task, &task.reply.error);
+    bool is_probe = task.order.purpose == PURPOSE_PROBE;
+    task.reply.failed = !is_probe && !scope_try(scope, fulfil, &task, &task.reply.error);
+    /* A context that is lost without an error draws nothing, and that must not pass for a picture.
+     */
+    if (!renderer_works()) {
+        if (!task.reply.failed)
+            error_set(&task.reply.error, ERROR_INTERNAL, (struct place){0},
+                      "The renderer stopped drawing. Try again.");
+        task.reply.failed = task.reply.spent = true;
+        task.result = -1;
+    }
     struct shader_counts after = engine_shader_counts(engine);
     task.reply.shaders =
         (struct shader_counts){after.hits - before.hits, after.misses - before.misses};
     /* The reply goes first, so that nobody waits for the freeing. */
     bool sent = channel_send(CHANNEL, &task.reply, sizeof task.reply, task.result);
     scope_destroy(scope);
+    greeting->spent = !tidy(warm_bytes, is_probe); /* the next reply starts from it */
     return sent;
 }
 
@@ -110,8 +137,9 @@ static void run(struct scope *scope, const void *settings, const struct names *o
     if (!greeting.failed)
         snprintf(greeting.renderer, sizeof greeting.renderer, "%s", engine_renderer(start.engine));
     bool working = channel_send(CHANNEL, &greeting, sizeof greeting, -1) && !greeting.failed;
+    size_t warm_bytes = resident_bytes();
     while (working)
-        working = take_order(start.engine, &greeting);
+        working = take_order(start.engine, &greeting, warm_bytes);
 }
 
 const struct command worker_command = {

@@ -1,9 +1,8 @@
 #include "server/http/daemon.h"
 
-#include <math.h>
+#include "server/http/clients.h"
 
 enum {
-    SILENCE_SECONDS = 60,
     /* Holds a request's headers, and sets how much of a body one read takes. */
     CONNECTION_BYTES = 128 << 10,
     MOST_CLOSING_ROUNDS = 100
@@ -12,17 +11,41 @@ enum {
 struct daemon {
     struct MHD_Daemon *http;
     struct backend backend;
+    struct clients *clients;
 };
 
-double daemon_watch(const struct daemon *daemon, struct pollfd *watch) {
+static enum MHD_Result on_step(void *context, struct MHD_Connection *connection, const char *path,
+                               const char *method, const char *version, const char *chunk,
+                               size_t *chunk_size, void **state) {
+    struct daemon *daemon = context;
+    enum MHD_Result result = exchange_continue(&daemon->backend, connection, path, method, version,
+                                               chunk, chunk_size, state);
+    clients_follow(daemon->clients, *state);
+    return result;
+}
+
+static void on_end(void *context, struct MHD_Connection *connection, void **state,
+                   enum MHD_RequestTerminationCode reason) {
+    struct daemon *daemon = context;
+    clients_rest(daemon->clients, connection);
+    exchange_end(NULL, connection, state, reason);
+}
+
+bool daemon_owes_answers(const struct daemon *daemon) {
+    return clients_are_owed(daemon->clients);
+}
+
+double daemon_watch(const struct daemon *daemon, struct pollfd watches[DAEMON_WATCHES]) {
     int events = MHD_get_daemon_info(daemon->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
-    *watch = (struct pollfd){.fd = events, .events = POLLIN};
+    watches[0] = (struct pollfd){.fd = events, .events = POLLIN};
+    watches[1] = (struct pollfd){.fd = clients_events(daemon->clients), .events = POLLIN};
     MHD_UNSIGNED_LONG_LONG milliseconds = 0;
     return MHD_get_timeout(daemon->http, &milliseconds) == MHD_YES ? (double)milliseconds / 1000
-                                                                   : INFINITY;
+                                                                   : 1;
 }
 
 void daemon_run(struct daemon *daemon) {
+    clients_run(daemon->clients);
     MHD_run(daemon->http);
 }
 
@@ -30,10 +53,10 @@ void daemon_run(struct daemon *daemon) {
 static void release(void *object) {
     struct daemon *daemon = object;
     pool_stop(daemon->backend.pool);
-    struct pollfd watch;
+    struct pollfd watches[DAEMON_WATCHES];
     for (int round = 0; round < MOST_CLOSING_ROUNDS; round++) {
         daemon_run(daemon);
-        if (daemon_watch(daemon, &watch) > 0)
+        if (daemon_watch(daemon, watches) > 0)
             break;
     }
     MHD_stop_daemon(daemon->http);
@@ -41,18 +64,19 @@ static void release(void *object) {
 
 struct daemon *daemon_create(struct scope *scope, const struct address *address,
                              struct backend backend) {
-    struct MHD_OptionItem options[] = {
-        {MHD_OPTION_LISTEN_SOCKET, listener_open(scope, address), NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_SECONDS, NULL},
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
-        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_end, NULL},
-        {MHD_OPTION_END, 0, NULL},
-    };
     struct daemon *daemon = NEW(scope, struct daemon, 1);
     daemon->backend = backend;
-    daemon->http =
-        MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_continue,
-                         &daemon->backend, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+    daemon->clients = clients_create(scope);
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, listener_open(scope, address), NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, clients_limit(daemon->clients), NULL},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)clients_notice, daemon->clients},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_end, daemon},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    daemon->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
+                                    on_step, daemon, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     if (!daemon->http)
         fail(scope, ERROR_INTERNAL, "Cannot start the HTTP server.");
     scope_defer(scope, release, daemon);

@@ -76,8 +76,8 @@ static enum MHD_Result respond(struct exchange *exchange) {
 /* An early answer closes the connection, so it is only for a body that must not be read. */
 static bool is_turned_away(const struct exchange *exchange) {
     enum error_code code = exchange->error.code;
-    return exchange->failed &&
-           (code == ERROR_TOO_LARGE || code == ERROR_UNAUTHORIZED || code == ERROR_FORBIDDEN);
+    return exchange->failed && (code == ERROR_TOO_LARGE || code == ERROR_QUEUE_FULL ||
+                                code == ERROR_UNAUTHORIZED || code == ERROR_FORBIDDEN);
 }
 
 enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,

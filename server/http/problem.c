@@ -17,6 +17,8 @@ unsigned problem_status(enum error_code code) {
     case ERROR_QUEUE_FULL:
     case ERROR_NOT_READY:
         return MHD_HTTP_SERVICE_UNAVAILABLE;
+    case ERROR_TIMEOUT:
+        return MHD_HTTP_GATEWAY_TIMEOUT;
     default:
         return by_blame[error_blame(code)];
     }

@@ -1,8 +1,10 @@
 /* The routes that take a scene. The connection sleeps while a worker has its order. */
 #include "render/base/log.h"
 #include "server/http/caching.h"
+#include "server/http/clients.h"
 #include "server/http/routes.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,8 +35,18 @@ static void close_result(void *object) {
         close(job->result);
 }
 
+/* A small body that is already on its way costs little to read, and the cache may know it. */
+static bool is_read_anyway(const struct exchange *exchange) {
+    const char *length = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    return length && strtoull(length, NULL, 10) <= SMALL_BODY_BYTES &&
+           !exchange_header(exchange, MHD_HTTP_HEADER_EXPECT);
+}
+
 static void begin(struct exchange *exchange) {
     struct scope *scope = exchange->scope;
+    pool_check_open(scope, exchange->backend.pool);
+    if (!is_read_anyway(exchange))
+        pool_check_room(scope, exchange->backend.pool);
     struct query query = {.scope = scope};
     MHD_get_connection_values_n(exchange->connection, MHD_GET_ARGUMENT_KIND, take_parameter,
                                 &query);

@@ -18,11 +18,22 @@ struct entry {
     TAILQ_ENTRY(entry) link;
 };
 
+/* A job that the pool has, and the tickets that wait for it. */
+struct flight {
+    struct scope *scope;
+    struct cache *cache;
+    struct job job;
+    struct digest key;
+    bool is_private; /* it bypasses the cache */
+    LIST_HEAD(, ticket) tickets;
+    LIST_ENTRY(flight) link;
+};
+
 struct cache {
     struct pool *pool;
     size_t bytes, most_bytes, count, most_count;
     TAILQ_HEAD(entries, entry) entries; /* the most recently used first */
-    LIST_HEAD(, ticket) leaders;
+    LIST_HEAD(, flight) flights;
 };
 
 static bool same_key(const struct digest *a, const struct digest *b) {
@@ -85,48 +96,91 @@ static bool recall(struct cache *cache, struct ticket *ticket) {
     return true;
 }
 
+static void board(struct flight *flight, struct ticket *ticket) {
+    LIST_INSERT_HEAD(&flight->tickets, ticket, link);
+    ticket->flight = flight;
+    ticket->is_pending = true;
+}
+
+static void leave(struct ticket *ticket) {
+    LIST_REMOVE(ticket, link);
+    ticket->is_pending = false;
+}
+
+static void end_flight(struct flight *flight) {
+    LIST_REMOVE(flight, link);
+    scope_destroy(flight->scope);
+}
+
 static bool follow(struct cache *cache, struct ticket *ticket) {
-    struct ticket *leader = LIST_FIRST(&cache->leaders);
-    while (leader && !same_key(&leader->key, &ticket->key))
-        leader = LIST_NEXT(leader, link);
-    if (!leader)
+    struct flight *flight = LIST_FIRST(&cache->flights);
+    while (flight && (flight->is_private || !same_key(&flight->key, &ticket->key)))
+        flight = LIST_NEXT(flight, link);
+    if (!flight)
         return false;
-    LIST_INSERT_HEAD(&leader->followers, ticket, link);
+    board(flight, ticket);
     /* Followers are not held to the queue's length, so they keep no body. */
     (void)!ftruncate(ticket->job.order.file, 0);
     return true;
 }
 
 static void on_finished(void *context) {
-    struct ticket *leader = context;
-    const struct job *errand = &leader->errand;
-    LIST_REMOVE(leader, link);
-    keep(leader->cache, &leader->key, errand);
-    for (struct ticket *follower; (follower = LIST_FIRST(&leader->followers));) {
-        LIST_REMOVE(follower, link);
-        hand_over(&follower->job, &errand->reply, copy_of(errand->result));
-        follower->job.finished(follower->job.context);
+    struct flight *flight = context;
+    const struct job *job = &flight->job;
+    if (!flight->is_private)
+        keep(flight->cache, &flight->key, job);
+    for (struct ticket *ticket; (ticket = LIST_FIRST(&flight->tickets));) {
+        leave(ticket);
+        bool is_last = LIST_EMPTY(&flight->tickets);
+        hand_over(&ticket->job, &job->reply, is_last ? job->result : copy_of(job->result));
+        ticket->job.waited = job->waited;
+        ticket->job.finished(ticket->job.context);
     }
-    hand_over(&leader->job, &errand->reply, errand->result);
-    leader->job.waited = errand->waited;
-    leader->job.finished(leader->job.context);
+    end_flight(flight);
+}
+
+static void launch(struct scope *scope, struct cache *cache, struct ticket *ticket) {
+    pool_check_room(scope, cache->pool);
+    struct scope *own = scope_create();
+    struct flight *flight = NEW(own, struct flight, 1);
+    *flight = (struct flight){own,
+                              cache,
+                              {ticket->job.order, on_finished, flight},
+                              ticket->key,
+                              ticket->outcome == CACHE_BYPASS};
+    LIST_INSERT_HEAD(&cache->flights, flight, link);
+    board(flight, ticket);
+    pool_submit(cache->pool, &flight->job);
 }
 
 void cache_submit(struct scope *scope, struct cache *cache, struct ticket *ticket, bool bypass) {
-    if (bypass || !cache->most_bytes) {
-        ticket->outcome = CACHE_BYPASS;
-        pool_submit(scope, cache->pool, &ticket->job);
-    } else if (recall(cache, ticket)) {
+    bypass |= !cache->most_bytes;
+    if (!bypass && recall(cache, ticket)) {
         ticket->outcome = CACHE_HIT;
-    } else if (follow(cache, ticket)) {
+    } else if (!bypass && follow(cache, ticket)) {
         ticket->outcome = CACHE_SHARED;
     } else {
-        ticket->outcome = CACHE_MISS;
-        ticket->cache = cache;
-        ticket->errand = (struct job){ticket->job.order, on_finished, ticket};
-        pool_submit(scope, cache->pool, &ticket->errand);
-        LIST_INSERT_HEAD(&cache->leaders, ticket, link);
+        ticket->outcome = bypass ? CACHE_BYPASS : CACHE_MISS;
+        launch(scope, cache, ticket);
     }
+}
+
+void cache_cancel(struct ticket *ticket) {
+    if (!ticket->is_pending)
+        return;
+    struct flight *flight = ticket->flight;
+    leave(ticket);
+    const struct ticket *heir = LIST_FIRST(&flight->tickets);
+    int *body = &flight->job.order.file;
+    if (!heir) {
+        pool_cancel(flight->cache->pool, &flight->job);
+        end_flight(flight);
+    } else if (*body == ticket->job.order.file) { /* which is about to be closed */
+        dup3(*body, heir->job.order.file, O_CLOEXEC);
+        *body = heir->job.order.file;
+    }
+    job_fail(&ticket->job, ERROR_BAD_REQUEST,
+             "The client closed its connection before the answer. Keep both directions open.");
 }
 
 static void release(void *object) {

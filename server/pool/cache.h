@@ -19,17 +19,19 @@ struct ticket {
     struct digest key;
     enum cache_outcome outcome;
 
-    struct cache *cache;
-    struct job errand; /* what the pool has, for this ticket and its followers */
-    LIST_HEAD(, ticket) followers;
+    bool is_pending; /* submitted, and not yet finished */
+
+    struct flight *flight;
     LIST_ENTRY(ticket) link;
 };
 
 /* Keeps at most `bytes`; with 0 every job bypasses it. Stop the pool before the scope ends. */
 struct cache *cache_create(struct scope *scope, struct pool *pool, size_t bytes);
 
-/* As `pool_submit`, except that a hit has its reply at once and `finished` is not called. */
+/* Fails if the pool has no room. A hit has its reply at once and `finished` is not called. */
 void cache_submit(struct scope *scope, struct cache *cache, struct ticket *ticket, bool bypass);
+/* Fails a pending ticket. Its render is given up unless another ticket waits for it. */
+void cache_cancel(struct ticket *ticket);
 
 struct cache_use {
     size_t count, bytes;

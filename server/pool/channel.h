@@ -12,6 +12,7 @@
 
 struct worker_setup {
     int device;
+    size_t memory;         /* bytes that a job may allocate */
     int plugins;           /* the file that comes with it: a snapshot */
     char assets[PATH_MAX]; /* a folder, or empty */
 };
@@ -19,6 +20,7 @@ struct worker_setup {
 /* Comes with the result's file, unless it failed. */
 struct reply {
     bool failed;
+    bool spent; /* the worker is to be replaced */
     struct error error;
     size_t size;
     char media_type[64];

@@ -4,9 +4,21 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+static char **environment_without_token(struct scope *scope) {
+    static const char secret[] = "TARN_TOKEN=";
+    VECTOR(char *) kept = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (strncmp(*variable, secret, strlen(secret)) != 0)
+            vector_push(scope, &kept, *variable);
+    vector_push(scope, &kept, NULL);
+    return kept.items;
+}
 
 /* Runs this very binary, even if its file has since been replaced. Returns 0 or an errno. */
 static int spawn(pid_t *id, int channel) {
@@ -14,17 +26,21 @@ static int spawn(pid_t *id, int channel) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
 
-    /* Ctrl-C reaches the whole process group, and it is for the front to act on. */
+    /* Ctrl-C and systemd signal the whole group, and it is for the front to act on. */
     sigset_t blocked;
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGINT);
+    sigaddset(&blocked, SIGTERM);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &blocked);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
     char *words[] = {"tarn", "worker", NULL};
-    int reason = posix_spawn(id, "/proc/self/exe", &actions, &attributes, words, environ);
+    struct scope *scope = scope_create();
+    int reason = posix_spawn(id, "/proc/self/exe", &actions, &attributes, words,
+                             environment_without_token(scope));
+    scope_destroy(scope);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return reason;
@@ -43,6 +59,20 @@ bool process_start(struct process *process, const struct worker_setup *setup) {
         close(ends[0]);
     errno = reason;
     return !reason;
+}
+
+bool process_is_halted(const struct process *process) {
+    siginfo_t info = {0};
+    waitid(P_PID, (id_t)process->id, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT);
+    return info.si_pid != 0;
+}
+
+double process_work(const struct process *process) {
+    clockid_t clock = 0;
+    struct timespec used;
+    if (clock_getcpuclockid(process->id, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return -1;
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
 int process_end(const struct process *process, int patience) {
