@@ -44,6 +44,8 @@ static void read_frame(struct animation *animation, const struct image *image, s
         fail_at(scope, ERROR_BAD_IMAGE, skim_place(json),
                 "Frame %zu is rotated in the sheet. Pack it again without rotation.",
                 animation->frames.count);
+    limit_check(scope, LIMIT_CELS, (double)animation->frames.count + 1,
+                (struct place){.file = animation->file->path});
     double milliseconds = skim_number(skim_key(json, "duration"), DEFAULT_MILLISECONDS);
     vector_push(scope, &animation->frames,
                 {image, inside, whole(trimmed, "x", 0), whole(trimmed, "y", 0),
@@ -83,6 +85,8 @@ void sheet_read(struct animation *animation, struct bundle *bundle) {
     for (struct skim frame = skim_first_member(frames); frame.at; frame = skim_next_member(frame))
         read_frame(animation, image, frame);
     limit_check_size(scope, animation->width, animation->height, place);
-    skim_each (tag, skim_key(meta, "frameTags"))
+    skim_each (tag, skim_key(meta, "frameTags")) {
+        limit_check(scope, LIMIT_CELS, (double)animation->tags.count + 1, place);
         vector_push(scope, &animation->tags, read_tag(scope, tag));
+    }
 }

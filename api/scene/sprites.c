@@ -1,4 +1,4 @@
-#include "api/aseprite/animation.h"
+#include "api/aseprite/document.h"
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
 
@@ -16,6 +16,8 @@ struct sprite_reader {
     struct scene *scene;
     VECTOR(struct named_figure) figures; /* each is drawn once */
     struct table animations;             /* by file */
+    struct table played;                 /* the tiles of those that are counted in `cels` */
+    double cels, drawn;                  /* the latter in pixels, by all Aseprite files */
 };
 
 static const struct figure *built_in_figure(struct sprite_reader *reader, const char *name) {
@@ -26,6 +28,26 @@ static const struct figure *built_in_figure(struct sprite_reader *reader, const 
     if (figure)
         vector_push(reader->scope, &reader->figures, {name, figure});
     return figure;
+}
+
+static void count_cels(struct sprite_reader *reader, double count, const struct cursor *path) {
+    if ((reader->cels += count) > (double)limit_value(LIMIT_CELS))
+        limit_check(reader->scope, LIMIT_CELS, reader->cels, cursor_place(path));
+}
+
+static const struct tile *play(struct sprite_reader *reader, struct animation *animation,
+                               const struct cursor *tag) {
+    struct ase_document *document = animation->document;
+    if (document)
+        document->unpacked = reader->drawn;
+    const struct tile *tile =
+        animation_play(animation, json_string_value(tag->value), cursor_place(tag));
+    if (document)
+        reader->drawn = document->unpacked;
+    if (!table_get(&reader->played, (uintptr_t)tile))
+        count_cels(reader, tile->cel_count, tag);
+    table_set(&reader->played, (uintptr_t)tile, animation);
+    return tile;
 }
 
 /* A picture, cut into the frames that the sprite says it has. */
@@ -86,6 +108,7 @@ static const struct tile *read_tile(struct sprite_reader *reader, const struct c
     /* An Aseprite file may also hold a strip in one frame. */
     if (!is_sheet(file->bytes) && !(is_aseprite(file->bytes) && (tag.given || !cutting))) {
         refuse_key(path, "tag", "Only an Aseprite file, or the JSON of a sheet, has tags.");
+        count_cels(reader, cursor_number(sprite, "frames"), path);
         return cut_frames(sprite, path);
     }
     refuse_key(path, cutting, "A sprite from Aseprite has its own frames and durations.");
@@ -93,8 +116,9 @@ static const struct tile *read_tile(struct sprite_reader *reader, const struct c
     if (!animation) {
         animation = animation_read(reader->scope, files, file);
         table_set(&reader->animations, (uintptr_t)file, animation);
+        count_cels(reader, (double)(animation->frames.count + animation->tags.count), path);
     }
-    return animation_play(animation, json_string_value(tag.value), cursor_place(&tag));
+    return play(reader, animation, &tag);
 }
 
 static struct figure read_figure(struct sprite_reader *reader, const struct cursor *sprite,
@@ -194,7 +218,7 @@ static void read_family(struct sprite_reader *reader, const struct cursor *list,
 
 void sprites_read(struct scene *scene, const struct cursor *sprites, const struct sketch *sketch) {
     struct sprite_reader reader = {.scope = sprites->document->scope, .scene = scene};
-    reader.animations.scope = reader.scope;
+    reader.animations.scope = reader.played.scope = reader.scope;
     vector_each (prop, &sketch->props) {
         struct sprite sprite = sprite_of(built_in_figure(&reader, prop->figure));
         sprite.at = prop->at;

@@ -16,6 +16,7 @@
     X(LIMIT_ART, "art", 512 << 20, "pixels in all images or masks together")                       \
     X(LIMIT_TILES, "tiles", 16 << 20, "tiles in a map")                                            \
     X(LIMIT_SPRITES, "sprites", 100000, "sprites")                                                 \
+    X(LIMIT_CELS, "cels", 4 << 20, "frames and tags in all sprites' animations")                   \
     X(LIMIT_FRAMES, "frames", 3600, "frames")                                                      \
     X(LIMIT_WORK, "work", 8LL << 30, "pixels in all frames together")                              \
     X(LIMIT_RESULT, "result", 4LL << 30, "bytes in a result")

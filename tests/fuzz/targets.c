@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* So low that any input which is slow, or takes much memory, has found a gap between limits. */
 static const char low_limits[] = "unpacked=1M,files=64,tree=1M,depth=16,side=512,pixels=32K,"
-                                 "art=256K,tiles=4K,sprites=64,frames=64,work=2M";
+                                 "art=256K,tiles=4K,sprites=64,cels=16K,frames=64,work=2M";
 
 struct target {
     const char *name;

@@ -19,6 +19,7 @@
 #define MAP(size) "<map orientation='orthogonal' " size " tilewidth='1' tileheight='1'>"
 #define SMALL_MAP MAP("width='4' height='4'")
 #define JSON_MAP "{'width':4,'height':4,'tilewidth':4,'tileheight':4,'layers':["
+#define PROJECT "{'jsonVersion':'1.5.3','defs':{},'levels':["
 #define DUCK "{'image':'tarn:duck'}"
 
 static void enter_folder(void) {
@@ -73,10 +74,16 @@ static const struct {
     {"tree", {"{" SKETCH ",'sprites':[", "{},", 3000000, "{}]}"}},
     {"tree", {SMALL_MAP, "<a/>", 5000000, "</map>"}},
     {"tree", {JSON_MAP "{'type':'objectgroup','objects':[", "1,", 3000000, "1]}]}"}, "tree=32M"},
+    {"tree", {PROJECT, "{},", 1100000, "{}]}"}},
+    {"tree",
+     {PROJECT "{'pxWid':8,'pxHei':8,'layerInstances':[{'__gridSize':4,'__type':'Entities','"
+              "entityInstances':[",
+      "1,", 2000000, "1]}]}]}"},
+     "tree=32M"},
     {"text", {"{" SKETCH, " ", 70000, "}"}, "text=64K"},
     {"text", {SMALL_MAP, " ", 70000, "</map>"}, "text=64K"},
     {"text", {JSON_MAP, " ", 70000, "]}"}, "text=64K"},
-    {"text", {"{'jsonVersion':'1.5.3','defs':{},'levels':[", " ", 70000, "]}"}, "text=64K"},
+    {"text", {PROJECT, " ", 70000, "]}"}, "text=64K"},
     {"depth", {"{" SKETCH ",'sprites':", "[", 100000}},
     {"depth", {SMALL_MAP, "<group>", 100000}},
     {"depth", {JSON_MAP, "{'type':'group','layers':[", 100}},
@@ -148,6 +155,42 @@ START_TEST(an_image_is_judged_by_its_header) {
     assert_names(capped(WORDS("diff", "30000.png", "100000.png")).err, "pixels");
     assert_names(capped(WORDS("diff", "10000.png", png_declaring(4), "--limit", "side=9")).err,
                  "side");
+}
+END_TEST
+
+START_TEST(sprites_frames_count_together) {
+    test_write(".", "t.png", test_png_of_positions(4096, 1));
+    test_write_text(
+        ".", "strips",
+        text_from((struct recipe){"{" SKETCH ",'sprites':[", "{'image':'t.png','frames':4096},",
+                                  20000, DUCK "]}"}));
+    assert_refused("cels", "strips", WORDS("--limit", "cels=1M"));
+
+    test_write_text(
+        ".", "t.json",
+        text_from((struct recipe){
+            "{'meta':{'frameTags':[{'name':'a','to':99},{'name':'b','to':99}]},'frames':[",
+            "{'frame':{'w':1,'h':1}},", 99, "{'frame':{'w':1,'h':1}}]}"}));
+    test_write_text(".", "tags",
+                    text_from((struct recipe){"{" SKETCH ",'sprites':[",
+                                              "{'image':'t.json','tag':'a'},", 9, DUCK "]}"}));
+    rendered("tags", WORDS("--limit", "cels=250"));
+    assert_refused("cels", "tags", WORDS("--limit", "cels=250", "--set", "sprites.0.tag=b"));
+    assert_refused("cels", "tags", WORDS("--limit", "cels=50"));
+}
+END_TEST
+
+START_TEST(aseprite_files_count_together) {
+    /* 256 by 256 pixels, and one empty frame. */
+    static const uint8_t file[144] = {
+        [4] = 0xe0, 0xa5, 1, [9] = 1, [11] = 1, 32, [128] = 16, [132] = 0xfa, 0xf1};
+    test_write(".", "a.aseprite", (struct bytes){file, sizeof file});
+    test_write(".", "b.aseprite", (struct bytes){file, sizeof file});
+    test_write_text(".", "input",
+                    text_from((struct recipe){
+                        "{" SKETCH ",'sprites':[{'image':'a.aseprite'},{'image':'b.aseprite'}]}"}));
+    rendered("input", WORDS("--limit", "art=128K"));
+    assert_refused("art", "input", WORDS("--limit", "art=100K"));
 }
 END_TEST
 
@@ -283,6 +326,8 @@ Suite *test_suite(void) {
     tcase_add_test(program, an_override_counts_once_for_each_item);
     tcase_add_test(program, a_maps_files_count_together);
     tcase_add_test(program, an_image_is_judged_by_its_header);
+    tcase_add_test(program, sprites_frames_count_together);
+    tcase_add_test(program, aseprite_files_count_together);
     tcase_add_test(program, a_file_and_an_archive_are_judged_by_their_sizes);
     tcase_add_test(program, the_defaults_admit_ten_thousand_sprites_on_a_large_map);
     tcase_add_test(program, options_go_on_top_of_the_variable);

@@ -101,14 +101,15 @@ static void draw(struct sheet *sheet, struct entity *entity, struct skim tile) {
                   (struct item){look.tile, to_map, ldtk_tint(opacity)});
 }
 
-static struct marks read_marks(struct scope *scope, struct skim json) {
+static struct marks read_marks(const struct level *level, struct skim json) {
+    struct scope *scope = level->scope;
     struct marks marks = {0};
     const char *name = skim_string(scope, skim_key(json, "__identifier"), "");
     vector_push(scope, &marks, {MARK_NAME, name});
     vector_push(scope, &marks, {MARK_CLASS, name});
-    skim_each (tag, skim_key(json, "__tags"))
+    ldtk_each (tag, level->project, skim_key(json, "__tags"))
         vector_push(scope, &marks, {MARK_CLASS, skim_string(scope, tag, "")});
-    skim_each (field, skim_key(json, "fieldInstances")) {
+    ldtk_each (field, level->project, skim_key(json, "fieldInstances")) {
         const char *value = skim_text(scope, skim_key(field, "__value"));
         if (value)
             vector_push(
@@ -125,7 +126,7 @@ static double side_of(struct skim json, struct skim definition, const char *key,
 
 void ldtk_read_entities(struct sheet *sheet) {
     struct level *level = sheet->level;
-    skim_each (json, skim_key(sheet->json, "entityInstances")) {
+    ldtk_each (json, level->project, skim_key(sheet->json, "entityInstances")) {
         struct skim definition =
             ldtk_definition(&level->project->entities, skim_key(json, "defUid"));
         double at[2] = {0};
@@ -143,7 +144,7 @@ void ldtk_read_entities(struct sheet *sheet) {
         };
         struct point corner = {entity.at.x - pivot[0] * entity.size.x,
                                entity.at.y - pivot[1] * entity.size.y};
-        ldtk_add_box(sheet, corner, entity.size, read_marks(level->scope, json));
+        ldtk_add_box(sheet, corner, entity.size, read_marks(level, json));
         draw(sheet, &entity, skim_key(json, "__tile"));
     }
 }

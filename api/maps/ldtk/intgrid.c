@@ -22,7 +22,7 @@ static const struct table *palette_of(const struct sheet *sheet) {
         return palette;
     palette = scope_copy(scope, &(struct table){.scope = scope}, sizeof *palette);
     int position = 0; /* is the value in old versions */
-    skim_each (json, skim_key(sheet->definition, "intGridValues")) {
+    ldtk_each (json, project, skim_key(sheet->definition, "intGridValues")) {
         int value = floor_int(ldtk_number(json, "value", ++position));
         const char *number = scope_format(scope, "%d", value);
         struct swatch *swatch = NEW(scope, struct swatch, 1);

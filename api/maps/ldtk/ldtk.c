@@ -44,31 +44,33 @@ enum file_kind ldtk_kind(struct scope *scope, const struct file *file) {
 static struct project open_project(struct scope *scope, struct bundle *bundle,
                                    const struct file *file, struct skim root) {
     struct skim definitions = skim_key(root, "defs");
-    return (struct project){
+    struct project project = {
         .scope = scope,
         .bundle = bundle,
         .place = {.file = file->path},
         .root = root,
-        .layers = ldtk_definitions(scope, skim_key(definitions, "layers")),
-        .entities = ldtk_definitions(scope, skim_key(definitions, "entities")),
-        .tilesets = ldtk_definitions(scope, skim_key(definitions, "tilesets")),
         .atlases = {.scope = scope},
         .palettes = {.scope = scope},
     };
+    project.layers = ldtk_definitions(&project, skim_key(definitions, "layers"));
+    project.entities = ldtk_definitions(&project, skim_key(definitions, "entities"));
+    project.tilesets = ldtk_definitions(&project, skim_key(definitions, "tilesets"));
+    return project;
 }
 
-static void list_world(struct scope *scope, struct entries *entries, struct skim world) {
+static void list_world(struct project *project, struct entries *entries, struct skim world) {
+    struct scope *scope = project->scope;
     const char *name = skim_string(scope, skim_key(world, "identifier"), "");
-    skim_each (level, skim_key(world, "levels"))
+    ldtk_each (level, project, skim_key(world, "levels"))
         vector_push(scope, entries,
                     {level, skim_string(scope, skim_key(level, "identifier"), ""), name});
 }
 
-static struct entries list_levels(const struct project *project) {
+static struct entries list_levels(struct project *project) {
     struct entries entries = {0};
-    list_world(project->scope, &entries, project->root);
-    skim_each (world, skim_key(project->root, "worlds"))
-        list_world(project->scope, &entries, world);
+    list_world(project, &entries, project->root);
+    ldtk_each (world, project, skim_key(project->root, "worlds"))
+        list_world(project, &entries, world);
     return entries;
 }
 

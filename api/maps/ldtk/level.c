@@ -92,7 +92,7 @@ struct map *ldtk_read_level(struct scope *scope, struct project *project, struct
     map->background = ldtk_color(scope, color.at ? color : skim_key(project->root, "bgColor"), 0);
     read_picture(&level, json);
     VECTOR(struct skim) layers = {0};
-    skim_each (layer, skim_key(json, "layerInstances"))
+    ldtk_each (layer, project, skim_key(json, "layerInstances"))
         vector_push(scope, &layers, layer);
     while (layers.count)
         read_layer(&level, layers.items[--layers.count]);

@@ -14,6 +14,7 @@ struct project {
     struct table layers, entities, tilesets; /* their definitions, by uid */
     struct table atlases, palettes;          /* made as they are met */
     double art;                              /* pixels that the reader has made itself */
+    double memory;                           /* bytes, as `ldtk_each` counts them */
 };
 
 struct level {
@@ -47,10 +48,16 @@ void ldtk_add_item(struct level *level, struct layer *layer, struct item item);
 void ldtk_add_box(struct sheet *sheet, struct point corner, struct point size, struct marks marks);
 
 /* values.c */
+/* `skim_each` for a list whose items each take memory, which the limit "tree" bounds. */
+#define ldtk_each(item, project, list)                                                             \
+    for (struct skim item = skim_first(list); item.at && ldtk_spend(project);                      \
+         item = skim_next(item))
+/* True, unless it fails. */
+bool ldtk_spend(struct project *project);
 /* Fails unless the key holds a number from 1 to the longest side of a map. */
 int ldtk_length(struct scope *scope, struct skim object, const char *key);
 pixel ldtk_color(struct scope *scope, struct skim value, pixel fallback);
-struct table ldtk_definitions(struct scope *scope, struct skim list);
+struct table ldtk_definitions(struct project *project, struct skim list);
 /* Absent if there is none of that uid. */
 struct skim ldtk_definition(const struct table *definitions, struct skim uid);
 /* A transparent image that counts towards the project's art. */

@@ -6,10 +6,11 @@ enum {
     FLIP_Y = 2,
 };
 
-static void read_tags(struct scope *scope, struct atlas *atlas, struct skim tileset) {
-    skim_each (tag, skim_key(tileset, "enumTags")) {
+static void read_tags(struct project *project, struct atlas *atlas, struct skim tileset) {
+    struct scope *scope = project->scope;
+    ldtk_each (tag, project, skim_key(tileset, "enumTags")) {
         const char *name = skim_string(scope, skim_key(tag, "enumValueId"), "");
-        skim_each (number, skim_key(tag, "tileIds")) {
+        ldtk_each (number, project, skim_key(tag, "tileIds")) {
             uint64_t id = (uint64_t)floor_int(skim_number(number, -1));
             struct marks *marks = table_get(&atlas->tags, id);
             if (!marks) {
@@ -41,7 +42,7 @@ static struct atlas *read_atlas(struct project *project, struct skim tileset) {
     vector_push(scope, &atlas->marks,
                 {MARK_TILESET, skim_string(scope, skim_key(tileset, "identifier"), "")});
     vector_push(scope, &atlas->marks, {MARK_TILESET, path_stem(scope, path)});
-    read_tags(scope, atlas, tileset);
+    read_tags(project, atlas, tileset);
     return atlas;
 }
 

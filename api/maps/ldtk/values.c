@@ -30,11 +30,17 @@ static uint64_t key_of(struct skim uid) {
     return (uint64_t)(int64_t)skim_number(uid, -1);
 }
 
-struct table ldtk_definitions(struct scope *scope, struct skim list) {
-    struct table table = {.scope = scope};
-    skim_each (definition, list)
+bool ldtk_spend(struct project *project) {
+    const int largest_item = 512; /* an entity, with its shape and marks */
+    limit_check(project->scope, LIMIT_TREE, project->memory += largest_item, project->place);
+    return true;
+}
+
+struct table ldtk_definitions(struct project *project, struct skim list) {
+    struct table table = {.scope = project->scope};
+    ldtk_each (definition, project, list)
         table_set(&table, key_of(skim_key(definition, "uid")),
-                  scope_copy(scope, &definition, sizeof definition));
+                  scope_copy(project->scope, &definition, sizeof definition));
     return table;
 }
 
