@@ -69,8 +69,8 @@ void scope_defer(struct scope *scope, void (*release)(void *), void *object);
     do {                                                                                           \
         __typeof__(*(vector)->items) pushed_ = __VA_ARGS__;                                        \
         if ((vector)->count == (vector)->capacity)                                                 \
-            (vector)->items =                                                                      \
-                scope_grow(scope, (vector)->items, &(vector)->capacity, sizeof pushed_);           \
+            (vector)->items = scope_grow(scope, (vector)->items, &(vector)->capacity,              \
+                                         sizeof(__typeof__(pushed_)));                             \
         (vector)->items[(vector)->count++] = pushed_;                                              \
     } while (0)
 

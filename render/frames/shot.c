@@ -19,7 +19,7 @@ static void label_row(const struct stage *stage, struct rect view, int y,
     for (int x = 0; bodies && x < view.width; x++) {
         uint8_t body = bodies[x] & BODY_NUMBER, alpha = (uint8_t)alpha_of(over[x]);
         uint8_t kind = alpha ? RUN_VEILED << KIND_SHIFT : RUN_OPEN << KIND_SHIFT;
-        labels[x] = (body != 0) & (alpha != 255) ? kind | body : 0;
+        labels[x] = ((body != 0) & (alpha != 255)) ? kind | body : 0;
     }
     const uint8_t *live = blocks_row(&stage->live, y);
     for (int x = 0; stage->live.any && x < view.width; x++)
