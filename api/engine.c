@@ -91,10 +91,9 @@ static struct result run(struct scope *scope, void (*work)(struct scope *, void 
                 "There are %zu maps: %s. Pick one, as in ?tilemap=%s or --set tilemap=%s.",
                 request->maps.count, names_join(scope, &request->maps), request->maps.items[0],
                 request->maps.items[0]);
-    if (*error.file || !*error.pointer || !request->scene)
-        fail_with(scope, &error);
-    fail_at(scope, error.code, (struct place){request->scene->path, error.line, error.pointer},
-            "%s", error.detail);
+    if (!*error.file && *error.pointer && request->scene)
+        error_set_file(&error, request->scene->path);
+    fail_with(scope, &error);
 }
 
 struct result engine_render(struct scope *scope, struct engine *engine,

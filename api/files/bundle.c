@@ -194,12 +194,16 @@ static noreturn void fail_not_uploaded(struct bundle *bundle, const char *path,
     vector_each (entry, &bundle->entries)
         if (!(*entry)->is_asset)
             vector_push(scope, &paths, (*entry)->file.path);
-    fail_at(
-        scope, ERROR_MISSING_FILE, asker,
+    const char *detail = scope_format(
+        scope,
         "%s is not in the request%s.%s Correct the path, or add the file: to the archive, to the "
         "scene's \"files\", or to an upload, as in curl -F 'file=@%s'. Files in the request: %s.",
         describe_wish(scope, path, asker), bundle->assets ? " or the service's assets" : "",
         suggest(scope, &paths, path), path_name(path), names_join(scope, &paths));
+    struct error error;
+    error_set(&error, ERROR_MISSING_FILE, asker, detail);
+    error_set_missing(&error, path);
+    fail_with(scope, &error);
 }
 
 /* Browsers and curl send a file's name without its folders, so two paths may end in one upload. */

@@ -1,6 +1,7 @@
 #include "render/base/error.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistr.h>
 
 static const struct {
@@ -43,5 +44,15 @@ void error_set(struct error *error, enum error_code code, struct place place, co
     *error = (struct error){.code = code, .line = place.line};
     copy_as_text(error->detail, sizeof error->detail, detail);
     copy_as_text(error->pointer, sizeof error->pointer, place.pointer);
-    copy_as_text(error->file, sizeof error->file, place.file);
+    error_set_file(error, place.file);
+}
+
+void error_set_file(struct error *error, const char *file) {
+    copy_as_text(error->file, sizeof error->file, file);
+}
+
+void error_set_missing(struct error *error, const char *path) {
+    copy_as_text(error->missing, sizeof error->missing, path);
+    if (strcmp(error->missing, path) != 0)
+        *error->missing = '\0';
 }

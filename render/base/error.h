@@ -58,6 +58,7 @@ struct error {
     char pointer[256];
     char file[512];
     int line;
+    char missing[1024]; /* the path of a file that was wanted and is absent */
 };
 
 const char *error_name(enum error_code code);
@@ -65,3 +66,6 @@ const char *error_title(enum error_code code);
 enum blame error_blame(enum error_code code);
 
 void error_set(struct error *error, enum error_code code, struct place place, const char *detail);
+void error_set_file(struct error *error, const char *file);
+/* Leaves it empty if the path cannot be given exactly, since programs act on it. */
+void error_set_missing(struct error *error, const char *path);

@@ -29,12 +29,12 @@ static const char *unless_empty(const char *text) {
 }
 
 static json_t *describe(const struct error *error) {
-    return json_pack("{s:s+, s:s, s:i, s:s, s:s, s:s*, s:s*, s:o*}", "type",
-                     "urn:tarn:problem:", error_name(error->code), "title",
-                     error_title(error->code), "status", (int)problem_status(error->code), "code",
-                     error_name(error->code), "detail", error->detail, "pointer",
-                     unless_empty(error->pointer), "file", unless_empty(error->file), "line",
-                     error->line ? json_integer(error->line) : NULL);
+    return json_pack(
+        "{s:s+, s:s, s:i, s:s, s:s, s:s*, s:s*, s:o*, s:s*}", "type",
+        "urn:tarn:problem:", error_name(error->code), "title", error_title(error->code), "status",
+        (int)problem_status(error->code), "code", error_name(error->code), "detail", error->detail,
+        "pointer", unless_empty(error->pointer), "file", unless_empty(error->file), "line",
+        error->line ? json_integer(error->line) : NULL, "missing", unless_empty(error->missing));
 }
 
 struct MHD_Response *problem_response(struct exchange *exchange) {

@@ -135,6 +135,27 @@ START_TEST(the_service_answers_as_the_command_does) {
 }
 END_TEST
 
+static const char *missing_in(struct answer answer) {
+    return string_in(problem_of(answer, 422, "missing_file"), "missing");
+}
+
+START_TEST(a_problem_names_the_file_that_is_absent) {
+    struct service service = service_start(NULL);
+    const char *map = "maps/a.tmx=@game/maps/a.tmx";
+    ck_assert_pstr_eq(missing_in(ask(&service, "/v1/inspect", WORDS("-F", map))), "Art/tiles.png");
+    ck_assert_int_eq(
+        ask(&service, "/v1/inspect", WORDS("-F", map, "-F", "Art/tiles.png=@game/art/tiles.png"))
+            .status,
+        200);
+    ck_assert_pstr_eq(missing_in(post(&service, "", "{\"tilemap\": \"x/../gone.tmx\"}")),
+                      "gone.tmx");
+    ck_assert_ptr_null(missing_in(post(&service, FORMAT("?tilemap=x%02000d", 0), "{}")));
+    ck_assert_ptr_null(missing_in(ask(&service, "/v1/inspect?tilemap=a.tmx",
+                                      WORDS("-F", map, "-F", "old/a.tmx=@game/maps/a.tmx"))));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("inspect");
     tcase_add_checked_fixture(tests, enter_folder, NULL);
@@ -145,6 +166,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_dry_map_renders_with_a_hint);
     tcase_add_test(tests, several_maps_are_listed);
     tcase_add_test(tests, the_service_answers_as_the_command_does);
+    tcase_add_test(tests, a_problem_names_the_file_that_is_absent);
     Suite *suite = suite_create("inspect");
     suite_add_tcase(suite, tests);
     return suite;
