@@ -1,6 +1,7 @@
 /* What `tarn serve` starts: one engine that renders the orders arriving on standard input. */
 #include "api/diff/upload.h"
 #include "api/engine.h"
+#include "api/unpack.h"
 #include "render/base/log.h"
 #include "render/gl/renderer.h"
 #include "server/cli/values.h"
@@ -56,6 +57,8 @@ static struct result carry_out(struct scope *scope, struct task *task) {
         struct upload upload = order_open(scope, &task->order);
         return diff_upload(scope, &upload);
     }
+    if (task->order.purpose == PURPOSE_UNPACK)
+        return unpack_upload(scope, order_open(scope, &task->order).body);
     double start = seconds_now();
     struct request request = order_read(scope, &task->order);
     bundle_use_assets(request.files, assets);

@@ -45,6 +45,7 @@ static const struct route *const routes[] = {
     &render_route,
     &inspect_route,
     &diff_route,
+    &unpack_route,
     GET(answer_document, "/v1/effects", "effects", "Lists the effects and their parameters.",
         "application/json"),
     GET(answer_document, "/v1/styles", "styles", "Lists the styles and what each sets.",

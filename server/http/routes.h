@@ -10,4 +10,4 @@ void route_check(struct exchange *exchange);
 /* Every route, for the OpenAPI document. */
 struct operations routes_operations(struct scope *scope);
 
-extern const struct route render_route, inspect_route, diff_route;
+extern const struct route render_route, inspect_route, diff_route, unpack_route;

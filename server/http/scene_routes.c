@@ -76,6 +76,11 @@ static void begin_diff(struct exchange *exchange) {
     exchange->ticket.job.order.purpose = PURPOSE_DIFF;
 }
 
+static void begin_unpacking(struct exchange *exchange) {
+    begin(exchange);
+    exchange->ticket.job.order.purpose = PURPOSE_UNPACK;
+}
+
 static bool has_own_worker(const struct exchange *exchange) {
     return exchange->ticket.outcome == CACHE_BYPASS || exchange->ticket.outcome == CACHE_MISS;
 }
@@ -158,7 +163,9 @@ static struct MHD_Response *answer(struct exchange *exchange) {
         add_provenance(exchange);
         return response;
     }
-    cache_submit(exchange->scope, exchange->backend.cache, ticket, caching_is_declined(exchange));
+    /* Unpacked files are large and cheap, and would push renders out. */
+    bool bypass = caching_is_declined(exchange) || ticket->job.order.purpose == PURPOSE_UNPACK;
+    cache_submit(exchange->scope, exchange->backend.cache, ticket, bypass);
     if (ticket->outcome == CACHE_HIT)
         return deliver(exchange);
     exchange->submitted = true;
@@ -183,5 +190,12 @@ const struct route diff_route = {
     {"POST", "/v1/diff", "diff", "Compares two renders, or two archives of them.",
      "application/json"},
     begin_diff,
+    answer,
+};
+
+const struct route unpack_route = {
+    {"POST", "/v1/unpack", "unpack", "Gives the files of an archive, as a render would see them.",
+     "application/json"},
+    begin_unpacking,
     answer,
 };

@@ -10,6 +10,7 @@ enum purpose {
     PURPOSE_RENDER,
     PURPOSE_INSPECT,
     PURPOSE_DIFF,
+    PURPOSE_UNPACK,
     PURPOSE_PROBE, /* a test draw; it has no file */
 };
 
