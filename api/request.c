@@ -124,11 +124,11 @@ static struct request request_from_parts(struct scope *scope, struct parts parts
     return request;
 }
 
-struct request request_from_path(struct scope *scope, const char *path) {
-    struct request request = {.files = bundle_create_on_disk(scope)};
-    const struct file *file = bundle_open(request.files, path, (struct place){0});
+static struct request request_on_disk(struct scope *scope, struct bundle *files,
+                                      const struct file *file) {
+    struct request request = {.files = files};
     if (!file->bytes.size)
-        fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = path},
+        fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = file->path},
                 "The file is empty. Save it again.");
     if (is_archive(file->bytes))
         return request_from_archive(scope, file);
@@ -137,6 +137,16 @@ struct request request_from_path(struct scope *scope, const char *path) {
     else
         request.scene = file;
     return request;
+}
+
+struct request request_from_path(struct scope *scope, const char *path) {
+    struct bundle *files = bundle_create_on_disk(scope);
+    return request_on_disk(scope, files, bundle_open(files, path, (struct place){0}));
+}
+
+struct request request_from_file(struct scope *scope, const struct file *file) {
+    struct bundle *files = bundle_create_on_disk(scope);
+    return request_on_disk(scope, files, bundle_add(files, file->path, file->bytes));
 }
 
 struct request request_from_upload(struct scope *scope, const char *content_type,

@@ -31,6 +31,8 @@ struct request {
 
 /* A scene, a map or image that stands for one, or an archive of files, on the disk. */
 struct request request_from_path(struct scope *scope, const char *path);
+/* The same for a file that has been read already, and need not be on the disk. */
+struct request request_from_file(struct scope *scope, const struct file *file);
 
 /* The body of an HTTP request, which must outlive the result. `content_type` may be NULL. */
 struct request request_from_upload(struct scope *scope, const char *content_type,

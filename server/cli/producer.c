@@ -1,6 +1,7 @@
 #include "server/cli/producer.h"
 
 #include "api/scene/read.h"
+#include "server/cli/input.h"
 #include "server/remote/remote.h"
 
 #include <stdlib.h>
@@ -52,7 +53,7 @@ static json_t *name_as_json(struct scope *scope, const char *name) {
 }
 
 struct request job_request(struct scope *scope, const struct job *job) {
-    struct request request = request_from_path(scope, job->input);
+    struct request request = input_request(scope, job->input, job->piped);
     vector_each (override, &job->overrides)
         vector_push(scope, &request.overrides, *override);
     if (job->name && (request_has_format(scope, &request, "sheet") ||

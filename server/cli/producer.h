@@ -13,6 +13,7 @@ struct job {
     const char *input;
     struct overrides overrides;
     const char *name; /* for the files of a sheet or of frames; NULL leaves that to the scene */
+    const struct file *piped; /* standard input, if `input` stands for it */
 };
 
 struct producer;

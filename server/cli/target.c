@@ -145,13 +145,16 @@ static noreturn void fail_unnamed(struct scope *scope, const char *name) {
 }
 
 /* The folder's own name, or the input's where it has none, as "." has not. */
-static const char *frames_name(struct scope *scope, const char *folder, const char *input) {
+static const char *frames_name(struct scope *scope, const char *folder, const struct job *job) {
     const char *name = path_name(path_resolve(scope, NULL, folder));
-    return *name && *name != '.' ? name : path_stem(scope, input);
+    if (*name && *name != '.')
+        return name;
+    return job->piped ? "water" : path_stem(scope, job->input);
 }
 
 struct target target_prepare(struct scope *scope, const char *name, const struct job *job) {
-    struct target target = {name, .job = {job->input}, .is_folder = names_a_folder(name)};
+    struct target target = {name, .job = {job->input, .piped = job->piped},
+                            .is_folder = names_a_folder(name)};
     if (!target.is_folder) {
         struct output output = output_prepare(scope, name);
         output_spare(scope, &output, job->input);
@@ -162,7 +165,7 @@ struct target target_prepare(struct scope *scope, const char *name, const struct
             fail_unnamed(scope, name);
     }
     if (target.is_folder)
-        target.job.name = frames_name(scope, name, job->input);
+        target.job.name = frames_name(scope, name, job);
     else if (!target.is_stream)
         target.job.name = path_stem(scope, name);
     if (target.extension && target.extension->format)

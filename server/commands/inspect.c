@@ -1,4 +1,5 @@
 #include "api/engine.h"
+#include "server/cli/input.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
 
@@ -13,7 +14,8 @@ static void run(struct scope *scope, const void *values, const struct names *inp
     const struct arguments *settings = values;
     if (inputs->count != 1)
         fail(scope, ERROR_BAD_USAGE, "Give one input, as in \"tarn inspect level.tmx\".");
-    struct request request = request_from_path(scope, inputs->items[0]);
+    const char *input = inputs->items[0];
+    struct request request = input_request(scope, input, input_take_piped(scope, input));
     request.overrides = settings->overrides;
     struct result result =
         catalog_inspect(scope, catalog_create_with(scope, settings->plugins), &request);

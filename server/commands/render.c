@@ -4,6 +4,7 @@
 #include "server/batch/batch.h"
 #include "server/batch/crew.h"
 #include "server/batch/watch.h"
+#include "server/cli/input.h"
 #include "server/cli/target.h"
 #include "server/cli/values.h"
 
@@ -96,10 +97,21 @@ static struct order read_order(struct scope *scope, const struct arguments *sett
         fail(scope, ERROR_BAD_USAGE,
              "Give at least one input and an output, as in \"tarn render scene.json -o "
              "water.png\".");
-    struct job job = {inputs->items[0], settings->batch.overrides};
+    vector_each (input, inputs)
+        if (names_standard_input(*input) && (inputs->count > 1 || settings->watch))
+            fail(scope, ERROR_BAD_USAGE,
+                 "Standard input cannot be watched, or be one of several inputs. Name a file "
+                 "instead of -.");
+    struct job job = {inputs->items[0], settings->batch.overrides,
+                      .piped = input_take_piped(scope, inputs->items[0])};
     struct order order = {settings, inputs,
-                          inputs->count > 1 || disk_is_folder(job.input) ||
+                          inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
                               (names_a_folder(output) && !job_makes_frames(scope, &job))};
+    if (order.is_batch && job.piped)
+        fail(scope, ERROR_BAD_USAGE,
+             "Standard input has no name to give its file in \"%s\". Name the output, as in -o "
+             "water.png.",
+             output);
     if (!order.is_batch)
         order.target = target_prepare(scope, output, &job);
     else if (!names_a_folder(output) && (names_a_format(output) || strcmp(output, "-") == 0))
@@ -178,6 +190,8 @@ static const struct command_example examples[] = {
      "Makes a GIF in another style, of at most 5 MB."},
     {"tarn render lake.tmx -o water.png --set output.format=sheet --set output.show=water",
      "Writes the water alone as a sprite sheet, with water.json beside it."},
+    {"tarn render - -o lake.png < scene.json",
+     "Reads the scene from standard input. Its paths start from the working folder."},
     {"tarn render maps/ -o previews/ --watch",
      "Keeps a preview of every map up to date, with a gallery in previews/index.html."},
     {NULL},
