@@ -180,6 +180,15 @@ static void credit_delivery(struct client *client) {
     client->delivered = info.tcpi_bytes_acked;
 }
 
+/*
+ * libmicrohttpd waits for edges, so it misses an end that arrived with the last bytes, and would
+ * wait for the rest of the request. Shutting the finished direction makes a new edge.
+ */
+static void reveal_end(const struct client *client) {
+    if (recv(client->socket, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) == 0)
+        shutdown(client->socket, SHUT_RD);
+}
+
 static void sweep(struct clients *clients) {
     double now = seconds_now();
     clients->sweep_at = now + 1;
@@ -188,6 +197,7 @@ static void sweep(struct clients *clients) {
          client = LIST_NEXT(client, link)) {
         if (!can_drop(client))
             continue;
+        reveal_end(client);
         if (client->exchange)
             credit_delivery(client);
         bool is_in_the_way = is_tight && client->held > SMALL_BODY_BYTES;

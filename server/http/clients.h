@@ -21,8 +21,8 @@ unsigned clients_limit(const struct clients *clients);
 /* Can be read when a client that waits for a render has gone. */
 int clients_events(const struct clients *clients);
 
-/* libmicrohttpd's callback for a connection that opens or closes. */
-void clients_notice(void *clients, struct MHD_Connection *connection, void **state,
+/* libmicrohttpd's callback for a connection that opens or closes. `context` is the clients. */
+void clients_notice(void *context, struct MHD_Connection *connection, void **state,
                     enum MHD_ConnectionNotificationCode code);
 /* Call after each step of an exchange. May fail one that is still being uploaded. */
 void clients_follow(struct clients *clients, struct exchange *exchange);
