@@ -1,4 +1,4 @@
-#include "tests/server/harness.h"
+#include "tests/server/workers.h"
 
 #include <sys/resource.h>
 
@@ -73,25 +73,14 @@ START_TEST(a_client_can_decline_the_cache) {
 }
 END_TEST
 
-static int requests_held(const struct service *service) {
-    int count = 0;
-    for (int file = 0; file < 64; file++) {
-        char target[64] = {0};
-        count +=
-            readlink(FORMAT("/proc/%d/fd/%d", service->id, file), target, sizeof target - 1) > 0 &&
-            strstr(target, "tarn-order");
-    }
-    return count;
-}
-
 START_TEST(identical_requests_render_once) {
-    struct service service = service_start(WORDS("--queue", "0"));
+    struct service service = service_start(NULL);
     pid_t worker = service_worker(&service, 0);
     kill(worker, SIGSTOP);
     struct call calls[4];
     for (size_t i = 0; i < COUNT(calls); i++)
         calls[i] = post_start(&service, "", SCENE);
-    WAIT_UNTIL(requests_held(&service) == COUNT(calls));
+    WAIT_UNTIL(files_held(&service) == COUNT(calls) || has_ended(calls[0].id));
     kill(worker, SIGCONT);
     struct bytes expected = rendered(new_file("scene.json", SCENE), NULL);
     int renders = 0;
@@ -101,12 +90,20 @@ START_TEST(identical_requests_render_once) {
         renders += strcmp(header_of(answer, "Tarn-Cache"), "miss") == 0;
     }
     ck_assert_int_eq(renders, 1);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
 
-    kill(worker, SIGSTOP);
-    WAIT_UNTIL(!requests_held(&service));
+START_TEST(identical_requests_need_no_room_in_the_queue) {
+    allow_long_jobs();
+    struct service service = service_start(WORDS("--queue", "0"));
+    service_worker(&service, 0);
+    struct call calls[4];
     for (size_t i = 0; i < COUNT(calls); i++)
-        calls[i] = post_start(&service, "?seed=7", SCENE);
-    WAIT_UNTIL(requests_held(&service) == COUNT(calls));
+        calls[i] = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(files_held(&service) == COUNT(calls));
+    catch_up(&service);
+    kill(service.id, SIGINT); /* with a second signal, nothing is finished */
     service_stop(&service, SIGTERM);
     for (size_t i = 0; i < COUNT(calls); i++)
         problem_of(call_finish(calls[i]), 503, "not_ready");
@@ -147,6 +144,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_tag_outlives_the_service_but_not_its_plugins);
     tcase_add_test(tests, a_client_can_decline_the_cache);
     tcase_add_test(tests, identical_requests_render_once);
+    tcase_add_test(tests, identical_requests_need_no_room_in_the_queue);
     tcase_add_test(tests, bytes_are_bounded);
     tcase_add_test(tests, open_files_are_bounded);
     suite_add_tcase(suite, tests);

@@ -1,29 +1,6 @@
-#include "tests/server/harness.h"
+#include "tests/server/workers.h"
 
-#include <glob.h>
 #include <sys/prctl.h>
-
-/* Far longer than any test lets it run. */
-#define LONG_JOB "?output.frames=3600&output.scale=8"
-
-/* A worker maps an order's file for as long as it works on it. */
-static bool is_rendering(pid_t worker) {
-    return TEST_RUN("grep", "-q", "tarn-order", FORMAT("/proc/%d/maps", worker)).status == 0;
-}
-
-/* How many orders and results the front holds. */
-static int files_held(const struct service *service) {
-    glob_t found;
-    ck_assert_int_eq(glob(FORMAT("/proc/%d/fd/*", service->id), 0, NULL, &found), 0);
-    int count = 0;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        char target[64] = "";
-        count += readlink(found.gl_pathv[i], target, sizeof target - 1) > 0 &&
-                 (strstr(target, "memfd:tarn-order") || strstr(target, "memfd:tarn-result"));
-    }
-    globfree(&found);
-    return count;
-}
 
 START_TEST(bytes_depend_on_neither_workers_nor_history) {
     struct service one = service_start(NULL), two = service_start(WORDS("--workers", "2"));
@@ -49,15 +26,17 @@ START_TEST(the_worker_used_last_is_used_next) {
     pid_t first = service_worker(&service, 0), second = service_worker(&service, 1);
     struct call doomed = post_start(&service, LONG_JOB, SCENE);
     WAIT_UNTIL(is_rendering(first) || is_rendering(second));
-    pid_t busy = is_rendering(first) ? first : second;
+    pid_t busy = is_rendering(first) ? first : second, warm = busy == first ? second : first;
     picture_of(post(&service, "", SCENE));
     kill(busy, SIGKILL);
     problem_of(call_finish(doomed), 500, "worker_died");
 
     pid_t fresh = service_worker(&service, 2);
-    kill(fresh, SIGSTOP); /* a request sent here would never be answered */
-    picture_of(post(&service, "", SCENE));
-    kill(fresh, SIGCONT);
+    WAIT_UNTIL(!is_rendering(warm));
+    struct call next = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(is_rendering(warm) || is_rendering(fresh));
+    ck_assert(is_rendering(warm));
+    call_abandon(next);
     service_stop(&service, SIGTERM);
 }
 END_TEST
@@ -70,7 +49,7 @@ START_TEST(a_killed_worker_costs_only_its_own_request) {
     struct call doomed = post_start(&service, LONG_JOB, SCENE);
     WAIT_UNTIL(is_rendering(worker));
     struct call waiting = post_start(&service, "", SCENE);
-    WAIT_UNTIL(files_held(&service) == 2);
+    WAIT_UNTIL(files_held(&service) == 2 || has_ended(waiting.id));
     kill(worker, SIGKILL);
     problem_of(call_finish(doomed), 500, "worker_died");
     ck_assert(same_bytes(picture_of(call_finish(waiting)), expected));
@@ -84,8 +63,8 @@ START_TEST(a_request_that_a_dead_worker_never_read_goes_to_the_next) {
     pid_t worker = service_worker(&service, 0);
     kill(worker, SIGSTOP);
     struct call call = post_start(&service, "", SCENE);
-    WAIT_UNTIL(files_held(&service) == 1);
-    ck_assert_int_eq(ask(&service, "/healthz", NULL).status, 200);
+    WAIT_UNTIL(files_held(&service) == 1 || has_ended(call.id));
+    catch_up(&service);
     kill(worker, SIGKILL);
     picture_of(call_finish(call));
     service_stop(&service, SIGTERM);
@@ -94,11 +73,10 @@ END_TEST
 
 START_TEST(a_full_queue_refuses_and_recovers) {
     struct service service = service_start(WORDS("--queue", "1"));
-    pid_t worker = service_worker(&service, 0);
-    kill(worker, SIGSTOP);
+    service_worker(&service, 0);
     struct call calls[3];
     for (size_t i = 0; i < COUNT(calls); i++)
-        calls[i] = post_start(&service, "", SCENE);
+        calls[i] = post_start(&service, LONG_JOB, SCENE);
     size_t refused = 0;
     WAIT_UNTIL(has_ended(calls[refused = (refused + 1) % COUNT(calls)].id));
     struct answer answer = call_finish(calls[refused]);
@@ -106,10 +84,11 @@ START_TEST(a_full_queue_refuses_and_recovers) {
     assert_contains(answer.headers, "Retry-After: 1\r\n");
     ck_assert_int_eq(ask(&service, "/healthz", NULL).status, 200);
 
-    kill(worker, SIGCONT);
     for (size_t i = 0; i < COUNT(calls); i++)
         if (i != refused)
-            picture_of(call_finish(calls[i]));
+            call_abandon(calls[i]);
+    WAIT_UNTIL(files_held(&service) == 0);
+    picture_of(post(&service, "", SCENE));
     service_stop(&service, SIGTERM);
 }
 END_TEST
@@ -124,14 +103,16 @@ START_TEST(ready_means_that_a_worker_is_warm) {
 }
 END_TEST
 
-START_TEST(stopping_answers_everyone_and_leaves_no_worker) {
+START_TEST(a_second_signal_answers_everyone_and_leaves_no_worker) {
     struct service service = service_start(NULL);
     pid_t worker = service_worker(&service, 0);
     struct call running = post_start(&service, LONG_JOB, SCENE);
     WAIT_UNTIL(is_rendering(worker));
-    struct call waiting = post_start(&service, "", SCENE);
+    struct call waiting = post_start(&service, LONG_JOB, SCENE);
     WAIT_UNTIL(files_held(&service) == 2);
-    ck_assert_int_eq(ask(&service, "/healthz", NULL).status, 200);
+    catch_up(&service);
+    kill(service.id, SIGTERM);
+    service_line(&service, "stopping", 0);
     service_stop(&service, _i ? SIGINT : SIGTERM);
     problem_of(call_finish(running), 503, "not_ready");
     problem_of(call_finish(waiting), 503, "not_ready");
@@ -168,6 +149,7 @@ END_TEST
 
 Suite *test_suite(void) {
     setenv("TARN_CACHE", "0", true); /* every request is to reach a worker */
+    allow_long_jobs();
     Suite *suite = suite_create("pool");
     TCase *tests = tcase_create("pool");
     tcase_add_test(tests, bytes_depend_on_neither_workers_nor_history);
@@ -176,7 +158,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_request_that_a_dead_worker_never_read_goes_to_the_next);
     tcase_add_test(tests, a_full_queue_refuses_and_recovers);
     tcase_add_test(tests, ready_means_that_a_worker_is_warm);
-    tcase_add_loop_test(tests, stopping_answers_everyone_and_leaves_no_worker, 0, 2);
+    tcase_add_loop_test(tests, a_second_signal_answers_everyone_and_leaves_no_worker, 0, 2);
     tcase_add_test(tests, a_busy_worker_dies_with_a_killed_front);
     tcase_add_test(tests, a_service_that_cannot_start_says_why);
     suite_add_tcase(suite, tests);

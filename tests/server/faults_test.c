@@ -1,0 +1,236 @@
+#include "tests/server/workers.h"
+
+#include <arpa/inet.h>
+#include <sys/resource.h>
+
+static int connect_and_say(const struct service *service, const char *text) {
+    struct sockaddr_in address = {AF_INET,
+                                  htons((uint16_t)strtol(strrchr(service->url, ':') + 1, NULL, 10)),
+                                  {htonl(INADDR_LOOPBACK)}};
+    int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert_int_eq(connect(connection, (struct sockaddr *)&address, sizeof address), 0);
+    ck_assert_int_eq(write(connection, text, strlen(text)), strlen(text));
+    return connection;
+}
+
+static const char *head_of(size_t length) {
+    return FORMAT("POST /v1/render HTTP/1.1\r\nHost: 127.0.0.1\r\n" JSON_TYPE
+                  "\r\nContent-Length: %zu\r\n\r\n",
+                  length);
+}
+
+static void expect_status(int connection, const char *start) {
+    char text[16] = "";
+    ck_assert_int_gt(recv(connection, text, sizeof text - 1, MSG_WAITALL), 0);
+    assert_contains(text, start);
+    close(connection);
+}
+
+static const char *about(pid_t process, const char *name) {
+    return TEST_RUN("sed", "s/[\\x00 \\t]\\+/ /g", FORMAT("/proc/%d/%s", process, name)).out;
+}
+
+static bool has_running_thread(pid_t process) {
+    return *TEST_RUN("sh", "-c", FORMAT("grep -sL stopped /proc/%d/task/*/status", process)).out;
+}
+
+START_TEST(the_deadline_counts_the_queue_and_ends_the_worker) {
+    struct service service = service_start(WORDS("--timeout", "1"));
+    pid_t worker = service_worker(&service, 0);
+    struct call running = post_start(&service, LONG_JOB, SCENE);
+    struct call waiting = post_start(&service, LONG_JOB "&seed=2", SCENE);
+    problem_of(call_finish(running), 504, "timeout");
+    problem_of(call_finish(waiting), 504, "timeout");
+    WAIT_UNTIL(kill(worker, 0) != 0);
+    WAIT_UNTIL(ask(&service, "/readyz", NULL).status == 200);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_stopped_worker_is_not_ready_and_is_replaced) {
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    kill(worker, SIGSTOP);
+    WAIT_UNTIL(!has_running_thread(worker));
+    ck_assert(ask(&service, "/readyz", NULL).status == 503 ||
+              strstr(text_of(service.log), "is replaced"));
+    picture_of(post(&service, "", SCENE));
+    service_line(&service, FORMAT("worker %d is replaced (stuck)", worker), 0);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_shared_render_lasts_until_its_last_client_leaves) {
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    struct call first = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(is_rendering(worker));
+    struct call second = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(files_held(&service) == 2);
+    catch_up(&service);
+    call_abandon(first);
+    WAIT_UNTIL(files_held(&service) == 1);
+    ck_assert(is_rendering(worker) && !has_ended(second.id));
+    call_abandon(second);
+    service_line(&service, "is replaced (cancelled)", 0);
+    picture_of(post(&service, "", SCENE));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_queued_body_outlives_the_client_that_sent_it) {
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    struct call ahead = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(is_rendering(worker));
+    const char *request = FORMAT("%s%s", head_of(strlen(SCENE)), SCENE);
+    int first = connect_and_say(&service, request);
+    catch_up(&service);
+    int second = connect_and_say(&service, request);
+    catch_up(&service);
+    close(first);
+    service_line(&service, "/v1/render", 0);
+    kill(worker, SIGKILL);
+    expect_status(second, " 200 ");
+    problem_of(call_finish(ahead), 500, "worker_died");
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_small_request_passes_huge_ones) {
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    struct call first = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(is_rendering(worker));
+    struct call second = post_start(&service, LONG_JOB "&seed=2", SCENE);
+    WAIT_UNTIL(files_held(&service) == 2);
+    catch_up(&service);
+    picture_of(post(&service, "", SCENE));
+    ck_assert(!has_ended(first.id) && !has_ended(second.id));
+    call_abandon(first);
+    call_abandon(second);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_full_queue_refuses_before_the_body) {
+    struct service service = service_start(WORDS("--queue", "0"));
+    pid_t worker = service_worker(&service, 0);
+    struct call running = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(is_rendering(worker));
+    expect_status(connect_and_say(&service, head_of(1 << 20)), " 503 ");
+    call_abandon(running);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(stalled_connections_shut_nobody_out) {
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){256, 256}), 0);
+    struct service service = service_start(NULL);
+    service_worker(&service, 0);
+    const char *openings[] = {"", "GET /heal", head_of(1000)};
+    int connections[200];
+    for (size_t i = 0; i < COUNT(connections); i++)
+        connections[i] = connect_and_say(&service, openings[i % COUNT(openings)]);
+    ck_assert_int_eq(ask(&service, "/readyz", NULL).status, 200);
+    picture_of(post(&service, "", SCENE));
+    for (size_t i = 0; i < COUNT(connections); i++)
+        close(connections[i]);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(an_upload_that_was_cut_is_not_waited_for) {
+    struct service service = service_start(NULL);
+    int idle = connect_and_say(&service, "");
+    catch_up(&service);
+    kill(service.id, SIGSTOP); /* so that it finds the bytes and their end together */
+    ck_assert_int_eq(waitpid(service.id, NULL, WUNTRACED), service.id);
+    close(connect_and_say(&service, head_of(1000)));
+    kill(service.id, SIGCONT);
+    service_line(&service, "/v1/render", 0);
+    /* Had the service only run out of patience, it would have closed the older one by now. */
+    ck_assert_int_eq(recv(idle, &(char){0}, 1, MSG_DONTWAIT), -1);
+    close(idle);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(stopping_finishes_what_was_accepted) {
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    int uploading = connect_and_say(&service, head_of(strlen(SCENE)));
+    WAIT_UNTIL(files_held(&service) == 1);
+    kill(worker, SIGTERM); /* as systemd does */
+    kill(service.id, SIGTERM);
+    service_line(&service, "stopping", 0);
+    problem_of(ask(&service, "/readyz", NULL), 503, "not_ready");
+    problem_of(post(&service, "", SCENE), 503, "not_ready");
+    ck_assert_int_eq(write(uploading, SCENE, strlen(SCENE)), strlen(SCENE));
+    expect_status(uploading, " 200 ");
+    ck_assert_int_eq(exit_status(service.id), 0);
+    ck_assert_ptr_null(strstr(text_of(service.log), "died"));
+}
+END_TEST
+
+START_TEST(a_worker_is_confined_and_has_no_token) {
+    setenv("TARN_TOKEN", "a-secret-of-the-front-alone", true);
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    assert_contains(about(worker, "status"), "NoNewPrivs: 1");
+    ck_assert_ptr_null(strstr(about(worker, "limits"), "data size unlimited"));
+    ck_assert_ptr_null(strstr(about(worker, "limits"), "core file size 0 unlimited"));
+    assert_contains(about(worker, "environ"), "TARN_WORKERS=");
+    ck_assert_ptr_null(strstr(about(worker, "environ"), "a-secret"));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_disk_cache_that_cannot_be_written_changes_nothing) {
+    struct bytes expected = rendered(new_file("scene.json", SCENE), NULL);
+    setenv("MESA_SHADER_CACHE_DIR", FORMAT("%s/below", new_file("file", "")), true);
+    struct service service = service_start(NULL);
+    ck_assert(same_bytes(picture_of(post(&service, "", SCENE)), expected));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+#ifndef __SANITIZE_ADDRESS__ /* which reports a failed allocation as a fault */
+START_TEST(running_out_of_memory_costs_one_request) {
+    struct service service = service_start(WORDS("--worker-memory", "64"));
+    const char *row = FORMAT("\"%0400d\"", 0);
+    memset((char *)row + 1, '~', 400);
+    struct text rows = {.scope = test_scope()};
+    for (int i = 0; i < 200; i++)
+        text_add(&rows, "%s%s", i ? "," : "", row);
+    const char *scene = FORMAT("{\"tilemap\":{\"rows\":[%s]}}", text_string(&rows));
+    json_t *problem =
+        problem_of(post(&service, "", FORMAT("@%s", new_file("scene", scene))), 413, "too_large");
+    assert_contains(string_in(problem, "detail"), "--worker-memory");
+    picture_of(post(&service, "", SCENE));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+#endif
+
+Suite *test_suite(void) {
+    allow_long_jobs();
+    Suite *suite = suite_create("faults");
+    TCase *tests = tcase_create("faults");
+    tcase_add_test(tests, the_deadline_counts_the_queue_and_ends_the_worker);
+    tcase_add_test(tests, a_stopped_worker_is_not_ready_and_is_replaced);
+    tcase_add_test(tests, a_shared_render_lasts_until_its_last_client_leaves);
+    tcase_add_test(tests, a_queued_body_outlives_the_client_that_sent_it);
+    tcase_add_test(tests, a_small_request_passes_huge_ones);
+    tcase_add_test(tests, a_full_queue_refuses_before_the_body);
+    tcase_add_test(tests, stalled_connections_shut_nobody_out);
+    tcase_add_test(tests, an_upload_that_was_cut_is_not_waited_for);
+    tcase_add_test(tests, stopping_finishes_what_was_accepted);
+    tcase_add_test(tests, a_worker_is_confined_and_has_no_token);
+    tcase_add_test(tests, a_disk_cache_that_cannot_be_written_changes_nothing);
+#ifndef __SANITIZE_ADDRESS__
+    tcase_add_test(tests, running_out_of_memory_costs_one_request);
+#endif
+    suite_add_tcase(suite, tests);
+    return suite;
+}

@@ -1,0 +1,12 @@
+/*{
+  "description": "Uses CPU time and no memory.",
+  "stages": {"paint": 1},
+  "parameters": {
+    "rounds": {"type": "integer", "default": 60000, "range": [0, 60000], "description": "How long."}
+  }
+}*/
+
+void toil_paint(inout Water water) {
+    for (float i = 0.0; i < toil_rounds; i++)
+        water.color = sin(water.color + i + turn(1.0));
+}
