@@ -4,6 +4,8 @@
 #include "api/inspect.h"
 #include "api/output/formats.h"
 #include "api/scene/read.h"
+#include "api/scene/tuning.h"
+#include "api/still.h"
 #include "api/trial.h"
 #include "render/base/log.h"
 #include "render/encode/gif.h"
@@ -20,6 +22,7 @@ enum {
 struct engine {
     struct catalog *catalog;
     struct renderer *renderer;
+    struct kept_still kept;
 };
 
 static const struct encoder *const encoders[] = {
@@ -28,6 +31,14 @@ static const struct encoder *const encoders[] = {
     [FORMAT_SHEET] = &sheet_encoder, [FORMAT_FRAMES] = &frames_encoder,
 };
 
+void engine_forget(struct engine *engine) {
+    still_forget(&engine->kept);
+}
+
+static void forget(void *engine) {
+    engine_forget(engine);
+}
+
 struct engine *engine_create(struct scope *scope, const struct engine_options *options) {
     /* Fresh pages cost as much as painting them, so a small render reuses the last one's. */
     mallopt(M_MMAP_THRESHOLD, REUSED_BYTES / 2);
@@ -35,14 +46,16 @@ struct engine *engine_create(struct scope *scope, const struct engine_options *o
     struct engine *engine = NEW(scope, struct engine, 1);
     engine->catalog = catalog_create_with(scope, options->plugins);
     engine->renderer = renderer_create(scope, options->device);
+    scope_defer(scope, forget, engine);
     plugins_try(scope, engine->catalog, engine->renderer->programs);
     return engine;
 }
 
 struct attempt {
     const struct catalog *catalog;
-    struct renderer *renderer;
+    struct engine *engine;
     const struct request *request;
+    struct scope *upload; /* holds the request, and may be kept; or NULL */
     struct result result;
 };
 
@@ -53,19 +66,42 @@ static const char *name_rules(struct scope *scope, const struct product *product
     return rules.size ? text_string(&rules) : "off";
 }
 
+static struct result result_of(struct scope *scope, const struct scene *scene,
+                               const struct product *product) {
+    return (struct result){.media_type = encoders[scene->output.format]->media_type,
+                           .pieces = product->pieces.items,
+                           .piece_count = product->pieces.count,
+                           .water = name_rules(scope, product, scene->bodies.count),
+                           .dry = scene->bodies.count && !product->has_water,
+                           .reduced = product->reduced};
+}
+
 static void attempt_render(struct scope *scope, void *context) {
     struct attempt *attempt = context;
+    struct engine *engine = attempt->engine;
     double start = seconds_now();
-    const struct scene *scene = scene_read(scope, attempt->catalog, attempt->request);
+    struct cursor root =
+        scene_check(attempt->upload ? attempt->upload : scope, engine->catalog, attempt->request);
+    struct kept_still still = {.request = *attempt->request,
+                               .upload_count = bundle_count(attempt->request->files)};
+    if (attempt->upload && still_is_keepable(&root)) {
+        still.scope = attempt->upload;
+        still.outline = scene_outline(engine->catalog, &root);
+    }
+    bool is_prepared = still_take(scope, &engine->kept, &still, engine->catalog, &root);
+    if (!is_prepared)
+        still.scene = scene_build(engine->catalog, root);
+
     double read = seconds_now();
-    const struct encoder *encoder = encoders[scene->output.format];
-    struct product product = produce(scope, attempt->renderer, scene, encoder);
-    attempt->result = (struct result){.media_type = encoder->media_type,
-                                      .pieces = product.pieces.items,
-                                      .piece_count = product.pieces.count,
-                                      .water = name_rules(scope, &product, scene->bodies.count),
-                                      .dry = scene->bodies.count && !product.has_water,
-                                      .reduced = product.reduced};
+    const struct encoder *encoder = encoders[still.scene->output.format];
+    struct product product =
+        is_prepared ? produce_again(scope, still.set, encoder)
+                    : produce(scope, still.scope, engine->renderer, still.scene, encoder);
+    attempt->result = result_of(scope, still.scene, &product);
+    if (!is_prepared)
+        still.set = product.set;
+    if (still.set)
+        still_keep(&engine->kept, &still);
     attempt->result.times = (struct stage_times){read - start, product.preparing,
                                                  seconds_now() - read - product.preparing};
 }
@@ -98,7 +134,12 @@ static struct result run(struct scope *scope, void (*work)(struct scope *, void 
 
 struct result engine_render(struct scope *scope, struct engine *engine,
                             const struct request *request) {
-    return run(scope, attempt_render, (struct attempt){engine->catalog, engine->renderer, request});
+    return engine_render_keeping(scope, engine, request, NULL);
+}
+
+struct result engine_render_keeping(struct scope *scope, struct engine *engine,
+                                    const struct request *request, struct scope *upload) {
+    return run(scope, attempt_render, (struct attempt){engine->catalog, engine, request, upload});
 }
 
 struct result catalog_inspect(struct scope *scope, const struct catalog *catalog,

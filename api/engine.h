@@ -43,6 +43,16 @@ void engine_warm(struct scope *scope, struct engine *engine);
 struct result engine_render(struct scope *scope, struct engine *engine,
                             const struct request *request);
 
+/*
+ * The same bytes, but sooner if the last request was this still with other uniforms. `upload` is a
+ * child of `scope` that holds the request and its files. The engine may take it, to keep it until
+ * the next render.
+ */
+struct result engine_render_keeping(struct scope *scope, struct engine *engine,
+                                    const struct request *request, struct scope *upload);
+/* Frees what that has kept. */
+void engine_forget(struct engine *engine);
+
 /* The report of api/inspect.h as a body. It needs no renderer. */
 struct result catalog_inspect(struct scope *scope, const struct catalog *catalog,
                               const struct request *request);

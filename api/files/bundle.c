@@ -27,6 +27,7 @@ struct bundle {
     double art;            /* the pixels decoded so far */
     VECTOR(struct entry *) entries;
     struct names missed;
+    size_t assets_sought; /* found or not */
 };
 
 struct bundle *bundle_create(struct scope *scope) {
@@ -72,6 +73,32 @@ struct names bundle_missed(const struct bundle *bundle) {
     return bundle->missed;
 }
 
+static bool asset_is_unchanged(const struct bundle *bundle, const struct file *asset) {
+    struct bytes now = {0};
+    return bundle->assets &&
+           disk_read_beneath(bundle->scope, bundle->assets, asset->path, (struct place){0}, &now) &&
+           bytes_equal(now, asset->bytes);
+}
+
+bool bundle_repeats(const struct bundle *bundle, const struct bundle *earlier,
+                    const struct file *exempt) {
+    if (bundle->on_disk || earlier->on_disk || bundle_count(bundle) > bundle_count(earlier))
+        return false;
+    for (size_t i = 0; i < bundle_count(bundle); i++) {
+        const struct entry *old = earlier->entries.items[i];
+        const struct file *file = bundle_file(bundle, i);
+        bool may_differ = &old->file == exempt && !old->used;
+        if (strcmp(file->path, old->file.path) != 0 ||
+            !(may_differ || bytes_equal(file->bytes, old->file.bytes)))
+            return false;
+    }
+    /* Some readers go on without a file, which may be there by now. */
+    size_t unchanged = 0;
+    vector_each (old, &earlier->entries)
+        unchanged += (*old)->is_asset && asset_is_unchanged(bundle, &(*old)->file);
+    return unchanged == earlier->assets_sought;
+}
+
 static struct names *namesakes(struct bundle *bundle, const char *path) {
     const char *name = path_fold(bundle->scope, path_name(path));
     struct names *paths = index_get(bundle->by_name, name);
@@ -106,8 +133,7 @@ const struct file *bundle_add(struct bundle *bundle, const char *path, struct by
         vector_push(bundle->scope, paths, path);
         return &add_entry(bundle, path, bytes)->file;
     }
-    if (known->file.bytes.size != bytes.size ||
-        (bytes.size && memcmp(known->file.bytes.data, bytes.data, bytes.size) != 0))
+    if (!bytes_equal(known->file.bytes, bytes))
         fail_at(bundle->scope, ERROR_BAD_UPLOAD, (struct place){.file = path},
                 "Two different files are both called \"%s\". Give each its whole path, as in "
                 "curl -F 'art/tiles.png=@art/tiles.png'.",
@@ -221,8 +247,10 @@ static void claim(struct scope *scope, struct entry *entry, const char *path, st
 static struct entry *find_in_assets(struct bundle *bundle, const char *path, struct place asker) {
     bool is_hidden = *path == '.' || strstr(path, "/.");
     struct bytes bytes = {0};
-    if (!bundle->assets || is_hidden ||
-        !disk_read_beneath(bundle->scope, bundle->assets, path, asker, &bytes))
+    if (!bundle->assets || is_hidden)
+        fail_not_uploaded(bundle, path, asker);
+    bundle->assets_sought++;
+    if (!disk_read_beneath(bundle->scope, bundle->assets, path, asker, &bytes))
         fail_not_uploaded(bundle, path, asker);
     struct entry *entry = add_entry(bundle, path, bytes);
     entry->is_asset = true;

@@ -37,6 +37,14 @@ struct names bundle_used(const struct bundle *bundle);
 struct names bundle_missed(const struct bundle *bundle);
 
 /*
+ * Whether an upload has the files that `earlier` began with, and the assets that `earlier` sought
+ * were found and are unchanged. The file `exempt` of `earlier`, or NULL, may differ if it was never
+ * opened.
+ */
+bool bundle_repeats(const struct bundle *bundle, const struct bundle *earlier,
+                    const struct file *exempt);
+
+/*
  * The file at `path`, which is relative to `asker.file`. Fails at `asker` if it is missing or is a
  * Git LFS pointer. Failing an exact match, it is the one file that fits as api/files/match.h says.
  * An upload that lost its folders on the way is returned under the path asked for.

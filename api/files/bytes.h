@@ -17,6 +17,10 @@ static inline struct bytes bytes_after(struct bytes bytes, size_t count) {
     return (struct bytes){bytes.data + count, bytes.size - count};
 }
 
+static inline bool bytes_equal(struct bytes a, struct bytes b) {
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
 static inline bool bytes_hold_at(struct bytes bytes, size_t offset, struct bytes part) {
     return bytes.size >= offset + part.size &&
            memcmp(bytes.data + offset, part.data, part.size) == 0;

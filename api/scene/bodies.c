@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static struct value read_value(const struct parameter *parameter, const struct cursor *json) {
+struct value value_read(const struct parameter *parameter, const struct cursor *json) {
     struct value value = {0};
     pixel color = 0;
     switch (parameter->kind) {
@@ -52,7 +52,7 @@ static struct setting read_setting(const struct effect *effect, const struct cur
     struct value *values = NEW(json->document->scope, struct value, effect->parameters.count);
     for (size_t i = 0; i < effect->parameters.count; i++) {
         struct cursor value = cursor_key(json, effect->parameters.items[i].name);
-        values[i] = read_value(&effect->parameters.items[i], &value);
+        values[i] = value_read(&effect->parameters.items[i], &value);
     }
     return (struct setting){effect, values};
 }

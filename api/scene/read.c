@@ -120,13 +120,20 @@ static struct output read_output(const struct cursor *root, const struct map *ma
     };
 }
 
-struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
-                         const struct request *request) {
-    struct document document = {scope, request->files, request->scene ? request->scene->path : NULL,
-                                catalog->types, catalog->images};
-    struct cursor root = cursor_root(&document, scene_gather(scope, request),
+struct cursor scene_check(struct scope *scope, const struct catalog *catalog,
+                          const struct request *request) {
+    struct document *document = NEW(scope, struct document, 1);
+    *document =
+        (struct document){scope, request->files, request->scene ? request->scene->path : NULL,
+                          catalog->types, catalog->images};
+    struct cursor root = cursor_root(document, scene_gather(scope, request),
                                      json_object_get(catalog->types, "scene"));
     cursor_check(&root);
+    return root;
+}
+
+struct scene *scene_build(const struct catalog *catalog, struct cursor root) {
+    struct scope *scope = root.document->scope;
     add_carried_files(&root);
 
     struct scene *scene = NEW(scope, struct scene, 1);
@@ -138,4 +145,9 @@ struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
     sprites_read(scene, &sprites, &sketch);
     bodies_read(scene, catalog, &root);
     return scene;
+}
+
+struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
+                         const struct request *request) {
+    return scene_build(catalog, scene_check(scope, catalog, request));
 }

@@ -2,6 +2,7 @@
 
 #include "render/base/log.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdalign.h>
@@ -89,13 +90,32 @@ static void destroy_child(void *handle) {
     scope_destroy(*(struct scope **)handle);
 }
 
-struct scope *scope_create_child(struct scope *parent) {
-    struct scope *scope = scope_create();
+void scope_move(struct scope *scope, struct scope *parent) {
+    if (scope->handle)
+        *scope->handle = NULL;
     scope->parent = parent;
+    scope->handle = NULL;
+    if (!parent)
+        return;
     scope->handle = NEW(parent, struct scope *, 1);
     *scope->handle = scope;
     scope_defer(parent, destroy_child, scope->handle);
+}
+
+struct scope *scope_create_child(struct scope *parent) {
+    struct scope *scope = scope_create();
+    scope_move(scope, parent);
     return scope;
+}
+
+size_t scope_size(const struct scope *scope) {
+    size_t size = 0;
+    for (struct block *block = scope->blocks.older; block != &scope->blocks; block = block->older)
+        size += malloc_usable_size(block);
+    for (const struct deferred *call = scope->deferred; call; call = call->older)
+        if (call->release == destroy_child && *(struct scope **)call->object)
+            size += scope_size(*(struct scope **)call->object);
+    return size;
 }
 
 void scope_destroy(struct scope *scope) {

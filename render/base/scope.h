@@ -30,6 +30,10 @@ struct bytes {
 NEVER_NULL struct scope *scope_create(void);
 /* A scope for scratch memory. It fails into its parent, and ends with it at the latest. */
 NEVER_NULL struct scope *scope_create_child(struct scope *parent);
+/* Makes it a child of another, or with NULL of none. */
+void scope_move(struct scope *scope, struct scope *parent);
+/* The bytes that it and its children have allocated, without libraries' objects. */
+size_t scope_size(const struct scope *scope);
 /* Runs the deferred calls, last first, and frees all memory. Accepts NULL. */
 void scope_destroy(struct scope *scope);
 

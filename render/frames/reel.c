@@ -140,10 +140,12 @@ static void compose_batch(struct reel *reel, int count) {
     parallel_for(count * band_count(reel), compose_task, reel);
 }
 
-bool reel_play(struct reel *reel, int step, bool (*take)(void *context, struct batch batch),
-               void *context) {
+bool reel_play(struct scope *scope, struct reel *reel, int step,
+               bool (*take)(void *context, struct batch batch), void *context) {
     int total = divide_up(reel->film->frame_count, step), count = min_int(reel->batch_size, total);
-    struct scope *moments = scope_create_child(reel->scope);
+    if (reel->shading)
+        shading_restart(reel->shading);
+    struct scope *moments = scope_create_child(scope);
     draw_batch(moments, reel, 0, count, step);
     bool wanted = true;
     for (int first = 0; count;) {
@@ -153,7 +155,7 @@ bool reel_play(struct reel *reel, int step, bool (*take)(void *context, struct b
             break;
         compose_batch(reel, count);
         scope_destroy(moments);
-        moments = scope_create_child(reel->scope);
+        moments = scope_create_child(scope);
 
         int next_count = min_int(reel->batch_size, total - first - count);
         draw_batch(moments, reel, first + count, next_count, step);

@@ -16,5 +16,5 @@ const struct film *reel_film(const struct reel *reel);
  * Hands every `step`th frame to `take`, a batch at a time, for as long as that returns true. It may
  * change the frames. Returns whether it took them all.
  */
-bool reel_play(struct reel *reel, int step, bool (*take)(void *context, struct batch batch),
-               void *context);
+bool reel_play(struct scope *scope, struct reel *reel, int step,
+               bool (*take)(void *context, struct batch batch), void *context);

@@ -158,6 +158,10 @@ static struct rect find_room(struct shading *shading, int rows) {
     return (struct rect){0, 0, shading->columns, rows};
 }
 
+void shading_restart(struct shading *shading) {
+    shading->current = NULL;
+}
+
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
                   struct point camera, pixel *water) {
     if (!rows.count)

@@ -27,6 +27,9 @@ struct site_rows {
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,
                                const struct shading_options *options);
 
+/* Makes the next draw take its uniforms from the scene again. */
+void shading_restart(struct shading *shading);
+
 /*
  * Starts shading a body, counted from 0. `camera` is how far that has panned, in map pixels. The
  * pixels are in `water` after shading_finish.

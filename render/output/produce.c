@@ -67,17 +67,17 @@ static struct set *set_create(struct scope *parent, struct renderer *renderer,
 }
 
 /* NULL if the colours stay as they are. */
-static struct recoloring *recoloring_for(struct set *set, const struct encoder *encoder,
-                                         size_t most) {
+static struct recoloring *recoloring_for(struct scope *scope, struct set *set,
+                                         const struct encoder *encoder, size_t most) {
     bool cut_out = encoder->indexing == INDEXING_ALWAYS;
     most = cut_out && !most ? MOST_COLORS : most;
     struct recoloring *locked =
-        set->allowed.count ? recoloring_create(set->scope, set->allowed, cut_out) : NULL;
+        set->allowed.count ? recoloring_create(scope, set->allowed, cut_out) : NULL;
     if (!most || (locked && set->allowed.count <= most))
         return locked;
     if (!set->histogram.places.scope)
         set->histogram = take_colors(set->scope, set->reel, locked);
-    return recoloring_create(set->scope, histogram_reduce(&set->histogram, most), cut_out);
+    return recoloring_create(scope, histogram_reduce(&set->histogram, most), cut_out);
 }
 
 /* Only a step that divides the frames keeps the loop even. 0 if there is none. */
@@ -142,8 +142,15 @@ static const struct scene *playable(struct scope *scope, const struct scene *sce
     return slower;
 }
 
-struct product produce(struct scope *scope, struct renderer *renderer, const struct scene *scene,
-                       const struct encoder *encoder) {
+static struct product product_of(const struct set *set, struct pieces pieces) {
+    struct product product = {pieces, .has_water = set->stage->waters.any};
+    for (size_t i = 0; i < set->scene.bodies.count; i++)
+        product.rules[i] = set->stage->waters.findings[i].rule;
+    return product;
+}
+
+struct product produce(struct scope *scope, struct scope *keeper, struct renderer *renderer,
+                       const struct scene *scene, const struct encoder *encoder) {
     scene = playable(scope, scene, encoder->most_fps);
     const struct output *output = &scene->output;
     struct concessions made = {output->small, 0, 1, output->scale};
@@ -154,25 +161,34 @@ struct product produce(struct scope *scope, struct renderer *renderer, const str
         if (!set || set->scene.output.scale != made.scale) {
             scope_destroy(set ? set->scope : NULL);
             double start = seconds_now();
-            set = set_create(scope, renderer, scene, made.scale);
+            set = set_create(keeper ? keeper : scope, renderer, scene, made.scale);
             preparing += seconds_now() - start;
         }
-        take = take_film(scope, set->reel,
-                         &(struct take_options){encoder, made.step, made.small,
-                                                recoloring_for(set, encoder, made.colors),
-                                                output->max_bytes});
+        take =
+            take_film(scope, set->reel,
+                      &(struct take_options){encoder, made.step, made.small,
+                                             recoloring_for(set->scope, set, encoder, made.colors),
+                                             output->max_bytes});
     } while (!take.pieces.count && concede(&made, output, colors_used(set, encoder, made.colors),
                                            take.size / (double)output->max_bytes));
 
-    struct product product = {take.pieces, .has_water = set->stage->waters.any,
-                              .reduced = describe(scope, made, output), .preparing = preparing};
+    struct product product = product_of(set, take.pieces);
+    product.reduced = describe(scope, made, output);
+    product.preparing = preparing;
     if (!take.pieces.count)
         fail_at(scope, ERROR_OUT_OF_RANGE, (struct place){.pointer = "/output/max_bytes"},
                 "This cannot be made to fit %zu bytes: even with %s it takes at least %.0f. Raise "
                 "output.max_bytes, or ask for fewer frames.",
                 output->max_bytes, product.reduced, take.size);
-    for (size_t i = 0; i < scene->bodies.count; i++)
-        product.rules[i] = set->stage->waters.findings[i].rule;
-    scope_destroy(set->scope);
+    if (keeper)
+        product.set = set;
+    else
+        scope_destroy(set->scope);
     return product;
+}
+
+struct product produce_again(struct scope *scope, struct set *set, const struct encoder *encoder) {
+    struct take_options options = {encoder, 1, set->scene.output.small,
+                                   recoloring_for(scope, set, encoder, 0)};
+    return product_of(set, take_film(scope, set->reel, &options).pieces);
 }

@@ -5,6 +5,9 @@
 #include "render/gl/renderer.h"
 #include "render/water/find.h"
 
+/* All that is prepared for a scene's frames. It holds the renderer's planes while it lives. */
+struct set;
+
 struct product {
     struct pieces pieces;
     enum rule rules[MOST_BODIES]; /* by which each body was found */
@@ -12,7 +15,12 @@ struct product {
     /* What it gave up to keep within max_bytes, such as "colors=64, fps=15"; NULL if nothing. */
     const char *reduced;
     double preparing; /* the seconds that went on stages rather than frames */
+    struct set *set;  /* NULL unless it has a keeper */
 };
 
-struct product produce(struct scope *scope, struct renderer *renderer, const struct scene *scene,
-                       const struct encoder *encoder);
+/* The set lives on in `keeper`, unless that is NULL. */
+struct product produce(struct scope *scope, struct scope *keeper, struct renderer *renderer,
+                       const struct scene *scene, const struct encoder *encoder);
+
+/* A still with no budget once more, with the uniforms that its scene has now. */
+struct product produce_again(struct scope *scope, struct set *set, const struct encoder *encoder);

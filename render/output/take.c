@@ -171,11 +171,11 @@ static struct taking start_taking(struct scope *scope, const struct reel *reel,
 struct take take_film(struct scope *scope, struct reel *reel, const struct take_options *options) {
     struct taking taking =
         start_taking(scope, reel, options, options->encoder->indexing != INDEXING_NEVER);
-    bool whole = reel_play(reel, options->step, encode_batch, &taking);
+    bool whole = reel_play(scope, reel, options->step, encode_batch, &taking);
     if (taking.overflowed) {
         scope_destroy(taking.scope);
         taking = start_taking(scope, reel, options, false);
-        whole = reel_play(reel, options->step, encode_batch, &taking);
+        whole = reel_play(scope, reel, options->step, encode_batch, &taking);
     }
     struct take take = {.size = taking.guess};
     if (whole) {
@@ -219,6 +219,6 @@ struct histogram take_colors(struct scope *scope, struct reel *reel,
         film_row(film, NULL, whole, y, row);
         count_pixels(&sampling, row, (size_t)film->width, SAMPLED_FRAMES);
     }
-    reel_play(reel, divide_up(film->frame_count, SAMPLED_FRAMES), count_batch, &sampling);
+    reel_play(scope, reel, divide_up(film->frame_count, SAMPLED_FRAMES), count_batch, &sampling);
     return sampling.histogram;
 }

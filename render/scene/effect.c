@@ -11,8 +11,10 @@ double settings_number(const struct settings *settings, const char *effect, cons
         if (strcmp(setting->effect->name, effect) != 0)
             continue;
         for (size_t i = 0; i < setting->effect->parameters.count; i++)
-            if (strcmp(setting->effect->parameters.items[i].name, parameter) == 0)
+            if (strcmp(setting->effect->parameters.items[i].name, parameter) == 0) {
+                setting->values[i].consulted = true;
                 return setting->values[i].numbers[0];
+            }
     }
     return 0;
 }

@@ -45,6 +45,10 @@ struct parameter {
     enum parameter_kind kind;
 };
 
+static inline bool parameter_is_uniform(const struct parameter *parameter) {
+    return parameter->kind < PARAMETER_SWITCH;
+}
+
 struct effect {
     const char *name;
     const char *file; /* for errors */
@@ -58,12 +62,13 @@ struct value {
     float numbers[9]; /* a colour's alpha is -1 for "auto"; a matrix's rows become GLSL's columns */
     int choice;       /* an index, or whether a switch is on or an image is given */
     const struct image *image;
+    bool consulted; /* C has read it, so more than a uniform depends on it */
 };
 
 /* An effect that is on, with one value for each of its parameters. */
 struct setting {
     const struct effect *effect;
-    const struct value *values;
+    struct value *values;
 };
 
 struct settings {
@@ -73,7 +78,7 @@ struct settings {
     unsigned empty_fields; /* known to hold nothing, so that the shader need not read them */
 };
 
-/* One of an effect's numbers; 0 if the effect is off. */
+/* One of an effect's numbers; 0 if the effect is off. C reads them only here, which marks them. */
 double settings_number(const struct settings *settings, const char *effect, const char *parameter);
 
 /* All the fields that these effects read. */

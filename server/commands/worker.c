@@ -60,11 +60,13 @@ static struct result carry_out(struct scope *scope, struct task *task) {
     if (task->order.purpose == PURPOSE_UNPACK)
         return unpack_upload(scope, order_open(scope, &task->order).body);
     double start = seconds_now();
-    struct request request = order_read(scope, &task->order);
+    struct scope *upload = scope_create_child(scope);
+    struct request request = order_read(upload, &task->order);
     bundle_use_assets(request.files, assets);
     task->unpacking = seconds_now() - start;
-    return (task->order.purpose == PURPOSE_INSPECT ? engine_inspect
-                                                   : engine_render)(scope, task->engine, &request);
+    return task->order.purpose == PURPOSE_INSPECT
+               ? engine_inspect(scope, task->engine, &request)
+               : engine_render_keeping(scope, task->engine, &request, upload);
 }
 
 static void fulfil(struct scope *scope, void *context) {
@@ -103,6 +105,8 @@ static bool take_order(struct engine *engine, struct reply *greeting, size_t war
     struct scope *scope = scope_create();
     struct shader_counts before = engine_shader_counts(engine);
     bool is_probe = task.order.purpose == PURPOSE_PROBE;
+    if (task.order.purpose != PURPOSE_RENDER)
+        engine_forget(engine);
     task.reply.failed = !is_probe && !scope_try(scope, fulfil, &task, &task.reply.error);
     /* A context that is lost without an error draws nothing, and that must not pass for a picture.
      */

@@ -23,6 +23,18 @@ def plain_water(bench: Bench) -> Run:
     return request(bench, water=dict.fromkeys(style["effects"], False), sky=False)
 
 
+def slider(bench: Bench) -> Run:
+    """One seed, and a new number each time. A round's first call is a first still."""
+    scene = json.loads(bench.scene(output={"format": "png"}))
+
+    def run() -> int:
+        sky = {"clouds": 0.3 + next(bench.seeds) % 1000 / 5000}
+        files = {"scene": json.dumps(scene | {"sky": sky}).encode()} | bench.subject.files
+        return len(bench.service.render(files))
+
+    return run
+
+
 def tiled_reader(bench: Bench, form: str, side: int) -> Run:
     """Only one tile's worth is drawn, so the time is that of reading."""
     files = tiled_files(form, side)
@@ -125,6 +137,7 @@ JOBS = {
     "request": Job(f"a whole warm request for {FRAMES} frames", request, repeats=5),
     "still": Job("a whole warm request for one frame",
                  partial(request, output={"format": "png"}), repeats=5),
+    "slider": Job("the same still again, with one parameter changed", slider, repeats=15),
     **{path.stem: Job(f"the request in the style {path.stem}",
                       partial(request, water={"style": path.stem}), repeats=3)
        for path in sorted(STYLES.glob("*.json"))},

@@ -179,12 +179,37 @@ START_TEST(a_missing_folder_stops_the_start) {
 }
 END_TEST
 
+static struct answer show_clouds(const char *map, int step) {
+    return post(&service,
+                FORMAT("?output.format=png&water.where.rect=[0,0,4,4]&sky.clouds=0.%d1&tilemap=%s",
+                       step, map),
+                "{}");
+}
+
+static bool is_prepared_again(struct answer answer) {
+    return strstr(answer.headers, "prepare;dur=");
+}
+
+/* A slow machine may let the worker idle, and forget, between two requests. */
+START_TEST(a_kept_still_notices_its_assets) {
+    int step = 0;
+    while (is_prepared_again(show_clouds("art/tiles.png", step++)))
+        ck_assert_int_lt(step, 20);
+    test_write(folder, "assets/art/tiles.png", lake);
+    ck_assert(same_bytes(
+        picture_of(show_clouds("art/tiles.png", 99)),
+        rendered(secret, WORDS("--set", "output.format=png", "--set", "water.where.rect=[0,0,4,4]",
+                               "--set", "sky.clouds=0.991"))));
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("assets");
     TCase *tests = tcase_create("assets");
     tcase_add_checked_fixture(tests, start, stop);
     tcase_add_test(tests, assets_fill_in_what_the_upload_lacks);
     tcase_add_test(tests, the_cache_notices_every_change);
+    tcase_add_test(tests, a_kept_still_notices_its_assets);
     tcase_add_test(tests, nothing_leads_out_of_the_assets);
     tcase_add_test(tests, assets_are_neither_guessed_nor_suggested);
     tcase_add_test(tests, a_link_in_an_archive_is_not_followed);

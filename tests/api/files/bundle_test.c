@@ -167,10 +167,33 @@ START_TEST(a_moved_file_is_the_near_miss_and_its_asker_is_not) {
 }
 END_TEST
 
+static void open_asset(struct scope *scope, void *bundle) {
+    (void)scope;
+    bundle_open(bundle, "late.png", (struct place){0});
+}
+
+static struct bundle *with_assets(const char *folder) {
+    struct bundle *bundle = bundle_create(test_scope());
+    bundle_use_assets(bundle, folder);
+    return bundle;
+}
+
+START_TEST(an_asset_that_was_missed_may_be_there_now) {
+    const char *folder = test_folder();
+    struct bundle *without = with_assets(folder), *with = with_assets(folder);
+    test_failure(open_asset, without);
+    test_write_text(folder, "late.png", "here");
+    open_asset(test_scope(), with);
+    ck_assert(!bundle_repeats(with_assets(folder), without, NULL));
+    ck_assert(bundle_repeats(with_assets(folder), with, NULL));
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("bundle");
     tcase_add_loop_test(tests, paths_resolve_against_their_holder, 0, COUNT(paths));
     tcase_add_test(tests, a_detour_never_changes_a_path);
+    tcase_add_test(tests, an_asset_that_was_missed_may_be_there_now);
     tcase_add_test(tests, a_missing_file_names_its_asker_and_the_near_miss);
     tcase_add_test(tests, only_a_disk_bundle_reads_the_disk);
     tcase_add_test(tests, a_bare_name_stands_for_one_file_only);

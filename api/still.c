@@ -1,0 +1,54 @@
+#include "api/still.h"
+
+#include "api/scene/tuning.h"
+
+#include <string.h>
+
+enum {
+    MOST_KEPT_BYTES = 128 << 20
+};
+
+bool still_is_keepable(const struct cursor *root) {
+    struct cursor output = cursor_key(root, "output");
+    return cursor_choice(&output, "format") == FORMAT_PNG &&
+           cursor_number(&output, "max_bytes") == 0;
+}
+
+/* An upload may be mapped rather than allocated. */
+static size_t size_of(const struct kept_still *still) {
+    size_t size = scope_size(still->scope);
+    for (size_t i = 0; i < still->upload_count; i++)
+        size += bundle_file(still->request.files, i)->bytes.size;
+    return size;
+}
+
+void still_keep(struct kept_still *kept, struct kept_still *still) {
+    still->size = still->size ? still->size : size_of(still);
+    if (still->size > MOST_KEPT_BYTES)
+        return;
+    scope_move(still->scope, NULL);
+    *kept = *still;
+}
+
+bool still_take(struct scope *scope, struct kept_still *kept, struct kept_still *wanted,
+                const struct catalog *catalog, const struct cursor *root) {
+    struct kept_still last = *kept;
+    if (!last.scope)
+        return false;
+    *kept = (struct kept_still){0};
+    scope_move(last.scope, scope);
+    bool fits = wanted->outline && strcmp(last.outline, wanted->outline) == 0 &&
+                last.upload_count == wanted->upload_count &&
+                bundle_repeats(wanted->request.files, last.request.files, last.request.scene) &&
+                scene_retune(last.scene, catalog, root);
+    if (fits)
+        *wanted = last;
+    else
+        scope_destroy(last.scope);
+    return fits;
+}
+
+void still_forget(struct kept_still *kept) {
+    scope_destroy(kept->scope);
+    *kept = (struct kept_still){0};
+}
