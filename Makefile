@@ -19,7 +19,7 @@ LINK_FLAGS := -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES) 2>
 	-lunistring -lm
 
 SOURCES := $(sort $(shell find render api server -name '*.c'))
-EMBEDDED := $(sort $(shell find shaders api -type f ! -name '*.[ch]'))
+EMBEDDED := $(sort $(shell find shaders api server -type f ! -name '*.[ch]'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
 .DELETE_ON_ERROR:
@@ -61,4 +61,4 @@ toolchain:
 		echo 'On Debian and Ubuntu, `make run` and `make test` install them.'; exit 1; } >&2
 
 -include $(OBJECTS:.o=.d)
-include tests/tests.mk tests/fuzz/fuzz.mk tools/lint.mk tools/generated.mk tools/install.mk
+include tests/tests.mk tests/playground/playground.mk tests/fuzz/fuzz.mk tools/lint.mk tools/generated.mk tools/install.mk

@@ -5,7 +5,7 @@ C_FILES = $(or $(FILES),$(call find_files,*.[ch]))
 PYTHON_FILES = $(call find_files,*.py)
 
 .PHONY: lint format format-check tidy lint-includes lint-shell lint-python
-lint: format-check lint-includes lint-shell lint-python tidy
+lint: format-check lint-includes lint-shell lint-python lint-playground tidy
 
 format:
 	@clang-format -i $(C_FILES)

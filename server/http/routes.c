@@ -3,6 +3,7 @@
 #include "render/base/text.h"
 #include "server/documents.h"
 #include "server/http/metrics.h"
+#include "server/http/playground.h"
 
 #include <string.h>
 
@@ -59,6 +60,7 @@ static const struct route *const routes[] = {
            .is_open = true),
     POLLED(answer_metrics, "/metrics", "metrics", "Gives the metrics, for Prometheus.",
            "text/plain; version=0.0.4"),
+    &playground_route,
 };
 
 struct operations routes_operations(struct scope *scope) {
@@ -82,7 +84,7 @@ const struct route *route_at(const char *path) {
     for (size_t i = 0; i < COUNT(routes); i++)
         if (strcmp(path, routes[i]->operation.path) == 0)
             return routes[i];
-    return NULL;
+    return playground_has(path) ? &playground_route : NULL;
 }
 
 void route_check(struct exchange *exchange) {

@@ -1,0 +1,148 @@
+/** The public API, which is all that the page knows of tarn. */
+/** @import { Catalog, Files, Json, Report } from "./types.js" */
+
+/** What errors call the scene. */
+export const SCENE_NAME = "scene";
+const TOKEN_KEY = "tarn-token";
+const MOST_TRIES = 5;
+
+/**
+ * @typedef {object} Order
+ * @property {string} text the scene
+ * @property {Files} files
+ * @property {Record<string, Json>} [overrides]
+ * @property {AbortSignal} [signal]
+ */
+
+/** A problem document, or any other failure in the same form. */
+export class Problem extends Error {
+  /** @param {{detail: string, code?: string, pointer?: string, file?: string, line?: number, missing?: string}} document */
+  constructor({ detail, code, pointer, file, line, missing }) {
+    super(detail);
+    this.code = code;
+    this.pointer = pointer;
+    this.file = file;
+    this.line = line;
+    this.missing = missing ? [missing] : [];
+  }
+
+  /** @param {unknown} error */
+  static from(error) {
+    if (error instanceof Problem) return error;
+    return new Problem({ detail: error instanceof Error ? error.message : String(error) });
+  }
+}
+
+/** @param {Response} response */
+async function problemOf(response) {
+  const isProblem = response.headers.get("Content-Type")?.startsWith("application/problem+json");
+  return new Problem(
+    isProblem ? await response.json() : { detail: `The service answered ${response.status}.` },
+  );
+}
+
+/**
+ * Names the parts of a form that holds the scene and then these files. Browsers rewrite some
+ * characters in a part's own name.
+ * @param {string[]} paths
+ * @param {Order["overrides"]} [overrides]
+ */
+export const manifestOf = (paths, overrides = {}) =>
+  JSON.stringify({
+    files: [SCENE_NAME, ...paths],
+    scene: SCENE_NAME,
+    overrides: Object.entries(overrides).map(([path, value]) => [path, JSON.stringify(value)]),
+  });
+
+/** @param {Order} order */
+function formOf({ text, files, overrides }) {
+  const form = new FormData();
+  form.append("manifest", manifestOf([...files.keys()], overrides));
+  for (const blob of [new Blob([text]), ...files.values()]) form.append("file", blob, "file");
+  return form;
+}
+
+export class Service {
+  token = sessionStorage.getItem(TOKEN_KEY);
+  /** @type {Promise<string> | undefined} */
+  #asking;
+  #askForToken;
+
+  /** @param {(wasWrong: boolean) => Promise<string>} askForToken */
+  constructor(askForToken) {
+    this.#askForToken = askForToken;
+  }
+
+  /** @returns {Promise<Catalog>} */
+  async catalog() {
+    const [effects, styles, schema] = await Promise.all(
+      ["effects", "styles", "schema.json"].map(async (name) => (await this.#ask(name)).json()),
+    );
+    return { ...effects, ...styles, schema };
+  }
+
+  /** @param {Order} order */
+  async render(order) {
+    return (await this.#post("render", formOf(order), order.signal)).blob();
+  }
+
+  /**
+   * @param {Order} order
+   * @returns {Promise<Report>}
+   */
+  async inspect(order) {
+    return (await this.#post("inspect", formOf(order), order.signal)).json();
+  }
+
+  /**
+   * @param {Blob} archive
+   * @returns {Promise<Files>}
+   */
+  async unpack(archive) {
+    /** @type {{files: Record<string, string>}} */
+    const { files } = await (await this.#post("unpack", archive)).json();
+    /** @type {(base64: string) => Blob} */
+    const decode = (base64) => new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]);
+    return new Map(Object.entries(files).map(([path, base64]) => [path, decode(base64)]));
+  }
+
+  /**
+   * Previews are never asked for twice, so they would only push others' results out of the cache.
+   * @param {string} route
+   * @param {BodyInit} body
+   * @param {AbortSignal} [signal]
+   */
+  #post(route, body, signal) {
+    return this.#ask(route, { method: "POST", body, signal, cache: "no-store" });
+  }
+
+  /**
+   * @param {string} route
+   * @param {RequestInit} [options]
+   */
+  async #ask(route, options = {}) {
+    for (let tries = 1; ;) {
+      const { token } = this;
+      const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
+      const response = await fetch(`v1/${route}`, { ...options, headers }).catch(() => {
+        throw new Problem({ detail: "The service does not answer. Is tarn serve still running?" });
+      });
+      if (response.ok) return response;
+      if (response.status === 401) {
+        if (token === this.token) await this.#renewToken();
+      } else if (response.status === 503 && tries++ < MOST_TRIES) {
+        const seconds = Number(response.headers.get("Retry-After")) || 1;
+        await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+      } else {
+        throw await problemOf(response);
+      }
+    }
+  }
+
+  async #renewToken() {
+    this.#asking ??= this.#askForToken(this.token !== null);
+    this.token = await this.#asking;
+    this.#asking = undefined;
+    sessionStorage.setItem(TOKEN_KEY, this.token);
+  }
+}

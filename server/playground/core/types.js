@@ -1,0 +1,64 @@
+/** The shapes that the page's modules share. */
+
+/**
+ * Whatever the user has typed: only the service knows whether it is a valid scene.
+ * @typedef {any} Json
+ */
+
+/** @typedef {(string | number)[]} Path */
+/** @typedef {[number, number]} Point */
+/** @typedef {[number, number, number, number]} Region */
+/** @typedef {Map<string, Blob>} Files */
+
+/**
+ * All that an artist would miss. Never changed in place, so undoing is going back to an older one.
+ * @typedef {object} Work
+ * @property {Json} scene
+ * @property {Files} files by their paths within what was dropped
+ * @property {string} home the scene's folder among them, as "" or "levels/"
+ * @property {string} [draft] text in the editor that is not yet a JSON object
+ */
+
+/**
+ * A parameter, as /v1/effects declares it.
+ * @typedef {object} Declaration
+ * @property {string} type
+ * @property {string} [description]
+ * @property {Json} [default]
+ * @property {[number, number]} [range]
+ * @property {[number, number]} [length]
+ * @property {Declaration} [items]
+ * @property {string[]} [values]
+ * @property {string} [unit]
+ */
+
+/**
+ * @typedef {object} Effect
+ * @property {string} description
+ * @property {boolean} scene whether it is a key of the scene rather than of a body of water
+ * @property {Record<string, Declaration>} parameters
+ */
+
+/**
+ * What the service can be asked for.
+ * @typedef {object} Catalog
+ * @property {Record<string, Effect>} effects
+ * @property {Record<string, Declaration>} types
+ * @property {Record<string, {description: string, effects: Json}>} styles
+ * @property {string} default the style
+ * @property {Json} schema
+ */
+
+/**
+ * The answer of /v1/inspect.
+ * @typedef {object} Report
+ * @property {Point} size
+ * @property {{name: string, hidden: boolean}[]} layers
+ * @property {string} [level]
+ * @property {string[]} [levels]
+ * @property {string[]} files
+ * @property {{rule: string, share: number, where: Json}[]} water
+ * @property {Json} scene
+ */
+
+export {};

@@ -1,0 +1,131 @@
+/** Puts the page together. docs/playground.md describes it. */
+/** @import { Tool } from "./stage/viewport.js" */
+import { App } from "./core/app.js";
+import { LAKE } from "./core/examples.js";
+import { openSaved } from "./core/saved.js";
+import { Problem, Service } from "./core/service.js";
+import { watch } from "./core/signal.js";
+import { choices, find, make } from "./dom.js";
+import { showEditor } from "./panels/editor.js";
+import { showBodies, showEffects, showOutput, showStyles } from "./panels/effects.js";
+import { offerExport } from "./panels/export.js";
+import { acceptFiles } from "./panels/intake.js";
+import { showMap } from "./panels/map.js";
+import { showProblems } from "./panels/problem.js";
+import { askForToken } from "./panels/token.js";
+import { listenToKeys, listenToPointer } from "./stage/input.js";
+import { Player } from "./stage/player.js";
+import { Preview } from "./stage/preview.js";
+import { Viewport } from "./stage/viewport.js";
+import { flowTool } from "./tools/flow.js";
+import { spriteTool } from "./tools/sprites.js";
+import { waterTool } from "./tools/water.js";
+
+const example = () => ({ scene: LAKE, files: new Map(), home: "" });
+
+/** @param {App} app */
+function showStage(app) {
+  const hint =
+    "Drop a map's folder, its files or a zip anywhere. Drag to look around, and scroll to zoom.";
+  const options = make("div", { className: "options" }, make("p", { className: "hint" }, hint));
+  const sprites = spriteTool(app);
+  /** @type {Tool[]} */
+  const tools = [{ name: "look", options }, waterTool(app), flowTool(app), sprites];
+  const viewport = new Viewport(tools[0]);
+  const names = tools.map(({ name }) => name);
+  const picker = choices("Tool", names, (name) => viewport.tool.set(tools[names.indexOf(name)]));
+  find("div", "tools").append(picker.element);
+  watch([viewport.tool], () => {
+    picker.show(viewport.tool.value.name);
+    viewport.element.dataset.tool = viewport.tool.value.name;
+    find("div", "tool-options").replaceChildren(viewport.tool.value.options);
+  });
+  watch([viewport.tool, sprites.chosen, app.work, app.bodyIndex], () => {
+    find("section", "sprite").hidden =
+      viewport.tool.value !== sprites || !app.get(["sprites", sprites.chosen.value]);
+    viewport.draw();
+  });
+  listenToPointer(viewport);
+  listenToKeys(viewport);
+  return { viewport, tools };
+}
+
+/**
+ * @param {App} app
+ * @param {Record<string, () => void>} keys
+ */
+function listenToShortcuts(app, keys) {
+  window.onkeydown = (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (target.closest("dialog, textarea, select, [type=text], [type=number]") || event.altKey)
+      return;
+    if (event.key === " " && target.matches("button, input, summary")) return;
+    const undoing = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+    const travel = undoing && (() => (undoing === "undo" ? app.work.undo() : app.work.redo()));
+    const action = event.ctrlKey || event.metaKey ? travel : keys[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+}
+
+/**
+ * @param {App} app
+ * @param {Awaited<ReturnType<typeof openSaved>> | undefined} saved
+ */
+function keepWork(app, saved) {
+  const [undo, redo] = [find("button", "undo"), find("button", "redo")];
+  undo.onclick = () => app.work.undo();
+  redo.onclick = () => app.work.redo();
+  find("button", "example").onclick = () => app.work.record(example());
+  watch([app.work], async () => {
+    undo.disabled = !app.work.past.length;
+    redo.disabled = !app.work.future.length;
+    const kept = await saved?.save(app.work.value).then(
+      () => true,
+      () => false,
+    );
+    find("span", "unsaved").hidden = Boolean(kept);
+  });
+}
+
+async function start() {
+  const service = new Service(askForToken);
+  const [catalog, saved] = await Promise.all([
+    service.catalog(),
+    openSaved().catch(() => undefined),
+  ]);
+  const app = new App(service, catalog, saved?.work ?? example());
+  for (const part of [
+    showMap,
+    showStyles,
+    showBodies,
+    showEffects,
+    showOutput,
+    acceptFiles,
+    offerExport,
+  ]) {
+    part(app);
+  }
+  keepWork(app, saved);
+  const { viewport, tools } = showStage(app);
+  const player = new Player(app);
+  const preview = new Preview(app, player, viewport);
+  showProblems(app, showEditor(app), () => preview.refresh());
+  listenToShortcuts(app, {
+    ...Object.fromEntries(tools.map((tool, i) => [i + 1, () => viewport.tool.set(tool)])),
+    " ": () => player.toggle(),
+    ",": () => player.step(-1),
+    ".": () => player.step(1),
+    "+": () => viewport.zoomBy(1),
+    "=": () => viewport.zoomBy(1),
+    "-": () => viewport.zoomBy(-1),
+    0: () => viewport.fit(),
+  });
+}
+
+start().catch((error) => {
+  const banner = find("div", "problem");
+  banner.replaceChildren(make("p", {}, Problem.from(error).message));
+  banner.hidden = false;
+});

@@ -1,0 +1,81 @@
+/** Downloads, and the commands that give the same bytes. */
+/** @import { App } from "../core/app.js" */
+import { COMMANDS } from "../core/commands.js";
+import { Problem } from "../core/service.js";
+import { Signal, watch } from "../core/signal.js";
+import { textOf } from "../core/survey.js";
+import { choices, download, find } from "../dom.js";
+
+/** @type {Record<string, [label: string, extension: string]>} */
+const FORMATS = {
+  apng: ["APNG", "png"],
+  png: ["Still", "png"],
+  gif: ["GIF", "gif"],
+  webp: ["WebP", "webp"],
+  sheet: ["Sprite sheet", "zip"],
+  frames: ["Frames", "zip"],
+};
+
+/** @param {App} app */
+export function offerExport(app) {
+  const dialog = find("dialog", "export");
+  const command = find("textarea", "command");
+  const note = find("p", "export-note");
+  const save = find("button", "download");
+  const tool = new Signal(Object.keys(COMMANDS)[0]);
+  const fileName = () => `${app.output("name")}.${FORMATS[app.output("format")]?.[1] ?? "png"}`;
+  /** @param {unknown} error */
+  const complain = (error) => (note.textContent = Problem.from(error).message);
+
+  const formats = choices("Format", Object.keys(FORMATS), (name) =>
+    app.set(["output", "format"], name),
+  );
+  Object.values(FORMATS).forEach(([label], index) => (formats.buttons[index].textContent = label));
+  const tools = choices("Command", Object.keys(COMMANDS), (name) => tool.set(name));
+  Object.keys(COMMANDS).forEach((label, index) => (tools.buttons[index].textContent = label));
+  find("div", "formats").append(formats.element);
+  find("div", "commands").append(tools.element);
+
+  async function refresh() {
+    if (!dialog.open) return;
+    const work = app.work.value;
+    formats.show(app.output("format"));
+    tools.show(tool.value);
+    save.textContent = `Download ${fileName()}`;
+    note.textContent = command.value = "";
+    const { order } = await app.survey.take(work);
+    if (work !== app.work.value) return;
+    command.value = COMMANDS[tool.value]({
+      text: order.text,
+      paths: [...order.files.keys()],
+      home: work.home,
+      output: fileName(),
+      server: new URL(".", location.href).href,
+      needsToken: app.service.token !== null,
+    });
+  }
+
+  watch([app.work, tool], () => refresh().catch(complain));
+  find("button", "open-export").onclick = () => {
+    dialog.showModal();
+    refresh().catch(complain);
+  };
+  find("button", "download-scene").onclick = () =>
+    download(new Blob([textOf(app.work.value)], { type: "application/json" }), "scene.json");
+  save.onclick = async () => {
+    const name = fileName();
+    note.textContent = "Rendering…";
+    try {
+      const { order } = await app.survey.take(app.work.value);
+      download(await app.service.render(order), name);
+      note.textContent = "";
+    } catch (error) {
+      complain(error);
+    }
+  };
+  find("button", "copy").onclick = () => {
+    command.select();
+    // The clipboard API is missing on plain HTTP, which is what tarn speaks.
+    note.textContent = document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy.";
+  };
+}

@@ -1,0 +1,119 @@
+/** Takes files in: dropped on the page, or chosen in a dialog. */
+/** @import { App } from "../core/app.js" */
+/** @import { Files } from "../core/types.js" */
+import { addFiles, ARCHIVE, dropFiles, isToolFolder, mayBeUsed, takeIn } from "../core/files.js";
+import { Problem } from "../core/service.js";
+import { find, make } from "../dom.js";
+
+/** @typedef {[path: string, blob: Blob][]} Listing */
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Listing>}
+ */
+async function walk(entry) {
+  if (entry.isFile) {
+    const file = /** @type {FileSystemFileEntry} */ (entry);
+    return [[entry.fullPath.slice(1), await new Promise((ok, no) => file.file(ok, no))]];
+  }
+  if (isToolFolder(entry.name)) return [];
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {FileSystemEntry[]} */
+  const entries = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((ok, no) => reader.readEntries(ok, no));
+    if (!some.length) return (await Promise.all(entries.map(walk))).flat();
+    entries.push(...some);
+  }
+}
+
+/**
+ * Paths start inside a lone folder, where the page's commands are to be run.
+ * @param {App} app
+ * @param {Listing} listing
+ * @returns {Promise<Files>}
+ */
+async function gather(app, listing) {
+  const top = listing[0]?.[0].match(/^[^/]*\//)?.[0] ?? "";
+  const start = listing.every(([path]) => path.startsWith(top)) ? top.length : 0;
+  /** @type {Files} */
+  const files = new Map();
+  for (const [path, blob] of listing) {
+    const isLoose = !path.includes("/");
+    const held = isLoose && ARCHIVE.test(path) ? await app.service.unpack(blob) : undefined;
+    for (const [inner, content] of held ?? new Map([[path.slice(start), blob]])) {
+      if ((isLoose && !held) || mayBeUsed(inner)) files.set(inner, await takeIn(inner, content));
+    }
+  }
+  if (!files.size) throw new Problem({ detail: "There is no map, scene or picture in that." });
+  return files;
+}
+
+/**
+ * @param {Partial<HTMLInputElement>} kind
+ * @returns {Promise<Listing>}
+ */
+const choose = (kind) =>
+  new Promise((resolve) => {
+    const input = make("input", { type: "file", multiple: true, ...kind });
+    input.oncancel = input.onchange = () =>
+      resolve([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
+    input.click();
+  });
+
+/**
+ * @param {App} app
+ * @param {Promise<Listing>} coming
+ */
+const open = (app, coming) =>
+  app.attempt(async () => {
+    const listing = await coming;
+    if (!listing.length) return;
+    const files = await gather(app, listing);
+    app.work.record(await dropFiles(app.work.value, files, app.problem.value?.missing ?? []));
+  });
+
+/** @param {App} app */
+export const openFiles = (app) => open(app, choose({}));
+
+/**
+ * Never opens one as a map.
+ * @param {App} app
+ */
+export async function addPictures(app) {
+  const listing = await choose({ accept: "image/*,.ase,.aseprite" });
+  if (!listing.length) return [];
+  const files = await gather(app, listing);
+  const inHome = new Map([...files].map(([path, blob]) => [app.work.value.home + path, blob]));
+  app.work.record(addFiles(app.work.value, inHome));
+  return [...files.keys()];
+}
+
+/** @param {App} app */
+export function acceptFiles(app) {
+  find("button", "open-files").onclick = () => openFiles(app);
+  find("button", "open-folder").onclick = () => open(app, choose({ webkitdirectory: true }));
+  const veil = find("div", "drop");
+  /** @param {DragEvent} event */
+  const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
+  window.ondragover = (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    veil.hidden = false;
+  };
+  window.ondragleave = (event) => event.relatedTarget ?? (veil.hidden = true);
+  window.ondrop = (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    veil.hidden = true;
+    const walks = [...(event.dataTransfer?.items ?? [])].map((item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      return entry ? walk(entry) : /** @type {Listing} */ (file ? [[file.name, file]] : []);
+    });
+    open(
+      app,
+      Promise.all(walks).then((listings) => listings.flat()),
+    );
+  };
+}
