@@ -54,7 +54,6 @@ static void read_mouths(struct flow *flow, const struct cursor *list, bool is_so
     }
 }
 
-/* Strokes alone are painted on still water. */
 static enum flow_kind read_kind(const struct cursor *json, bool has_strokes) {
     static const struct {
         const char *key;
@@ -64,7 +63,7 @@ static enum flow_kind read_kind(const struct cursor *json, bool has_strokes) {
                 {"grid", FLOW_GRID},
                 {"sources", FLOW_SOLVED},
                 {"sinks", FLOW_SOLVED}};
-    enum flow_kind kind = has_strokes ? FLOW_STEADY : FLOW_SOLVED;
+    enum flow_kind kind = has_strokes && !cursor_flag(json, "found") ? FLOW_STEADY : FLOW_SOLVED;
     const char *chosen = NULL;
     for (size_t i = 0; i < COUNT(ways); i++) {
         struct cursor way = cursor_key(json, ways[i].key);

@@ -2,6 +2,7 @@
 /** @import { Tool } from "./stage/viewport.js" */
 import { App } from "./core/app.js";
 import { LAKE } from "./core/examples.js";
+import { setAside } from "./core/files.js";
 import { openSaved } from "./core/saved.js";
 import { Problem, Service } from "./core/service.js";
 import { watch } from "./core/signal.js";
@@ -28,14 +29,27 @@ function showStage(app) {
   const hint =
     "Drop a map's folder, its files or a zip anywhere. Drag to look around, and scroll to zoom.";
   const options = make("div", { className: "options" }, make("p", { className: "hint" }, hint));
-  const sprites = spriteTool(app);
+  const [water, sprites] = [waterTool(app), spriteTool(app)];
   /** @type {Tool[]} */
-  const tools = [{ name: "look", options }, waterTool(app), flowTool(app), sprites];
+  const tools = [{ name: "look", options }, water, flowTool(app), sprites];
   const viewport = new Viewport(tools[0]);
   const names = tools.map(({ name }) => name);
   const picker = choices("Tool", names, (name) => viewport.tool.set(tools[names.indexOf(name)]));
   find("div", "tools").append(picker.element);
+  watch([app.addsBody], () => app.addsBody.value && viewport.tool.set(water));
+  watch([app.work], () => {
+    app.notice.set("");
+    for (const part of [find("aside", "controls"), find("div", "tool-options"), viewport.element]) {
+      part.inert = app.work.value.draft !== undefined;
+    }
+  });
+  watch([app.notice, app.report], () => {
+    const isMissed = app.isDry && app.report.value?.water.length;
+    find("span", "notice").textContent =
+      app.notice.value || (isMissed ? "No water here. Point it out with the Water tool." : "");
+  });
   watch([viewport.tool], () => {
+    if (viewport.tool.value !== water) app.addsBody.set(false);
     picker.show(viewport.tool.value.name);
     viewport.element.dataset.tool = viewport.tool.value.name;
     find("div", "tool-options").replaceChildren(viewport.tool.value.options);
@@ -57,15 +71,24 @@ function showStage(app) {
 function listenToShortcuts(app, keys) {
   window.onkeydown = (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (target.closest("dialog, textarea, select, [type=text], [type=number]") || event.altKey)
-      return;
-    if (event.key === " " && target.matches("button, input, summary")) return;
-    const undoing = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
-    const travel = undoing && (() => (undoing === "undo" ? app.work.undo() : app.work.redo()));
-    const action = event.ctrlKey || event.metaKey ? travel : keys[event.key];
-    if (!action) return;
+    const key = event.key.toLowerCase();
+    if (target.closest("dialog, [type=text], [type=number]") || event.altKey) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (key === "y" || (key === "z" && event.shiftKey)) app.work.redo();
+      else if (key === "z") app.work.undo();
+      else return;
+    } else {
+      const owners = key === " " ? "textarea, select, button, input, summary" : "textarea, select";
+      if (!keys[key] || target.matches(owners)) return;
+      keys[key]();
+    }
     event.preventDefault();
-    action();
+  };
+  // Or else Space would click it again, rather than pause.
+  window.onclick = ({ detail, target }) => {
+    const isButton =
+      target instanceof HTMLElement && target.matches("button, summary, [type=checkbox]");
+    if (detail && isButton && !target.closest("dialog")) target.blur();
   };
 }
 
@@ -77,7 +100,8 @@ function keepWork(app, saved) {
   const [undo, redo] = [find("button", "undo"), find("button", "redo")];
   undo.onclick = () => app.work.undo();
   redo.onclick = () => app.work.redo();
-  find("button", "example").onclick = () => app.work.record(example());
+  find("button", "example").onclick = () =>
+    app.work.record({ ...setAside(app.work.value), ...example() });
   watch([app.work], async () => {
     undo.disabled = !app.work.past.length;
     redo.disabled = !app.work.future.length;

@@ -18,7 +18,9 @@
     "sinks": {"type": "flow_points",
               "description": "Points where water leaves. One at the map's edge means the whole opening there."},
     "strokes": {"type": "flow_strokes",
-                "description": "Brush strokes, painted in order over the rest; alone, over still water."}
+                "description": "Brush strokes, painted in order over the rest; alone, over still water."},
+    "found": {"type": "flow_switch", "default": false,
+              "description": "Paints strokes that stand alone over the current that tarn finds, not over still water."}
   }
 }*/
 

@@ -153,4 +153,8 @@ test("a drop opens a new map, and keeps the scene for a newer copy or a missing 
   assert.deepEqual([completed.scene, completed.files.has("art/t.png")], [scene, true]);
   const other = await dropFiles(work, await dropped({ "b.tmx": "" }), []);
   assert.deepEqual([other.scene, [...other.files.keys()]], [{ tilemap: "b.tmx" }, ["b.tmx"]]);
+  const back = await dropFiles(other, await dropped({ "maps/a.tmx": "" }), []);
+  assert.deepEqual([back.home, back.scene], ["scenes/", scene]);
+  const around = await dropFiles(other, await dropped({ "x/a.tmx": "", "x/b.tmx": "" }), []);
+  assert.deepEqual([around.home, around.scene], ["x/", other.scene]);
 });

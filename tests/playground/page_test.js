@@ -82,7 +82,10 @@ test("it opens on a moving example, and each style is one click", async (t) => {
     await user.settle("still");
     const scene = await user.scene();
     assert.equal(scene.water?.style ?? "pixel", style.toLowerCase());
-    if (style !== "Side") assertSameBytes(await user.shown(), still(scene));
+    // A canvas rounds the colours of translucent pixels, and the side view has some.
+    const [shown, expected] = [await user.shown(), still(scene)];
+    const isOpaque = (_, at) => expected[at | 3] === 255;
+    assertSameBytes(shown.filter(isOpaque), expected.filter(isOpaque));
   }
 });
 
@@ -189,6 +192,90 @@ test("sources and sinks, sprites and paths go into the scene, and survive a relo
   assertSameBytes(await user.shown(), picture);
 });
 
+test("brushes work on the current that was found, and a switch does not lose them", async (t) => {
+  const river = {
+    tilemap: { rows: ["......", "~~~~~~", "~~~~~~", "......"] },
+    water: { style: "river" },
+  };
+  const user = await open(t, river);
+  await user.click("Flow");
+  const eastward = async (...xs) => {
+    const flow = decode(await user.download("Export flow map"));
+    return xs.map((x) => flow[4 * (64 * 192 + x)] - 128);
+  };
+  const found = await eastward(40, 150);
+  await user.page.getByRole("slider", { name: "Size" }).fill("12");
+  await user.click("Erase");
+  await user.drag([40, 64]);
+  assert.deepEqual(await eastward(40, 150), [0, found[1]]);
+  await user.page.getByRole("slider", { name: "Size" }).fill("60");
+  await user.click("Smooth");
+  await user.drag([40, 64]);
+  const [smoothed] = await eastward(40);
+  assert.ok(smoothed > found[0] / 2 && smoothed < found[0], `${smoothed} of ${found[0]}`);
+
+  const painted = await user.scene();
+  await user.page.getByRole("switch", { name: "Flow" }).uncheck();
+  assert.equal((await user.scene()).water.flow, false);
+  await user.page.getByRole("switch", { name: "Flow" }).check();
+  assert.deepEqual(await user.scene(), painted);
+});
+
+test("water is replaced, boxed, and given a second body, and each tab keeps its own", async (t) => {
+  const user = await open(t, POND);
+  await user.click("Water");
+  await user.click("Only this");
+  await user.drag([10, 10], [49, 39]);
+  await user.click("Add a body of water");
+  await user.drag([100, 64]);
+  await user.click("Toon");
+  const water = [
+    { where: { rect: [10, 10, 40, 30] } },
+    { where: { at: [100, 64] }, style: "toon" },
+  ];
+  assert.deepEqual((await user.scene()).water, water);
+  await user.settle("still");
+
+  const other = await user.page.context().newPage();
+  await other.goto(service.url);
+  await other.getByRole("button", { name: "River" }).click();
+  await other.locator("body[data-state=still]").waitFor();
+  await user.page.reload();
+  await user.settle("still");
+  assert.deepEqual((await user.scene()).water, water);
+});
+
+test("a pinch zooms and paints nothing", async (t) => {
+  const user = await open(t, POND, { hasTouch: true });
+  await user.click("Flow");
+  const session = await user.page.context().newCDPSession(user.page);
+  const touch = (type, ...xs) =>
+    session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: xs.map((x, id) => ({ x, y: 500, id })),
+    });
+  await touch("touchStart", 650);
+  await touch("touchMove", 620);
+  await touch("touchStart", 620, 720);
+  await touch("touchMove", 620, 790);
+  await touch("touchEnd");
+  await user.page.getByRole("button", { name: "600%" }).waitFor();
+  assert.deepEqual(await user.scene(), POND);
+});
+
+test("of a large folder only what is used is sent, and no command writes over it", async (t) => {
+  const { "art/water.png": tiles, "maps/lake.tmx": map } = level("water.png");
+  const files = { "lake.tmx": map.replace("../art/", ""), "water.png": tiles };
+  const small = await serve(["--limit", "body=1M"]);
+  t.after(small.stop);
+  const user = await visit(t, browser, small, { reducedMotion: "reduce" });
+  await user.settle("still");
+  await user.drop([folderOf(t, { ...files, "unused.png": Buffer.alloc(9e6) })]);
+  await user.settle("still");
+  await user.click("Export…");
+  assert.equal(await user.page.locator("#download").textContent(), "Download rendered-water.png");
+});
+
 test("missing files are all named, and a zip and its layers are kept", async (t) => {
   const files = level("tiles.png", '<imagelayer name="Fog"><image source="fog.png"/></imagelayer>');
   const folder = folderOf(t, { ...files, "maps/fog.png": files["art/tiles.png"] });
@@ -223,7 +310,7 @@ test("missing files are all named, and a zip and its layers are kept", async (t)
   assert.deepEqual(await user.scene(), { tilemap: "maps/lake.tmx" });
 });
 
-test("an LDtk level can be chosen", async (t) => {
+test("an LDtk level can be chosen, and keeps its own scene", async (t) => {
   const levels = [
     ["West", 64],
     ["East", 96],
@@ -237,10 +324,15 @@ test("an LDtk level can be chosen", async (t) => {
   };
   const user = await open(t);
   await user.choose("Open folder…", folderOf(t, { "world.ldtk": JSON.stringify(project) }));
+  await user.settle("still");
+  await user.click("Sprites");
+  await user.drag([9, 9]);
   await user.page.getByLabel("Level").selectOption("East");
   await user.settle("still");
   assert.deepEqual(await user.scene(), { tilemap: { file: "world.ldtk", level: "East" } });
   assert.equal((await user.shown()).length, 96 * 32 * 4);
+  await user.page.getByLabel("Level").selectOption("West");
+  assert.equal((await user.scene()).sprites.length, 1);
 });
 
 test("the commands give the download's bytes, whatever the files are called", async (t) => {
@@ -291,6 +383,7 @@ test("the commands give the download's bytes, whatever the files are called", as
 test("controls come from the service, and keep in step with the text", async (t) => {
   const user = await open(t, POND);
   const { effects } = await (await fetch(`${service.url}v1/effects`)).json();
+  assert.ok(effects.caustics);
   for (const [name, { scene, parameters }] of Object.entries(effects)) {
     const section = user.page.locator(`[data-pointer="${scene ? "" : "/water"}/${name}"]`);
     const descriptions = Object.values(parameters).map(({ description }) => description);
@@ -326,6 +419,7 @@ test("an error points at its line and its control", async (t) => {
   await user.type('{\n"tilemap": {"rows": ["~"]},\n"seed": one\n}');
   await user.settle("failed");
   assert.equal(await faulty.textContent(), '"seed": one');
+  assert.equal(await user.page.locator("#controls[inert]").count(), 1);
   for (const odd of [null, 7, "x", [], [null], [[]], {}]) {
     await user.type({ tilemap: odd, sprites: odd, sky: odd, water: odd, output: odd });
     for (const tool of ["Water", "Flow", "Sprites"]) await user.click(tool);
@@ -343,7 +437,7 @@ test("a still comes before the animation, and a late answer never replaces a new
   await user.page.route("**/v1/render", async (route) => {
     const held = hold;
     hold = undefined;
-    const response = await route.fetch();
+    const response = await route.fetch({ timeout: 0 });
     asked.push((await response.body()).includes("acTL") ? "animation" : "still");
     if (held && asked.at(-1) !== held.kind) hold = held;
     else if (held) await held.arrive();
@@ -358,10 +452,9 @@ test("a still comes before the animation, and a late answer never replaces a new
       hold = { kind, arrive: () => new Promise(arrived) };
       user.type({ ...POND, tilemap: { rows: ["~"] } });
     });
-    await user.type(POND);
-    await user.settle();
+    await Promise.all([user.page.waitForEvent("requestfailed"), user.type(POND)]);
     release();
-    await user.page.waitForTimeout(300);
+    await user.settle();
     assert.equal((await user.shown()).length, 192 * 128 * 4);
   }
 });

@@ -124,6 +124,7 @@ static const struct {
     double way;
 } rivers[] = {
     {"", 1},
+    {"'found': true, 'strokes': [{'path': [[0, 0]], 'radius': 1, 'mode': 'erase'}]", 1},
     {"'sources': [[0, 30]], 'sinks': [[384, 130]]", 1},
     {"'sources': [[390, 5]], 'sinks': [[8, 80]]", -1},
     {"'sources': [[384, 80]]", -1},

@@ -2,8 +2,8 @@
 /** @import { Catalog, Json, Path, Report, Work } from "./types.js" */
 /** @import { Service } from "./service.js" */
 import { History } from "./history.js";
-import { getAt, same, setAt } from "./json.js";
-import { bodyPaths, outputOf, styleOf, tidy } from "./scene.js";
+import { getAt, isObject, same, setAt } from "./json.js";
+import { bodyPaths, mapFile, outputOf, styleOf, tidy } from "./scene.js";
 import { Problem } from "./service.js";
 import { Signal } from "./signal.js";
 import { Survey } from "./survey.js";
@@ -11,9 +11,10 @@ import { Survey } from "./survey.js";
 export class App {
   /** Which body of water the controls and tools change. */
   bodyIndex = new Signal(0);
-  /** @type {Signal<Report | undefined>} */
+  /** Whether the next water that is picked becomes a body of its own. */
+  addsBody = new Signal(false);
+  notice = new Signal("");
   report = new Signal(/** @type {Report | undefined} */ (undefined));
-  /** @type {Signal<Problem | undefined>} */
   problem = new Signal(/** @type {Problem | undefined} */ (undefined));
 
   /**
@@ -40,6 +41,10 @@ export class App {
     return bodyPaths(this.scene)[this.bodyNumber];
   }
 
+  get isDry() {
+    return this.report.value?.water.every(({ share }) => !share) ?? false;
+  }
+
   get style() {
     return styleOf(this.catalog, this.scene, this.body);
   }
@@ -64,15 +69,41 @@ export class App {
   }
 
   /**
+   * Does nothing while the text is half typed, since that would be lost.
    * @param {Json} edited
    * @param {unknown} [gesture]
    */
   edit(edited, gesture) {
-    const { files, home, draft } = this.work.value;
+    const work = this.work.value;
     const scene = tidy(this.catalog, edited);
-    if (draft !== undefined || !same(scene, this.scene)) {
-      this.work.record({ files, home, scene }, gesture);
+    if (work.draft === undefined && !same(scene, this.scene)) {
+      this.work.record({ ...work, scene }, gesture);
     }
+  }
+
+  /**
+   * An effect's settings, also while it is switched off.
+   * @param {Path} path
+   */
+  settingsAt(path) {
+    const own = this.get(path);
+    return own || (this.work.value.shelf?.[this.#shelfKey(path)] ?? own);
+  }
+
+  /**
+   * @param {Path} path of an effect
+   * @param {boolean} on
+   */
+  switchEffect(path, on) {
+    const settings = isObject(this.settingsAt(path)) ? this.settingsAt(path) : undefined;
+    const scene = tidy(this.catalog, setAt(this.scene, path, on && (settings ?? true)));
+    const shelf = { ...this.work.value.shelf, [this.#shelfKey(path)]: on ? undefined : settings };
+    this.work.record({ ...this.work.value, scene, shelf });
+  }
+
+  /** @param {Path} path */
+  #shelfKey(path) {
+    return JSON.stringify([mapFile(this.scene), this.report.value?.level, path]);
   }
 
   /**

@@ -2,7 +2,7 @@
 /** @import { Files, Json, Work } from "./types.js" */
 import { isExample } from "./examples.js";
 import { isObject } from "./json.js";
-import { mapFile } from "./scene.js";
+import { mapFile, withMapKey } from "./scene.js";
 
 export const ARCHIVE = /\.(zip|tar|tgz|tar\.\w+)$/i;
 export const IMAGE = /\.(png|jpe?g|webp|gif|ase|aseprite)$/i;
@@ -85,22 +85,57 @@ export const filesInReach = ({ files, home }) =>
       .map(([path, blob]) => [relativeTo(home, path), blob]),
   );
 
+/** @type {(work: Work) => string} */
+const openMapOf = ({ home, scene }) =>
+  mapFile(scene) ? resolveFrom(home, String(mapFile(scene))) : "";
+
 /**
- * The work with another map or scene. Only the style carries over to another map.
+ * The shelf with the scene on it, for when its map or level is opened again.
+ * @param {Work} work
+ * @param {string} [key]
+ * @returns {{shelf: Record<string, Json>}}
+ */
+export const setAside = (work, key = openMapOf(work)) => ({
+  shelf: { ...work.shelf, [key]: { home: work.home, scene: work.scene } },
+});
+
+/**
+ * Only the style carries over to another place.
+ * @type {(scene: Json, tilemap: Json) => Json}
+ */
+function freshScene(scene, tilemap) {
+  const style = isExample(scene) ? undefined : scene.water?.style;
+  return { tilemap, ...(style && { water: { style } }) };
+}
+
+/** @type {(work: Work, shown: string, level: string) => Work} */
+export function openLevel(work, shown, level) {
+  const { shelf } = setAside(work, `${openMapOf(work)}#${shown}`);
+  const scene = shelf[`${openMapOf(work)}#${level}`]?.scene ?? freshScene(work.scene, null);
+  return {
+    ...work,
+    shelf,
+    scene: withMapKey({ ...scene, tilemap: work.scene.tilemap }, "level", level),
+  };
+}
+
+/**
+ * The work with another map or scene.
  * @param {Work} work
  * @param {string} path among its files
  * @returns {Promise<Work>}
  */
-export async function openPath({ files, scene }, path) {
+export async function openPath(work, path) {
+  const { files } = work;
+  const { shelf } = setAside(work);
   const blob = files.get(path);
   if (blob?.type !== KINDS.scene) {
-    const style = isExample(scene) ? undefined : scene.water?.style;
-    return { files, home: "", scene: { tilemap: path, ...(style && { water: { style } }) } };
+    return { files, shelf, home: "", scene: freshScene(work.scene, path), ...shelf[path] };
   }
   const text = await blob.text();
-  const json = parseObject(text);
+  const scene = parseObject(text);
   const home = path.slice(0, path.lastIndexOf("/") + 1);
-  return json ? { files, home, scene: json } : { files, home, scene, draft: text };
+  return { files, shelf, home, scene: scene ?? work.scene, draft: scene ? undefined : text };
 }
 
 /**
@@ -110,7 +145,7 @@ export async function openPath({ files, scene }, path) {
  * @param {string[]} [missing]
  * @returns {Work}
  */
-export function addFiles(work, dropped, missing = []) {
+function addFiles(work, dropped, missing = []) {
   const files = new Map(work.files);
   const places = [
     ...missing.filter((path) => !/^(\/|\w:)/.test(path)).map((at) => resolveFrom(work.home, at)),
@@ -124,7 +159,8 @@ export function addFiles(work, dropped, missing = []) {
 }
 
 /**
- * A scene or a new map opens. Anything else, a newer copy of the open map too, joins the work.
+ * A scene or a new map opens. Anything else joins the work, and a drop that holds the open map
+ * never replaces the scene.
  * @param {Work} work
  * @param {Files} dropped
  * @param {string[]} missing
@@ -133,13 +169,23 @@ export function addFiles(work, dropped, missing = []) {
 export async function dropFiles(work, dropped, missing) {
   const [scene] = pathsOf(dropped, KINDS.scene);
   const maps = pathsOf(dropped, KINDS.map);
-  const open = resolveFrom(work.home, String(mapFile(work.scene)));
+  const open = openMapOf(work);
   const joined = addFiles(work, dropped, missing);
   const renewsMap = joined.files.get(open) !== work.files.get(open);
   if (renewsMap && (maps.length || !scene)) return joined;
+
+  const around = maps.filter((path) => path.endsWith(`/${open}`));
+  if (around.length === 1) {
+    const folder = around[0].slice(0, -open.length);
+    const moved = [...work.files].map(
+      ([path, blob]) => /** @type {const} */ ([resolveFrom(folder, path), blob]),
+    );
+    return { ...work, home: folder + work.home, files: new Map([...moved, ...dropped]) };
+  }
   if (maps.length) return openPath({ ...work, files: dropped }, scene ?? maps[0]);
   if (scene) return openPath({ ...work, files: new Map([...work.files, ...dropped]) }, scene);
   const [only, ...others] = dropped.keys();
-  const isMap = isExample(work.scene) && !others.length && IMAGE.test(only);
-  return isMap ? openPath(joined, only) : joined;
+  const isNew = !others.length && !missing.length && joined.files.size > work.files.size;
+  const replacesMap = isNew && IMAGE.test(only) && (!open || IMAGE.test(open));
+  return replacesMap ? openPath(joined, only) : joined;
 }

@@ -8,6 +8,10 @@ export const bodyPaths = (scene) =>
     ? [...scene.water.keys()].map((index) => ["water", index])
     : [["water"]];
 
+/** @type {(scene: Json) => Json[]} */
+export const bodiesOf = (scene) =>
+  bodyPaths(scene).map((path) => (isObject(getAt(scene, path)) ? getAt(scene, path) : {}));
+
 /** @type {(catalog: Catalog, scene: Json, body: Path) => string} */
 export const styleOf = (catalog, scene, body) => getAt(scene, body)?.style ?? catalog.default;
 

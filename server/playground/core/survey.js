@@ -1,12 +1,15 @@
 /** Finds out what a scene holds and which files it needs, no more often than that can change. */
 /** @import { Files, Json, Report, Work } from "./types.js" */
 /** @import { Order, Service } from "./service.js" */
-import { filesInReach, IMAGE } from "./files.js";
+import { filesInReach, IMAGE, nameOf } from "./files.js";
 import { formatJson, getAt } from "./json.js";
 import { bodyPaths } from "./scene.js";
 import { Problem } from "./service.js";
 
 const MOST_MISSING = 40;
+const SMALL_FOLDER = 8e6;
+/** What one more file costs in an upload, whatever its size. */
+const PART_BYTES = 4e3;
 
 /** @type {(work: Work) => string} */
 export const textOf = (work) => work.draft ?? formatJson(work.scene) + "\n";
@@ -49,9 +52,14 @@ async function findAllMissing(service, order, missing) {
   }
 }
 
+/** @type {(path: string) => string} */
+const foldedName = (path) => nameOf(path).normalize().toLowerCase();
+
 export class Survey {
-  /** @type {{all: Files, sources: string, shape: string, report: Report, files: Files} | undefined} */
+  /** @type {{all: Files, key: string, report: Report, files: Files} | undefined} */
   #last;
+  /** @type {Set<string>} of the files that the service has asked for */
+  #names = new Set();
   #service;
 
   /** @param {Service} service */
@@ -66,22 +74,49 @@ export class Survey {
    * @returns {Promise<{report: Report, order: Order}>}
    */
   async take(work, signal) {
-    const { scene } = work;
+    const { scene, home, draft } = work;
     const text = textOf(work);
-    const sources = JSON.stringify([work.home, work.draft, scene.tilemap, namesIn(scene)]);
     const wheres = bodyPaths(scene).map((body) => getAt(scene, body)?.where);
-    const shape = JSON.stringify([wheres, scene.water === false]);
+    const key = JSON.stringify([
+      home,
+      draft,
+      scene.tilemap,
+      namesIn(scene),
+      wheres,
+      scene.water === false,
+    ]);
     let last = this.#last;
-    if (last?.all !== work.files || last.sources !== sources || last.shape !== shape) {
-      const order = { text, files: filesInReach(work), signal };
-      const report = await this.#service.inspect(order).catch(async (error) => {
-        await findAllMissing(this.#service, order, Problem.from(error).missing);
-        throw error;
-      });
+    if (last?.all !== work.files || last.key !== key) {
+      const all = filesInReach(work);
+      const report = await this.#inspect({ text, files: all, signal });
       const used = new Set(report.files);
-      const files = new Map([...order.files].filter(([path]) => used.has(path)));
-      last = this.#last = { all: work.files, sources, shape, report, files };
+      const files = new Map([...all].filter(([path]) => used.has(path)));
+      last = this.#last = { all: work.files, key, report, files };
     }
     return { report: last.report, order: { text, files: last.files, signal } };
+  }
+
+  /**
+   * Of a large folder, a file is sent only once it has been missed, together with its namesakes.
+   * @param {Order} whole
+   * @returns {Promise<Report>}
+   */
+  async #inspect(whole) {
+    const all = [...whole.files];
+    const isSmall = all.reduce((sum, [, blob]) => sum + blob.size + PART_BYTES, 0) < SMALL_FOLDER;
+    const sent = all.filter(([path]) => isSmall || this.#names.has(foldedName(path)));
+    const order = { ...whole, files: new Map(sent) };
+    try {
+      return await this.#service.inspect(order);
+    } catch (error) {
+      const { missing } = Problem.from(error);
+      const name = foldedName(missing[0] ?? "");
+      if (all.some(([path]) => !order.files.has(path) && foldedName(path) === name)) {
+        this.#names.add(name);
+        return this.#inspect(whole);
+      }
+      if (isSmall) await findAllMissing(this.#service, order, missing);
+      throw error;
+    }
   }
 }

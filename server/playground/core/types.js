@@ -16,6 +16,8 @@
  * @property {Json} scene
  * @property {Files} files by their paths within what was dropped
  * @property {string} home the scene's folder among them, as "" or "levels/"
+ * @property {Record<string, Json>} [shelf] what a scene cannot hold: the scenes of other maps and
+ *   levels, and the settings of effects that are off
  * @property {string} [draft] text in the editor that is not yet a JSON object
  */
 

@@ -9,6 +9,8 @@ import { find, make } from "../dom.js";
 
 /** Longer lines hold paths or data, and colouring them would only be slow. */
 const LONGEST_COLORED = 400;
+/** Typing is undone in bursts. */
+const PAUSE_MILLISECONDS = 1000;
 
 /** @param {string} text */
 function colored(text) {
@@ -32,6 +34,7 @@ export function showEditor(app) {
   /** @type {string[]} */
   let lines = [];
   let typed = {};
+  let typedAt = 0;
 
   function paint() {
     const next = area.value.split("\n");
@@ -49,14 +52,19 @@ export function showEditor(app) {
   }
 
   area.oninput = () => {
-    const { files, home, scene } = app.work.value;
     const json = parseObject(area.value);
-    const work = json ? { files, home, scene: json } : { files, home, scene, draft: area.value };
+    const work = {
+      ...app.work.value,
+      scene: json ?? app.scene,
+      draft: json ? undefined : area.value,
+    };
+    if (performance.now() - typedAt > PAUSE_MILLISECONDS) app.work.endGesture();
     typed = work;
+    typedAt = performance.now();
     app.work.record(work, area);
   };
   area.onblur = () => {
-    if (app.work.value === typed && app.work.value.draft === undefined) app.edit(app.scene, area);
+    if (app.work.value === typed) app.edit(app.scene, area);
     app.work.endGesture();
   };
   watch([app.work], () => {

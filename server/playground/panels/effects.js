@@ -1,8 +1,8 @@
 /** The styles, the bodies of water, and a section for each effect that the service lists. */
 /** @import { App } from "../core/app.js" */
 import { exampleFor, isExample } from "../core/examples.js";
-import { isObject, listOf, pointerTo, setAt } from "../core/json.js";
-import { bodyPaths, effectPath, presetOf } from "../core/scene.js";
+import { listOf, pointerTo, setAt } from "../core/json.js";
+import { bodiesOf, effectPath, presetOf } from "../core/scene.js";
 import { watch } from "../core/signal.js";
 import { choices, find, make, option, rebuild, titleOf } from "../dom.js";
 import { control, fromSchema } from "./control.js";
@@ -31,13 +31,9 @@ export function showStyles(app) {
 export function showBodies(app) {
   const select = find("select", "body");
   const remove = find("button", "remove-body");
-  const bodies = () =>
-    bodyPaths(app.scene).map((path) => (isObject(app.get(path)) ? app.get(path) : {}));
+  const bodies = () => bodiesOf(app.scene);
   select.onchange = () => app.bodyIndex.set(select.selectedIndex);
-  find("button", "add-body").onclick = () => {
-    app.set(["water"], [...bodies(), {}]);
-    app.bodyIndex.set(bodies().length - 1);
-  };
+  find("button", "add-body").onclick = () => app.addsBody.set(true);
   remove.onclick = () => {
     const others = listOf(setAt(bodies(), [app.bodyNumber], undefined));
     app.set(["water"], others.length > 1 ? others : others[0]);
@@ -63,7 +59,7 @@ function effectSection(app, name) {
   }));
   const toggle = switchField(
     { type: "boolean" },
-    { label: titleOf(name), change: (on) => app.set(path(), on) },
+    { label: titleOf(name), change: (on) => app.switchEffect(path(), on) },
   );
   const element = make(
     "div",

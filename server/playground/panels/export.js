@@ -1,6 +1,7 @@
 /** Downloads, and the commands that give the same bytes. */
 /** @import { App } from "../core/app.js" */
 import { COMMANDS } from "../core/commands.js";
+import { filesInReach } from "../core/files.js";
 import { Problem } from "../core/service.js";
 import { Signal, watch } from "../core/signal.js";
 import { textOf } from "../core/survey.js";
@@ -23,7 +24,15 @@ export function offerExport(app) {
   const note = find("p", "export-note");
   const save = find("button", "download");
   const tool = new Signal(Object.keys(COMMANDS)[0]);
-  const fileName = () => `${app.output("name")}.${FORMATS[app.output("format")]?.[1] ?? "png"}`;
+  function fileName() {
+    const taken = new Set(
+      [...filesInReach(app.work.value).keys()].map((path) => path.toLowerCase()),
+    );
+    let name = `${app.output("name")}.${FORMATS[app.output("format")]?.[1] ?? "png"}`;
+    // curl would write over a tileset of the same name.
+    while (taken.has(name.toLowerCase())) name = `rendered-${name}`;
+    return name;
+  }
   /** @param {unknown} error */
   const complain = (error) => (note.textContent = Problem.from(error).message);
 

@@ -1,7 +1,7 @@
 /** Takes files in: dropped on the page, or chosen in a dialog. */
 /** @import { App } from "../core/app.js" */
 /** @import { Files } from "../core/types.js" */
-import { addFiles, ARCHIVE, dropFiles, isToolFolder, mayBeUsed, takeIn } from "../core/files.js";
+import { ARCHIVE, dropFiles, isToolFolder, mayBeUsed, takeIn } from "../core/files.js";
 import { Problem } from "../core/service.js";
 import { find, make } from "../dom.js";
 
@@ -71,7 +71,11 @@ const open = (app, coming) =>
     const listing = await coming;
     if (!listing.length) return;
     const files = await gather(app, listing);
-    app.work.record(await dropFiles(app.work.value, files, app.problem.value?.missing ?? []));
+    const work = await dropFiles(app.work.value, files, app.problem.value?.missing ?? []);
+    const onlyJoined = work.scene === app.scene;
+    app.work.record(work);
+    if (onlyJoined)
+      app.notice.set(`Took in ${files.size > 1 ? `${files.size} files` : [...files.keys()]}.`);
   });
 
 /** @param {App} app */
@@ -85,8 +89,9 @@ export async function addPictures(app) {
   const listing = await choose({ accept: "image/*,.ase,.aseprite" });
   if (!listing.length) return [];
   const files = await gather(app, listing);
-  const inHome = new Map([...files].map(([path, blob]) => [app.work.value.home + path, blob]));
-  app.work.record(addFiles(app.work.value, inHome));
+  const work = app.work.value;
+  const inHome = [...files].map(([path, blob]) => /** @type {const} */ ([work.home + path, blob]));
+  app.work.record({ ...work, files: new Map([...work.files, ...inHome]) });
   return [...files.keys()];
 }
 

@@ -1,6 +1,6 @@
 /** Which map is open, its level and its layers. */
 /** @import { App } from "../core/app.js" */
-import { IMAGE, KINDS, openPath, pathsOf, relativeTo } from "../core/files.js";
+import { IMAGE, KINDS, openLevel, openPath, pathsOf, relativeTo } from "../core/files.js";
 import { listOf } from "../core/json.js";
 import { mapFile, withMapKey } from "../core/scene.js";
 import { watch } from "../core/signal.js";
@@ -13,10 +13,11 @@ function showSources(app) {
     app.attempt(async () => app.work.record(await openPath(app.work.value, select.value)));
   watch([app.work], () => {
     const { files, home, scene } = app.work.value;
+    const maps = pathsOf(files, KINDS.map);
     const groups = Object.entries({
-      Maps: pathsOf(files, KINDS.map),
+      Maps: maps,
       Scenes: pathsOf(files, KINDS.scene),
-      Pictures: [...files.keys()].filter((path) => IMAGE.test(path)),
+      Pictures: maps.length ? [] : [...files.keys()].filter((path) => IMAGE.test(path)).sort(),
     }).filter(([, paths]) => paths.length);
     const open = [...files.keys()].find((path) => relativeTo(home, path) === mapFile(scene));
     const other = open ? undefined : String(mapFile(scene) ?? "A sketch of built-in tiles");
@@ -26,7 +27,7 @@ function showSources(app) {
         make("optgroup", { label }, ...paths.map((p) => option(p))),
       ),
     ]);
-    select.value = open ?? "";
+    select.title = select.value = open ?? "";
     select.disabled = !groups.length;
   });
 }
@@ -34,7 +35,8 @@ function showSources(app) {
 /** @param {App} app */
 function showLevels(app) {
   const select = find("select", "level");
-  select.onchange = () => app.edit(withMapKey(app.scene, "level", select.value));
+  select.onchange = () =>
+    app.work.record(openLevel(app.work.value, app.report.value?.level ?? "", select.value));
   watch([app.report], () => {
     const { levels = [], level = "" } = app.report.value ?? {};
     rebuild(select, levels, () => levels.map((name) => option(name)));

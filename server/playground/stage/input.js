@@ -7,6 +7,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** In pixels of the page. */
 const KEY_STEP = 12;
 const WHEEL_STEP = 50;
+const PINCH_STEP = Math.log(1.4);
 
 /** @type {(at: Point) => Point} */
 const whole = ([x, y]) => [Math.floor(x), Math.floor(y)];
@@ -14,33 +15,51 @@ const whole = ([x, y]) => [Math.floor(x), Math.floor(y)];
 /** @param {Viewport} viewport */
 export function listenToPointer(viewport) {
   const { element } = viewport;
-  /** @type {{pointer: number, drag?: Drag, grabbed?: Point} | undefined} */
-  let held;
+  /** @type {Map<number, PointerEvent>} the last event of each pointer that is down */
+  const down = new Map();
+  /** @type {Drag | undefined} */
+  let drag;
+  let pans = false;
   let wheeled = 0;
+  let pinchedFrom = 0;
+
+  function spread() {
+    const [a, b = a] = down.values();
+    return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+  }
 
   element.onpointerdown = (event) => {
-    if (held || event.button > 1) return;
+    if (event.button > 1) return;
     element.setPointerCapture(event.pointerId);
+    down.set(event.pointerId, event);
+    pinchedFrom = spread();
+    drag?.cancel?.();
     const at = viewport.pointAt(event);
     const { press } = viewport.tool.value;
     const isNear = viewport.confine(at).every((value, i) => Math.abs(value - at[i]) <= KEY_STEP);
-    held =
-      press && event.button === 0 && isNear
-        ? { pointer: event.pointerId, drag: press(whole(viewport.confine(at))) }
-        : { pointer: event.pointerId, grabbed: at };
+    pans = !press || event.button === 1 || !isNear || down.size > 1;
+    drag = pans ? undefined : press?.(whole(viewport.confine(at)));
     viewport.draw();
   };
   element.onpointermove = (event) => {
-    if (held && held.pointer !== event.pointerId) return;
     const at = (viewport.cursor = viewport.pointAt(event));
-    if (held?.grabbed) viewport.panBy([held.grabbed[0] - at[0], held.grabbed[1] - at[1]]);
-    held?.drag?.move?.(whole(viewport.confine(at)));
+    const last = down.get(event.pointerId);
+    if (last) down.set(event.pointerId, event);
+    if (last && pans) {
+      const from = viewport.pointAt(last);
+      viewport.panBy([(from[0] - at[0]) / down.size, (from[1] - at[1]) / down.size]);
+      if (down.size > 1 && Math.abs(Math.log(spread() / pinchedFrom)) > PINCH_STEP) {
+        viewport.zoomBy(spread() > pinchedFrom ? 1 : -1, at);
+        pinchedFrom = spread();
+      }
+    }
+    if (last) drag?.move?.(whole(viewport.confine(at)));
     viewport.draw();
   };
   element.onpointerup = element.onpointercancel = (event) => {
-    if (held?.pointer !== event.pointerId) return;
-    held.drag?.release?.();
-    held = undefined;
+    if (!down.delete(event.pointerId)) return;
+    (event.type === "pointerup" ? drag?.release : drag?.cancel)?.();
+    drag = undefined;
     viewport.draw();
   };
   element.onpointerleave = () => {

@@ -12,6 +12,8 @@ export class Player {
   /** @type {{since: number, first: number} | undefined} */
   #running;
   #frame = 0;
+  /** @type {unknown} */
+  #askedFor;
   #app;
 
   /** @param {App} app */
@@ -61,7 +63,15 @@ export class Player {
     this.#running = undefined;
   }
 
+  /** Whether it paused: not if the user has pressed Play since the last edit. */
+  pauseUnlessAsked() {
+    const pauses = this.wish.value.playing && this.#askedFor !== this.#app.work.value;
+    if (pauses) this.#go(false, this.frame);
+    return pauses;
+  }
+
   toggle() {
+    this.#askedFor = this.#app.work.value;
     this.#go(!this.wish.value.playing, this.frame);
   }
 

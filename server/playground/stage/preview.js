@@ -13,6 +13,7 @@ import { find } from "../dom.js";
 
 const REST_MILLISECONDS = 250;
 const LARGEST_OVERLAY = 2048;
+const MOST_PIXELS_UNASKED = 250e6;
 const PLAYABLE = ["apng", "gif", "webp"];
 
 /** @type {(scene: Json, report: Report) => Region} */
@@ -98,6 +99,10 @@ export class Preview {
     const field = blob ? await pixelsOf(blob) : undefined;
     signal.throwIfAborted();
     this.#viewport.showField(field);
+    const pixels = region[2] * region[3] * app.output("scale") ** 2 * app.output("frames");
+    if (pixels > MOST_PIXELS_UNASKED && this.#player.pauseUnlessAsked()) {
+      return app.notice.set("This one is large, so it moves only when you press Play.");
+    }
     if (!this.#player.wish.value.playing) return this.#say("still", report.size.join(" × "));
 
     const first = app.output("loop") ? this.#player.frame : 0;

@@ -19,6 +19,7 @@ import { find, make } from "../dom.js";
  * @typedef {object} Drag
  * @property {(at: Point) => void} [move]
  * @property {() => void} [release]
+ * @property {() => void} [cancel] when a second finger makes it a pinch
  */
 
 /**

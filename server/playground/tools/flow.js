@@ -1,6 +1,6 @@
 /** The flow painter. It writes `water.flow`, and draws arrows from the field that the service solves. */
 /** @import { App } from "../core/app.js" */
-/** @import { Json, Point } from "../core/types.js" */
+/** @import { Json, Path, Point } from "../core/types.js" */
 /** @import { Glass, Tool } from "../stage/viewport.js" */
 import { isObject, isPoint, listOf, setAt } from "../core/json.js";
 import { bodyPaths, presetOf, styleOf } from "../core/scene.js";
@@ -10,12 +10,15 @@ import { badge, circle, distance, drawCursor, HANDLE, line, outline, trail } fro
 
 /** @type {Record<string, string>} */
 const HINTS = {
-  paint: "Drag the way that the water should run. With no source or sink, the rest is still.",
+  paint: "Drag the way that the water should run.",
   erase: "Drag to still the water.",
   smooth: "Drag to even out the current.",
   source: "Click where water enters, and tarn solves the current. Click a mark to remove it.",
   sink: "Click where water leaves, and tarn solves the current. Click a mark to remove it.",
 };
+/** These give the whole current, so they cannot stand beside sources and sinks. */
+const RIVALS = ["direction", "map", "grid"];
+const WAYS = [...RIVALS, "sources", "sinks", "strokes"];
 /** In pixels of the page. */
 const ARROW_SPACING = 22;
 const SLOWEST_SHOWN = 0.04;
@@ -77,16 +80,15 @@ export function flowTool(app) {
   /** @type {ReturnType<typeof trail> | undefined} */
   let dragged;
 
-  const flow = () => app.get([...app.body, "flow"]);
+  const flow = () => app.settingsAt([...app.body, "flow"]);
   /** @param {Json} settings */
   const save = (settings) => app.set([...app.body, "flow"], settings);
   const isBrush = () => stroke.properties.mode.enum.includes(mode.value);
-  const anyFlows = () =>
-    bodyPaths(app.scene).some(
-      (body) =>
-        app.get([...body, "flow"]) ??
-        presetOf(app.catalog, styleOf(app.catalog, app.scene, body), "flow").on,
-    );
+  /** @param {Path} body */
+  const flows = (body) =>
+    app.get([...body, "flow"]) ??
+    presetOf(app.catalog, styleOf(app.catalog, app.scene, body), "flow").on;
+  const anyFlows = () => bodyPaths(app.scene).some(flows);
 
   /** @param {Point[]} path */
   function addStroke(path) {
@@ -100,7 +102,9 @@ export function flowTool(app) {
       ([key, value]) => value !== stroke.properties[key].default,
     );
     const strokes = [...listOf(flow()?.strokes), { ...Object.fromEntries(differing), path }];
-    save(setAt(flow(), ["strokes"], strokes));
+    // What the arrows showed before the first stroke stays under it.
+    const showsFound = flows(app.body) && !WAYS.some((way) => flow()?.[way]);
+    save(setAt(showsFound ? setAt(flow(), ["found"], true) : flow(), ["strokes"], strokes));
   }
 
   /**
@@ -116,10 +120,7 @@ export function flowTool(app) {
       }
     }
     const key = `${mode.value}s`;
-    const solved = ["direction", "map", "grid"].reduce(
-      (settings, rival) => setAt(settings, [rival], undefined),
-      flow(),
-    );
+    const solved = RIVALS.reduce((settings, rival) => setAt(settings, [rival], undefined), flow());
     save(setAt(solved, [key], [...listOf(solved?.[key]), at]));
   }
 
@@ -136,12 +137,12 @@ export function flowTool(app) {
       download(await app.service.render({ ...order, overrides: { output } }), "flow.png");
     }),
   );
-  watch([app.work, app.bodyIndex, mode], () => {
+  watch([app.work, app.report, app.bodyIndex, mode], () => {
     modes.show(mode.value);
     hint.textContent = HINTS[mode.value];
     size.input.disabled = strength.input.disabled = !isBrush();
     clear.disabled = !isObject(flow());
-    exporter.disabled = !anyFlows();
+    exporter.disabled = !anyFlows() || app.isDry;
   });
 
   let pixel = 1;
@@ -152,13 +153,13 @@ export function flowTool(app) {
       { className: "options" },
       ...[modes.element, size.element, strength.element, hint, clear, exporter],
     ),
-    field: () =>
-      anyFlows() && app.report.value?.water.some(({ share }) => share) ? "flow" : undefined,
+    field: () => (anyFlows() && !app.isDry ? "flow" : undefined),
     press(at) {
       if (!isBrush()) return { release: () => toggleMouth(at, 1.5 * HANDLE * pixel) };
       const path = (dragged = trail(at, Math.max(4, size.input.valueAsNumber / 2)));
       return {
         move: path.add,
+        cancel: () => (dragged = undefined),
         release() {
           dragged = undefined;
           addStroke(path.points);

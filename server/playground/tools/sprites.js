@@ -135,14 +135,23 @@ export function spriteTool(app) {
     remove,
     press(at) {
       const gesture = {};
+      const before = app.work.value;
       const reach = Math.max(2 * HANDLE * pixel, 10);
       const hit = sprites().findLastIndex((sprite) => distance(placeOf(sprite), at) <= reach);
       if (hit < 0)
         app.set(["sprites"], [...sprites(), { image: image.value, x: at[0], y: at[1] }], gesture);
       chosen.set(hit < 0 ? sprites().length - 1 : hit);
-      return mode.value === "place"
-        ? startMoving(at, gesture)
-        : startDrawing(placeOf(current()), gesture);
+      const drag =
+        mode.value === "place"
+          ? startMoving(at, gesture)
+          : startDrawing(placeOf(current()), gesture);
+      return {
+        ...drag,
+        cancel() {
+          drawn = undefined;
+          if (app.work.value !== before) app.work.undo();
+        },
+      };
     },
     draw(glass) {
       pixel = glass.pixel;

@@ -3,6 +3,7 @@
 /** @import { Json, Point, Region } from "../core/types.js" */
 /** @import { Tool } from "../stage/viewport.js" */
 import { listOf, setAt } from "../core/json.js";
+import { bodiesOf } from "../core/scene.js";
 import { Signal, watch } from "../core/signal.js";
 import { button, choices, iconButton, make, rebuild } from "../dom.js";
 import { badge, distance, drawCursor, outline } from "./marks.js";
@@ -66,6 +67,19 @@ export function waterTool(app) {
   /** @param {Json[]} list */
   const choose = (list) => app.set([...app.body, "where"], list.length > 1 ? list : list[0]);
 
+  /** @param {Json} selector */
+  async function pick(selector) {
+    if (app.addsBody.value) {
+      app.set(["water"], [...bodiesOf(app.scene), { where: selector }]);
+      app.bodyIndex.set(bodiesOf(app.scene).length - 1);
+      return app.addsBody.set(false);
+    }
+    if (mode.value !== "add") return choose([selector]);
+    // The report on show may still be that of the last map.
+    if (given() === undefined) app.report.set((await app.survey.take(app.work.value)).report);
+    choose([...selectors(), selector]);
+  }
+
   const modes = choices("A click", ["add", "only_this"], (name) => mode.set(name));
   const chips = make("span", { className: "chips" });
   const summary = make("p", { className: "hint" });
@@ -85,7 +99,7 @@ export function waterTool(app) {
         : []),
     );
 
-  watch([app.work, app.report, app.bodyIndex, mode], () => {
+  watch([app.work, app.report, app.bodyIndex, app.addsBody, mode], () => {
     modes.show(mode.value);
     reset.disabled = given() === undefined;
     rebuild(chips, selectors(), () => selectors().map(chip));
@@ -94,7 +108,9 @@ export function waterTool(app) {
       ? `${(share * 100).toFixed(1)}% is water, ${RULES[rule]}.`
       : "No water was found.";
     const action = mode.value === "add" ? "to add it" : "to make it the only water";
-    summary.textContent = `${amount} Click water, or drag a box, ${action}.`;
+    summary.textContent = app.addsBody.value
+      ? "Click the water, or drag a box, that is to have a style of its own."
+      : `${amount} Click water, or drag a box, ${action}.`;
   });
 
   return {
@@ -106,9 +122,11 @@ export function waterTool(app) {
         box = distance(start, at) < SHORTEST_DRAG ? undefined : spanned(start, at);
       },
       release() {
-        choose([...(mode.value === "add" ? selectors() : []), box ? { rect: box } : { at: start }]);
+        const selector = box ? { rect: box } : { at: start };
         box = undefined;
+        app.attempt(() => pick(selector));
       },
+      cancel: () => (box = undefined),
     }),
     draw(glass) {
       glass.pen.imageSmoothingEnabled = false;
