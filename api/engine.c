@@ -8,9 +8,6 @@
 #include "api/still.h"
 #include "api/trial.h"
 #include "render/base/log.h"
-#include "render/encode/gif.h"
-#include "render/encode/png.h"
-#include "render/encode/webp.h"
 #include "render/output/produce.h"
 
 #include <malloc.h>
@@ -23,12 +20,6 @@ struct engine {
     struct catalog *catalog;
     struct renderer *renderer;
     struct kept_still kept;
-};
-
-static const struct encoder *const encoders[] = {
-    [FORMAT_APNG] = &png_encoder,    [FORMAT_PNG] = &png_encoder,
-    [FORMAT_GIF] = &gif_encoder,     [FORMAT_WEBP] = &webp_encoder,
-    [FORMAT_SHEET] = &sheet_encoder, [FORMAT_FRAMES] = &frames_encoder,
 };
 
 void engine_forget(struct engine *engine) {
@@ -68,7 +59,7 @@ static const char *name_rules(struct scope *scope, const struct product *product
 
 static struct result result_of(struct scope *scope, const struct scene *scene,
                                const struct product *product) {
-    return (struct result){.media_type = encoders[scene->output.format]->media_type,
+    return (struct result){.media_type = encoder_for(scene->output.format)->media_type,
                            .pieces = product->pieces.items,
                            .piece_count = product->pieces.count,
                            .water = name_rules(scope, product, scene->bodies.count),
@@ -93,7 +84,7 @@ static void attempt_render(struct scope *scope, void *context) {
         still.scene = scene_build(engine->catalog, root);
 
     double read = seconds_now();
-    const struct encoder *encoder = encoders[still.scene->output.format];
+    const struct encoder *encoder = encoder_for(still.scene->output.format);
     struct product product =
         is_prepared ? produce_again(scope, still.set, encoder)
                     : produce(scope, still.scope, engine->renderer, still.scene, encoder);

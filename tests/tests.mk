@@ -3,6 +3,8 @@ TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TESTS := $(addprefix $(BUILD)/,$(basename $(or $(ONLY),$(TEST_SOURCES))))
 
+FLOOR := $(BUILD)/tests/bench/floor
+
 .PHONY: test check sanitize bench conformance stress
 
 test:
@@ -30,8 +32,8 @@ sanitize:
 bench: export BENCH_WHERE = $(WHERE)
 bench:
 	@tools/packages.sh install build run bench
-	@$(MAKE) $(BUILD)/tarn
-	@$(PYTHON) tests/bench --program $(BUILD)/tarn $(if $(MAP),--map '$(MAP)') \
+	@$(MAKE) $(BUILD)/tarn $(FLOOR)
+	@$(PYTHON) tests/bench --program $(BUILD)/tarn --floor $(FLOOR) $(if $(MAP),--map '$(MAP)') \
 		$(if $(WHERE),--where "$$BENCH_WHERE") $(if $(DEVICE),--device $(DEVICE)) \
 		$(if $(ONLY),--only $(ONLY))
 
@@ -44,6 +46,10 @@ conformance:
 	@$(MAKE) $(BUILD)/tarn
 	@$(PYTHON) tests/conformance '$(CORPUS)' --program $(BUILD)/tarn $(if $(ONLY),--only $(ONLY))
 
+$(FLOOR): %: %.o $(BUILD)/tarn.a
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
+
 $(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(EXTRA_OBJECTS) $(BUILD)/support.a $(BUILD)/tarn.a
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS) $$(pkg-config --libs check)
@@ -55,4 +61,4 @@ $(BUILD)/support.a $(BUILD)/tarn.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
--include $(patsubst %.c,$(BUILD)/%.d,$(TEST_SOURCES) $(SUPPORT_SOURCES))
+-include $(patsubst %.c,$(BUILD)/%.d,$(TEST_SOURCES) $(SUPPORT_SOURCES)) $(FLOOR).d

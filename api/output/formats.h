@@ -1,7 +1,12 @@
-/* The formats that are several files, and so a zip. Their names start with the film's. */
+/* The encoder of each format. */
 #pragma once
 
 #include "render/encode/film.h"
+#include "render/scene/scene.h"
+
+const struct encoder *encoder_for(enum format format);
+
+/* These are several files, and so a zip. Their names start with the film's. */
 
 /* NAME.png, a grid of the frames, and NAME.json, which describes it as Aseprite would. */
 extern const struct encoder sheet_encoder;

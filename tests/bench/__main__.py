@@ -11,7 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench import Bench
+from floors import Floor, measure_floor
 from jobs import BASELINE, JOBS, Job
+from ratios import RATIOS
 from service import BenchError, running_service
 from subject import map_subject, sketch_subject
 
@@ -20,16 +22,20 @@ from subject import map_subject, sketch_subject
 class Result:
     seconds: list[float] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
+    floor: Floor | None = None
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/bench", description=__doc__)
     parser.add_argument("--program", type=Path, default=Path("build/tarn"))
+    parser.add_argument("--floor", type=Path, help="floor.c, built; adds two columns")
     parser.add_argument("--map", type=Path, help="a .tmx file; by default, a generated sketch")
     parser.add_argument("--where", type=json.loads, help="the water's selector, as JSON")
     parser.add_argument("--device", default="cpu", help="as for tarn serve; by default, cpu")
-    parser.add_argument("--only", nargs="+", choices=[*JOBS, "tarn", "all"], metavar="JOB",
-                        help=f"any of {', '.join(JOBS)}; tarn for no peers; all for slow ones too")
+    parser.add_argument("--only", nargs="+", choices=[*JOBS, "tarn", "goals", "all"],
+                        metavar="JOB",
+                        help=f"any of {', '.join(JOBS)}; tarn for no peers; goals for those that "
+                             "have one; all for slow ones too")
     parser.add_argument("--rounds", type=int, choices=range(1, 100), default=5, metavar="N")
     return parser.parse_args()
 
@@ -37,17 +43,23 @@ def parse_arguments() -> argparse.Namespace:
 def choose_jobs(only: list[str] | None) -> dict[str, Job]:
     if not only:
         return {name: job for name, job in JOBS.items() if not job.slow}
+    if "goals" in only:
+        only = only + [name for ratio in RATIOS for name in (ratio.a, ratio.b)]
     return {name: job for name, job in JOBS.items()
             if name in only or "all" in only or ("tarn" in only and not job.peer)}
 
 
-def measure(bench: Bench, jobs: dict[str, Job], rounds: int) -> dict[str, Result]:
+def measure(bench: Bench, jobs: dict[str, Job], rounds: int,
+            floor: Path | None) -> dict[str, Result]:
     """The jobs take turns, so that a change in the machine's load falls on them all."""
     runs = {name: job.prepare(bench) for name, job in jobs.items()}
+    results = {name: Result() for name in jobs}
     for name, run in runs.items():
+        bench.service.last_upload = None
         if not jobs[name].peer:
             run()
-    results = {name: Result() for name in jobs}
+        if floor and bench.service.last_upload and not name.startswith("clients"):
+            results[name].floor = measure_floor(bench, floor, bench.service.last_upload)
     for _ in range(rounds):
         for name, run in runs.items():
             for _ in range(jobs[name].repeats):
@@ -60,13 +72,21 @@ def measure(bench: Bench, jobs: dict[str, Job], rounds: int) -> dict[str, Result
 
 def print_table(results: dict[str, Result]) -> None:
     medians = {name: statistics.median(result.seconds) for name, result in results.items()}
+    sizes = {name: statistics.median(result.sizes) for name, result in results.items()}
     print(f"\n{'job':14}{'runs':>5}{'median ms':>11}{'least':>9}{'most':>9}"
-          f"{'/' + BASELINE:>10}{'MB':>8}")
+          f"{'/' + BASELINE:>10}{'MB':>8}{'floor ms':>10}{'drawn/s':>9}")
     for name, result in results.items():
-        ratio = f"{medians[name] / medians[BASELINE]:.2f}" if BASELINE in medians else "-"
+        share = f"{medians[name] / medians[BASELINE]:.2f}" if BASELINE in medians else "-"
+        floor = result.floor
+        floors = f"{floor.seconds * 1e3:10.1f}{floor.drawn_a_second:9.0f}" if floor else ""
         print(f"{name:14}{len(result.seconds):5}{medians[name] * 1e3:11.1f}"
-              f"{min(result.seconds) * 1e3:9.1f}{max(result.seconds) * 1e3:9.1f}{ratio:>10}"
-              f"{statistics.median(result.sizes) / 1e6:8.2f}  {JOBS[name].summary}")
+              f"{min(result.seconds) * 1e3:9.1f}{max(result.seconds) * 1e3:9.1f}{share:>10}"
+              f"{sizes[name] / 1e6:8.2f}{floors:19}  {JOBS[name].summary}")
+    print()
+    for a, b, goal, of_size in RATIOS:
+        figures, kind = (sizes, "size") if of_size else (medians, "time")
+        if a in results and b in results:
+            print(f"{b + ' / ' + a:26}{kind}{figures[b] / figures[a]:7.2f}  the goal is {goal}")
 
 
 def main() -> None:
@@ -80,7 +100,7 @@ def main() -> None:
         width, height = bench.size
         print(f"{subject.name}, {width}x{height}, on {service.renderer}, "
               f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}", flush=True)
-        print_table(measure(bench, choose_jobs(arguments.only), arguments.rounds))
+        print_table(measure(bench, choose_jobs(arguments.only), arguments.rounds, arguments.floor))
         for name, note in bench.notes.items():
             print(f"{name}: {note}")
 

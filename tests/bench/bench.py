@@ -66,6 +66,12 @@ class Bench:
         return [frame.convert("RGB") for frame in frames] if opaque else frames
 
 
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
 def run_command(command: list[str], output: Path) -> int:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import loads
-from bench import FPS, FRAMES, Bench, Run, request, run_command
+from bench import FPS, FRAMES, Bench, Run, request, run_command, write_files
 from folders import write_maps
 from ldtk import project_files
 from service import BenchError
@@ -47,7 +47,8 @@ def tiled_reader(bench: Bench, form: str, side: int) -> Run:
 def ldtk_project(bench: Bench, levels: int, side: int, **choice: int) -> Run:
     """Draws one pixel, so that reading is what is timed."""
     files = project_files(levels, side)
-    scene = {"tilemap": {"file": "map.ldtk", **choice}, "water": False,
+    tilemap: dict[str, object] = {"file": "map.ldtk"}
+    scene = {"tilemap": tilemap | choice, "water": False,
              "output": {"format": "png", "region": [0, 0, 1, 1]}}
     return lambda: len(bench.service.render(
         {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()} | files))
@@ -55,9 +56,7 @@ def ldtk_project(bench: Bench, levels: int, side: int, **choice: int) -> Run:
 
 def write_scene(bench: Bench) -> Path:
     folder = bench.folder / "scene"
-    for name, content in (bench.subject.files | {"scene.json": bench.scene()}).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    write_files(folder, bench.subject.files | {"scene.json": bench.scene()})
     return folder
 
 

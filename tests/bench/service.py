@@ -32,6 +32,7 @@ def encode_form(parts: dict[str, bytes]) -> tuple[bytes, str]:
 class Service:
     port: int
     renderer: str = "an unnamed renderer"
+    last_upload: dict[str, bytes] | None = None
 
     def connect(self) -> contextlib.closing[http.client.HTTPConnection]:
         return contextlib.closing(
@@ -43,6 +44,7 @@ class Service:
             return connection.getresponse().status == 200
 
     def render(self, parts: dict[str, bytes]) -> bytes:
+        self.last_upload = parts
         body, content_type = encode_form(parts)
         with self.connect() as connection:
             headers = {"Content-Type": content_type, "Cache-Control": "no-cache"}

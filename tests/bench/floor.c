@@ -1,0 +1,71 @@
+/*
+ * usage: floor DEVICE SCENE
+ * Times a prepared scene's frames with no service around them. Prints, for each of a few rounds,
+ * the frames, the seconds to draw and read them back, and the CPU seconds to draw and compress
+ * them.
+ */
+#include "api/output/formats.h"
+#include "api/scene/catalog.h"
+#include "api/scene/read.h"
+#include "render/base/log.h"
+#include "render/frames/reel.h"
+#include "render/output/produce.h"
+
+#include <malloc.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    ROUNDS = 5,
+    REUSED_BYTES = 64 << 20 /* as in a warm worker */
+};
+
+static double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static bool drop(void *context, struct batch batch) {
+    *(int *)context += batch.count;
+    return true;
+}
+
+static void measure(struct scope *parent, struct renderer *renderer, const struct scene *scene) {
+    struct scope *scope = scope_create_child(parent);
+    double start = cpu_seconds();
+    struct reel *reel = reel_create(scope, renderer, stage_prepare(scope, scene));
+    double preparing = cpu_seconds() - start;
+    int frames = 0;
+    start = seconds_now();
+    reel_play(reel, 1, drop, &frames);
+    double drawing = seconds_now() - start;
+    scope_destroy(scope);
+
+    scope = scope_create_child(parent);
+    start = cpu_seconds();
+    produce(scope, NULL, renderer, scene, encoder_for(scene->output.format));
+    printf("%d %f %f\n", frames, drawing, cpu_seconds() - start - preparing);
+    scope_destroy(scope);
+}
+
+static void run(struct scope *scope, void *context) {
+    char **words = context;
+    struct renderer *renderer =
+        renderer_create(scope, strcmp(words[1], "cpu") == 0 ? DEVICE_CPU : DEVICE_AUTO);
+    struct request request = request_from_path(scope, words[2]);
+    const struct scene *scene = scene_read(scope, catalog_create_with(scope, NULL), &request);
+    for (int round = 0; round < ROUNDS; round++)
+        measure(scope, renderer, scene);
+}
+
+int main(int count, char **words) {
+    mallopt(M_MMAP_THRESHOLD, REUSED_BYTES / 2);
+    mallopt(M_TRIM_THRESHOLD, REUSED_BYTES);
+    struct scope *scope = scope_create();
+    struct error error = {.detail = "usage: floor DEVICE SCENE"};
+    bool done = count == 3 && scope_try(scope, run, words, &error);
+    if (!done)
+        fprintf(stderr, "%s\n", error.detail);
+    scope_destroy(scope);
+    return !done;
+}

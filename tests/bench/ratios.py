@@ -1,0 +1,30 @@
+"""The comparisons that docs/performance.md reports: how many times B is A, in time or size."""
+
+from typing import NamedTuple
+
+
+class Ratio(NamedTuple):
+    a: str
+    b: str
+    goal: str
+    of_size: bool = False
+
+
+RATIOS = [
+    Ratio("request", "pillow", "12 or more on the reference map"),
+    Ratio("ffmpeg", "request", "1.5 or less", of_size=True),
+    Ratio("small", "ffmpeg", "10 or more"),
+    Ratio("ffmpeg", "small", "1 or less", of_size=True),
+    Ratio("cold", "pillow", "5 or more"),
+    Ratio("gif", "ffmpeg-gif", "2 or more"),
+    Ratio("ffmpeg-gif", "gif", "1.1 or less", of_size=True),
+    Ratio("webp", "ffmpeg-webp", "1.5 or more"),
+    Ratio("ffmpeg-webp", "webp", "1.1 or less", of_size=True),
+    Ratio("still", "tmxrasterizer", "4 or more"),
+    Ratio("slider", "still", "2 or more"),
+    Ratio("request", "clients", "32 or less, since it is 32 requests"),
+    Ratio("request", "pixels-10", "12 or less"),
+    Ratio("request", "frames-10", "12 or less"),
+    Ratio("sprites-1000", "sprites", "12 or less"),
+    Ratio("layers", "layers-10", "12 or less"),
+]
