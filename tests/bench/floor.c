@@ -37,7 +37,7 @@ static void measure(struct scope *parent, struct renderer *renderer, const struc
     double preparing = cpu_seconds() - start;
     int frames = 0;
     start = seconds_now();
-    reel_play(reel, 1, drop, &frames);
+    reel_play(scope, reel, 1, drop, &frames);
     double drawing = seconds_now() - start;
     scope_destroy(scope);
 
