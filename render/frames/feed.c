@@ -23,14 +23,16 @@ void feed_planes(struct scope *scope, const struct stage *stage) {
         }
 }
 
-void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot,
-                pixel *room) {
-    struct image sites = {shot->site_columns, shot->site_rows, room};
-    if (!sites.height)
+void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot) {
+    if (!shot->site_rows)
         return;
-    shot_list_sites(shot, stage->window, room);
+    struct scope *scratch = scope_create_child(scope);
+    struct image sites = {shot->site_columns, shot->site_rows};
+    sites.pixels = scope_reserve(scratch, rect_area(image_rect(&sites)), sizeof(pixel));
+    shot_list_sites(shot, stage->window, sites.pixels);
     plane_create(scope, PLANE_SITES, sites.width, sites.height);
     plane_upload(PLANE_SITES, &sites, image_rect(&sites));
+    scope_destroy(scratch);
 }
 
 struct repaint {

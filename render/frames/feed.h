@@ -7,9 +7,8 @@
  * copies. */
 void feed_planes(struct scope *scope, const struct stage *stage);
 
-/* Makes the site plane. `room` is scratch memory for as many pixels as it has. */
-void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot,
-                pixel *room);
+/* Makes the site plane. */
+void feed_sites(struct scope *scope, const struct stage *stage, const struct shot *shot);
 
 /* Paints and uploads the parts of the planes that change. `last` is the frame fed before, or -1. */
 void feed_moment(const struct stage *stage, const struct moment *moment, int last);

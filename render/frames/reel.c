@@ -23,10 +23,17 @@ struct reel {
     struct shading *shading; /* NULL when there is nothing to shade */
     int batch_size;
     size_t site_count;
-    pixel *water; /* the sites of each frame in the batch */
+    pixel *frames[MOST_BATCH_FRAMES + 1]; /* the one before the batch, then the batch */
+};
+
+/* A batch on its way from the renderer to the encoder. */
+struct lot {
+    struct reel *reel;
+    struct scope *scope; /* lives until it has been composed */
+    int first, count;
     struct moment moments[MOST_BATCH_FRAMES];
     const struct shot *shots[MOST_BATCH_FRAMES];
-    pixel *frames[MOST_BATCH_FRAMES + 1]; /* the one before the batch, then the batch */
+    const pixel *water; /* the sites of each frame */
 };
 
 /* The encoder does not care why a pixel changes, so runs that touch become one span. */
@@ -78,46 +85,49 @@ static void start_shading(struct scope *scope, struct renderer *renderer, struct
         stage->camera.pans
             ? rect_area(reel->shot->view) + (size_t)MOST_BODIES * reel->shot->site_columns
             : (size_t)reel->shot->site_rows * reel->shot->site_columns;
-    reel->water = scope_reserve(scope, reel->site_count * reel->batch_size, sizeof(pixel));
     reel->shading = shading_create(
         scope, renderer,
         &(struct shading_options){stage->scene, stage->water_colors, stage->window,
-                                  stage->camera.lens.density, stage->fields, stage->camera.home});
+                                  stage->camera.lens.density, stage->fields, stage->camera.home,
+                                  reel->site_count * reel->batch_size});
     feed_planes(scope, stage);
-    feed_sites(scope, stage, reel->shot, reel->water);
+    feed_sites(scope, stage, reel->shot);
 }
 
-static void draw_frame(struct scope *scope, struct reel *reel, int slot) {
+static void draw_frame(const struct lot *lot, int slot) {
+    struct reel *reel = lot->reel;
     const struct stage *stage = reel->stage;
     const struct camera *camera = &stage->camera;
-    const struct moment *moment = &reel->moments[slot];
-    pixel *water = reel->water + slot * reel->site_count;
+    const struct moment *moment = &lot->moments[slot];
     if (camera->pans)
-        feed_sites(scope, stage, reel->shots[slot], water);
+        feed_sites(lot->scope, stage, lot->shots[slot]);
     feed_moment(stage, moment, reel->fed);
     reel->fed = moment->frame;
     struct point panned = {(moment->view.x - camera->home.x) / camera->lens.density,
                            (moment->view.y - camera->home.y) / camera->lens.density};
     for (size_t body = 0; body < stage->scene->bodies.count; body++) {
-        struct site_rows rows = reel->shots[slot]->bodies[body];
+        struct site_rows rows = lot->shots[slot]->bodies[body];
         shading_draw(reel->shading, body, rows, moment->clock, panned,
-                     water + (size_t)rows.first * reel->shot->site_columns);
+                     slot * reel->site_count + (size_t)rows.first * reel->shot->site_columns);
     }
 }
 
-/* What the frames need lives in `scope` until the batch has been composed. */
-static void draw_batch(struct scope *scope, struct reel *reel, int first, int count, int step) {
+/* Past the last frame, the lot is empty. */
+static struct lot draw_lot(struct scope *scope, struct reel *reel, int first, int step) {
     const struct stage *stage = reel->stage;
-    for (int i = 0; i < count; i++) {
-        reel->moments[i] = moment_create(scope, stage, (first + i) * step);
-        reel->shots[i] = stage->camera.pans ? shot_create(scope, stage, reel->moments[i].view,
-                                                          reel->shot->site_columns)
-                                            : reel->shot;
+    struct lot lot = {reel, scope_create_child(scope), first,
+                      min_int(reel->batch_size, divide_up(reel->film->frame_count, step) - first)};
+    for (int i = 0; i < lot.count; i++) {
+        lot.moments[i] = moment_create(lot.scope, stage, (first + i) * step);
+        lot.shots[i] = stage->camera.pans ? shot_create(lot.scope, stage, lot.moments[i].view,
+                                                        reel->shot->site_columns)
+                                          : reel->shot;
         if (reel->shading)
-            draw_frame(scope, reel, i);
+            draw_frame(&lot, i);
     }
     if (reel->shading)
         shading_flush();
+    return lot;
 }
 
 static int band_count(const struct reel *reel) {
@@ -125,49 +135,55 @@ static int band_count(const struct reel *reel) {
 }
 
 static void compose_task(void *context, int index) {
-    const struct reel *reel = context;
+    const struct lot *lot = context;
+    const struct reel *reel = lot->reel;
     int frame = index / band_count(reel);
-    const pixel *water = reel->shading ? reel->water + frame * reel->site_count : NULL;
-    compose_band(&(struct composition){reel->stage, reel->shots[frame], &reel->moments[frame],
-                                       water, reel->frames[frame + 1]},
+    const pixel *water = lot->water ? lot->water + frame * reel->site_count : NULL;
+    compose_band(&(struct composition){reel->stage, lot->shots[frame], &lot->moments[frame], water,
+                                       reel->frames[frame + 1]},
                  index % band_count(reel));
 }
 
-static void compose_batch(struct reel *reel, int count) {
-    for (int i = 1; i <= count; i++)
+static void compose_lot(struct lot *lot) {
+    struct reel *reel = lot->reel;
+    for (int i = 1; i <= lot->count; i++)
         if (!reel->frames[i])
             reel->frames[i] = scope_reserve(reel->scope, reel->film->frame_size, sizeof(pixel));
-    parallel_for(count * band_count(reel), compose_task, reel);
+    parallel_for(lot->count * band_count(reel), compose_task, lot);
+    scope_destroy(lot->scope);
+}
+
+/* Composes the lot and returns the next, which is drawn meanwhile if there is room. */
+static struct lot advance(struct scope *scope, struct lot *lot, int step) {
+    struct reel *reel = lot->reel;
+    lot->water = reel->shading ? shading_finish(reel->shading) : NULL;
+    bool ahead = reel->shading && shading_holds(reel->shading, reel->batch_size);
+    if (!ahead)
+        compose_lot(lot);
+    struct lot next = draw_lot(scope, reel, lot->first + lot->count, step);
+    if (ahead)
+        compose_lot(lot);
+    if (reel->shading)
+        shading_fetch(reel->shading);
+    return next;
 }
 
 bool reel_play(struct scope *scope, struct reel *reel, int step,
                bool (*take)(void *context, struct batch batch), void *context) {
-    int total = divide_up(reel->film->frame_count, step), count = min_int(reel->batch_size, total);
     if (reel->shading)
         shading_restart(reel->shading);
-    struct scope *moments = scope_create_child(scope);
-    draw_batch(moments, reel, 0, count, step);
+    struct lot lot = draw_lot(scope, reel, 0, step);
     bool wanted = true;
-    for (int first = 0; count;) {
-        if (reel->shading)
-            shading_finish(reel->shading);
-        if (!wanted)
-            break;
-        compose_batch(reel, count);
-        scope_destroy(moments);
-        moments = scope_create_child(scope);
-
-        int next_count = min_int(reel->batch_size, total - first - count);
-        draw_batch(moments, reel, first + count, next_count, step);
+    while (wanted && lot.count) {
+        struct batch batch = {lot.first, lot.count, reel->frames + 1};
+        lot = advance(scope, &lot, step);
         pixel *before = reel->frames[0];
-        reel->frames[0] = first ? before : NULL;
-        wanted = take(context, (struct batch){first, count, reel->frames + 1});
-        reel->frames[0] = reel->frames[count];
-        reel->frames[count] = before;
-        first += count;
-        count = next_count;
+        reel->frames[0] = batch.first ? before : NULL;
+        wanted = take(context, batch);
+        reel->frames[0] = reel->frames[batch.count];
+        reel->frames[batch.count] = before;
     }
-    scope_destroy(moments);
+    scope_destroy(lot.scope);
     return wanted;
 }
 

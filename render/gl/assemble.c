@@ -3,7 +3,8 @@
  * same for a whole frame: the vertex shader works them out and hands them over as flat varyings.
  * That is for llvmpipe, which would otherwise redo the sums for every pixel, and which in Mesa 22
  * takes some thirty instructions to read one uniform. The fragment shader works them out too, but
- * the compiler drops that work for all that fitted into the varyings.
+ * the compiler drops that work for all that fitted into the varyings. A GPU reads uniforms for
+ * free, so it is handed only the sums.
  */
 #include "render/gl/assemble.h"
 
@@ -22,7 +23,8 @@ static const char *const library[] = {
 struct assembly {
     struct text source;
     struct text prepare;  /* the statements that set everything steady */
-    struct names scalars; /* each steady number, as GLSL */
+    struct names scalars; /* each steady number that is handed over, as GLSL */
+    struct handing handing;
 };
 
 const char *uniform_name(struct scope *scope, const struct effect *effect,
@@ -44,6 +46,8 @@ static void note_steady(struct assembly *assembly, const char *type, const char 
 
 static void add_file(struct assembly *assembly, const char *text, size_t number) {
     text_add(&assembly->source, "#line 1 %zu\n%s\n", number, text);
+    if (!number && !assembly->handing.uniforms) /* the library's are all copies of uniforms */
+        return;
     for (const char *line = text; (line = strstr(line, "\nsteady ")); line++) {
         char type[8], name[64];
         if (sscanf(line, " steady %7s %63[A-Za-z0-9_]", type, name) == 2)
@@ -68,7 +72,8 @@ static void declare(struct assembly *assembly, const char *name, enum parameter_
     } else {
         text_add(source, "uniform %s given_%s;\n%s %s;\n", types[kind], name, types[kind], name);
         text_add(&assembly->prepare, "    %s = given_%s;\n", name, name);
-        note_steady(assembly, types[kind], name);
+        if (assembly->handing.uniforms)
+            note_steady(assembly, types[kind], name);
     }
 }
 
@@ -99,9 +104,9 @@ static void add_calls(struct text *source, const struct settings *settings, int 
 }
 
 static void add_main(struct assembly *assembly, const struct settings *settings,
-                     enum shader_kind kind, int varyings) {
+                     enum shader_kind kind) {
     struct text *source = &assembly->source;
-    int count = min_int((int)assembly->scalars.count, 4 * varyings);
+    int count = min_int((int)assembly->scalars.count, 4 * assembly->handing.varyings);
     for (int i = 0; i < divide_up(count, 4); i++)
         text_add(source, "flat %s vec4 handed%d;\n", kind == SHADER_VERTEX ? "out" : "in", i);
     text_add(source, "void main() {\n    prepare_frame();\n%s", text_string(&assembly->prepare));
@@ -121,8 +126,9 @@ static void add_main(struct assembly *assembly, const struct settings *settings,
 }
 
 const char *assemble_source(struct scope *scope, const struct settings *settings,
-                            enum shader_kind kind, int varyings) {
-    struct assembly assembly = {.source = {.scope = scope}, .prepare = {.scope = scope}};
+                            enum shader_kind kind, struct handing handing) {
+    struct assembly assembly = {
+        .source = {.scope = scope}, .prepare = {.scope = scope}, .handing = handing};
     text_add(&assembly.source, "#version 300 es\n");
     if (settings->tileable)
         text_add(&assembly.source, "#define TILEABLE\n");
@@ -140,6 +146,6 @@ const char *assemble_source(struct scope *scope, const struct settings *settings
     const char *own =
         kind == SHADER_VERTEX ? "shaders/library/vertex.glsl" : "shaders/library/fragment.glsl";
     add_file(&assembly, embedded_find(own)->data, 0);
-    add_main(&assembly, settings, kind, varyings);
+    add_main(&assembly, settings, kind);
     return text_string(&assembly.source);
 }

@@ -1,6 +1,5 @@
 #include "render/gl/programs.h"
 
-#include "render/gl/assemble.h"
 #include "render/gl/compiler_log.h"
 
 #include <GLES3/gl3.h>
@@ -16,10 +15,11 @@ static void destroy_programs(void *object) {
         scope_destroy(programs->slots[i].scope);
 }
 
-struct programs *programs_create(struct scope *scope) {
+struct programs *programs_create(struct scope *scope, bool is_software) {
     struct programs *programs = NEW(scope, struct programs, 1);
-    glGetIntegerv(GL_MAX_VARYING_VECTORS, &programs->varyings);
-    programs->varyings--; /* some drivers count the position */
+    GLint varyings = 0;
+    glGetIntegerv(GL_MAX_VARYING_VECTORS, &varyings);
+    programs->handing = (struct handing){varyings - 1, is_software}; /* some count the position */
     scope_defer(scope, destroy_programs, programs);
     return programs;
 }
@@ -73,7 +73,7 @@ static void delete_program(void *slot) {
 
 unsigned programs_get(struct scope *scope, struct programs *programs,
                       const struct settings *settings) {
-    const char *source = assemble_source(scope, settings, SHADER_FRAGMENT, programs->varyings);
+    const char *source = assemble_source(scope, settings, SHADER_FRAGMENT, programs->handing);
     long now = programs->counts.hits + programs->counts.misses + 1;
     struct cached_program *oldest = programs->slots;
     for (struct cached_program *slot = oldest; slot < programs->slots + CACHED_PROGRAMS; slot++) {
@@ -87,7 +87,7 @@ unsigned programs_get(struct scope *scope, struct programs *programs,
     programs->counts.misses++;
     GLuint program =
         link_program(scope, settings,
-                     assemble_source(scope, settings, SHADER_VERTEX, programs->varyings), source);
+                     assemble_source(scope, settings, SHADER_VERTEX, programs->handing), source);
     scope_destroy(oldest->scope);
     struct scope *own = scope_create();
     *oldest = (struct cached_program){own, scope_format(own, "%s", source), program, now};

@@ -1,6 +1,7 @@
 /* The shader cache: linked programs by their source, the least recently used going first. */
 #pragma once
 
+#include "render/gl/assemble.h"
 #include "render/gl/device.h"
 #include "render/scene/scene.h"
 
@@ -19,11 +20,11 @@ struct cached_program {
 struct programs {
     struct cached_program slots[CACHED_PROGRAMS];
     struct shader_counts counts;
-    int varyings;
+    struct handing handing;
 };
 
 /* Lives as long as the scope, which must end before the GL context does. */
-struct programs *programs_create(struct scope *scope);
+struct programs *programs_create(struct scope *scope, bool is_software);
 
 /* Compiles on a miss. Fails in `scope` if that does not work. */
 unsigned programs_get(struct scope *scope, struct programs *programs,

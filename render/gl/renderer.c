@@ -48,12 +48,13 @@ void renderer_check(struct scope *scope) {
 struct renderer *renderer_create(struct scope *scope, int device) {
     struct renderer *renderer = NEW(scope, struct renderer, 1);
     renderer->name = context_create(scope, device);
-    renderer->site_columns = context_is_software() ? LLVMPIPE_TILE : PAGE_SIZE;
+    renderer->is_software = context_is_software();
+    renderer->site_columns = renderer->is_software ? LLVMPIPE_TILE : PAGE_SIZE;
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderer->target_width);
     renderer->target_width =
         min_int(renderer->target_width, min_int(32 * renderer->site_columns, WIDEST_TARGET));
     is_ruined = false;
-    renderer->programs = programs_create(scope);
+    renderer->programs = programs_create(scope, renderer->is_software);
 
     GLuint framebuffer = 0, target = 0;
     glGenRenderbuffers(1, &target);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/gl/programs.h"
+#include "render/gl/tray.h"
 
 /* Of the render target: the most that OpenGL ES 3.0 promises. */
 enum {
@@ -10,7 +11,9 @@ enum {
 
 struct renderer {
     const char *name;
+    bool is_software;
     struct programs *programs;
+    struct tray tray;
     /*
      * The sites to a row. llvmpipe runs straight through memory when that is the width of its own
      * tiles, while a GPU wants few, large draws and reads.

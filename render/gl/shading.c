@@ -26,14 +26,15 @@ struct pass {
 
 struct shading {
     struct scope *scope;
+    struct renderer *renderer;
     struct shading_options options;
     struct pass *passes;
     const struct pass *current;
     struct strip {
-        pixel *destination;
+        size_t at;
         struct rect area;
     } strips[MOST_STRIPS]; /* drawn, and not yet read */
-    int strip_count, columns, target_width;
+    int strip_count;
 };
 
 static GLint upload_image(struct scope *scope, const struct image *image, const char *name) {
@@ -67,9 +68,8 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
                                const struct shading_options *options) {
     size_t count = options->scene->bodies.count;
     struct shading *shading = NEW(scope, struct shading, 1);
-    *shading =
-        (struct shading){scope, *options, .passes = NEW(scope, struct pass, count),
-                         .columns = renderer->site_columns, .target_width = renderer->target_width};
+    *shading = (struct shading){scope, renderer, *options, NEW(scope, struct pass, count)};
+    tray_reserve(scope, &renderer->tray, options->room);
     for (size_t i = 0; i < count; i++) {
         struct settings settings = options->scene->bodies.items[i].settings;
         settings.tileable = options->scene->output.tileable;
@@ -131,7 +131,7 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
              options->view.y / options->density);
     set_pair(program, "tile_size", options->view.width / options->density,
              options->view.height / options->density);
-    set_number(program, "given_last_column", shading->columns - 1);
+    set_number(program, "given_last_column", shading->renderer->site_columns - 1);
     set_number(program, "given_page_columns", divide_up(window.width, PAGE_SIZE));
     set_number(program, "given_density", options->density);
     set_number(program, "given_loop_seconds", clock.period);
@@ -142,9 +142,15 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     set_parameters(shading->current);
 }
 
+static void read_strips(struct shading *shading) {
+    for (int i = 0; i < shading->strip_count; i++)
+        tray_fill(&shading->renderer->tray, shading->strips[i].area, shading->strips[i].at);
+    shading->strip_count = 0;
+}
+
 /* Under the last strip, or else beside it, or else in a target that has been read. */
 static struct rect find_room(struct shading *shading, int rows) {
-    struct rect room = {0, 0, shading->columns, rows};
+    struct rect room = {0, 0, shading->renderer->site_columns, rows};
     if (!shading->strip_count)
         return room;
     struct rect last = shading->strips[shading->strip_count - 1].area;
@@ -152,18 +158,19 @@ static struct rect find_room(struct shading *shading, int rows) {
         room = (struct rect){last.x, last.y + last.height, room.width, rows};
     else
         room.x = last.x + last.width;
-    if (shading->strip_count < MOST_STRIPS && room.x < shading->target_width)
+    if (shading->strip_count < MOST_STRIPS && room.x < shading->renderer->target_width)
         return room;
-    shading_finish(shading);
-    return (struct rect){0, 0, shading->columns, rows};
+    read_strips(shading);
+    return (struct rect){0, 0, shading->renderer->site_columns, rows};
 }
 
 void shading_restart(struct shading *shading) {
     shading->current = NULL;
+    shading->strip_count = 0;
 }
 
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
-                  struct point camera, pixel *water) {
+                  struct point camera, size_t at) {
     if (!rows.count)
         return;
     if (shading->current != &shading->passes[body])
@@ -173,7 +180,7 @@ void shading_draw(struct shading *shading, size_t body, struct site_rows rows, s
     for (int row = 0; row < rows.count; row += TARGET_ROWS) {
         struct rect area = find_room(shading, min_int(rows.count - row, TARGET_ROWS));
         shading->strips[shading->strip_count++] =
-            (struct strip){water + (size_t)row * shading->columns, area};
+            (struct strip){at + (size_t)row * shading->renderer->site_columns, area};
         glUniform1f(shading->current->first_row, (float)(rows.first + row - area.y));
         glViewport(area.x, area.y, area.width, area.height);
         glScissor(area.x, area.y, area.width, area.height);
@@ -185,11 +192,25 @@ void shading_flush(void) {
     glFlush();
 }
 
-void shading_finish(struct shading *shading) {
-    for (const struct strip *strip = shading->strips;
-         strip < shading->strips + shading->strip_count; strip++)
-        glReadPixels(strip->area.x, strip->area.y, strip->area.width, strip->area.height, GL_RGBA,
-                     GL_UNSIGNED_BYTE, strip->destination);
-    shading->strip_count = 0;
+/* llvmpipe reads on the calling thread, which would then wait for the drawing. */
+void shading_fetch(struct shading *shading) {
+    if (shading->renderer->is_software)
+        return;
+    read_strips(shading);
+    glFlush();
+}
+
+const pixel *shading_finish(struct shading *shading) {
+    read_strips(shading);
+    const pixel *pixels = tray_pixels(&shading->renderer->tray);
     renderer_check(shading->scope);
+    return pixels;
+}
+
+/* Any two neighbouring columns of strips fill more than one. */
+bool shading_holds(const struct shading *shading, int frames) {
+    size_t rows = shading->options.room / (size_t)shading->renderer->site_columns;
+    size_t strips = (size_t)frames * shading->options.scene->bodies.count + rows / TARGET_ROWS;
+    return strips <= MOST_STRIPS &&
+           2 * shading->options.room <= (size_t)shading->renderer->target_width * TARGET_ROWS;
 }

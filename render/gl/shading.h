@@ -17,6 +17,7 @@ struct shading_options {
     double density;
     unsigned fields;  /* that have planes */
     struct rect view; /* before any panning */
+    size_t room;      /* for the pixels of all the draws before a shading_finish */
 };
 
 /* A body's rows of the site plane. */
@@ -27,15 +28,20 @@ struct site_rows {
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,
                                const struct shading_options *options);
 
-/* Makes the next draw take its uniforms from the scene again. */
+/* Drops what is unfinished, and makes the next draw take its uniforms from the scene again. */
 void shading_restart(struct shading *shading);
 
 /*
  * Starts shading a body, counted from 0. `camera` is how far that has panned, in map pixels. The
- * pixels are in `water` after shading_finish.
+ * pixels go from `at` on, in what shading_finish gives.
  */
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
-                  struct point camera, pixel *water);
+                  struct point camera, size_t at);
 /* Lets the renderer work on what has been drawn while the caller does something else. */
 void shading_flush(void);
-void shading_finish(struct shading *shading);
+/* Starts reading it back, where that needs no waiting. */
+void shading_fetch(struct shading *shading);
+/* The pixels hold until the next draw, or as long as shading_holds says. */
+const pixel *shading_finish(struct shading *shading);
+/* Whether that many frames can be drawn while the finished pixels hold, until they are fetched. */
+bool shading_holds(const struct shading *shading, int frames);

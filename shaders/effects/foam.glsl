@@ -39,14 +39,17 @@ float foam_net(Spot place, uint key) {
     vec2 part = place.at - floor(place.at) - 0.5;
     const vec2 AROUND[7] = vec2[](vec2(0, 0), vec2(1, 0), vec2(-1, 0), vec2(0.5, 1), vec2(-0.5, 1),
                                   vec2(0.5, -1), vec2(-0.5, -1));
-    vec3 nearest = vec3(8.0);
+    float squares[7];
     for (int i = 0; i < 7; i++) {
         Spot row = beside(place, vec2(odd * abs(AROUND[i].y), 0.0));
         vec2 jitter = signed_pair(square_bits(row, ivec2(floor(AROUND[i])), key + 80u));
         vec2 off = AROUND[i] + jitter * (0.3 * TO_UNIT) - part;
-        float square = dot(off, off);
-        nearest = min(nearest, vec3(square, max(nearest.xy, square)));
+        squares[i] = dot(off, off);
     }
+    vec2 pair = vec2(min(squares[0], squares[1]), max(squares[0], squares[1]));
+    vec3 nearest = vec3(min(pair, vec2(squares[2], max(pair.x, squares[2]))), max(pair.y, squares[2]));
+    for (int i = 3; i < 7; i++)
+        nearest = min(nearest, vec3(squares[i], max(nearest.xy, squares[i])));
     vec2 edges = 0.5 * (nearest.yz - nearest.x);
     // Lines swell where two edges are near at once, which rounds the corners.
     return foam_cells == 1 ? edges.x : edges.x * (1.0 - 0.85 * edges.x / (edges.y + 0.05)) - 0.006 / (edges.y + 0.05) + 0.02;

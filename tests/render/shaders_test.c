@@ -9,7 +9,8 @@
 #define POND "{'tilemap': {'rows': ['.~'], 'tile_size': 8}, 'output': {'frames': 2}}"
 
 static const char *write_shader(const struct settings *settings, enum shader_kind kind) {
-    const char *source = assemble_source(test_scope(), settings, kind, LEAST_VARYINGS);
+    const char *source =
+        assemble_source(test_scope(), settings, kind, (struct handing){LEAST_VARYINGS, true});
     ck_assert_mem_eq(source, "#version 300 es\n", 16);
     return test_write_text(test_folder(), kind == SHADER_VERTEX ? "a.vert" : "a.frag", source);
 }
