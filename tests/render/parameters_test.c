@@ -33,6 +33,7 @@ static const struct {
     {"rapids", "water.flow.direction", "[1, 0]"},
     {"detail", "water.where", "{\"rect\": [0, 0, 128, 128]}"},
     {"y_up", "water.flow.map", "one.png"},
+    {"found", "water.flow.strokes", "[{\"path\": [[60, 40], [60, 120]]}]"},
     {"sources", "water.flow.sinks", "[[0, 60]]"},
     {"sinks", "water.flow.sources", "[[0, 60]]"},
 };
