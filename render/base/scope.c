@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-    EXIT_OUT_OF_MEMORY = 3,
     FIRST_CAPACITY = 8,
     WORTH_HUGE_PAGES = 4 << 20,
     WORTH_FORGETTING = 16 << 20

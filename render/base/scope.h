@@ -20,6 +20,11 @@
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* The status with which a process ends when an allocation fails. */
+enum {
+    EXIT_OUT_OF_MEMORY = 3
+};
+
 struct scope;
 
 struct bytes {

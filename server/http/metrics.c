@@ -7,7 +7,6 @@
 
 static const double bounds[] = {0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25,
                                 0.5,   1,      2.5,   5,    10,    30,   60,  300};
-static const char *const outcomes[] = {"hit", "miss", "shared", "bypass"};
 
 struct tally {
     const char *route;
@@ -26,7 +25,7 @@ struct metrics {
     struct scope *scope;
     VECTOR(struct tally) tallies;
     VECTOR(struct histogram) histograms;
-    long outcomes[COUNT(outcomes)], lost_lines;
+    long outcomes[CACHE_OUTCOMES], lost_lines;
 };
 
 struct metrics *metrics_create(struct scope *scope) {
@@ -62,8 +61,7 @@ void metrics_add(struct metrics *metrics, const struct record *record) {
     for (enum timed_stage stage = 0; stage < TIMED_COUNT; stage++)
         if (record->seconds[stage] > 0)
             observe(histogram_of(metrics, record->route, stage), record->seconds[stage]);
-    for (size_t i = 0; record->cache && i < COUNT(outcomes); i++)
-        metrics->outcomes[i] += strcmp(record->cache, outcomes[i]) == 0;
+    metrics->outcomes[record->cache]++;
 }
 
 void metrics_add_lost_line(struct metrics *metrics) {
@@ -120,12 +118,14 @@ static void write_pool(struct text *text, const struct pool_counts *pool) {
     write_counters(text, "worker_restarts_total", "Workers that were replaced.", "cause",
                    restart_cause_names, pool->restarts, RESTART_CAUSES);
     write_counters(text, "shader_cache_lookups_total", "Look-ups in the workers' shader caches.",
-                   "outcome", outcomes, (long[]){pool->shaders.hits, pool->shaders.misses}, 2);
+                   "outcome", (const char *[]){"hit", "miss"},
+                   (long[]){pool->shaders.hits, pool->shaders.misses}, 2);
 }
 
 static void write_cache(struct text *text, const struct metrics *metrics, struct cache_use use) {
     write_counters(text, "result_cache_requests_total", "Requests, by their Tarn-Cache header.",
-                   "outcome", outcomes, metrics->outcomes, COUNT(outcomes));
+                   "outcome", cache_outcome_names + CACHE_HIT, metrics->outcomes + CACHE_HIT,
+                   CACHE_OUTCOMES - CACHE_HIT);
     write_single(text, "result_cache_entries", "gauge", "Results that are kept.", (long)use.count);
     write_single(text, "result_cache_bytes", "gauge", "The memory that kept results take.",
                  (long)use.bytes);

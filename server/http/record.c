@@ -31,15 +31,12 @@ const char *record_id(struct exchange *exchange) {
     return token_random(exchange->scope, ID_BYTES);
 }
 
-static struct record summarise(const struct exchange *exchange, bool delivered) {
-    struct record record = {exchange->route ? exchange->route->operation.path : "other",
-                            delivered ? exchange->status : CLIENT_LEFT};
-    vector_each (header, &exchange->headers)
-        if (strcmp(header->name, "Tarn-Cache") == 0)
-            record.cache = header->value;
-    record.seconds[TIMED_TOTAL] = seconds_now() - exchange->began_at;
+struct record record_so_far(const struct exchange *exchange) {
     const struct ticket *ticket = &exchange->ticket;
-    if (ticket->outcome == CACHE_MISS || ticket->outcome == CACHE_BYPASS) {
+    struct record record = {exchange->route ? exchange->route->operation.path : "other",
+                            exchange->status, ticket->outcome};
+    record.seconds[TIMED_TOTAL] = seconds_now() - exchange->began_at;
+    if (ticket_has_own_worker(ticket)) {
         const struct reply *reply = &ticket->job.reply;
         record.seconds[TIMED_QUEUE] = ticket->job.waited;
         record.seconds[TIMED_READ] = reply->times.read;
@@ -76,13 +73,13 @@ static json_t *describe(const struct exchange *exchange, const struct record *re
                                 json_real(round(record->seconds[stage] * 1e5) / 100));
     /* The words of a client's mistake quote its files, which are not the operator's to read. */
     bool is_ours = exchange->failed && error_blame(exchange->error.code) == BLAME_TARN;
-    return json_pack("{s:s, s:s*, s:s, s:s, s:i, s:s*, s:s*, s:s*, s:I, s:o}", "time",
-                     time_of_day(scope), "request_id", exchange->id, "method",
-                     escaped(scope, exchange->method), "path", escaped(scope, exchange->path),
-                     "status", (int)record->status, "code",
-                     exchange->failed ? error_name(exchange->error.code) : NULL, "detail",
-                     is_ours ? exchange->error.detail : NULL, "cache", record->cache, "body_bytes",
-                     (json_int_t)exchange->body_size, "ms", stages);
+    return json_pack(
+        "{s:s, s:s*, s:s, s:s, s:i, s:s*, s:s*, s:s*, s:I, s:o}", "time", time_of_day(scope),
+        "request_id", exchange->id, "method", escaped(scope, exchange->method), "path",
+        escaped(scope, exchange->path), "status", (int)record->status, "code",
+        exchange->failed ? error_name(exchange->error.code) : NULL, "detail",
+        is_ours ? exchange->error.detail : NULL, "cache", cache_outcome_names[record->cache],
+        "body_bytes", (json_int_t)exchange->body_size, "ms", stages);
 }
 
 /* False if the log is full: waiting for its reader would stop the whole service. */
@@ -99,7 +96,9 @@ static bool write_line(const struct exchange *exchange, const struct record *rec
 }
 
 void record_exchange(struct exchange *exchange, bool delivered) {
-    struct record record = summarise(exchange, delivered);
+    struct record record = record_so_far(exchange);
+    if (!delivered)
+        record.status = CLIENT_LEFT;
     metrics_add(exchange->backend.metrics, &record);
     bool is_routine = exchange->route && exchange->route->is_polled && !exchange->failed;
     if (!is_routine && !write_line(exchange, &record))

@@ -19,12 +19,14 @@ extern const char *const timed_stage_names[TIMED_COUNT];
 struct record {
     const char *route; /* from a fixed set, and never freed */
     unsigned status;
-    const char *cache;           /* as in Tarn-Cache, or NULL */
+    enum cache_outcome cache;
     double seconds[TIMED_COUNT]; /* 0 for a stage that it did not run */
 };
 
 /* The client's own if that is a plain word, so that a proxy's log and this one can be joined. */
 const char *record_id(struct exchange *exchange);
+
+struct record record_so_far(const struct exchange *exchange);
 
 /* Call it once the exchange is over. `delivered` is false if its connection ended first. */
 void record_exchange(struct exchange *exchange, bool delivered);

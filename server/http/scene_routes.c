@@ -1,7 +1,7 @@
 /* The routes that take a scene. The connection sleeps while a worker has its order. */
-#include "render/base/log.h"
 #include "server/http/caching.h"
 #include "server/http/clients.h"
+#include "server/http/record.h"
 #include "server/http/routes.h"
 
 #include <stdlib.h>
@@ -81,35 +81,15 @@ static void begin_unpacking(struct exchange *exchange) {
     exchange->ticket.job.order.purpose = PURPOSE_UNPACK;
 }
 
-static bool has_own_worker(const struct exchange *exchange) {
-    return exchange->ticket.outcome == CACHE_BYPASS || exchange->ticket.outcome == CACHE_MISS;
-}
-
-static void add_timing(struct exchange *exchange) {
-    const struct job *job = &exchange->ticket.job;
-    const struct stage_times *times = &job->reply.times;
-    const struct {
-        const char *name;
-        double seconds;
-    } stages[] = {{"queue", job->waited},
-                  {"read", times->read},
-                  {"prepare", times->prepare},
-                  {"render", times->render}};
-    struct text text = {.scope = exchange->scope};
-    for (size_t i = 0; i < COUNT(stages) && has_own_worker(exchange); i++)
-        if (stages[i].seconds > 0)
-            text_add(&text, "%s;dur=%.2f, ", stages[i].name, stages[i].seconds * 1000);
-    text_add(&text, "total;dur=%.2f", (seconds_now() - exchange->began_at) * 1000);
-    exchange_add_header(exchange, "Server-Timing", text_string(&text));
-}
-
 static void add_provenance(struct exchange *exchange) {
-    static const char *const outcomes[] = {[CACHE_BYPASS] = "bypass",
-                                           [CACHE_MISS] = "miss",
-                                           [CACHE_SHARED] = "shared",
-                                           [CACHE_HIT] = "hit"};
-    exchange_add_header(exchange, "Tarn-Cache", outcomes[exchange->ticket.outcome]);
-    add_timing(exchange);
+    struct record record = record_so_far(exchange);
+    struct text timing = {.scope = exchange->scope};
+    for (int stage = 0; stage < TIMED_COUNT; stage++)
+        if (record.seconds[stage] > 0)
+            text_add(&timing, "%s%s;dur=%.2f", timing.size ? ", " : "", timed_stage_names[stage],
+                     record.seconds[stage] * 1000);
+    exchange_add_header(exchange, "Tarn-Cache", cache_outcome_names[record.cache]);
+    exchange_add_header(exchange, "Server-Timing", text_string(&timing));
 }
 
 /* NULL unless the client already has what `renderer` gives. */
@@ -128,7 +108,7 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
     add_provenance(exchange);
     if (*reply->renderer)
         exchange_add_header(exchange, "Tarn-Renderer", reply->renderer);
-    if (*reply->renderer && has_own_worker(exchange))
+    if (*reply->renderer && ticket_has_own_worker(&exchange->ticket))
         exchange_add_header(exchange, "Tarn-Shader-Cache",
                             scope_format(exchange->scope, "hits=%ld, misses=%ld",
                                          reply->shaders.hits, reply->shaders.misses));

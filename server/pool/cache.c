@@ -36,6 +36,12 @@ struct cache {
     LIST_HEAD(, flight) flights;
 };
 
+const char *const cache_outcome_names[] = {NULL, "hit", "miss", "shared", "bypass"};
+
+bool ticket_has_own_worker(const struct ticket *ticket) {
+    return ticket->outcome == CACHE_MISS || ticket->outcome == CACHE_BYPASS;
+}
+
 static bool same_key(const struct digest *a, const struct digest *b) {
     return memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }
@@ -139,8 +145,7 @@ static void on_finished(void *context) {
     end_flight(flight);
 }
 
-static void launch(struct scope *scope, struct cache *cache, struct ticket *ticket) {
-    pool_check_room(scope, cache->pool);
+static void launch(struct cache *cache, struct ticket *ticket) {
     struct scope *own = scope_create();
     struct flight *flight = NEW(own, struct flight, 1);
     *flight = (struct flight){own,
@@ -160,8 +165,9 @@ void cache_submit(struct scope *scope, struct cache *cache, struct ticket *ticke
     } else if (!bypass && follow(cache, ticket)) {
         ticket->outcome = CACHE_SHARED;
     } else {
+        pool_check_room(scope, cache->pool);
         ticket->outcome = bypass ? CACHE_BYPASS : CACHE_MISS;
-        launch(scope, cache, ticket);
+        launch(cache, ticket);
     }
 }
 

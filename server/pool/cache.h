@@ -7,11 +7,16 @@
 struct cache;
 
 enum cache_outcome {
-    CACHE_BYPASS,
+    CACHE_UNASKED,
+    CACHE_HIT,
     CACHE_MISS,
     CACHE_SHARED, /* an identical job was under way */
-    CACHE_HIT,
+    CACHE_BYPASS,
+    CACHE_OUTCOMES
 };
+
+/* One lower-case word each, and NULL for CACHE_UNASKED. */
+extern const char *const cache_outcome_names[CACHE_OUTCOMES];
 
 /* A job that goes through the cache. The submitter owns it, and fills in `job` and `key`. */
 struct ticket {
@@ -24,6 +29,9 @@ struct ticket {
     struct flight *flight;
     LIST_ENTRY(ticket) link;
 };
+
+/* Whether a worker ran for this very ticket. */
+bool ticket_has_own_worker(const struct ticket *ticket);
 
 /* Keeps at most `bytes`; with 0 every job bypasses it. Stop the pool before the scope ends. */
 struct cache *cache_create(struct scope *scope, struct pool *pool, size_t bytes);

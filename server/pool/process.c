@@ -4,21 +4,10 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-static char **environment_without_token(struct scope *scope) {
-    static const char secret[] = "TARN_TOKEN=";
-    VECTOR(char *) kept = {0};
-    for (char **variable = environ; *variable; variable++)
-        if (strncmp(*variable, secret, strlen(secret)) != 0)
-            vector_push(scope, &kept, *variable);
-    vector_push(scope, &kept, NULL);
-    return kept.items;
-}
 
 /* Runs this very binary, even if its file has since been replaced. Returns 0 or an errno. */
 static int spawn(pid_t *id, int channel) {
@@ -37,10 +26,7 @@ static int spawn(pid_t *id, int channel) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
     char *words[] = {"tarn", "worker", NULL};
-    struct scope *scope = scope_create();
-    int reason = posix_spawn(id, "/proc/self/exe", &actions, &attributes, words,
-                             environment_without_token(scope));
-    scope_destroy(scope);
+    int reason = posix_spawn(id, "/proc/self/exe", &actions, &attributes, words, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return reason;

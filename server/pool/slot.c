@@ -13,7 +13,6 @@ enum {
     MOST_FAILED_STARTS = 3, /* in a row, before a worker counts as unable to start */
     RETRY_SECONDS = 5,
     EXIT_MILLISECONDS = 1000,
-    EXIT_OUT_OF_MEMORY = 3,
 
     START_SECONDS = 120,
     PROBE_SECONDS = 1,  /* between the test draws of an idle worker */
@@ -139,7 +138,9 @@ static struct job *on_end(struct slot *slot, enum channel_event event) {
         dead.state == SLOT_BUSY && WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY;
     char cause[64] = "it stopped responding", detail[256];
     if (dead.state != SLOT_ENDING) {
-        if (WIFSIGNALED(status))
+        if (lacked_memory)
+            snprintf(cause, sizeof cause, "out of memory");
+        else if (WIFSIGNALED(status))
             snprintf(cause, sizeof cause, "%s", strsignal(WTERMSIG(status)));
         else
             snprintf(cause, sizeof cause, "exit status %d", WEXITSTATUS(status));

@@ -207,6 +207,7 @@ START_TEST(running_out_of_memory_costs_one_request) {
     json_t *problem =
         problem_of(post(&service, "", FORMAT("@%s", new_file("scene", scene))), 413, "too_large");
     assert_contains(string_in(problem, "detail"), "--worker-memory");
+    service_line(&service, "died (out of memory)", 0);
     picture_of(post(&service, "", SCENE));
     service_stop(&service, SIGTERM);
 }
