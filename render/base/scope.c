@@ -158,8 +158,9 @@ void fail_with(struct scope *scope, const struct error *error) {
     longjmp(scope->attempt->exit, 1);
 }
 
-static void describe(struct error *error, enum error_code code, struct place place,
-                     const char *format, va_list arguments) {
+__attribute__((format(printf, 4, 0))) static void describe(struct error *error,
+                                                           enum error_code code, struct place place,
+                                                           const char *format, va_list arguments) {
     char detail[sizeof error->detail];
     vsnprintf(detail, sizeof detail, format, arguments);
     error_set(error, code, place, detail);
