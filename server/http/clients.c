@@ -10,7 +10,6 @@
 #include <netinet/in.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 enum {
     MOST_CLIENTS = 2048,
@@ -134,11 +133,10 @@ static void credit(struct client *client, uint64_t bytes) {
                        seconds_now() + PATIENCE_SECONDS);
 }
 
-/* The rest of its body is read and dropped, so that the client gets to see the answer. */
 static void refuse(struct exchange *exchange, const char *detail) {
-    exchange->failed = true;
-    error_set(&exchange->error, ERROR_QUEUE_FULL, (struct place){0}, detail);
-    (void)!ftruncate(exchange->body_file, 0);
+    struct error error;
+    error_set(&error, ERROR_QUEUE_FULL, (struct place){0}, detail);
+    exchange_fail(exchange, &error);
 }
 
 void clients_follow(struct clients *clients, struct exchange *exchange) {

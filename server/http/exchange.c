@@ -9,6 +9,12 @@
 #include "server/http/routes.h"
 
 #include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum {
+    MOST_EXCESS_BYTES = 256 << 20 /* past the limit, that are read so that a refusal is seen */
+};
 
 void exchange_add_header(struct exchange *exchange, const char *name, const char *value) {
     vector_push(exchange->scope, &exchange->headers, {name, value});
@@ -18,6 +24,24 @@ const char *exchange_header(const struct exchange *exchange, const char *name) {
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
+bool exchange_holds_body_back(const struct exchange *exchange) {
+    const char *expected = exchange_header(exchange, MHD_HTTP_HEADER_EXPECT);
+    return expected && strcasecmp(expected, "100-continue") == 0;
+}
+
+double exchange_declared_size(const struct exchange *exchange) {
+    const char *length = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    return length ? (double)strtoull(length, NULL, 10) : -1;
+}
+
+void exchange_fail(struct exchange *exchange, const struct error *error) {
+    exchange->failed = true;
+    exchange->error = *error;
+    /* Once it is submitted, a worker or an identical request may still be reading the body. */
+    if (exchange->body_file >= 0 && !exchange->submitted)
+        (void)!ftruncate(exchange->body_file, 0);
+}
+
 static void begin(struct scope *scope, void *context) {
     struct exchange *exchange = context;
     exchange->id = record_id(exchange);
@@ -25,10 +49,9 @@ static void begin(struct scope *scope, void *context) {
     exchange->route = route_at(exchange->path);
     if (!exchange->route || !exchange->route->operation.is_open)
         access_check(exchange);
-    const char *length = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    if (length)
-        limit_check(scope, LIMIT_BODY, (double)strtoull(length, NULL, 10), (struct place){0});
-    if (length && exchange_header(exchange, MHD_HTTP_HEADER_TRANSFER_ENCODING))
+    double size = exchange_declared_size(exchange);
+    limit_check(scope, LIMIT_BODY, size, (struct place){0});
+    if (size >= 0 && exchange_header(exchange, MHD_HTTP_HEADER_TRANSFER_ENCODING))
         fail(scope, ERROR_BAD_REQUEST,
              "The request has both Content-Length and Transfer-Encoding. Send only one.");
     route_check(exchange);
@@ -38,7 +61,6 @@ static void begin(struct scope *scope, void *context) {
 
 static void receive(struct scope *scope, void *context) {
     struct exchange *exchange = context;
-    exchange->body_size += exchange->chunk.size;
     limit_check(scope, LIMIT_BODY, (double)exchange->body_size, (struct place){0});
     if (exchange->body_file >= 0)
         memory_file_add(scope, exchange->body_file, &exchange->chunk, 1);
@@ -54,8 +76,9 @@ static void answer(struct scope *scope, void *context) {
 
 /* After one step has failed, the rest are skipped. */
 static void attempt(struct exchange *exchange, void (*step)(struct scope *, void *)) {
-    if (!exchange->failed)
-        exchange->failed = !scope_try(exchange->scope, step, exchange, &exchange->error);
+    struct error error;
+    if (!exchange->failed && !scope_try(exchange->scope, step, exchange, &error))
+        exchange_fail(exchange, &error);
 }
 
 static enum MHD_Result respond(struct exchange *exchange) {
@@ -73,11 +96,14 @@ static enum MHD_Result respond(struct exchange *exchange) {
     return queued;
 }
 
-/* An early answer closes the connection, so it is only for a body that must not be read. */
+static bool is_too_much_to_drop(double size) {
+    return size > (double)limit_value(LIMIT_BODY) + MOST_EXCESS_BYTES;
+}
+
+/* An early answer closes the connection, and a client that is still sending sees only that. */
 static bool is_turned_away(const struct exchange *exchange) {
-    enum error_code code = exchange->error.code;
-    return exchange->failed && (code == ERROR_TOO_LARGE || code == ERROR_QUEUE_FULL ||
-                                code == ERROR_UNAUTHORIZED || code == ERROR_FORBIDDEN);
+    return exchange->failed && (exchange_holds_body_back(exchange) ||
+                                is_too_much_to_drop(exchange_declared_size(exchange)));
 }
 
 enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
@@ -101,9 +127,10 @@ enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connecti
     }
     if (*chunk_size) {
         exchange->chunk = (struct bytes){(const uint8_t *)chunk, *chunk_size};
+        exchange->body_size += *chunk_size;
         *chunk_size = 0;
         attempt(exchange, receive);
-        return MHD_YES;
+        return is_too_much_to_drop((double)exchange->body_size) ? MHD_NO : MHD_YES;
     }
     attempt(exchange, answer);
     return exchange->failed || exchange->response ? respond(exchange) : MHD_YES;

@@ -60,6 +60,14 @@ void exchange_add_header(struct exchange *exchange, const char *name, const char
 /* NULL when the request has no such header. */
 const char *exchange_header(const struct exchange *exchange, const char *name);
 
+/* Whether the client waits to be asked for the body. */
+bool exchange_holds_body_back(const struct exchange *exchange);
+/* Its Content-Length, or -1. */
+double exchange_declared_size(const struct exchange *exchange);
+
+/* Frees the body. The rest of it is read and dropped, so that the client gets to see the error. */
+void exchange_fail(struct exchange *exchange, const struct error *error);
+
 /* libmicrohttpd's access handler and its completion callback. */
 enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
                                   const char *path, const char *method, const char *version,

@@ -4,7 +4,6 @@
 #include "server/http/record.h"
 #include "server/http/routes.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -37,9 +36,8 @@ static void close_result(void *object) {
 
 /* A small body that is already on its way costs little to read, and the cache may know it. */
 static bool is_read_anyway(const struct exchange *exchange) {
-    const char *length = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    return length && strtoull(length, NULL, 10) <= SMALL_BODY_BYTES &&
-           !exchange_header(exchange, MHD_HTTP_HEADER_EXPECT);
+    double size = exchange_declared_size(exchange);
+    return size >= 0 && size <= SMALL_BODY_BYTES && !exchange_holds_body_back(exchange);
 }
 
 static void begin(struct exchange *exchange) {

@@ -83,8 +83,9 @@ END_TEST
 START_TEST(the_refusal_does_not_wait_for_the_body) {
     setenv("TARN_TOKEN", TOKEN, true);
     struct service service = service_start(NULL);
-    problem_of(ask(&service, "/v1/render", WORDS("-H", "Content-Length: 1000000", "-d", "")), 401,
-               "unauthorized");
+    problem_of(ask(&service, "/v1/render",
+                   WORDS("-H", "Content-Length: 1000000", "-H", "Expect: 100-continue", "-d", "")),
+               401, "unauthorized");
     service_stop(&service, SIGTERM);
 }
 END_TEST

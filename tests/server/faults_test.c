@@ -1,30 +1,7 @@
+#include "tests/server/connection.h"
 #include "tests/server/workers.h"
 
-#include <arpa/inet.h>
 #include <sys/resource.h>
-
-static int connect_and_say(const struct service *service, const char *text) {
-    struct sockaddr_in address = {AF_INET,
-                                  htons((uint16_t)strtol(strrchr(service->url, ':') + 1, NULL, 10)),
-                                  {htonl(INADDR_LOOPBACK)}};
-    int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    ck_assert_int_eq(connect(connection, (struct sockaddr *)&address, sizeof address), 0);
-    ck_assert_int_eq(write(connection, text, strlen(text)), strlen(text));
-    return connection;
-}
-
-static const char *head_of(size_t length) {
-    return FORMAT("POST /v1/render HTTP/1.1\r\nHost: 127.0.0.1\r\n" JSON_TYPE
-                  "\r\nContent-Length: %zu\r\n\r\n",
-                  length);
-}
-
-static void expect_status(int connection, const char *start) {
-    char text[16] = "";
-    ck_assert_int_gt(recv(connection, text, sizeof text - 1, MSG_WAITALL), 0);
-    assert_contains(text, start);
-    close(connection);
-}
 
 static const char *about(pid_t process, const char *name) {
     return TEST_RUN("sed", "s/[\\x00 \\t]\\+/ /g", FORMAT("/proc/%d/%s", process, name)).out;
@@ -118,7 +95,10 @@ START_TEST(a_full_queue_refuses_before_the_body) {
     pid_t worker = service_worker(&service, 0);
     struct call running = post_start(&service, LONG_JOB, SCENE);
     WAIT_UNTIL(is_rendering(worker));
-    expect_status(connect_and_say(&service, head_of(1 << 20)), " 503 ");
+    expect_status(
+        connect_and_say(&service, "POST /v1/render HTTP/1.1\r\nHost: localhost\r\nExpect: "
+                                  "100-continue\r\nContent-Length: 9\r\n\r\n"),
+        " 503 ");
     call_abandon(running);
     service_stop(&service, SIGTERM);
 }

@@ -145,7 +145,7 @@ START_TEST(mistakes_in_http_are_problems_too) {
     problem_of(ask(&service, "/healthz", WORDS("-d", "body")), 405, "wrong_method");
     problem_of(post(&service, "?seed", SCENE), 400, "bad_request");
     problem_of(post(&service, "?seed=1%002", SCENE), 400, "bad_request");
-    const char *length = FORMAT("Content-Length: %lld", (long long)limit_value(LIMIT_BODY) + 1);
+    const char *length = FORMAT("Content-Length: %lld", (long long)limit_value(LIMIT_BODY) * 4);
     problem_of(ask(&service, "/v1/render", WORDS("-H", length, "-d", "")), 413, "too_large");
 }
 END_TEST
