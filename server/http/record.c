@@ -71,13 +71,14 @@ static json_t *describe(const struct exchange *exchange, const struct record *re
         if (record->seconds[stage] > 0)
             json_object_set_new(stages, timed_stage_names[stage],
                                 json_real(round(record->seconds[stage] * 1e5) / 100));
+    bool failed = exchange->failed && !exchange->ticket.is_cancelled;
     /* The words of a client's mistake quote its files, which are not the operator's to read. */
-    bool is_ours = exchange->failed && error_blame(exchange->error.code) == BLAME_TARN;
+    bool is_ours = failed && error_blame(exchange->error.code) == BLAME_TARN;
     return json_pack(
         "{s:s, s:s*, s:s, s:s, s:i, s:s*, s:s*, s:s*, s:I, s:o}", "time", time_of_day(scope),
         "request_id", exchange->id, "method", escaped(scope, exchange->method), "path",
         escaped(scope, exchange->path), "status", (int)record->status, "code",
-        exchange->failed ? error_name(exchange->error.code) : NULL, "detail",
+        failed ? error_name(exchange->error.code) : NULL, "detail",
         is_ours ? exchange->error.detail : NULL, "cache", cache_outcome_names[record->cache],
         "body_bytes", (json_int_t)exchange->body_size, "ms", stages);
 }
@@ -97,7 +98,7 @@ static bool write_line(const struct exchange *exchange, const struct record *rec
 
 void record_exchange(struct exchange *exchange, bool delivered) {
     struct record record = record_so_far(exchange);
-    if (!delivered)
+    if (!delivered || exchange->ticket.is_cancelled)
         record.status = CLIENT_LEFT;
     metrics_add(exchange->backend.metrics, &record);
     bool is_routine = exchange->route && exchange->route->is_polled && !exchange->failed;

@@ -175,6 +175,7 @@ void cache_cancel(struct ticket *ticket) {
     if (!ticket->is_pending)
         return;
     struct flight *flight = ticket->flight;
+    ticket->is_cancelled = true;
     leave(ticket);
     const struct ticket *heir = LIST_FIRST(&flight->tickets);
     int *body = &flight->job.order.file;

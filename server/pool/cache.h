@@ -25,6 +25,7 @@ struct ticket {
     enum cache_outcome outcome;
 
     bool is_pending; /* submitted, and not yet finished */
+    bool is_cancelled;
 
     struct flight *flight;
     LIST_ENTRY(ticket) link;

@@ -194,6 +194,20 @@ START_TEST(running_out_of_memory_costs_one_request) {
 END_TEST
 #endif
 
+START_TEST(a_client_that_leaves_a_render_counts_as_499) {
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    struct call call = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(is_rendering(worker));
+    call_abandon(call);
+    const char *line = service_line(&service, "/v1/render", 0);
+    assert_contains(line, "\"status\":499");
+    ck_assert_ptr_null(strstr(line, "bad_request"));
+    assert_contains((const char *)ask(&service, "/metrics", NULL).body.data, "status=\"499\"} 1\n");
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
 Suite *test_suite(void) {
     allow_long_jobs();
     Suite *suite = suite_create("faults");
@@ -212,6 +226,7 @@ Suite *test_suite(void) {
 #ifndef __SANITIZE_ADDRESS__
     tcase_add_test(tests, running_out_of_memory_costs_one_request);
 #endif
+    tcase_add_test(tests, a_client_that_leaves_a_render_counts_as_499);
     suite_add_tcase(suite, tests);
     return suite;
 }
