@@ -119,6 +119,7 @@ static void run(struct scope *scope, const void *values, const struct names *ope
     (void)operands;
     const struct arguments *settings = values;
     int signals = watch_signals(scope);
+    log_never_wait();
     allow_more_files();
     const struct catalog *catalog = catalog_create_with(scope, settings->plugins);
     struct pool_options pool_options = settings->pool;

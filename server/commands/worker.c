@@ -132,6 +132,7 @@ static void run(struct scope *scope, const void *settings, const struct names *o
     (void)operands;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "tarn-worker");
+    log_never_wait();
     struct start start = {0};
     int plugins = -1;
     if (channel_receive(CHANNEL, &start.setup, sizeof start.setup, &plugins) != CHANNEL_MESSAGE)

@@ -1,5 +1,6 @@
 #include "server/http/metrics.h"
 
+#include "render/base/log.h"
 #include "render/base/text.h"
 #include "server/version.h"
 
@@ -25,7 +26,7 @@ struct metrics {
     struct scope *scope;
     VECTOR(struct tally) tallies;
     VECTOR(struct histogram) histograms;
-    long outcomes[CACHE_OUTCOMES], lost_lines;
+    long outcomes[CACHE_OUTCOMES];
 };
 
 struct metrics *metrics_create(struct scope *scope) {
@@ -62,10 +63,6 @@ void metrics_add(struct metrics *metrics, const struct record *record) {
         if (record->seconds[stage] > 0)
             observe(histogram_of(metrics, record->route, stage), record->seconds[stage]);
     metrics->outcomes[record->cache]++;
-}
-
-void metrics_add_lost_line(struct metrics *metrics) {
-    metrics->lost_lines++;
 }
 
 static void declare(struct text *text, const char *name, const char *type, const char *help) {
@@ -106,8 +103,7 @@ static void write_requests(struct text *text, const struct metrics *metrics) {
     vector_each (histogram, &metrics->histograms)
         write_histogram(text, histogram);
     write_single(text, "log_lines_lost_total", "counter",
-                 "Requests left out of the log because its reader was behind.",
-                 metrics->lost_lines);
+                 "Lines left out of the log because its reader was behind.", log_lost_lines());
 }
 
 static void write_pool(struct text *text, const struct pool_counts *pool) {

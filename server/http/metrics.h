@@ -6,6 +6,5 @@
 struct metrics *metrics_create(struct scope *scope);
 
 void metrics_add(struct metrics *metrics, const struct record *record);
-void metrics_add_lost_line(struct metrics *metrics);
 
 const char *metrics_write(struct scope *scope, const struct backend *backend);

@@ -2,7 +2,6 @@
 
 #include "render/base/log.h"
 #include "render/base/text.h"
-#include "server/descriptor.h"
 #include "server/http/metrics.h"
 #include "server/token.h"
 
@@ -10,7 +9,6 @@
 #include <math.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
     ID_BYTES = 8,
@@ -83,17 +81,14 @@ static json_t *describe(const struct exchange *exchange, const struct record *re
         "body_bytes", (json_int_t)exchange->body_size, "ms", stages);
 }
 
-/* False if the log is full: waiting for its reader would stop the whole service. */
-static bool write_line(const struct exchange *exchange, const struct record *record) {
-    if (poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) != 1)
-        return false;
+static void write_line(const struct exchange *exchange, const struct record *record) {
     json_t *json = describe(exchange, record);
     size_t size = json_dumpb(json, NULL, 0, LINE_FORMAT);
     char *line = NEW(exchange->scope, char, size + 1);
     json_dumpb(json, line, size, LINE_FORMAT);
     json_decref(json);
     line[size] = '\n';
-    return descriptor_write(STDERR_FILENO, &(struct bytes){(uint8_t *)line, size + 1}, 1) == 0;
+    log_write(line, size + 1);
 }
 
 void record_exchange(struct exchange *exchange, bool delivered) {
@@ -102,6 +97,6 @@ void record_exchange(struct exchange *exchange, bool delivered) {
         record.status = CLIENT_LEFT;
     metrics_add(exchange->backend.metrics, &record);
     bool is_routine = exchange->route && exchange->route->is_polled && !exchange->failed;
-    if (!is_routine && !write_line(exchange, &record))
-        metrics_add_lost_line(exchange->backend.metrics);
+    if (!is_routine)
+        write_line(exchange, &record);
 }

@@ -2,6 +2,7 @@
 #include "tests/server/workers.h"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 static const char *about(pid_t process, const char *name) {
     return TEST_RUN("sed", "s/[\\x00 \\t]\\+/ /g", FORMAT("/proc/%d/%s", process, name)).out;
@@ -208,6 +209,29 @@ START_TEST(a_client_that_leaves_a_render_counts_as_499) {
 }
 END_TEST
 
+START_TEST(a_full_log_stalls_nothing) {
+    const char *pipe = FORMAT("%s/pipe", test_folder());
+    ck_assert_int_eq(mkfifo(pipe, 0600), 0);
+    FILE *log = fopen(pipe, "r+e");
+    struct service service = {background(
+        WORDS(test_program(), "serve", "--listen", "127.0.0.1:0", "--workers", "1"), pipe)};
+    char line[256];
+    while (fgets(line, sizeof line, log) && !strstr(line, " is ready on "))
+        if (strstr(line, "listening on "))
+            service.url = FORMAT("%s", strtok(strstr(line, "http://"), "\n"));
+    int filler = open(pipe, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    while (write(filler, "\n", 1) == 1)
+        continue;
+    ck_assert_int_eq(kill((pid_t)strtol(line + strlen("tarn: worker "), NULL, 10), SIGKILL), 0);
+    picture_of(post(&service, "", SCENE));
+    const char *metrics = (const char *)ask(&service, "/metrics", NULL).body.data;
+    ck_assert_ptr_null(strstr(metrics, "\ntarn_log_lines_lost_total 0\n"));
+    kill(service.id, SIGTERM);
+    ck_assert_int_eq(exit_status(service.id), 0);
+    fclose(log);
+}
+END_TEST
+
 Suite *test_suite(void) {
     allow_long_jobs();
     Suite *suite = suite_create("faults");
@@ -227,6 +251,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, running_out_of_memory_costs_one_request);
 #endif
     tcase_add_test(tests, a_client_that_leaves_a_render_counts_as_499);
+    tcase_add_test(tests, a_full_log_stalls_nothing);
     suite_add_tcase(suite, tests);
     return suite;
 }
