@@ -1,6 +1,7 @@
 #include "api/plugins.h"
 
 #include "api/files/disk.h"
+#include "render/base/limits.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,9 +21,11 @@ struct bundle *plugins_read(struct scope *scope, const char *folder) {
     struct names paths = disk_neighbours(scope, inside);
     if (paths.count)
         qsort(paths.items, paths.count, sizeof *paths.items, by_path);
+    struct scope *relaxed = limits_relax(scope);
     vector_each (path, &paths)
         if (plugin_is(*path, ".glsl") || plugin_is(*path, ".json"))
             bundle_open(plugins, *path, (struct place){0});
+    scope_destroy(relaxed);
     return plugins;
 }
 

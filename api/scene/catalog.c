@@ -5,6 +5,7 @@
 #include "api/scene/check.h"
 #include "api/scene/header.h"
 #include "render/base/embedded.h"
+#include "render/base/limits.h"
 
 #include <string.h>
 
@@ -145,6 +146,7 @@ static struct bundle *built_in_files(struct scope *scope) {
 }
 
 struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins) {
+    struct scope *relaxed = limits_relax(scope);
     struct catalog *catalog = NEW(scope, struct catalog, 1);
     catalog->types = read_embedded(scope, "api/scene/types.json");
     catalog->effects = json_owned(scope, json_object());
@@ -157,6 +159,7 @@ struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins)
     loader.is_plugin = true;
     if (plugins)
         load_bundle(scope, &loader, plugins);
+    scope_destroy(relaxed);
     return catalog;
 }
 

@@ -82,6 +82,28 @@ const char *limits_describe(struct scope *scope) {
     return text_string(&text);
 }
 
+static void restore(void *object) {
+    const int64_t *values = object;
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        limits[i].value = values[i];
+}
+
+struct scope *limits_relax(struct scope *scope) {
+    static const int64_t defaults[] = {
+#define X(constant, name, value, unit) value,
+        LIMITS(X)
+#undef X
+    };
+    struct scope *relaxed = scope_create_child(scope);
+    int64_t *values = NEW(relaxed, int64_t, LIMIT_COUNT);
+    scope_defer(relaxed, restore, values);
+    for (size_t i = 0; i < LIMIT_COUNT; i++) {
+        values[i] = limits[i].value;
+        limits[i].value = values[i] < defaults[i] ? defaults[i] : values[i];
+    }
+    return relaxed;
+}
+
 void limit_check(struct scope *scope, enum limit limit, double amount, struct place place) {
     if (!(amount <= (double)limits[limit].value))
         fail_at(scope, ERROR_TOO_LARGE, place,

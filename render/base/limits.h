@@ -38,6 +38,12 @@ void limits_set(struct scope *scope, const char *settings);
 /* Every limit as it stands, in the form that `limits_set` reads. */
 const char *limits_describe(struct scope *scope);
 
+/*
+ * For reading tarn's own files and plugins, which are no part of a request: no limit is below its
+ * default until the child scope that this returns is destroyed.
+ */
+struct scope *limits_relax(struct scope *scope);
+
 /* Fails, naming the limit, if `amount` is past it. A double, so that products cannot overflow. */
 void limit_check(struct scope *scope, enum limit limit, double amount, struct place place);
 /* Checks both sides and the area of a picture. */

@@ -1,6 +1,7 @@
 #include "server/remote/remote.h"
 
 #include "api/files/bytes.h"
+#include "render/base/limits.h"
 #include "server/remote/client.h"
 #include "server/remote/manifest.h"
 #include "server/remote/parcel.h"
@@ -61,6 +62,7 @@ static json_t *fetch_unknown(struct scope *scope, struct client *client, const c
 
 /* Stand-ins for the service's plugins, which draw nothing but declare the same parameters. */
 static const struct catalog *fetch_catalog(struct scope *scope, struct client *client) {
+    struct scope *relaxed = limits_relax(scope);
     const struct catalog *built_in = catalog_create(scope);
     json_t *effects = fetch_unknown(scope, client, "effects", built_in->effects);
     json_t *styles = fetch_unknown(scope, client, "styles", built_in->styles), *member = NULL;
@@ -76,6 +78,7 @@ static const struct catalog *fetch_catalog(struct scope *scope, struct client *c
     json_object_foreach (styles, name, member) /* their images are the service's own */
         bundle_add(plugins, scope_format(scope, "%s.json", name),
                    bytes_of("{\"description\": \"A style.\", \"effects\": {}}"));
+    scope_destroy(relaxed);
     return catalog_create_with(scope, plugins);
 }
 

@@ -317,6 +317,28 @@ START_TEST(the_estimate_is_what_jansson_takes_or_a_little_more) {
 }
 END_TEST
 
+START_TEST(the_lowest_limits_spare_tarns_own_files_and_plugins) {
+    const char *plugins = test_folder();
+    test_write(plugins, "dots.png", rendered("scene.json", WORDS("--set", "output.format=png")));
+    test_write_text(plugins, "dotted.glsl",
+                    "/*{\"description\": \"Dots.\", \"stages\": {}, \"parameters\": "
+                    "{\"image\": {\"type\": \"image\", \"description\": \"Them.\"}}}*/\n");
+    test_write_text(
+        plugins, "dots.json",
+        "{\"description\": \"A\", \"effects\": {\"dotted\": {\"image\": \"dots.png\"}}}");
+    const char *lowest = "body=1,unpacked=1,files=1,text=64K,tree=1M,depth=16,side=1,pixels=1,"
+                         "art=1,tiles=1,sprites=1,cels=1,frames=1,work=1,result=1";
+    struct service service = service_start(WORDS("--limit", lowest, "--effects", plugins));
+    service_worker(&service, 0);
+    const char *documents[] = {"/v1/effects", "/v1/styles", "/v1/schema.json", "/openapi.json"};
+    for (size_t i = 0; i < COUNT(documents); i++)
+        ck_assert_int_eq(ask(&service, documents[i], NULL).status, 200);
+    assert_too_large(post(&service, "", SCENE), "body");
+    service_stop(&service, SIGTERM);
+    rendered("scene.json", WORDS("--limit", "files=1", "--effects", plugins));
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("limits");
     TCase *program = tcase_create("program"), *numbers = tcase_create("numbers");
@@ -334,6 +356,7 @@ Suite *test_suite(void) {
     tcase_add_test(program, a_bad_setting_is_explained);
     tcase_add_test(program, limits_reach_a_run_over_a_folder);
     tcase_add_test(program, limits_reach_the_front_and_the_workers);
+    tcase_add_test(program, the_lowest_limits_spare_tarns_own_files_and_plugins);
     tcase_add_test(numbers, the_manual_has_each_limit_and_its_default);
     tcase_add_loop_test(numbers, the_estimate_is_what_jansson_takes_or_a_little_more, 0, 12);
     suite_add_tcase(suite, program);
