@@ -11,6 +11,7 @@
 #include "server/http/access.h"
 #include "server/http/assets.h"
 #include "server/http/caching.h"
+#include "server/http/clients.h"
 #include "server/http/daemon.h"
 #include "server/http/metrics.h"
 #include "server/pool/snapshot.h"
@@ -27,6 +28,7 @@ enum {
     MOST_WORKERS = 256,
     MOST_AUTOMATIC_WORKERS = 8,
     BYTES_AN_AUTOMATIC_WORKER = 512 << 20,
+    BYTES_A_WARM_WORKER = 128 << 20,
     LONGEST_TIMEOUT = 86400,
     LONGEST_QUEUE = 10000,
     MOST_CACHE_MEBIBYTES = 1 << 20,
@@ -57,11 +59,18 @@ static void read_timeout(struct scope *scope, const char *source, const char *te
     *(int *)target = whole_number(scope, source, text, 1, LONGEST_TIMEOUT);
 }
 
+/* 0 stands for auto, which depends on other options. */
 static void read_memory(struct scope *scope, const char *source, const char *text, void *target) {
-    *(size_t *)target = strcmp(text, "auto") == 0
-                            ? (size_t)fmin(memory_size(), (double)(SIZE_MAX / 2))
-                            : (size_t)whole_number(scope, source, text, 1, MOST_CACHE_MEBIBYTES)
-                                  << 20;
+    if (strcmp(text, "auto") != 0)
+        *(size_t *)target = (size_t)whole_number(scope, source, text, 1, MOST_CACHE_MEBIBYTES)
+                            << 20;
+}
+
+/* So that a lone render meets its own limit before the kernel has to kill. */
+static size_t automatic_memory(const struct arguments *settings) {
+    double taken = (double)settings->cache_bytes + clients_most_bytes() +
+                   (settings->pool.workers + 1.0) * BYTES_A_WARM_WORKER;
+    return (size_t)clamp(memory_size() - taken, memory_size() / 4, (double)(SIZE_MAX / 2));
 }
 
 static void read_cache(struct scope *scope, const char *source, const char *text, void *target) {
@@ -123,6 +132,8 @@ static void run(struct scope *scope, const void *values, const struct names *ope
     allow_more_files();
     const struct catalog *catalog = catalog_create_with(scope, settings->plugins);
     struct pool_options pool_options = settings->pool;
+    if (!pool_options.setup.memory)
+        pool_options.setup.memory = automatic_memory(settings);
     pool_options.setup.plugins = snapshot_create(scope, settings->plugins);
     snprintf(pool_options.setup.assets, PATH_MAX, "%s", settings->assets ? settings->assets : "");
     struct pool *pool = pool_create(scope, &pool_options);
@@ -163,7 +174,7 @@ static const struct command_option options[] = {
      .value_name = "auto|MIB",
      .variable = "TARN_WORKER_MEMORY",
      .fallback = "auto",
-     .help = "How many mebibytes a render may allocate; auto is all that the machine has.",
+     .help = "How many mebibytes a render may allocate; auto is what the service leaves free.",
      .read = read_memory,
      .offset = offsetof(struct arguments, pool.setup.memory)},
     {.name = "cache",

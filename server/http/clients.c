@@ -40,13 +40,16 @@ struct clients {
     double sweep_at;
 };
 
+double clients_most_bytes(void) {
+    return fmax(memory_size() / SHARE_OF_MEMORY, (double)limit_value(LIMIT_BODY));
+}
+
 struct clients *clients_create(struct scope *scope) {
     struct rlimit files = {0};
     getrlimit(RLIMIT_NOFILE, &files);
     struct clients *clients = NEW(scope, struct clients, 1);
     clients->most = (unsigned)fmin((double)files.rlim_cur / SHARE_OF_FILES, MOST_CLIENTS);
-    clients->most_held =
-        (size_t)fmax(memory_size() / SHARE_OF_MEMORY, (double)limit_value(LIMIT_BODY));
+    clients->most_held = (size_t)clients_most_bytes();
     clients->events = descriptor_own(scope, epoll_create1(EPOLL_CLOEXEC), "watch the clients");
     return clients;
 }

@@ -13,6 +13,9 @@ enum {
 
 struct clients;
 
+/* What bodies and results in transit may take together. */
+double clients_most_bytes(void);
+
 /* Must outlive the daemon. */
 struct clients *clients_create(struct scope *scope);
 

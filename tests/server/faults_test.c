@@ -1,6 +1,8 @@
+#include "render/base/cgroup.h"
 #include "tests/server/connection.h"
 #include "tests/server/workers.h"
 
+#include <math.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -232,6 +234,16 @@ START_TEST(a_full_log_stalls_nothing) {
 }
 END_TEST
 
+START_TEST(a_workers_memory_leaves_room_for_the_front) {
+    struct service service = service_start(WORDS("--cache", "300"));
+    /* The limit on a file's size is that on memory, without the warm size on top. */
+    const char *limit = strstr(about(service_worker(&service, 0), "limits"), "file size ");
+    double bytes = strtod(limit + strlen("file size "), NULL), quarter = memory_size() / 4;
+    ck_assert(bytes >= floor(quarter) && bytes <= fmax(3 * quarter - (300 << 20), quarter));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
 Suite *test_suite(void) {
     allow_long_jobs();
     Suite *suite = suite_create("faults");
@@ -252,6 +264,7 @@ Suite *test_suite(void) {
 #endif
     tcase_add_test(tests, a_client_that_leaves_a_render_counts_as_499);
     tcase_add_test(tests, a_full_log_stalls_nothing);
+    tcase_add_test(tests, a_workers_memory_leaves_room_for_the_front);
     suite_add_tcase(suite, tests);
     return suite;
 }

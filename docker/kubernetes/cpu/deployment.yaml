@@ -28,9 +28,12 @@ spec:
             - name: TARN_TOKEN
               valueFrom:
                 secretKeyRef: {name: tarn, key: token}
+            # These and the spare fit the memory limit beside the cache and the transfers.
+            - {name: TARN_WORKERS, value: "2"}
+            - {name: TARN_WORKER_MEMORY, value: "1792"}
           resources:
-            requests: {cpu: "2", memory: 4Gi}
-            limits: {cpu: "2", memory: 4Gi}
+            requests: {cpu: "2", memory: 8Gi}
+            limits: {cpu: "2", memory: 8Gi}
           startupProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2

@@ -16,7 +16,9 @@ spec:
           env:
             # Without the driver it exits, where auto would draw on the CPU.
             - {name: TARN_DEVICE, value: gpu}
+            - {name: TARN_WORKERS, value: "4"}
+            - {name: TARN_WORKER_MEMORY, value: "1792"}
           # Encoding stays on the CPU, and sets the pace.
           resources:
-            requests: {cpu: "8", memory: 8Gi}
-            limits: {cpu: "8", memory: 8Gi, nvidia.com/gpu: 1}
+            requests: {cpu: "8", memory: 14Gi}
+            limits: {cpu: "8", memory: 14Gi, nvidia.com/gpu: 1}
