@@ -1,5 +1,5 @@
 /* docker/haproxy.cfg as it is, with a real HAProxy and two replicas on loopback. */
-#include "tests/server/harness.h"
+#include "tests/server/workers.h"
 
 #include <arpa/inet.h>
 #include <pthread.h>
@@ -147,11 +147,27 @@ START_TEST(no_request_fails_when_a_replica_is_killed_under_load) {
 }
 END_TEST
 
+START_TEST(a_client_that_leaves_frees_its_worker) {
+    allow_long_jobs();
+    struct cluster cluster = start_cluster();
+    struct call call = call_start(&cluster.proxy, "/v1/render" LONG_JOB,
+                                  WORDS("--oauth2-bearer", TOKEN, "-d", SCENE));
+    int busy = 0;
+    WAIT_UNTIL(is_rendering(service_worker(&cluster.replicas[busy = (busy + 1) % REPLICAS], 0)));
+    call_abandon(call);
+    service_line(&cluster.replicas[busy], "is replaced (cancelled)", 0);
+    for (int i = 0; i < REPLICAS; i++)
+        service_stop(&cluster.replicas[i], SIGTERM);
+    service_stop(&cluster.proxy, SIGUSR1);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("haproxy");
     TCase *tests = tcase_create("replicas");
     tcase_set_timeout(tests, 90);
     tcase_add_test(tests, no_request_fails_when_a_replica_is_killed_under_load);
+    tcase_add_test(tests, a_client_that_leaves_frees_its_worker);
     suite_add_tcase(suite, tests);
     return suite;
 }
