@@ -9,8 +9,11 @@
 #include "render/base/log.h"
 #include "server/descriptor.h"
 
+#include <errno.h>
 #include <fts.h>
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -41,18 +44,39 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-/* Links are not followed: a usable one leads to something that is surveyed anyway. */
+/* Any other usable link leads to something that is surveyed anyway. */
+static bool leads_to_hidden(const struct assets *assets, const char *link) {
+    char root[PATH_MAX], target[PATH_MAX];
+    if (!realpath(assets->folder, root) || !realpath(link, target))
+        return false;
+    size_t length = strlen(root);
+    return strncmp(target, root, length) == 0 && target[length] == '/' &&
+           strstr(target + length, "/.");
+}
+
+/* What may not be read needs no watch: its parent reports a change of its rights. */
+static bool watch(const struct assets *assets, const char *path) {
+    return inotify_add_watch(assets->events, path, CHANGES) >= 0 || errno == EACCES;
+}
+
 static struct digest survey(struct assets *assets) {
     double start = seconds_now();
     struct digest digest = {0};
     FTS *walk = fts_open((char *[]){assets->folder, NULL},
                          FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
     bool is_watched = walk != NULL;
-    for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
+    for (FTSENT *entry; walk && (entry = fts_read(walk));) {
         if (entry->fts_info == FTS_DP)
             continue;
-        if (entry->fts_info == FTS_D)
-            is_watched &= inotify_add_watch(assets->events, entry->fts_path, CHANGES) >= 0;
+        if (entry->fts_level > FTS_ROOTLEVEL && *entry->fts_name == '.') {
+            fts_set(walk, entry, FTS_SKIP);
+            continue;
+        }
+        bool follows = entry->fts_info == FTS_SL && leads_to_hidden(assets, entry->fts_path);
+        if (follows)
+            fts_set(walk, entry, FTS_FOLLOW);
+        if (follows || entry->fts_info == FTS_D)
+            is_watched &= watch(assets, entry->fts_path);
         digest = digest_with(digest, bytes_of(entry->fts_path));
         if (entry->fts_info != FTS_NS && entry->fts_info != FTS_ERR)
             digest = with_status(digest, entry->fts_statp);

@@ -8,5 +8,5 @@ struct assets;
 /* Fails if the folder cannot be used. */
 struct assets *assets_create(struct scope *scope, const char *folder);
 
-/* Differs after any change to the folder or what is below it. No file's content is read. */
+/* Differs after any change that a request could see. No file's content is read. */
 struct digest assets_digest(struct assets *assets);

@@ -1,7 +1,10 @@
 /* The folder holds `assets`, and beside it a picture that no request may see. */
+#include "render/base/log.h"
 #include "render/base/random.h"
+#include "server/http/assets.h"
 #include "tests/server/trap.h"
 
+#include <sys/inotify.h>
 #include <sys/stat.h>
 
 #define STILL "output.format=png&water=false"
@@ -203,6 +206,35 @@ START_TEST(a_kept_still_notices_its_assets) {
 }
 END_TEST
 
+START_TEST(a_hidden_folder_counts_only_through_a_link) {
+    test_write(folder, "assets/.store/new.png", land);
+    assert_shows(show("art/tiles.png"), land, "miss");
+    test_write(folder, "assets/.store/new.png", lake);
+    assert_shows(show("art/tiles.png"), land, "hit");
+    link_to("../.store", "assets/art/shown");
+    assert_shows(show("art/shown/new.png"), lake, "miss");
+    test_write(folder, "assets/.store/new.png", land);
+    assert_shows(show("art/shown/new.png"), land, "miss");
+}
+END_TEST
+
+START_TEST(an_unreadable_folder_does_not_cause_a_listing_for_each_request) {
+    ck_assert(chmod("assets", 0755) == 0 && chdir("assets") == 0 && mkdir("lost+found", 0) == 0);
+    int openings = inotify_init1(IN_NONBLOCK), listings = 0;
+    ck_assert_int_ge(inotify_add_watch(openings, ".", IN_OPEN), 0);
+    uid_t user = geteuid();
+    ck_assert_int_eq(seteuid(user ? user : 65534), 0); /* root may read anything */
+    struct assets *assets = assets_create(test_scope(), ".");
+    double start = seconds_now();
+    for (int i = 0; i < 100; i++) {
+        assets_digest(assets);
+        listings += read(openings, (char[4096]){0}, 4096) > 0;
+    }
+    ck_assert(seteuid(user) == 0 && rmdir("lost+found") == 0);
+    ck_assert_int_le(listings, 2 + (int)(seconds_now() - start)); /* one lasts a second */
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("assets");
     TCase *tests = tcase_create("assets");
@@ -215,6 +247,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_link_in_an_archive_is_not_followed);
     tcase_add_test(tests, entities_and_urls_are_not_fetched);
     tcase_add_test(tests, a_missing_folder_stops_the_start);
+    tcase_add_test(tests, a_hidden_folder_counts_only_through_a_link);
+    tcase_add_test(tests, an_unreadable_folder_does_not_cause_a_listing_for_each_request);
     suite_add_tcase(suite, tests);
     return suite;
 }
