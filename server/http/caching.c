@@ -17,16 +17,25 @@ struct digest service_digest(struct scope *scope, int plugins) {
     return digest;
 }
 
+static bool key_holds(void *context) {
+    const struct exchange *exchange = context;
+    if (!exchange->backend.assets)
+        return true;
+    struct digest now = assets_digest(exchange->backend.assets);
+    return memcmp(now.bytes, exchange->assets_at_start.bytes, sizeof now.bytes) == 0;
+}
+
 void caching_begin(struct exchange *exchange, const struct overrides *overrides) {
     struct digest context =
         digest_with(exchange->backend.digest, bytes_of(exchange->route->operation.path));
     if (exchange->backend.assets) {
-        struct digest assets = assets_digest(exchange->backend.assets);
+        struct digest assets = exchange->assets_at_start = assets_digest(exchange->backend.assets);
         context = digest_with(context, (struct bytes){assets.bytes, sizeof assets.bytes});
     }
     vector_each (override, overrides)
         context =
             digest_with(digest_with(context, bytes_of(override->path)), bytes_of(override->value));
+    exchange->ticket.key_holds = key_holds;
     exchange->fingerprint = fingerprint_create(
         exchange->scope, context, exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE));
 }

@@ -45,6 +45,7 @@ struct exchange {
     int body_file;                   /* -1 drops the body */
     struct fingerprint *fingerprint; /* or NULL */
 
+    struct digest assets_at_start;
     struct ticket ticket;
     bool submitted;
 

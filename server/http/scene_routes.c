@@ -24,8 +24,9 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
     return query->malformed ? MHD_NO : MHD_YES;
 }
 
-static void resume(void *connection) {
-    MHD_resume_connection(connection);
+static void resume(void *context) {
+    const struct exchange *exchange = context;
+    MHD_resume_connection(exchange->connection);
 }
 
 static void close_result(void *object) {
@@ -57,7 +58,7 @@ static void begin(struct exchange *exchange) {
         .order = order_create(scope, exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE),
                               query.overrides.items, query.overrides.count),
         .finished = resume,
-        .context = exchange->connection,
+        .context = exchange,
         .result = -1};
     scope_defer(scope, close_result, &exchange->ticket.job);
     exchange->body_file = exchange->ticket.job.order.file;
@@ -112,7 +113,8 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
                                          reply->shaders.hits, reply->shaders.misses));
     if (reply->failed)
         fail_with(exchange->scope, &reply->error);
-    struct MHD_Response *response = not_modified(exchange, reply->renderer);
+    bool has_tag = !exchange->submitted || exchange->ticket.key_holds(exchange);
+    struct MHD_Response *response = has_tag ? not_modified(exchange, reply->renderer) : NULL;
     if (response)
         return response;
     response = job->result < 0 ? NULL : MHD_create_response_from_fd64(reply->size, job->result);
@@ -120,7 +122,8 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
         fail(exchange->scope, ERROR_INTERNAL, "The service ran out of files or memory. Try again.");
     job->result = -1; /* the response closes it */
     exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, reply->media_type);
-    exchange_add_header(exchange, MHD_HTTP_HEADER_ETAG, caching_tag(exchange, reply->renderer));
+    if (has_tag)
+        exchange_add_header(exchange, MHD_HTTP_HEADER_ETAG, caching_tag(exchange, reply->renderer));
     if (*reply->reduced)
         exchange_add_header(exchange, "Tarn-Reduced", reply->reduced);
     if (reply->dry)

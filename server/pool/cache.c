@@ -133,7 +133,8 @@ static bool follow(struct cache *cache, struct ticket *ticket) {
 static void on_finished(void *context) {
     struct flight *flight = context;
     const struct job *job = &flight->job;
-    if (!flight->is_private)
+    const struct ticket *any = LIST_FIRST(&flight->tickets);
+    if (!flight->is_private && any->key_holds(any->job.context))
         keep(flight->cache, &flight->key, job);
     for (struct ticket *ticket; (ticket = LIST_FIRST(&flight->tickets));) {
         leave(ticket);

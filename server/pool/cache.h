@@ -18,10 +18,12 @@ enum cache_outcome {
 /* One lower-case word each, and NULL for CACHE_UNASKED. */
 extern const char *const cache_outcome_names[CACHE_OUTCOMES];
 
-/* A job that goes through the cache. The submitter owns it, and fills in `job` and `key`. */
+/* A job that goes through the cache. The submitter owns it, and fills in the first three. */
 struct ticket {
     struct job job;
     struct digest key;
+    /* Called with the job's context. A result is kept only if the key still stands for it. */
+    bool (*key_holds)(void *context);
     enum cache_outcome outcome;
 
     bool is_pending; /* submitted, and not yet finished */

@@ -2,7 +2,9 @@
 #include "render/base/log.h"
 #include "render/base/random.h"
 #include "server/http/assets.h"
+#include "tests/server/connection.h"
 #include "tests/server/trap.h"
+#include "tests/server/workers.h"
 
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -235,6 +237,26 @@ START_TEST(an_unreadable_folder_does_not_cause_a_listing_for_each_request) {
 }
 END_TEST
 
+START_TEST(a_render_that_a_change_overtakes_is_neither_kept_nor_tagged) {
+    test_write(folder, "release/art/tiles.png", lake);
+    int connection = connect_and_say(
+        &service, "POST /v1/render?" STILL "&tilemap=art/tiles.png HTTP/1.1\r\nHost: localhost\r\n"
+                  "Connection: close\r\n" JSON_TYPE "\r\nContent-Length: 2\r\n\r\n");
+    WAIT_UNTIL(files_held(&service) == 1);
+    catch_up(&service);
+    ck_assert_int_eq(rename("current", "previous"), 0);
+    link_to("release", "current");
+    ck_assert_int_eq(write(connection, "{}", 2), 2);
+    char answer[4096] = "";
+    ck_assert_int_gt(recv(connection, answer, sizeof answer - 1, MSG_WAITALL), 0);
+    close(connection);
+    assert_contains(answer, " 200 ");
+    ck_assert_ptr_null(strstr(answer, "ETag"));
+    ck_assert_int_eq(rename("previous", "current"), 0);
+    assert_shows(show("art/tiles.png"), land, "miss");
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("assets");
     TCase *tests = tcase_create("assets");
@@ -249,6 +271,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_missing_folder_stops_the_start);
     tcase_add_test(tests, a_hidden_folder_counts_only_through_a_link);
     tcase_add_test(tests, an_unreadable_folder_does_not_cause_a_listing_for_each_request);
+    tcase_add_test(tests, a_render_that_a_change_overtakes_is_neither_kept_nor_tagged);
     suite_add_tcase(suite, tests);
     return suite;
 }
