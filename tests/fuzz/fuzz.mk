@@ -10,7 +10,8 @@ fuzz:
 		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=fuzzer-no-link $(SANITIZERS)'
 	@tests/fuzz/run.sh $(FUZZED) $(FUZZ_SECONDS) $(ONLY)
 
-$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(filter-out $(BUILD)/server/%,$(OBJECTS))
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(filter-out $(BUILD)/server/%,$(OBJECTS)) \
+		$(BUILD)/server/remote/manifest.o $(BUILD)/server/pool/fingerprint.o
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
 

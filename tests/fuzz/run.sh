@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: run.sh FOLDER SECONDS [TARGET...]
-# Runs FOLDER/fuzzer on each target, all at once. With 0 seconds it makes a short pass that starts
-# from the seeds alone, with a fixed random seed.
+# Runs FOLDER/fuzzer on each target, one to a core. With 0 seconds it makes a short pass that
+# starts from the seeds alone, with a fixed random seed.
 set -eu
 folder=$1 seconds=$2
 shift 2
@@ -32,13 +32,17 @@ fuzz() {
     return $status
 }
 
-started=''
-for target; do
-    fuzz "$target" &
-    started="$started $!"
-done
 failed=0
-for process in $started; do
-    wait "$process" || failed=1
+while [ $# -gt 0 ]; do
+    started=''
+    for _ in $(seq "$(nproc)"); do
+        [ $# -gt 0 ] || break
+        fuzz "$1" &
+        started="$started $!"
+        shift
+    done
+    for process in $started; do
+        wait "$process" || failed=1
+    done
 done
 exit $failed

@@ -4,6 +4,8 @@
 #include "api/scene/read.h"
 #include "render/base/limits.h"
 #include "render/frames/stage.h"
+#include "server/pool/fingerprint.h"
+#include "server/remote/manifest.h"
 
 #include <arpa/inet.h>
 #include <glob.h>
@@ -91,14 +93,30 @@ static void run_apng(struct scope *scope, struct request *request, const struct 
         players_advance(scope, &player, 1);
 }
 
+static struct digest digest_in_chunks(struct scope *scope, const char *type, struct bytes body,
+                                      size_t most) {
+    struct fingerprint *print = fingerprint_create(scope, (struct digest){0}, type);
+    for (size_t at = 0; at < body.size; at += most)
+        fingerprint_add(
+            print, (struct bytes){body.data + at, body.size - at < most ? body.size - at : most});
+    return fingerprint_finish(print);
+}
+
 /* The first line is the content type. */
 static void run_multipart(struct scope *scope, struct request *request, const struct file *input) {
     const uint8_t *data = input->bytes.data, *end = memchr(data, '\n', input->bytes.size);
     if (!end)
         return;
     size_t length = (size_t)(end - data);
-    *request = request_from_upload(scope, scope_format(scope, "%.*s", (int)length, data),
-                                   (struct bytes){end + 1, input->bytes.size - length - 1});
+    const char *type = scope_format(scope, "%.*s", (int)length, data);
+    struct bytes body = {end + 1, input->bytes.size - length - 1};
+    struct digest whole = digest_in_chunks(scope, type, body, body.size);
+    struct digest cut = digest_in_chunks(scope, type, body, 1 + body.size % 61);
+    if (memcmp(whole.bytes, cut.bytes, sizeof whole.bytes) != 0)
+        abort();
+    struct parts parts = is_multipart(type) ? multipart_read(scope, type, body) : (struct parts){0};
+    *request = has_manifest(&parts) ? manifest_read(scope, &parts)
+                                    : request_from_upload(scope, type, body);
     scene_gather(scope, request);
 }
 
