@@ -77,7 +77,10 @@ static void read_cache(struct scope *scope, const char *source, const char *text
     *(size_t *)target = (size_t)whole_number(scope, source, text, 0, MOST_CACHE_MEBIBYTES) << 20;
 }
 
-/* A descriptor that becomes readable when the service is told to stop. */
+/*
+ * A descriptor that becomes readable when the service is told to stop. Terminals and systemd signal
+ * the whole group, so it matters that workers inherit the mask.
+ */
 static int watch_signals(struct scope *scope) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD,
@@ -86,6 +89,9 @@ static int watch_signals(struct scope *scope) {
     sigemptyset(&stops);
     sigaddset(&stops, SIGINT);
     sigaddset(&stops, SIGTERM);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as by nohup */
+        sigaddset(&stops, SIGHUP);
     sigprocmask(SIG_BLOCK, &stops, NULL);
     return descriptor_own(scope, signalfd(-1, &stops, SFD_CLOEXEC), "watch for signals");
 }
@@ -117,7 +123,9 @@ static void serve(struct scope *scope, struct pool *pool, struct daemon *daemon,
             errno != EINTR)
             system_check(scope, -1, "wait for requests");
         struct signalfd_siginfo info;
-        if (watches[SIGNALS].revents && read(signals, &info, sizeof info) > 0) {
+        /* A terminal that closes may send two hangups, and neither asks for haste. */
+        if (watches[SIGNALS].revents && read(signals, &info, sizeof info) > 0 &&
+            !(stops && info.ssi_signo == SIGHUP)) {
             log_line(stops++ ? "stopping at once" : "stopping");
             pool_close(pool);
         }

@@ -15,19 +15,8 @@ static int spawn(pid_t *id, int channel) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
 
-    /* Ctrl-C and systemd signal the whole group, and it is for the front to act on. */
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGINT);
-    sigaddset(&blocked, SIGTERM);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &blocked);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-
     char *words[] = {"tarn", "worker", NULL};
-    int reason = posix_spawn(id, "/proc/self/exe", &actions, &attributes, words, environ);
-    posix_spawnattr_destroy(&attributes);
+    int reason = posix_spawn(id, "/proc/self/exe", &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return reason;
 }

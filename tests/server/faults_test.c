@@ -244,6 +244,28 @@ START_TEST(a_workers_memory_leaves_room_for_the_front) {
 }
 END_TEST
 
+START_TEST(a_hangup_drains_unless_it_is_ignored) {
+    signal(SIGHUP, SIG_IGN);
+    struct service service = service_start(NULL);
+    kill(service.id, SIGHUP);
+    picture_of(post(&service, "", SCENE));
+    service_stop(&service, SIGTERM);
+
+    signal(SIGHUP, SIG_DFL);
+    service = service_start(NULL);
+    int uploading = connect_and_say(&service, head_of(strlen(SCENE)));
+    WAIT_UNTIL(files_held(&service) == 1);
+    kill(service_worker(&service, 0), SIGHUP);
+    kill(service.id, SIGHUP);
+    service_line(&service, "stopping", 0);
+    kill(service.id, SIGHUP);
+    ck_assert_int_eq(write(uploading, SCENE, strlen(SCENE)), strlen(SCENE));
+    expect_status(uploading, " 200 ");
+    ck_assert_int_eq(exit_status(service.id), 0);
+    ck_assert_ptr_null(strstr(text_of(service.log), "died"));
+}
+END_TEST
+
 Suite *test_suite(void) {
     allow_long_jobs();
     Suite *suite = suite_create("faults");
@@ -265,6 +287,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_client_that_leaves_a_render_counts_as_499);
     tcase_add_test(tests, a_full_log_stalls_nothing);
     tcase_add_test(tests, a_workers_memory_leaves_room_for_the_front);
+    tcase_add_test(tests, a_hangup_drains_unless_it_is_ignored);
     suite_add_tcase(suite, tests);
     return suite;
 }
