@@ -119,7 +119,7 @@ static struct response perform(struct client *client) {
     CURLcode code = client->curl->easy_perform(client->handle);
     if (code)
         fail(client->scope, code == CURLE_URL_MALFORMAT ? ERROR_BAD_USAGE : ERROR_INTERNAL,
-             "There is no answer from %s: %s. Check --server, and that the service is running.",
+             "There is no answer from %s: %s. Check the address, and that the service is running.",
              client_name(client),
              *client->problem ? client->problem : client->curl->easy_strerror(code));
     system_check(client->scope, fflush(headers->stream) | fflush(body->stream), "keep the answer");

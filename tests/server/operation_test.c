@@ -106,7 +106,9 @@ START_TEST(health_is_zero_only_for_a_ready_service) {
     setenv("PATH", test_folder(), true);
     ck_assert_int_eq(TARN("health").status, 0);
     ck_assert(!trap_is_sprung(trap));
-    ck_assert_int_eq(TARN("health", "--listen", trap.url + strlen("http://")).status, 3);
+    outcome = TARN("health", "--listen", trap.url + strlen("http://"));
+    ck_assert_int_eq(outcome.status, 3);
+    ck_assert_ptr_null(strstr(outcome.err, "--server"));
     ck_assert(trap_is_sprung(trap));
 }
 END_TEST
