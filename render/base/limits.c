@@ -27,6 +27,20 @@ static const int64_t highest[LIMIT_COUNT] = {
     [LIMIT_FRAMES] = 1000000,   [LIMIT_FILES] = 16 << 20,
 };
 
+static struct {
+    double most;
+    bool was_short;
+} ration;
+
+void limit_ration_work(double most) {
+    ration.most = most;
+    ration.was_short = false;
+}
+
+bool limit_ration_was_short(void) {
+    return ration.was_short;
+}
+
 int64_t limit_value(enum limit limit) {
     return limits[limit].value;
 }
@@ -111,6 +125,10 @@ void limit_check(struct scope *scope, enum limit limit, double amount, struct pl
                 "with a higher --limit %s=N.",
                 amount, limits[limit].unit, limits[limit].name, (long long)limits[limit].value,
                 limits[limit].name);
+    if (limit == LIMIT_WORK && ration.most > 0 && amount > ration.most) {
+        ration.was_short = true;
+        fail(scope, ERROR_TOO_LARGE, "This is more work than was set aside for it.");
+    }
 }
 
 void limit_check_size(struct scope *scope, double width, double height, struct place place) {

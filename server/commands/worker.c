@@ -2,6 +2,7 @@
 #include "api/diff/upload.h"
 #include "api/engine.h"
 #include "api/unpack.h"
+#include "render/base/limits.h"
 #include "render/base/log.h"
 #include "render/gl/renderer.h"
 #include "server/cli/values.h"
@@ -107,7 +108,9 @@ static bool take_order(struct engine *engine, struct reply *greeting, size_t war
     bool is_probe = task.order.purpose == PURPOSE_PROBE;
     if (task.order.purpose != PURPOSE_RENDER)
         engine_forget(engine);
+    limit_ration_work(task.order.most_work);
     task.reply.failed = !is_probe && !scope_try(scope, fulfil, &task, &task.reply.error);
+    task.reply.handed_back = limit_ration_was_short();
     /* A context that is lost without an error draws nothing, and that must not pass for a picture.
      */
     if (!renderer_works()) {

@@ -1,6 +1,7 @@
 /*
  * What a job costs is unknown until it runs. So when every regular worker is held up, a spare one
- * tries the waiting jobs in turn, and sends back any that proves long while others wait.
+ * tries the waiting jobs in turn. It hands a large one back once it has read the scene, and loses
+ * one that only looks small if that proves long while others wait.
  */
 #include "server/pool/pool.h"
 
@@ -13,6 +14,7 @@
 enum {
     HELD_UP_SECONDS = 1,    /* a job that has run for this long holds its worker up */
     TRIAL_WORK_SECONDS = 2, /* and with this much CPU time it has proved long */
+    SPARE_WORK = 32 << 20,  /* the most pixels, over all frames, that the spare takes */
     SPARE_SECONDS = 5       /* how long the spare stays with nothing to do */
 };
 
@@ -70,6 +72,7 @@ static struct job *job_for_spare(const struct pool *pool) {
 }
 
 static void give(struct pool *pool, struct slot *slot, struct job *job) {
+    job->order.most_work = slot == pool->spare ? SPARE_WORK : 0;
     if (slot_give(slot, job))
         dequeue(pool, job);
 }

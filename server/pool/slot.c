@@ -165,10 +165,14 @@ static struct job *on_end(struct slot *slot, enum channel_event event) {
     return NULL;
 }
 
-static void on_result(struct slot *slot, const struct reply *reply, int result) {
+/* Returns the job if it was handed back. */
+static struct job *on_result(struct slot *slot, const struct reply *reply, int result) {
+    struct job *returned = reply->handed_back ? slot->job : NULL;
+    if (returned)
+        returned->is_long = true;
     slot->roster->totals.shaders.hits += reply->shaders.hits;
     slot->roster->totals.shaders.misses += reply->shaders.misses;
-    if (slot->job)
+    if (slot->job && !returned)
         finish(slot->job, reply, result);
     else if (result >= 0)
         close(result);
@@ -177,6 +181,7 @@ static void on_result(struct slot *slot, const struct reply *reply, int result) 
     slot->probed = 0;
     if (slot->state == SLOT_BUSY)
         enter(slot, SLOT_IDLE);
+    return returned;
 }
 
 struct job *slot_hear(struct slot *slot) {
@@ -187,15 +192,16 @@ struct job *slot_hear(struct slot *slot) {
         channel_receive(slot->process.channel, &reply, sizeof reply, has_result ? &result : NULL);
     if (event != CHANNEL_MESSAGE)
         return on_end(slot, event);
+    struct job *returned = NULL;
     if (slot->state == SLOT_STARTING)
         on_greeting(slot, &reply);
     else if (slot->owes_probe) /* it is answered before a job that was sent after it */
         slot->owes_probe = reply.spent;
     else
-        on_result(slot, &reply, result);
+        returned = on_result(slot, &reply, result);
     if (reply.spent)
         slot_replace(slot, RESTART_SPENT);
-    return NULL;
+    return returned;
 }
 
 void slot_check(struct slot *slot) {

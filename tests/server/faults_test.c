@@ -77,16 +77,20 @@ START_TEST(a_queued_body_outlives_the_client_that_sent_it) {
 }
 END_TEST
 
+/* The spare knows the first kind by its size, and the second only by the time that it takes. */
+static const char *const huge_jobs[] = {LONG_JOB, "?water.toil=true&output.frames=3600"};
+
 START_TEST(a_small_request_passes_huge_ones) {
     struct service service = service_start(NULL);
     pid_t worker = service_worker(&service, 0);
     struct call first = post_start(&service, LONG_JOB, SCENE);
     WAIT_UNTIL(is_rendering(worker));
-    struct call second = post_start(&service, LONG_JOB "&seed=2", SCENE);
+    struct call second = post_start(&service, FORMAT("%s&seed=2", huge_jobs[_i]), SCENE);
     WAIT_UNTIL(files_held(&service) == 2);
     catch_up(&service);
     picture_of(post(&service, "", SCENE));
     ck_assert(!has_ended(first.id) && !has_ended(second.id));
+    ck_assert_int_eq(strstr(text_of(service.log), "(displaced)") != NULL, _i);
     call_abandon(first);
     call_abandon(second);
     service_stop(&service, SIGTERM);
@@ -266,6 +270,22 @@ START_TEST(a_hangup_drains_unless_it_is_ignored) {
 }
 END_TEST
 
+START_TEST(what_the_spare_hands_back_is_rendered_in_its_turn) {
+    struct service service = service_start(NULL);
+    pid_t worker = service_worker(&service, 0);
+    struct call ahead = post_start(&service, LONG_JOB, SCENE);
+    WAIT_UNTIL(is_rendering(worker));
+    struct call large = post_start(&service, "?output.scale=16&output.frames=80", SCENE);
+    WAIT_UNTIL(files_held(&service) == 2);
+    catch_up(&service);
+    picture_of(post(&service, "", SCENE));
+    ck_assert(!has_ended(large.id));
+    call_abandon(ahead);
+    picture_of(call_finish(large));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
 Suite *test_suite(void) {
     allow_long_jobs();
     Suite *suite = suite_create("faults");
@@ -274,7 +294,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_stopped_worker_is_not_ready_and_is_replaced);
     tcase_add_test(tests, a_shared_render_lasts_until_its_last_client_leaves);
     tcase_add_test(tests, a_queued_body_outlives_the_client_that_sent_it);
-    tcase_add_test(tests, a_small_request_passes_huge_ones);
+    tcase_add_loop_test(tests, a_small_request_passes_huge_ones, 0, COUNT(huge_jobs));
     tcase_add_test(tests, a_full_queue_refuses_before_the_body);
     tcase_add_test(tests, stalled_connections_shut_nobody_out);
     tcase_add_test(tests, an_upload_that_was_cut_is_not_waited_for);
@@ -288,6 +308,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_full_log_stalls_nothing);
     tcase_add_test(tests, a_workers_memory_leaves_room_for_the_front);
     tcase_add_test(tests, a_hangup_drains_unless_it_is_ignored);
+    tcase_add_test(tests, what_the_spare_hands_back_is_rendered_in_its_turn);
     suite_add_tcase(suite, tests);
     return suite;
 }
