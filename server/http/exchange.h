@@ -25,7 +25,7 @@ struct route {
     void (*begin)(struct exchange *exchange);
     /* Called once the body is in. To answer later, suspend, and return NULL until resumed. */
     struct MHD_Response *(*answer)(struct exchange *exchange);
-    bool is_polled; /* by machines, so only its failures are logged */
+    bool is_polled; /* by machines or browsers, so only its failures are logged */
 };
 
 struct header {
