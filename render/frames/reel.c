@@ -9,7 +9,8 @@
 #include "render/frames/feed.h"
 
 enum {
-    BATCH_PIXELS_A_CORE = 384 << 10,
+    BATCH_PIXELS_A_CORE = 768 << 10,
+    LEAST_FRAMES_A_CORE = 3,
     MOST_BATCH_PIXELS = 8 << 20,
     MOST_BATCH_FRAMES = 32
 };
@@ -187,10 +188,13 @@ bool reel_play(struct scope *scope, struct reel *reel, int step,
     return wanted;
 }
 
-/* Some encoders give each core a whole frame, so there is one for each while memory allows. */
+/*
+ * Some encoders give each core a whole frame. And llvmpipe shades a batch's frames side by side, so
+ * with several for each core it finds the planes in its cache.
+ */
 static int batch_size_for(const struct film *film) {
     size_t size = film->frame_size + 1;
-    int frames = core_count() * max_int((int)(BATCH_PIXELS_A_CORE / size), 1);
+    int frames = core_count() * max_int((int)(BATCH_PIXELS_A_CORE / size), LEAST_FRAMES_A_CORE);
     frames = min_int(frames, (int)(MOST_BATCH_PIXELS / size));
     return clamp_int(frames, 1, min_int(film->frame_count, MOST_BATCH_FRAMES));
 }

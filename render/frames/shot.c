@@ -46,6 +46,8 @@ static void place_sites(struct shot *shot, const uint32_t *site_counts) {
         shot->bodies[i] = (struct site_rows){shot->site_rows, rows};
         shot->site_rows += rows;
     }
+    for (int i = 0; i < MOST_BODIES; i++)
+        shot->bodies[i].of = shot->site_rows;
     vector_each (run, &shot->runs)
         if (run->body)
             run->site += (uint32_t)shot->bodies[run->body - 1].first * shot->site_columns;

@@ -22,7 +22,7 @@ static const char *const library[] = {
 
 struct assembly {
     struct text source;
-    struct text prepare;  /* the statements that set everything steady */
+    struct text prepare;  /* the statements that set the parameters */
     struct names scalars; /* each steady number that is handed over, as GLSL */
     struct handing handing;
 };
@@ -46,7 +46,7 @@ static void note_steady(struct assembly *assembly, const char *type, const char 
 
 static void add_file(struct assembly *assembly, const char *text, size_t number) {
     text_add(&assembly->source, "#line 1 %zu\n%s\n", number, text);
-    if (!number && !assembly->handing.uniforms) /* the library's are all copies of uniforms */
+    if (!number && !assembly->handing.uniforms) /* the library's are little more than uniforms */
         return;
     for (const char *line = text; (line = strstr(line, "\nsteady ")); line++) {
         char type[8], name[64];
@@ -55,8 +55,19 @@ static void add_file(struct assembly *assembly, const char *text, size_t number)
     }
 }
 
+/* Where an effect's NAME_prepare begins, or NULL. */
+static const char *prepare_of(struct scope *scope, const struct effect *effect) {
+    return strstr(effect->source, scope_format(scope, "void %s_prepare(", effect->name));
+}
+
+/* Varyings are few, so none goes to a parameter that only NAME_prepare reads. */
+static bool is_read_later(struct scope *scope, const struct effect *effect, const char *name) {
+    const char *start = prepare_of(scope, effect), *end = start ? strstr(start, "\n}") : NULL;
+    return !end || strstr(end, name) || strstr(effect->source, name) < start;
+}
+
 static void declare(struct assembly *assembly, const char *name, enum parameter_kind kind,
-                    int choice) {
+                    int choice, bool is_handed) {
     static const char *const types[] = {[PARAMETER_NUMBER] = "float",
                                         [PARAMETER_POINT] = "vec2",
                                         [PARAMETER_COLOR] = "vec4",
@@ -72,7 +83,7 @@ static void declare(struct assembly *assembly, const char *name, enum parameter_
     } else {
         text_add(source, "uniform %s given_%s;\n%s %s;\n", types[kind], name, types[kind], name);
         text_add(&assembly->prepare, "    %s = given_%s;\n", name, name);
-        if (assembly->handing.uniforms)
+        if (is_handed)
             note_steady(assembly, types[kind], name);
     }
 }
@@ -82,23 +93,27 @@ static void add_effect(struct assembly *assembly, const struct setting *setting,
     const struct effect *effect = setting->effect;
     for (size_t i = 0; i < effect->parameters.count; i++) {
         const struct parameter *parameter = &effect->parameters.items[i];
-        declare(assembly, scope_format(scope, "%s_%s", effect->name, parameter->name),
-                parameter->kind, setting->values[i].choice);
+        const char *name = scope_format(scope, "%s_%s", effect->name, parameter->name);
+        declare(assembly, name, parameter->kind, setting->values[i].choice,
+                assembly->handing.uniforms && is_read_later(scope, effect, name));
     }
     add_file(assembly, effect->source, number);
-    if (strstr(effect->source, scope_format(scope, "void %s_prepare(", effect->name)))
-        text_add(&assembly->prepare, "    %s_prepare();\n", effect->name);
 }
 
-static void add_calls(struct text *source, const struct settings *settings, int stage) {
+/* Effects prepare in the order in which they paint, after those that do not. */
+static void add_calls(struct text *source, const struct settings *settings, int stage,
+                      bool preparing) {
     for (int order = 0, next = 0; next != INT_MAX; order = next) {
         next = INT_MAX;
         vector_each (setting, settings) {
-            int own = setting->effect->order[stage];
-            if (order && own == order)
-                text_add(source, "    %s_%s(water);\n", setting->effect->name, stage_names[stage]);
-            else if (own > order && own < next)
-                next = own;
+            const struct effect *effect = setting->effect;
+            int own = effect->order[stage];
+            if (own > order)
+                next = min_int(next, own);
+            else if (own == order && preparing && prepare_of(source->scope, effect))
+                text_add(source, "    %s_prepare();\n", effect->name);
+            else if (own == order && order && !preparing)
+                text_add(source, "    %s_%s(water);\n", effect->name, stage_names[stage]);
         }
     }
 }
@@ -110,18 +125,19 @@ static void add_main(struct assembly *assembly, const struct settings *settings,
     for (int i = 0; i < divide_up(count, 4); i++)
         text_add(source, "flat %s vec4 handed%d;\n", kind == SHADER_VERTEX ? "out" : "in", i);
     text_add(source, "void main() {\n    prepare_frame();\n%s", text_string(&assembly->prepare));
+    add_calls(source, settings, STAGE_PAINT, true);
     for (int i = 0; i < count; i++)
         if (kind == SHADER_VERTEX)
             text_add(source, "    handed%d[%d] = %s;\n", i / 4, i % 4, assembly->scalars.items[i]);
         else
             text_add(source, "    %s = handed%d[%d];\n", assembly->scalars.items[i], i / 4, i % 4);
     if (kind == SHADER_VERTEX) {
-        text_add(source, "    cover_viewport();\n}\n");
+        text_add(source, "    cover_strip();\n}\n");
         return;
     }
     text_add(source, "    Water water = begin_pixel();\n");
     for (int stage = 0; stage < STAGE_COUNT; stage++)
-        add_calls(source, settings, stage);
+        add_calls(source, settings, stage, false);
     text_add(source, "    finish_pixel(water);\n}\n");
 }
 

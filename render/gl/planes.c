@@ -30,9 +30,7 @@ void texture_create(struct scope *scope, unsigned target, int unit) {
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
-/* Always a power of two: llvmpipe compiles a program again for each mix of such sizes and others.
- */
-static int page_side(int needed) {
+int page_side(int needed) {
     int side = 1;
     while (side < needed && side < PAGE_SIZE)
         side *= 2;

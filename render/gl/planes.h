@@ -27,6 +27,12 @@ extern const struct plane_row {
     unsigned field;   /* that it is made for; 0 if it always is */
 } plane_table[PLANE_COUNT];
 
+/*
+ * The side of the pages of a plane with this side. It is a power of two, since llvmpipe compiles a
+ * program again for each mix of such sizes and others.
+ */
+int page_side(int needed);
+
 /* Makes the plane's texture, which stays bound to its own unit until the scope ends. */
 void plane_create(struct scope *scope, enum plane plane, int width, int height);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    OWN_VARYINGS = 2,   /* the slot, and for some drivers the position */
     LOG_SIZE = 16 << 10 /* warnings may come before the error */
 };
 
@@ -19,7 +20,7 @@ struct programs *programs_create(struct scope *scope, bool is_software) {
     struct programs *programs = NEW(scope, struct programs, 1);
     GLint varyings = 0;
     glGetIntegerv(GL_MAX_VARYING_VECTORS, &varyings);
-    programs->handing = (struct handing){varyings - 1, is_software}; /* some count the position */
+    programs->handing = (struct handing){varyings - OWN_VARYINGS, is_software};
     scope_defer(scope, destroy_programs, programs);
     return programs;
 }

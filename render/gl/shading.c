@@ -20,7 +20,7 @@ struct uniform {
 /* One body's program. */
 struct pass {
     GLuint program;
-    GLint time, camera, first_row;
+    GLint time, camera, first_row, strip_rows, row_size;
     VECTOR(struct uniform) uniforms;
 };
 
@@ -79,6 +79,8 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
         pass->time = glGetUniformLocation(pass->program, "given_loop_time");
         pass->camera = glGetUniformLocation(pass->program, "given_camera");
         pass->first_row = glGetUniformLocation(pass->program, "given_first_row");
+        pass->strip_rows = glGetUniformLocation(pass->program, "strip_rows");
+        pass->row_size = glGetUniformLocation(pass->program, "given_row_size");
         vector_each (setting, &settings)
             find_uniforms(scope, pass, setting);
     }
@@ -125,13 +127,14 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     for (int plane = 0; plane < PLANE_COUNT; plane++)
         glUniform1i(glGetUniformLocation(program, plane_table[plane].name), plane);
     set_pair(program, "given_window_corner", window.x, window.y);
-    set_pair(program, "given_window_last", window.width - 1, window.height - 1);
+    set_pair(program, "given_last_cell", window.width - 0.5, window.height - 0.5);
+    set_pair(program, "given_texel_size", 1.0 / page_side(window.width),
+             1.0 / page_side(window.height));
     set_pair(program, "given_map_size", scene->map->width, scene->map->height);
     set_pair(program, "tile_corner", options->view.x / options->density,
              options->view.y / options->density);
     set_pair(program, "tile_size", options->view.width / options->density,
              options->view.height / options->density);
-    set_number(program, "given_last_column", shading->renderer->site_columns - 1);
     set_number(program, "given_page_columns", divide_up(window.width, PAGE_SIZE));
     set_number(program, "given_density", options->density);
     set_number(program, "given_loop_seconds", clock.period);
@@ -177,12 +180,14 @@ void shading_draw(struct shading *shading, size_t body, struct site_rows rows, s
         use_pass(shading, body, clock);
     glUniform1f(shading->current->time, (float)clock.time);
     glUniform2f(shading->current->camera, (float)camera.x, (float)camera.y);
+    glUniform1f(shading->current->row_size, 1.0F / (float)page_side(rows.of));
     for (int row = 0; row < rows.count; row += TARGET_ROWS) {
         struct rect area = find_room(shading, min_int(rows.count - row, TARGET_ROWS));
         shading->strips[shading->strip_count++] =
             (struct strip){at + (size_t)row * shading->renderer->site_columns, area};
-        glUniform1f(shading->current->first_row, (float)(rows.first + row - area.y));
-        glViewport(area.x, area.y, area.width, area.height);
+        glUniform1f(shading->current->first_row, (float)(rows.first + row) + 0.5F);
+        glUniform1f(shading->current->strip_rows, (float)area.height);
+        glViewport(area.x, area.y, 2 * area.width, 2 * area.height);
         glScissor(area.x, area.y, area.width, area.height);
         glDrawArrays(GL_TRIANGLES, 0, 3);
     }

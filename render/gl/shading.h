@@ -23,6 +23,7 @@ struct shading_options {
 /* A body's rows of the site plane. */
 struct site_rows {
     int first, count;
+    int of; /* how many all the bodies have */
 };
 
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,

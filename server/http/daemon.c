@@ -73,6 +73,7 @@ struct daemon *daemon_create(struct scope *scope, const struct address *address,
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)clients_notice, daemon->clients},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_end, daemon},
+        {MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1, NULL}, /* or it will not use sendfile */
         {MHD_OPTION_END, 0, NULL},
     };
     daemon->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,

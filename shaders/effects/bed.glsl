@@ -17,7 +17,7 @@
 void bed_paint(inout Water water) {
     vec2 at = water.position + water.slope * 0.9;
     float pebble = noise(spot(at, vec2(0.3, 0.42)), 60u).x;
-    vec4 bed = color_or(bed_color, water.base * vec3(0.5, 0.95, 0.7) + vec3(0.24, 0.3, 0.24));
+    vec4 bed = color_or(bed_color, base_color * vec3(0.5, 0.95, 0.7) + vec3(0.24, 0.3, 0.24));
     bed.rgb *= 1.0 + 0.16 * step(0.4, pebble) - 0.2 * step(pebble, -0.35);
     if (bed_image_given)
         bed = image_at(bed_image, at);

@@ -11,12 +11,22 @@
   }
 }*/
 
+steady vec4 glints_sun;
+steady vec2 glints_frequency;
+steady float glints_height; // that a crest must reach
+
+void glints_prepare() {
+    glints_sun = color_or(glints_color, mix(lighten(base_color, 0.9), vec3(1.0), 0.55));
+    glints_sun.a *= sign(glints_amount);
+    glints_frequency = vec2(1.0 / 6.0, 1.0) / glints_size;
+    glints_height = mix(1.2, 0.1, glints_amount);
+}
+
 void glints_paint(inout Water water) {
     // Only some short dashes can glint, so that a crest sparkles rather than turning white.
-    Spot place = spot(water.plane, vec2(1.0 / 6.0, 1.0) / glints_size);
-    vec2 dash = random(beside(place, vec2(0.5 * mod(floor(place.at.y), 2.0), 0.0)), 21u);
-    float over = water.height + 0.2 * dash.y - mix(1.2, 0.1, glints_amount);
-    float shine = 0.35 * step(0.0, over) + 0.65 * step(0.13, over);
-    vec4 sun = color_or(glints_color, mix(lighten(water.base, 0.9), vec3(1.0), 0.55));
-    water.color = lay_on(water.color, sun, shine * step(0.6, dash.x) * sign(glints_amount));
+    Spot place = spot(water.plane, glints_frequency);
+    vec2 dash = random(beside(place, vec2(fract(0.5 * floor(place.at.y)), 0.0)), 21u);
+    float over = water.height + 0.2 * dash.y - glints_height;
+    float shine = over < 0.0 || dash.x < 0.6 ? 0.0 : over < 0.13 ? 0.35 : 1.0;
+    water.color = lay_on(water.color, glints_sun, shine);
 }

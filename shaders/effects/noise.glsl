@@ -23,6 +23,7 @@
 steady vec4 noise_coarse;
 steady vec4 noise_fine;
 steady vec4 noise_pace;
+steady float noise_height;
 
 vec4 noise_layer(float size, float angle) {
     vec2 frequency = vec2(1.0, noise_stretch) / size;
@@ -33,6 +34,7 @@ void noise_prepare() {
     noise_coarse = noise_layer(noise_size * 1.3, -0.5 * noise_spread);
     noise_fine = noise_layer(noise_size * 0.75, 0.5 * noise_spread);
     noise_pace = pace(2.4);
+    noise_height = 0.7 * noise_strength;
 }
 
 float noise_sample(Spot place, uint key) {
@@ -49,8 +51,8 @@ float noise_drifting(Water water, vec4 layer, float offset, uint key) {
 }
 
 void noise_raise(inout Water water) {
-    float coarse = noise_drifting(water, noise_coarse, 0.0, 0u) * (noise_strength * 0.7);
-    float fine = noise_drifting(water, noise_fine, 0.25, 0x10000u) * (noise_strength * 0.7);
+    float coarse = noise_drifting(water, noise_coarse, 0.0, 0u) * noise_height;
+    float fine = noise_drifting(water, noise_fine, 0.25, 0x10000u) * noise_height;
     // The layers' sum and their difference are unrelated, which saves making a second noise.
     float height = coarse + 0.8 * fine;
     water.height += height;

@@ -21,9 +21,11 @@
 }*/
 
 steady vec4 parallax_pace;
+steady vec4 parallax_shade;
 float parallax_wave;
 
 void parallax_prepare() {
+    parallax_shade = color_or(parallax_color, base_color * vec3(0.38, 0.26, 0.62));
     parallax_pace = pace(3.0);
 }
 
@@ -48,6 +50,5 @@ void parallax_warp(inout Water water) {
 void parallax_paint(inout Water water) {
     float near = parallax_nearness(water);
     float dark = clamp(0.85 * near - parallax_wave * (0.2 + 0.3 * near), 0.0, 1.0);
-    vec4 shadow = color_or(parallax_color, water.base * vec3(0.38, 0.26, 0.62));
-    water.color = lay_on(water.color, shadow, in_steps(dark, parallax_steps) * parallax_shadow);
+    water.color = lay_on(water.color, parallax_shade, in_steps(dark, parallax_steps) * parallax_shadow);
 }

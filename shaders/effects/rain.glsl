@@ -19,5 +19,5 @@ void rain_raise(inout Water water) {
 }
 
 void rain_paint(inout Water water) {
-    water.color = ink_ripple(water.color, water.base, ripples_at(water).rain, rain_strength);
+    water.color = ink_ripple(water.color, ripples_at(water).rain, rain_strength);
 }

@@ -14,12 +14,18 @@
   }
 }*/
 
+steady vec3 reflection_gleam;
+
+void reflection_prepare() {
+    reflection_gleam = reflection_sheen * room_to_lighten(base_color);
+}
+
 void reflection_paint(inout Water water) {
     // Sideways only, so that a reflection stays attached to what casts it.
     float push = clamp(water.slope.x, -2.0, 2.0) * reflection_distortion;
     vec4 thing = reflection_at(water, vec2(push, 0.0) + water.shift);
     water.color = lay_on(water.color, water.sky, reflection_sky * (1.0 - thing.a));
     if (water.height > 0.42)
-        water.color += reflection_sheen * water.sky.a * room_to_lighten(water.base);
+        water.color += water.sky.a * reflection_gleam;
     water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.12), thing.a), reflection_strength);
 }

@@ -25,5 +25,5 @@ void ripples_raise(inout Water water) {
 void ripples_paint(inout Water water) {
     // The waves break the rings up, so that they do not look ruled.
     float height = ripples_at(water).sprites * (1.0 + 0.35 * water.slope.x);
-    water.color = ink_ripple(water.color, water.base, height, ripples_strength);
+    water.color = ink_ripple(water.color, height, ripples_strength);
 }

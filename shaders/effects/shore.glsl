@@ -22,8 +22,10 @@
 }*/
 
 steady vec2 shore_wave;
+steady vec4 shore_pale;
 
 void shore_prepare() {
+    shore_pale = color_or(shore_color, mix(lighten(base_color, 0.7), vec3(1.0), 0.15));
     shore_wave = travel(shore_spacing, shore_speed);
 }
 
@@ -43,6 +45,5 @@ void shore_paint(inout Water water) {
     float wave = 1.0 - 4.0 * abs(fract(bent * shore_wave.x - shore_wave.y) - 0.5);
     float crest = clamp((wave - 0.72 + 0.3 * near + 0.25 * water.slope.x) * 6.0, 0.0, 1.0);
     float amount = in_steps(crest * sqrt(near), shore_steps) * shore_strength;
-    vec4 pale = color_or(shore_color, mix(lighten(water.base, 0.7), vec3(1.0), 0.15));
-    water.color = max(water.color, lay_on(water.color, pale, amount));
+    water.color = max(water.color, lay_on(water.color, shore_pale, amount));
 }

@@ -24,6 +24,8 @@
   }
 }*/
 
+steady vec4 sky_cloud_paint;
+steady float sky_bias;
 steady vec2 sky_frequency;
 steady vec4 sky_shifts; // of the two copies of the clouds, or of the picture
 steady vec2 sky_weights;
@@ -31,6 +33,10 @@ steady vec4 sky_wisp_shifts;
 steady vec4 sky_wisps; // two weights, then two keys
 
 void sky_prepare() {
+    float whiteness = sky_color.a < 0.0 ? 0.4 * base_color.g : 1.0;
+    sky_cloud_paint = color_or(sky_cloud_color, mix(lighten(base_color, 0.3), vec3(1.0), whiteness));
+    // No noise can get past these ends, so that 0 is a clear sky and 1 is overcast.
+    sky_bias = abs(sky_clouds - 0.5) < 0.5 ? sky_clouds * 8.0 - 3.5 : sky_clouds * 64.0 - 32.0;
     vec2 velocity = heading(sky_direction) * sky_speed;
     sky_frequency = vec2(1.0, 1.9) / sky_size;
     // The same clouds in both copies, so that a short loop keeps their shapes.
@@ -68,9 +74,7 @@ void sky_paint(inout Water water) {
         water.sky = image_at(sky_image, at - sky_shifts.xy);
         return;
     }
-    float cloud = clamp((sky_cover(at) + sky_clouds * 2.0 - 1.0) * 4.0 + 0.5, 0.0, 1.0);
-    cloud = in_steps(abs(sky_clouds - 0.5) < 0.5 ? cloud : sky_clouds, sky_steps);
+    float cloud = in_steps(clamp(sky_cover(at) * 4.0 + sky_bias, 0.0, 1.0), sky_steps);
     vec4 clear = color_or(sky_color, water.color);
-    vec3 pale = mix(lighten(water.base, 0.3), vec3(1.0), sky_color.a < 0.0 ? 0.4 * water.base.g : 1.0);
-    water.sky = mix(clear, color_or(sky_cloud_color, pale), cloud);
+    water.sky = mix(clear, sky_cloud_paint, cloud);
 }

@@ -20,8 +20,10 @@
 steady vec4 texture_pace;
 steady vec2 texture_frequency;
 steady vec4 texture_mean;
+steady vec4 texture_pale;
 
 void texture_prepare() {
+    texture_pale = color_or(texture_color, mix(lighten(base_color, 0.8), vec3(1.0), 0.35));
     texture_pace = pace(1.4);
     texture_frequency = vec2(1.0, texture_stretch) / texture_size;
     texture_mean = vec4(0.0);
@@ -49,6 +51,5 @@ void texture_paint(inout Water water) {
     // One noise's contour is the line, and the other decides where it shows: more in fast water.
     float shown = clamp(sum.y * 1.8 + length(water.flow) * 0.016 - 0.05, 0.0, 1.0);
     float line = in_steps(clamp(shown * 1.3 - abs(sum.x) * 9.0, 0.0, 1.0), 2.0);
-    vec4 pale = color_or(texture_color, mix(lighten(water.base, 0.8), vec3(1.0), 0.35));
-    water.color = lay_on(water.color, pale, line * texture_strength);
+    water.color = lay_on(water.color, texture_pale, line * texture_strength);
 }

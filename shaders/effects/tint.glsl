@@ -9,8 +9,10 @@
   }
 }*/
 
+void tint_prepare() {
+    base_color = lay_on(own_color, color_or(tint_color, own_color), 1.0);
+}
+
 void tint_paint(inout Water water) {
-    vec3 color = lay_on(water.base, color_or(tint_color, water.base), 1.0);
-    water.color = clamp(color + (water.color - water.base) * tint_detail, 0.0, 1.0);
-    water.base = color;
+    water.color = clamp(base_color + (water.color - own_color) * tint_detail, 0.0, 1.0);
 }

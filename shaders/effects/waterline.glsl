@@ -18,8 +18,13 @@
 }*/
 
 steady vec4 waterline_waves;
+steady vec4 waterline_band_paint;
+steady vec4 waterline_rim_paint;
 
 void waterline_prepare() {
+    vec3 pale = mix(lighten(base_color, 0.9), vec3(1.0), 0.55);
+    waterline_rim_paint = color_or(waterline_rim_color, pale);
+    waterline_band_paint = color_or(waterline_color, lighten(base_color, 0.3));
     vec2 wave = travel(waterline_length, waterline_speed);
     // A second wave at the same speed, in a length that the first does not repeat with.
     waterline_waves = vec4(wave, travel(0.43 / wave.x, waterline_speed));
@@ -31,10 +36,8 @@ void waterline_paint(inout Water water) {
     float wave = swell * sine(x * waterline_waves.x - waterline_waves.y) +
                  (1.0 - swell) * sine(x * waterline_waves.z - waterline_waves.w + sine(x * 0.011));
     float depth = below - waterline_height * (0.5 - 0.5 * wave);
-    vec4 band = color_or(waterline_color, lighten(water.base, 0.3));
-    vec4 rim = color_or(waterline_rim_color, mix(lighten(water.base, 0.9), vec3(1.0), 0.55));
-    water.color = lay_on(water.color, band, 0.75 * step(depth, 1.0 + waterline_band));
-    water.color = lay_on(water.color, rim, step(depth, 1.0));
+    water.color = lay_on(water.color, waterline_band_paint, 0.75 * step(depth, 1.0 + waterline_band));
+    water.color = lay_on(water.color, waterline_rim_paint, step(depth, 1.0));
     if (depth < 0.0) {
         // What stands behind the pool carries on down to the edge.
         vec4 behind = scenery_at(water, vec2(0.0, -below - 0.5 * cell_size));

@@ -37,8 +37,8 @@ vec3 lay_on(vec3 color, vec4 paint, float amount) {
 }
 
 // A ripple as an artist would ink it: a pale crest between faint troughs.
-vec3 ink_ripple(vec3 color, vec3 base, float height, float strength) {
+vec3 ink_ripple(vec3 color, float height, float strength) {
     float crest = 0.45 * step(0.16, height) + 0.55 * step(0.5, height);
     color = darken(color, 0.12 * strength * step(height, -0.15));
-    return mix(color, mix(lighten(base, 0.7), vec3(1.0), 0.3), crest * strength);
+    return mix(color, mix(lighten(base_color, 0.7), vec3(1.0), 0.3), crest * strength);
 }

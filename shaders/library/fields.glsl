@@ -3,14 +3,14 @@
 uniform sampler2DArray art_plane, reflection_plane, ripple_plane, scenery_plane, flow_plane;
 uniform sampler2DArray pool_across_plane, pool_down_plane;
 
-const int PAGE_BITS = 10, PAGE_MASK = (1 << PAGE_BITS) - 1;
+const float PAGE_SIZE = 1024.0;
 const float SHORE_REACH = 255.0 / 4.0;
 
-// Planes hold bytes whatever they mean, since llvmpipe reads no other format without a call.
-vec4 read_plane(sampler2DArray plane, ivec2 cell) {
-    ivec2 page = cell >> PAGE_BITS;
-    int layer = page.y * int(page_columns) + page.x;
-    return texelFetch(plane, ivec3(cell & PAGE_MASK, layer), 0);
+// Planes hold bytes whatever they mean, since llvmpipe reads no other format without a call. It
+// also looks up a mipmap level lane by lane for texelFetch, but not for an unfiltered texture().
+vec4 read_plane(sampler2DArray plane, vec2 cell) {
+    vec2 page = floor(cell * (1.0 / PAGE_SIZE));
+    return texture(plane, vec3(cell * texel_size, page.y * page_columns + page.x));
 }
 
 // Two numbers of two bytes each.
@@ -23,11 +23,11 @@ vec2 signed_bytes(vec2 bytes) {
     return floor(bytes * 255.0 - 127.5) * (1.0 / 127.0);
 }
 
-ivec2 cell_at(Water water, vec2 offset) {
+vec2 cell_at(Water water, vec2 offset) {
 #ifdef TILEABLE
     offset -= tile_size * floor((water.position + offset - tile_corner) / tile_size);
 #endif
-    return clamp(water.cell + ivec2(floor(offset * density + 0.5)), ivec2(0), ivec2(window_last));
+    return clamp(water.cell + floor(offset * density + 0.5), vec2(0.5), last_cell);
 }
 
 // The map's art some way off. Alpha is the distance to the shore over SHORE_REACH: 0 on land.
@@ -55,7 +55,7 @@ vec4 scenery_at(Water water, vec2 offset) {
 vec2 current_at(Water water) {
 #ifdef TILEABLE
     // Only an even current repeats.
-    water.cell = ivec2((tile_corner + 0.5 * tile_size) * density - window_corner);
+    water.cell = floor((tile_corner + 0.5 * tile_size) * density - window_corner) + 0.5;
 #endif
     return signed_bytes(read_plane(flow_plane, water.cell).rg);
 }

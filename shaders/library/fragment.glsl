@@ -1,16 +1,15 @@
 // The target is a list of pixels. The site plane says where on the map each one is.
 uniform sampler2DArray site_plane;
+in vec2 slot; // across the strip, from 0 to 1, and down it, in rows
 out vec4 result;
 
 Water begin_pixel() {
-    int row = int(gl_FragCoord.y) + int(first_row);
-    ivec3 slot = ivec3(int(gl_FragCoord.x) & int(last_column), row & PAGE_MASK, row >> PAGE_BITS);
-    vec2 site = unpack_pair(texelFetch(site_plane, slot, 0));
-    ivec2 cell = ivec2(site);
-    vec2 position = (site + window_corner + 0.5) * cell_size;
+    float row = (floor(slot.y) + first_row) * row_size, page = floor(row);
+    vec2 cell = unpack_pair(texture(site_plane, vec3(slot.x, row - page, page))) + 0.5;
+    vec2 position = (cell + window_corner) * cell_size;
     vec4 art = read_plane(art_plane, cell);
     return Water(cell, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0),
-                 vec2(0.0), art.rgb, own_color, vec4(0.0), art.rgb, 1.0, 1.0);
+                 vec2(0.0), art.rgb, vec4(0.0), art.rgb, 1.0, 1.0);
 }
 
 void finish_pixel(Water water) {

@@ -1,7 +1,7 @@
 // Noise from integer arithmetic: the same on every renderer, and on llvmpipe faster than a texture.
 steady float seed;
 
-const uint STEP_X = 0x8da6b343u, STEP_Y = 0xd8163841u, STEP_KEY = 0x9e3779b1u;
+const uvec2 STEPS = uvec2(0x8da6b343u, 0xd8163841u);
 const float TO_UNIT = 1.0 / 2147483648.0;
 
 // A place on a grid of unit squares, which is what noise is made on.
@@ -29,10 +29,9 @@ uint square_bits(Spot place, ivec2 steps, uint key) {
 #else
     vec2 corner = floor(place.at);
 #endif
-    uvec2 whole = uvec2(ivec2(corner));
-    uint bits = whole.x * STEP_X + whole.y * STEP_Y + (key + uint(int(seed))) * STEP_KEY;
-    bits += uint(steps.x) * STEP_X + uint(steps.y) * STEP_Y;
-    return (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+    uvec2 whole = uvec2(ivec2(corner)) + uvec2(int(seed), key * 7919u);
+    uvec2 axes = whole * STEPS + uvec2(steps) * STEPS;
+    return (axes.x ^ axes.y) * 0x2c1b3c6du;
 }
 
 vec2 signed_pair(uint bits) {
@@ -42,7 +41,7 @@ vec2 signed_pair(uint bits) {
 // Two unrelated numbers from -1 to 1, the same all over the spot's square.
 vec2 random(Spot place, uint key) {
     uint bits = square_bits(place, ivec2(0), key);
-    return signed_pair((bits ^ (bits >> 15)) * 0x2c1b3c6du) * TO_UNIT;
+    return signed_pair(bits ^ (bits >> 15)) * TO_UNIT;
 }
 
 // The same, for the key alone.

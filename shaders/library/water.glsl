@@ -5,7 +5,7 @@ precision highp sampler2D;
 precision highp sampler2DArray;
 
 struct Water {
-    ivec2 cell;    // for reading the planes
+    vec2 cell;     // the middle of its pixel in the planes
     vec2 position; // on the map
     vec2 plane;    // on the water's surface, where patterns are drawn
     vec2 flow;     // the current, in pixels a second
@@ -14,7 +14,6 @@ struct Water {
     vec2 slope;    // of the surface, about -1 to 1 each way
     vec2 shift;    // how far off to look for what is mirrored here
     vec3 art;      // what the map shows here
-    vec3 base;     // the colour of this body of water as a whole
     vec4 sky;      // the sky overhead; transparent when there is none
     vec3 color;    // the result so far, which starts as the art
     float opacity; // of the result over the art
@@ -26,14 +25,16 @@ struct Water {
 
 steady vec2 map_size;
 steady vec3 own_color; // of the art under this body of water, on average
+steady vec3 base_color; // of this body of water as a whole, once tint has prepared
 steady vec2 camera;    // how far it has panned
 steady float density;  // cells to a map pixel
 steady float cell_size;
 steady vec2 window_corner;
-steady vec2 window_last;
+steady vec2 last_cell;
+steady vec2 texel_size;
 steady float page_columns;
 steady float first_row;
-steady float last_column;
+steady float row_size;
 steady float water_alone;
 
 uniform vec2 tile_corner, tile_size; // of what is shown; read only where the water must tile

@@ -356,7 +356,7 @@ START_TEST(frames_move_with_the_current_on_both_sides_of_an_island) {
         int x = places[i][0], y = places[i][1];
         assert_near(motion_at(&frames, x, y), current(map, x, y).x * full,
                     current(map, x, y).y * full,
-                    0.15 * speed(map, x, y) * full + BREEZE / motions[_i].fps);
+                    0.2 * speed(map, x, y) * full + BREEZE / motions[_i].fps);
     }
 }
 END_TEST

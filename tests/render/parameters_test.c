@@ -3,11 +3,13 @@
 
 #include <string.h>
 
-/* Something for every effect to work on: land, art, a camera that pans, and sprites. */
+/* Something for every effect to work on: land, art, small clouds, a camera that pans, and sprites.
+ */
 #define LAKE                                                                                       \
     "{'tilemap': {'rows': ['.T.P', '~~~~', '~~~~', '.~~~'], 'tile_size': 32}, 'sprites': ["        \
     "{'image': 'tarn:reeds', 'x': 30, 'y': 60}, "                                                  \
     "{'image': 'tarn:duck', 'path': [[50, 90], [110, 90]]}], "                                     \
+    "'sky': {'size': 24}, "                                                                        \
     "'output': {'format': 'png', 'time': 0.7, 'region': [0, 0, 112, 128], 'pan': [16, 0]}}"
 
 static const struct {
