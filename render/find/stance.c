@@ -1,9 +1,11 @@
 #include "render/find/stance.h"
 
+#include "render/base/table.h"
 #include "render/find/shades.h"
 #include "render/find/things.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* In cells of the map's grid, unless they say otherwise. */
 enum {
@@ -22,10 +24,12 @@ struct group {
 };
 
 struct judging {
+    struct scope *scope;
     const struct map *map;
     struct things things;
     struct group *groups; /* by the index of each one's first thing */
     const struct probe *probe;
+    struct table *dry; /* points that are known to be, since layers often cover the same cells */
     int cell;
 };
 
@@ -34,15 +38,26 @@ static struct group *group_of(const struct judging *judging, struct thing *thing
 }
 
 static void join(struct thing *thing, struct thing *other) {
-    if (thing->stamp->layer != other->stamp->layer || thing->stamp->stance != other->stamp->stance)
+    if (thing->stamp->stance != other->stamp->stance)
         return;
     struct thing *a = thing_group(thing), *b = thing_group(other);
     if (a != b)
         (a < b ? b : a)->group = a < b ? a : b;
 }
 
+static uint64_t key_of(int x, int y) {
+    return (uint64_t)(uint32_t)x << 32 | (uint32_t)y;
+}
+
+/* Judging only ever adds ground, so what is dry stays dry. */
 static bool is_wet(const struct judging *judging, double x, double y) {
-    return is_open_water(probe_at(judging->probe, (struct point){x, y}).body);
+    uint64_t key = key_of(floor_int(x), floor_int(y));
+    if (table_get(judging->dry, key))
+        return false;
+    bool wet = is_open_water(probe_at(judging->probe, (struct point){x, y}).body);
+    if (!wet)
+        table_set(judging->dry, key, judging->dry);
+    return wet;
 }
 
 static void tally(const struct judging *judging, struct thing *thing) {
@@ -78,8 +93,12 @@ static void judge_group(const struct judging *judging, const struct thing *first
 static void judge_layers(const struct judging *judging) {
     struct thing *all = judging->things.items, *end = all + judging->things.count;
     for (struct thing *start = all, *stop = all; start < end; start = stop) {
+        struct crowd layer = {0};
         for (; stop < end && stop->stamp->layer == start->stamp->layer; stop++)
-            things_touching(&judging->things, stop, join);
+            vector_push(judging->scope, &layer, stop);
+        crowd_sort(judging->scope, &layer, judging->map);
+        for (struct thing *thing = start; thing < stop; thing++)
+            crowd_touching(&layer, thing, join);
         for (struct thing *thing = start; thing < stop; thing++)
             tally(judging, thing);
         for (struct thing *thing = start; thing < stop; thing++) {
@@ -119,26 +138,45 @@ static int lowest_first(const void *left, const void *right) {
     return bottom_of(b) - bottom_of(a);
 }
 
+/* The first thing met that has the same place and would find the same base. */
+static struct thing *first_alike(const struct judging *judging, struct table *met,
+                                 struct thing *thing) {
+    uint64_t key = key_of(thing->bounds.x, thing->bounds.y);
+    struct thing *last = table_get(met, key);
+    if (last && memcmp(&last->bounds, &thing->bounds, sizeof last->bounds) == 0 &&
+        last->joins == thing->joins && may_lean_on(thing, last) &&
+        group_of(judging, last)->large == group_of(judging, thing)->large)
+        return last;
+    table_set(met, key, thing);
+    return thing;
+}
+
 /* Each piece stands where the column of pieces under it ends, or a column close by. */
-static void find_bases(struct scope *scope, const struct judging *judging) {
+static void find_bases(const struct judging *judging) {
     const struct things *things = &judging->things;
-    struct thing **order = NEW(scope, struct thing *, things->count);
+    struct thing **alike = NEW(judging->scope, struct thing *, things->count);
+    struct table met = {.scope = judging->scope};
+    struct crowd crowd = {0};
     for (size_t i = 0; i < things->count; i++)
-        order[i] = &things->items[i];
-    qsort(order, things->count, sizeof(struct thing *), lowest_first);
-    for (size_t i = 0; i < things->count; i++) {
-        order[i]->base = bottom_of(order[i]);
-        things_touching(things, order[i], rest_on);
+        if ((alike[i] = first_alike(judging, &met, &things->items[i])) == &things->items[i])
+            vector_push(judging->scope, &crowd, alike[i]);
+    qsort(crowd.items, crowd.count, sizeof(struct thing *), lowest_first);
+    crowd_sort(judging->scope, &crowd, judging->map);
+    vector_each (thing, &crowd) {
+        (*thing)->base = bottom_of(*thing);
+        crowd_touching(&crowd, *thing, rest_on);
     }
     for (int round = 0; round < WIDEST_CROWN; round++) {
-        vector_each (thing, things) {
-            thing->next_base = thing->base;
-            if (!group_of(judging, thing)->large)
-                things_touching(things, thing, lean_on);
+        vector_each (thing, &crowd) {
+            (*thing)->next_base = (*thing)->base;
+            if (!group_of(judging, *thing)->large)
+                crowd_touching(&crowd, *thing, lean_on);
         }
-        vector_each (thing, things)
-            thing->base = thing->next_base;
+        vector_each (thing, &crowd)
+            (*thing)->base = (*thing)->next_base;
     }
+    for (size_t i = 0; i < things->count; i++)
+        things->items[i].base = alike[i]->base;
 }
 
 /* How far below its base a thing's reflection may reach. */
@@ -164,7 +202,9 @@ static int depth_of(const struct judging *judging, struct thing *thing) {
 
 struct stamps stances_judge(struct scope *scope, const struct map *map, struct stamps *stamps) {
     struct scope *scratch = scope_create_child(scope);
-    struct judging judging = {.map = map,
+    struct judging judging = {.scope = scratch,
+                              .map = map,
+                              .dry = &(struct table){.scope = scratch},
                               .things = things_gather(scratch, map, stamps),
                               .cell = max_int(max_int(map->tile_width, map->tile_height), 1)};
     struct stamps reflections = {0};
@@ -172,7 +212,7 @@ struct stamps stances_judge(struct scope *scope, const struct map *map, struct s
         judging.groups = NEW(scratch, struct group, judging.things.count);
         judging.probe = probe_create(scratch, map, stamps);
         judge_layers(&judging);
-        find_bases(scratch, &judging);
+        find_bases(&judging);
     }
     vector_each (thing, &judging.things) {
         int depth = depth_of(&judging, thing);

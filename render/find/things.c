@@ -136,24 +136,29 @@ struct things things_gather(struct scope *scope, const struct map *map, struct s
         else
             consider(scope, &things, map, stamp, traits_of(&known, stamp->item.tile), &layer);
     }
-    struct rect *bounds = NEW(scope, struct rect, things.count);
-    for (size_t i = 0; i < things.count; i++)
-        bounds[i] = things.items[i].joins ? things.items[i].bounds : (struct rect){0};
-    things.bins =
-        bins_create(scope, bounds, things.count, (struct rect){0, 0, map->width, map->height});
     return things;
 }
 
-void things_touching(const struct things *things, struct thing *thing,
-                     void (*visit)(struct thing *thing, struct thing *other)) {
+void crowd_sort(struct scope *scope, struct crowd *crowd, const struct map *map) {
+    struct rect *bounds = NEW(scope, struct rect, crowd->count), all = {0};
+    for (size_t i = 0; i < crowd->count; i++) {
+        bounds[i] = crowd->items[i]->joins ? crowd->items[i]->bounds : (struct rect){0};
+        all = rect_union(all, bounds[i]);
+    }
+    crowd->bins = bins_create(scope, bounds, crowd->count,
+                              rect_intersect(all, (struct rect){0, 0, map->width, map->height}));
+}
+
+void crowd_touching(const struct crowd *crowd, struct thing *thing,
+                    void (*visit)(struct thing *thing, struct thing *other)) {
     struct rect reach = rect_grow(thing->bounds, 1);
     struct rect cells =
-        thing->joins ? cells_touching(things->bins.area, BIN_SIZE, reach) : (struct rect){0};
+        thing->joins ? cells_touching(crowd->bins.area, BIN_SIZE, reach) : (struct rect){0};
     rect_each (column, row, cells) {
-        struct bin bin = bins_get(&things->bins, column, row, reach);
+        struct bin bin = bins_get(&crowd->bins, column, row, reach);
         for (const uint32_t *entry = bin.first; entry < bin.end; entry++)
-            if (rect_area(rect_intersect(reach, things->items[*entry].bounds)) > 1)
-                visit(thing, &things->items[*entry]);
+            if (rect_area(rect_intersect(reach, crowd->items[*entry]->bounds)) > 1)
+                visit(thing, crowd->items[*entry]);
     }
 }
 

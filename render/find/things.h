@@ -24,15 +24,24 @@ struct thing {
 struct things {
     struct thing *items;
     size_t count, capacity;
+};
+
+/* Some of the things, sorted by place. */
+struct crowd {
+    struct thing **items;
+    size_t count, capacity;
     struct bins bins;
 };
 
 /* Gives the stamps that names or their place settle a stance, and lists the rest. */
 struct things things_gather(struct scope *scope, const struct map *map, struct stamps *stamps);
 
-/* Calls `visit` with each thing that touches `thing` along an edge, some more than once. */
-void things_touching(const struct things *things, struct thing *thing,
-                     void (*visit)(struct thing *thing, struct thing *other));
+/* Once all its things have been added. */
+void crowd_sort(struct scope *scope, struct crowd *crowd, const struct map *map);
+
+/* Calls `visit` with each of the crowd that touches `thing` along an edge, some more than once. */
+void crowd_touching(const struct crowd *crowd, struct thing *thing,
+                    void (*visit)(struct thing *thing, struct thing *other));
 
 struct thing *thing_group(struct thing *thing);
 

@@ -80,6 +80,8 @@ void feed_moment(const struct stage *stage, const struct moment *moment, int las
         any |= job.stale[plane] =
             stage->planes[plane] && stage->live_planes[plane].any &&
             (plane != PLANE_ART || tiles_have_moved(stage, moment->frame, last));
+    if (any) /* an upload waits for the frames before, so they had better be under way */
+        shading_flush();
     /* A slab at a time, so that a huge plane is never in memory twice over. */
     const int slab = SLAB_PIXELS / (stage->window.width * BLOCK_SIZE) + 1,
               rows = stage->live.grid.height;

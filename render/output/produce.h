@@ -22,5 +22,5 @@ struct product {
 struct product produce(struct scope *scope, struct scope *keeper, struct renderer *renderer,
                        const struct scene *scene, const struct encoder *encoder);
 
-/* A still with no budget once more, with the uniforms that its scene has now. */
+/* A product with no budget once more, with the uniforms that its scene has now. */
 struct product produce_again(struct scope *scope, struct set *set, const struct encoder *encoder);

@@ -32,19 +32,19 @@ static bool drop(void *context, struct batch batch) {
 
 static void measure(struct scope *parent, struct renderer *renderer, const struct scene *scene) {
     struct scope *scope = scope_create_child(parent);
-    double start = cpu_seconds();
     struct reel *reel = reel_create(scope, renderer, stage_prepare(scope, scene));
-    double preparing = cpu_seconds() - start;
     int frames = 0;
-    start = seconds_now();
+    double start = seconds_now();
     reel_play(scope, reel, 1, drop, &frames);
     double drawing = seconds_now() - start;
     scope_destroy(scope);
 
     scope = scope_create_child(parent);
+    const struct encoder *encoder = encoder_for(scene->output.format);
+    struct set *set = produce(scope, scope, renderer, scene, encoder).set;
     start = cpu_seconds();
-    produce(scope, NULL, renderer, scene, encoder_for(scene->output.format));
-    printf("%d %f %f\n", frames, drawing, cpu_seconds() - start - preparing);
+    produce_again(scope, set, encoder);
+    printf("%d %f %f\n", frames, drawing, cpu_seconds() - start);
     scope_destroy(scope);
 }
 

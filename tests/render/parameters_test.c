@@ -3,13 +3,11 @@
 
 #include <string.h>
 
-/* Something for every effect to work on: land, art, small clouds, a camera that pans, and sprites.
- */
+/* Something for every effect to work on: land, art, a camera that pans, and sprites. */
 #define LAKE                                                                                       \
     "{'tilemap': {'rows': ['.T.P', '~~~~', '~~~~', '.~~~'], 'tile_size': 32}, 'sprites': ["        \
     "{'image': 'tarn:reeds', 'x': 30, 'y': 60}, "                                                  \
     "{'image': 'tarn:duck', 'path': [[50, 90], [110, 90]]}], "                                     \
-    "'sky': {'size': 24}, "                                                                        \
     "'output': {'format': 'png', 'time': 0.7, 'region': [0, 0, 112, 128], 'pan': [16, 0]}}"
 
 static const struct {
@@ -49,6 +47,7 @@ static void add_pattern(const char *name, int step) {
 
 static const struct image *lake(const struct effect *effect, const char *key, const char *value) {
     test_override_effect(effect, "", "true");
+    test_override("sky.size", "24"); /* so that some clouds are in view */
     for (size_t i = 0; i < COUNT(companions); i++)
         if (strcmp(companions[i].parameter, key) == 0)
             test_override(companions[i].path, companions[i].value);
