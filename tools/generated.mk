@@ -19,4 +19,4 @@ GALLERY := $(patsubst shaders/styles/%.json,docs/images/%.png,$(wildcard shaders
 gallery: $(GALLERY)
 $(GALLERY): docs/images/%.png: examples/%.json $(BUILD)/tarn
 	$(BUILD)/tarn render $< -o $@ --device cpu \
-		--set output.frames=10 --set output.fps=10 --set output.compression=small
+		--set output.frames=30 --set output.fps=15 --set output.compression=small
