@@ -1,6 +1,7 @@
 #include "server/cli/output.h"
 
 #include "api/files/disk.h"
+#include "server/cli/input.h"
 #include "server/descriptor.h"
 
 #include <errno.h>
@@ -67,8 +68,8 @@ struct output output_prepare(struct scope *scope, const char *name) {
 
 void output_spare(struct scope *scope, const struct output *output, const char *input) {
     struct stat status;
-    if (S_ISREG(output->status.st_mode) && stat(input, &status) == 0 &&
-        is_same_file(&status, &output->status))
+    int failed = names_standard_input(input) ? fstat(STDIN_FILENO, &status) : stat(input, &status);
+    if (!failed && S_ISREG(output->status.st_mode) && is_same_file(&status, &output->status))
         refuse(scope, output, scope_format(scope, "it is the input \"%s\"", input));
 }
 

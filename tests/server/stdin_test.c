@@ -36,6 +36,15 @@ START_TEST(a_piped_input_renders_as_its_file_does) {
 }
 END_TEST
 
+START_TEST(the_file_behind_it_is_never_written_over) {
+    struct bytes art = test_read("art/duck.png");
+    struct test_outcome outcome =
+        TEST_RUN("sh", "-c", "\"$0\" render - -o art/duck.png <art/duck.png", test_program());
+    ck_assert_int_eq(outcome.status, 2);
+    ck_assert(same_bytes(test_read("art/duck.png"), art));
+}
+END_TEST
+
 START_TEST(it_is_inspected_too) {
     struct test_outcome outcome = piped("scene.json", WORDS("inspect", "-"));
     ck_assert_msg(outcome.status == 0, "%s", outcome.err);
@@ -76,6 +85,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("stdin");
     tcase_add_checked_fixture(tests, enter_folder, NULL);
     tcase_add_test(tests, a_piped_input_renders_as_its_file_does);
+    tcase_add_test(tests, the_file_behind_it_is_never_written_over);
     tcase_add_test(tests, it_is_inspected_too);
     tcase_add_test(tests, its_frames_go_to_a_folder);
     tcase_add_test(tests, mistakes_are_explained);
