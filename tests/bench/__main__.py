@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bench import Bench
 from floors import Floor, measure_floor
-from jobs import BASELINE, JOBS, Job
+from jobs import BASELINE, FFMPEG_IDLE, JOBS, Job
 from ratios import RATIOS
 from service import BenchError, running_service
 from subject import map_subject, sketch_subject
@@ -33,20 +33,24 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--where", type=json.loads, help="the water's selector, as JSON")
     parser.add_argument("--device", default="cpu", help="as for tarn serve; by default, cpu")
     parser.add_argument("--only", nargs="+", choices=[*JOBS, "tarn", "goals", "all"],
-                        metavar="JOB",
+                        metavar="JOB", default=["usual"],
                         help=f"any of {', '.join(JOBS)}; tarn for no peers; goals for those that "
                              "have one; all for slow ones too")
     parser.add_argument("--rounds", type=int, choices=range(1, 100), default=5, metavar="N")
     return parser.parse_args()
 
 
-def choose_jobs(only: list[str] | None) -> dict[str, Job]:
-    if not only:
-        return {name: job for name, job in JOBS.items() if not job.slow}
-    if "goals" in only:
-        only = only + [name for ratio in RATIOS for name in (ratio.a, ratio.b)]
-    return {name: job for name, job in JOBS.items()
-            if name in only or "all" in only or ("tarn" in only and not job.peer)}
+def choose_jobs(only: list[str], has_map: bool) -> dict[str, Job]:
+    groups = {"usual": {name for name, job in JOBS.items() if not job.slow},
+              "tarn": {name for name, job in JOBS.items() if not job.peer},
+              "goals": {"memory"} | {name for ratio in RATIOS for name in (ratio.a, ratio.b)},
+              "all": set(JOBS)}
+    needless = set() if has_map else {"tmxrasterizer"}
+    names = {name for word in only for name in
+             (groups[word] - needless if word in groups else {word})}
+    if any(name.startswith("ffmpeg") for name in names):
+        names.add(FFMPEG_IDLE)
+    return {name: job for name, job in JOBS.items() if name in names}
 
 
 def measure(bench: Bench, jobs: dict[str, Job], rounds: int,
@@ -67,6 +71,10 @@ def measure(bench: Bench, jobs: dict[str, Job], rounds: int,
                 size = run()
                 results[name].seconds.append(time.perf_counter() - start)
                 results[name].sizes.append(size)
+    for name, result in results.items():
+        if name.startswith("ffmpeg") and name != FFMPEG_IDLE:
+            idle = statistics.median(results[FFMPEG_IDLE].seconds)
+            result.seconds = [seconds - idle for seconds in result.seconds]
     return results
 
 
@@ -100,7 +108,8 @@ def main() -> None:
         width, height = bench.size
         print(f"{subject.name}, {width}x{height}, on {service.renderer}, "
               f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}", flush=True)
-        print_table(measure(bench, choose_jobs(arguments.only), arguments.rounds, arguments.floor))
+        jobs = choose_jobs(arguments.only, bool(arguments.map))
+        print_table(measure(bench, jobs, arguments.rounds, arguments.floor))
         for name, note in bench.notes.items():
             print(f"{name}: {note}")
 

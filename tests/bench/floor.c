@@ -1,8 +1,8 @@
 /*
- * usage: floor DEVICE SCENE
+ * usage: floor cpu|auto SCENE
  * Times a prepared scene's frames with no service around them. Prints, for each of a few rounds,
- * the frames, the seconds to draw and read them back, and the CPU seconds to draw and compress
- * them.
+ * the frames, the seconds to draw, read back and compose them, and the CPU seconds to draw and
+ * compress them.
  */
 #include "api/output/formats.h"
 #include "api/scene/catalog.h"
@@ -62,7 +62,7 @@ int main(int count, char **words) {
     mallopt(M_MMAP_THRESHOLD, REUSED_BYTES / 2);
     mallopt(M_TRIM_THRESHOLD, REUSED_BYTES);
     struct scope *scope = scope_create();
-    struct error error = {.detail = "usage: floor DEVICE SCENE"};
+    struct error error = {.detail = "usage: floor cpu|auto SCENE"};
     bool done = count == 3 && scope_try(scope, run, words, &error);
     if (!done)
         fprintf(stderr, "%s\n", error.detail);

@@ -14,7 +14,7 @@ from service import BenchError
 @dataclass(frozen=True)
 class Floor:
     seconds: float
-    drawn_a_second: float  # frames drawn and read back, with nothing compressed
+    drawn_a_second: float  # frames drawn, read back and composed, with nothing compressed
 
 
 def measure_floor(bench: Bench, program: Path, upload: dict[str, bytes]) -> Floor:
@@ -25,4 +25,4 @@ def measure_floor(bench: Bench, program: Path, upload: dict[str, bytes]) -> Floo
         raise BenchError(f"{program} failed: {done.stderr.decode(errors='replace')}")
     rounds = [[float(word) for word in line.split()] for line in done.stdout.splitlines()]
     frames, drawing, working = (statistics.median(column) for column in zip(*rounds))
-    return Floor(working / len(os.sched_getaffinity(0)), frames / drawing)
+    return Floor(max(drawing, working / len(os.sched_getaffinity(0))), frames / drawing)

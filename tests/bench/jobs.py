@@ -115,6 +115,7 @@ def rasterizer(bench: Bench) -> Run:
 def ffmpeg(bench: Bench, options: str) -> Run:
     raw, output = bench.folder / "frames.raw", bench.folder / "ffmpeg.out"
     raw.write_bytes(b"".join(frame.tobytes() for frame in bench.frames))
+    output.touch()
     layout = "rgb24" if bench.frames[0].mode == "RGB" else "rgba"
     width, height = bench.size
     source = f"-v error -y -f rawvideo -pix_fmt {layout} -s {width}x{height} -r {FPS}"
@@ -131,7 +132,7 @@ class Job:
     slow: bool = False  # runs only when asked for
 
 
-BASELINE = "request"
+BASELINE, FFMPEG_IDLE = "request", "ffmpeg-idle"
 JOBS = {
     "request": Job(f"a whole warm request for {FRAMES} frames", request, repeats=5),
     "still": Job("a whole warm request for one frame",
@@ -183,6 +184,8 @@ JOBS = {
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
     "tmxrasterizer": Job("Tiled's own still of MAP, with no water", rasterizer, repeats=3,
                          peer=True, slow=True),
+    FFMPEG_IDLE: Job("ffmpeg starting and reading the frames; its other rows are less this",
+                     partial(ffmpeg, options="-f null"), repeats=3, peer=True, slow=True),
     "ffmpeg": Job("ffmpeg, only encoding the frames as APNG",
                   partial(ffmpeg, options="-f apng"), peer=True, slow=True),
     "ffmpeg-gif": Job("ffmpeg, only encoding the frames as GIF, with a palette and no dithering",

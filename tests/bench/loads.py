@@ -51,9 +51,10 @@ def full_hd(bench: Bench) -> Run:
 
 def layers(bench: Bench, count: int) -> Run:
     """The tiles are cut from a still of the map."""
-    tiles = [[1 + (x + y) % 9 for x in range(45)] for y in range(31)]
+    tiles = [[[1 + (x + y + layer) % 9 for x in range(45)] for y in range(31)]
+             for layer in range(count)]
     scene: dict[str, object] = {
-        "tilemap": {"tileset": "tiles.png", "tile_size": 16, "layers": [tiles] * count},
+        "tilemap": {"tileset": "tiles.png", "tile_size": 16, "layers": tiles},
         "water": {"where": {"rect": [100, 100, 400, 240]}}, "output": {"format": "png"}}
     return own_scene(bench, scene, {"tiles.png": bench.render(output={"format": "png"})})
 
@@ -89,6 +90,8 @@ def clients(bench: Bench, count: int) -> Run:
             f"{statistics.median(shares):.0%} busy, p99 {slowest:.2f} times the median")
         return size
 
+    run()  # the workers' first requests do not count
+    del waits[:], rates[:], shares[:]
     return run
 
 

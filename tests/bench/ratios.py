@@ -11,7 +11,7 @@ class Ratio(NamedTuple):
 
 
 RATIOS = [
-    Ratio("request", "pillow", "12 or more on the reference map"),
+    Ratio("request", "pillow", "12 or more, or 7 if it is mostly water"),
     Ratio("ffmpeg", "request", "1.5 or less", of_size=True),
     Ratio("small", "ffmpeg", "10 or more"),
     Ratio("ffmpeg", "small", "1 or less", of_size=True),
