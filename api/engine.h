@@ -46,7 +46,7 @@ struct result engine_render(struct scope *scope, struct engine *engine,
 /*
  * The same bytes, but sooner if the last request was this still with other uniforms. `upload` is a
  * child of `scope` that holds the request and its files. The engine may take it, to keep it until
- * the next render.
+ * the next render or engine_forget.
  */
 struct result engine_render_keeping(struct scope *scope, struct engine *engine,
                                     const struct request *request, struct scope *upload);

@@ -85,7 +85,3 @@ struct map *map_read_level(struct scope *scope, struct bundle *bundle, const str
                 file->path);
     return map;
 }
-
-struct map *map_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
-    return map_read_level(scope, bundle, file, &(struct level_choice){0});
-}

@@ -17,9 +17,6 @@ enum file_kind file_kind(struct scope *scope, const struct file *file);
 /* Also true of a .tmx that is too damaged to show what it is. */
 bool is_meant_as_xml(struct scope *scope, const struct file *file);
 
-/* Reads a map of any known format, or a plain image as a map of one layer. */
-struct map *map_read(struct scope *scope, struct bundle *bundle, const struct file *file);
-
 /* Which level of a project to read. All zeros is the first. */
 struct level_choice {
     bool given;
@@ -34,6 +31,9 @@ struct level_choice {
     const void *context;
 };
 
-/* The same with a choice of level, which fails if it is given for a map that has none. */
+/*
+ * Reads a map of any known format, or a plain image as a map of one layer. A choice of level fails
+ * if it is given for a map that has none.
+ */
 struct map *map_read_level(struct scope *scope, struct bundle *bundle, const struct file *file,
                            const struct level_choice *choice);

@@ -1,5 +1,6 @@
 #include "render/find/stance.h"
 
+#include "render/base/random.h"
 #include "render/base/table.h"
 #include "render/find/shades.h"
 #include "render/find/things.h"
@@ -138,10 +139,12 @@ static int lowest_first(const void *left, const void *right) {
     return bottom_of(b) - bottom_of(a);
 }
 
-/* The first thing met that has the same place and would find the same base. */
+/* An earlier thing that has the same place and would find the same base, or else the thing. */
 static struct thing *first_alike(const struct judging *judging, struct table *met,
                                  struct thing *thing) {
-    uint64_t key = key_of(thing->bounds.x, thing->bounds.y);
+    const struct rect bounds = thing->bounds;
+    uint32_t kind = 2U * thing->stamp->stance + group_of(judging, thing)->large;
+    uint64_t key = key_of(bounds.x, bounds.y) ^ random_at(kind, bounds.width, bounds.height);
     struct thing *last = table_get(met, key);
     if (last && memcmp(&last->bounds, &thing->bounds, sizeof last->bounds) == 0 &&
         last->joins == thing->joins && may_lean_on(thing, last) &&

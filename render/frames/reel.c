@@ -92,7 +92,8 @@ static void start_shading(struct scope *scope, struct renderer *renderer, struct
                                   stage->camera.lens.density, stage->fields, stage->camera.home,
                                   reel->site_count * reel->batch_size});
     feed_planes(scope, stage);
-    feed_sites(scope, stage, reel->shot);
+    if (!stage->camera.pans) /* or else each frame has its own */
+        feed_sites(scope, stage, reel->shot);
 }
 
 static void draw_frame(const struct lot *lot, int slot) {

@@ -37,6 +37,7 @@ int page_side(int needed) {
     return side;
 }
 
+/* Pages after the first rely on textures repeating, which is the default. */
 void plane_create(struct scope *scope, enum plane plane, int width, int height) {
     texture_create(scope, GL_TEXTURE_2D_ARRAY, plane);
     glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA8, page_side(width), page_side(height),

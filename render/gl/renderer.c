@@ -53,6 +53,11 @@ struct renderer *renderer_create(struct scope *scope, int device) {
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderer->target_width);
     renderer->target_width =
         min_int(renderer->target_width, min_int(32 * renderer->site_columns, WIDEST_TARGET));
+    GLint viewport[2] = {0};
+    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
+    if (min_int(viewport[0], viewport[1]) < 2 * TARGET_ROWS)
+        fail(scope, ERROR_NO_DEVICE, "%s has no viewport of %d pixels a side. Use the device cpu.",
+             renderer->name, 2 * TARGET_ROWS);
     is_ruined = false;
     renderer->programs = programs_create(scope, renderer->is_software);
 

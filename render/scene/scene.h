@@ -92,7 +92,7 @@ enum {
 struct output {
     enum format format;
     const char *name; /* of the files in a zip */
-    int frames; /* in the loop, even where a still is asked for */
+    int frames;       /* in the loop, even where a still is asked for */
     double fps;
     double time;
     bool loop, tileable;

@@ -106,7 +106,7 @@ static bool take_order(struct engine *engine, struct reply *greeting, size_t war
     struct scope *scope = scope_create();
     struct shader_counts before = engine_shader_counts(engine);
     bool is_probe = task.order.purpose == PURPOSE_PROBE;
-    if (task.order.purpose != PURPOSE_RENDER)
+    if (task.order.purpose != PURPOSE_RENDER) /* so a probe frees the still of a slider at rest */
         engine_forget(engine);
     limit_ration_work(task.order.most_work);
     task.reply.failed = !is_probe && !scope_try(scope, fulfil, &task, &task.reply.error);

@@ -96,17 +96,13 @@ static bool take_events(const struct assets *assets) {
     return any;
 }
 
-static bool same(struct digest a, struct digest b) {
-    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
-}
-
 /* The folder's path may be a link that is pointed at each new release of the art. */
 static bool root_has_changed(struct assets *assets) {
     struct stat status = {0};
     (void)stat(assets->folder, &status);
     struct digest before = assets->root;
     assets->root = with_status((struct digest){0}, &status);
-    return !same(before, assets->root);
+    return !digests_equal(before, assets->root);
 }
 
 struct digest assets_digest(struct assets *assets) {
@@ -114,7 +110,7 @@ struct digest assets_digest(struct assets *assets) {
     if (!root_has_changed(assets) && !reported && seconds_now() < assets->expires_at)
         return assets->digest;
     struct digest found = survey(assets);
-    if (!same(found, assets->survey))
+    if (!digests_equal(found, assets->survey))
         assets->digest = assets->survey = found;
     else if (reported) /* two writes within one tick of the file system's clock */
         assets->digest = digest_with(assets->digest, bytes_of("again"));

@@ -22,7 +22,7 @@ static bool key_holds(void *context) {
     if (!exchange->backend.assets)
         return true;
     struct digest now = assets_digest(exchange->backend.assets);
-    return memcmp(now.bytes, exchange->assets_at_start.bytes, sizeof now.bytes) == 0;
+    return digests_equal(now, exchange->assets_at_start);
 }
 
 void caching_begin(struct exchange *exchange, const struct overrides *overrides) {

@@ -130,7 +130,10 @@ enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connecti
         exchange->body_size += *chunk_size;
         *chunk_size = 0;
         attempt(exchange, receive);
-        return is_too_much_to_drop((double)exchange->body_size) ? MHD_NO : MHD_YES;
+        if (!is_too_much_to_drop((double)exchange->body_size))
+            return MHD_YES;
+        exchange->status = problem_status(exchange->error.code);
+        return MHD_NO;
     }
     attempt(exchange, answer);
     return exchange->failed || exchange->response ? respond(exchange) : MHD_YES;

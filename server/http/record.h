@@ -28,5 +28,5 @@ const char *record_id(struct exchange *exchange);
 
 struct record record_so_far(const struct exchange *exchange);
 
-/* Call it once the exchange is over. `delivered` is false if its connection ended first. */
+/* Call it once the exchange is over. `delivered` is false if the client left before its answer. */
 void record_exchange(struct exchange *exchange, bool delivered);

@@ -42,10 +42,6 @@ bool ticket_has_own_worker(const struct ticket *ticket) {
     return ticket->outcome == CACHE_MISS || ticket->outcome == CACHE_BYPASS;
 }
 
-static bool same_key(const struct digest *a, const struct digest *b) {
-    return memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
-}
-
 /* A file in memory takes whole pages. */
 static size_t cost_of(const struct reply *reply) {
     size_t page = (size_t)getpagesize();
@@ -87,7 +83,7 @@ static void hand_over(struct job *job, const struct reply *reply, int result) {
 
 static bool recall(struct cache *cache, struct ticket *ticket) {
     struct entry *entry = TAILQ_FIRST(&cache->entries);
-    while (entry && !same_key(&entry->key, &ticket->key))
+    while (entry && !digests_equal(entry->key, ticket->key))
         entry = TAILQ_NEXT(entry, link);
     if (!entry)
         return false;
@@ -120,7 +116,7 @@ static void end_flight(struct flight *flight) {
 
 static bool follow(struct cache *cache, struct ticket *ticket) {
     struct flight *flight = LIST_FIRST(&cache->flights);
-    while (flight && (flight->is_private || !same_key(&flight->key, &ticket->key)))
+    while (flight && (flight->is_private || !digests_equal(flight->key, ticket->key)))
         flight = LIST_NEXT(flight, link);
     if (!flight)
         return false;

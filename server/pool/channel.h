@@ -20,7 +20,7 @@ struct worker_setup {
 /* Comes with the result's file, unless it failed. */
 struct reply {
     bool failed;
-    bool handed_back; /* it is more than the order's `most_work`, and nothing else here counts */
+    bool handed_back; /* it is more than the order's `most_work`, so there is no result or error */
     bool spent;       /* the worker is to be replaced */
     struct error error;
     size_t size;

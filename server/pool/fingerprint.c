@@ -20,6 +20,10 @@ struct fingerprint {
     bool in_doubt;
 };
 
+bool digests_equal(struct digest a, struct digest b) {
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
 struct digest digest_with(struct digest digest, struct bytes bytes) {
     struct sha256_ctx hash;
     sha256_init(&hash);

@@ -11,6 +11,8 @@ struct digest {
 
 struct fingerprint;
 
+bool digests_equal(struct digest a, struct digest b);
+
 /* Of `digest` followed by `bytes`. Chained, it keeps each input apart from the next. */
 struct digest digest_with(struct digest digest, struct bytes bytes);
 

@@ -67,5 +67,5 @@ void bump_paint(inout Water water) {
     float lit = clamp(-dot(water.slope, bump_sun), -1.5, 1.5);
     water.color = shade(water.color, in_steps(lit, bump_steps) * bump_contrast);
     float shine = in_steps(smoothstep(0.8, 1.35, lit + 0.3 * water.height), bump_steps);
-    water.color = mix(water.color, mix(lighten(base_color, 0.9), vec3(1.0), 0.5), shine * bump_shine);
+    water.color = mix(water.color, pale_water(0.9, 0.5), shine * bump_shine);
 }

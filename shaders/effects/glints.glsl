@@ -16,7 +16,7 @@ steady vec2 glints_frequency;
 steady float glints_height; // that a crest must reach
 
 void glints_prepare() {
-    glints_sun = color_or(glints_color, mix(lighten(base_color, 0.9), vec3(1.0), 0.55));
+    glints_sun = color_or(glints_color, pale_water(0.9, 0.55));
     glints_sun.a *= sign(glints_amount);
     glints_frequency = vec2(1.0 / 6.0, 1.0) / glints_size;
     glints_height = mix(1.2, 0.1, glints_amount);

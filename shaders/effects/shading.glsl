@@ -13,8 +13,6 @@
 
 void shading_paint(inout Water water) {
     bool crest = water.height > 0.0;
-    float rise = clamp(water.height * (crest ? 1.25 : -1.025) - 0.0625, 0.0, 1.0);
-    float amount = in_steps(rise * rise * (3.0 - 2.0 * rise), shading_steps);
-    water.color += amount * (crest ? shading_light : -shading_shadow) *
-                   (crest ? room_to_lighten(water.color) : room_to_darken(water.color));
+    float amount = in_steps(smoothstep(0.05, 0.85, abs(water.height) * (crest ? 1.0 : 0.82)), shading_steps);
+    water.color = shade(water.color, amount * (crest ? shading_light : -shading_shadow));
 }

@@ -25,7 +25,7 @@ steady vec2 shore_wave;
 steady vec4 shore_pale;
 
 void shore_prepare() {
-    shore_pale = color_or(shore_color, mix(lighten(base_color, 0.7), vec3(1.0), 0.15));
+    shore_pale = color_or(shore_color, pale_water(0.7, 0.15));
     shore_wave = travel(shore_spacing, shore_speed);
 }
 

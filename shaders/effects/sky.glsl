@@ -34,7 +34,7 @@ steady vec4 sky_wisps; // two weights, then two keys
 
 void sky_prepare() {
     float whiteness = sky_color.a < 0.0 ? 0.4 * base_color.g : 1.0;
-    sky_cloud_paint = color_or(sky_cloud_color, mix(lighten(base_color, 0.3), vec3(1.0), whiteness));
+    sky_cloud_paint = color_or(sky_cloud_color, pale_water(0.3, whiteness));
     // No noise can get past these ends, so that 0 is a clear sky and 1 is overcast.
     sky_bias = abs(sky_clouds - 0.5) < 0.5 ? sky_clouds * 8.0 - 3.5 : sky_clouds * 64.0 - 32.0;
     vec2 velocity = heading(sky_direction) * sky_speed;

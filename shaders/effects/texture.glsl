@@ -23,7 +23,7 @@ steady vec4 texture_mean;
 steady vec4 texture_pale;
 
 void texture_prepare() {
-    texture_pale = color_or(texture_color, mix(lighten(base_color, 0.8), vec3(1.0), 0.35));
+    texture_pale = color_or(texture_color, pale_water(0.8, 0.35));
     texture_pace = pace(1.4);
     texture_frequency = vec2(1.0, texture_stretch) / texture_size;
     texture_mean = vec4(0.0);

@@ -22,8 +22,7 @@ steady vec4 waterline_band_paint;
 steady vec4 waterline_rim_paint;
 
 void waterline_prepare() {
-    vec3 pale = mix(lighten(base_color, 0.9), vec3(1.0), 0.55);
-    waterline_rim_paint = color_or(waterline_rim_color, pale);
+    waterline_rim_paint = color_or(waterline_rim_color, pale_water(0.9, 0.55));
     waterline_band_paint = color_or(waterline_color, lighten(base_color, 0.3));
     vec2 wave = travel(waterline_length, waterline_speed);
     // A second wave at the same speed, in a length that the first does not repeat with.

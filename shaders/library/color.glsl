@@ -16,6 +16,11 @@ vec3 darken(vec3 color, float amount) {
     return color * (1.0 - room_to_darken(vec3(amount)));
 }
 
+// The body's own colour, lightened and then mixed with white: for foam, crests and glints.
+vec3 pale_water(float lightness, float whiteness) {
+    return mix(lighten(base_color, lightness), vec3(1.0), whiteness);
+}
+
 // Lighter for a positive amount, darker for a negative one.
 vec3 shade(vec3 color, float amount) {
     return color + amount * (amount > 0.0 ? room_to_lighten(color) : room_to_darken(color));
@@ -40,5 +45,5 @@ vec3 lay_on(vec3 color, vec4 paint, float amount) {
 vec3 ink_ripple(vec3 color, float height, float strength) {
     float crest = 0.45 * step(0.16, height) + 0.55 * step(0.5, height);
     color = darken(color, 0.12 * strength * step(height, -0.15));
-    return mix(color, mix(lighten(base_color, 0.7), vec3(1.0), 0.3), crest * strength);
+    return mix(color, pale_water(0.7, 0.3), crest * strength);
 }

@@ -102,10 +102,10 @@ START_TEST(a_full_queue_refuses_before_the_body) {
     pid_t worker = service_worker(&service, 0);
     struct call running = post_start(&service, LONG_JOB, SCENE);
     WAIT_UNTIL(is_rendering(worker));
-    expect_status(
-        connect_and_say(&service, "POST /v1/render HTTP/1.1\r\nHost: localhost\r\nExpect: "
+    expect_status(connect_and_say(&service,
+                                  "POST /v1/render HTTP/1.1\r\nHost: localhost\r\nExpect: "
                                   "100-continue\r\nContent-Length: 9\r\n\r\n"),
-        " 503 ");
+                  " 503 ");
     call_abandon(running);
     service_stop(&service, SIGTERM);
 }

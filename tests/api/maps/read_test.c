@@ -27,7 +27,8 @@ static struct map *read_map(const char *text) {
                bytes_of("<template><tileset firstgid='5' source='s.tsx'/><object gid='6' "
                         "type='boat' width='16'><properties><property name='p' "
                         "value='old'/></properties></object></template>"));
-    return map_read(test_scope(), bundle, bundle_add(bundle, "m.tmx", bytes_of(text)));
+    return map_read_level(test_scope(), bundle, bundle_add(bundle, "m.tmx", bytes_of(text)),
+                          &(struct level_choice){0});
 }
 
 static const struct item *item_of(const struct map *map, size_t index) {
@@ -242,8 +243,9 @@ END_TEST
 
 START_TEST(an_image_is_a_map_of_one_layer) {
     struct bundle *bundle = bundle_create(test_scope());
-    const struct map *map =
-        map_read(test_scope(), bundle, bundle_add(bundle, "a.png", test_png_of_positions(3, 2)));
+    const struct map *map = map_read_level(test_scope(), bundle,
+                                           bundle_add(bundle, "a.png", test_png_of_positions(3, 2)),
+                                           &(struct level_choice){0});
     ck_assert(map->width == 3 && map->height == 2 && map->layers.count == 1);
     ck_assert_uint_eq(shown_at(map, 2, 1), rgba(2, 1, 0, 255));
 }

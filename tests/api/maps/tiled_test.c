@@ -41,7 +41,8 @@ static void add(const char *map) {
 static const struct map *read_map(const char *text) {
     add(text);
     struct bundle *files = test_request(DRY).files;
-    return map_read(test_scope(), files, bundle_open(files, "m.tmx", (struct place){0}));
+    return map_read_level(test_scope(), files, bundle_open(files, "m.tmx", (struct place){0}),
+                          &(struct level_choice){0});
 }
 
 static const struct image *draw(const char *text) {
