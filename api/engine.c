@@ -161,8 +161,10 @@ void engine_warm(struct scope *scope, struct engine *engine) {
     const char *style = NULL;
     json_t *preset = NULL;
     json_object_foreach (engine->catalog->styles, style, preset) {
+        /* Something to reflect changes the program, and so does a sprite in the water. */
         warm(scope, engine, style, "[\".~\"]");
-        warm(scope, engine, style, "[\".~d~\"]"); /* a sprite in the water changes the program */
+        warm(scope, engine, style, "[\"T~\"]");
+        warm(scope, engine, style, "[\".~d~\"]");
     }
 }
 

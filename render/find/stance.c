@@ -163,6 +163,8 @@ static void find_bases(const struct judging *judging) {
     for (size_t i = 0; i < things->count; i++)
         if ((alike[i] = first_alike(judging, &met, &things->items[i])) == &things->items[i])
             vector_push(judging->scope, &crowd, alike[i]);
+    if (!crowd.items)
+        return;
     qsort(crowd.items, crowd.count, sizeof(struct thing *), lowest_first);
     crowd_sort(judging->scope, &crowd, judging->map);
     vector_each (thing, &crowd) {

@@ -148,6 +148,7 @@ static void compose_task(void *context, int index) {
 
 static void compose_lot(struct lot *lot) {
     struct reel *reel = lot->reel;
+    lot->water = reel->shading ? shading_pixels(reel->shading) : NULL;
     for (int i = 1; i <= lot->count; i++)
         if (!reel->frames[i])
             reel->frames[i] = scope_reserve(reel->scope, reel->film->frame_size, sizeof(pixel));
@@ -158,7 +159,8 @@ static void compose_lot(struct lot *lot) {
 /* Composes the lot and returns the next, which is drawn meanwhile if there is room. */
 static struct lot advance(struct scope *scope, struct lot *lot, int step) {
     struct reel *reel = lot->reel;
-    lot->water = reel->shading ? shading_finish(reel->shading) : NULL;
+    if (reel->shading)
+        shading_finish(reel->shading);
     bool ahead = reel->shading && shading_holds(reel->shading, reel->batch_size);
     if (!ahead)
         compose_lot(lot);

@@ -80,6 +80,8 @@ struct stage *stage_prepare(struct scope *scope, const struct scene *scene) {
         stage->water_colors[i] = drawing_water_color(scope, scene->map, &stamps, (int)i + 1);
         stage->fields |= settings_fields(&scene->bodies.items[i].settings);
     }
+    if (!stage->waters.reflections.count && !scene->sprites.count)
+        stage->fields &= ~(unsigned)FIELD_REFLECTIONS;
     if (scene->output.show == SHOW_FLOW && !(stage->fields & FIELD_FLOW))
         fail_at(scope, ERROR_BAD_VALUE, (struct place){.pointer = "/output/show"},
                 "No water has a current to show. Set water.flow, or use the style \"river\".");

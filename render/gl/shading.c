@@ -145,7 +145,7 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
     set_parameters(shading->current);
 }
 
-static void read_strips(struct shading *shading) {
+void shading_finish(struct shading *shading) {
     for (int i = 0; i < shading->strip_count; i++)
         tray_fill(&shading->renderer->tray, shading->strips[i].area, shading->strips[i].at);
     shading->strip_count = 0;
@@ -163,7 +163,7 @@ static struct rect find_room(struct shading *shading, int rows) {
         room.x = last.x + last.width;
     if (shading->strip_count < MOST_STRIPS && room.x < shading->renderer->target_width)
         return room;
-    read_strips(shading);
+    shading_finish(shading);
     return (struct rect){0, 0, shading->renderer->site_columns, rows};
 }
 
@@ -201,12 +201,11 @@ void shading_flush(void) {
 void shading_fetch(struct shading *shading) {
     if (shading->renderer->is_software)
         return;
-    read_strips(shading);
+    shading_finish(shading);
     glFlush();
 }
 
-const pixel *shading_finish(struct shading *shading) {
-    read_strips(shading);
+const pixel *shading_pixels(struct shading *shading) {
     const pixel *pixels = tray_pixels(&shading->renderer->tray);
     renderer_check(shading->scope);
     return pixels;

@@ -34,15 +34,17 @@ void shading_restart(struct shading *shading);
 
 /*
  * Starts shading a body, counted from 0. `camera` is how far that has panned, in map pixels. The
- * pixels go from `at` on, in what shading_finish gives.
+ * pixels go from `at` on, in what shading_pixels gives.
  */
 void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
                   struct point camera, size_t at);
 /* Lets the renderer work on what has been drawn while the caller does something else. */
 void shading_flush(void);
-/* Starts reading it back, where that needs no waiting. */
+/* Has all that was drawn read back. */
+void shading_finish(struct shading *shading);
+/* The same, but only where that needs no waiting. */
 void shading_fetch(struct shading *shading);
-/* The pixels hold until the next draw, or as long as shading_holds says. */
-const pixel *shading_finish(struct shading *shading);
+/* Waits for the finished pixels. They hold until the next draw, or as shading_holds says. */
+const pixel *shading_pixels(struct shading *shading);
 /* Whether that many frames can be drawn while the finished pixels hold, until they are fetched. */
 bool shading_holds(const struct shading *shading, int frames);

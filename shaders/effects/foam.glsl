@@ -34,7 +34,7 @@ void foam_prepare() {
 // About the distance to the edge of a Voronoi cell, in cells. The rows are staggered like bricks,
 // so the nearest three sites are among seven.
 float foam_net(Spot place, uint key) {
-    float odd = mod(floor(place.at.y), 2.0);
+    float odd = 2.0 * fract(0.5 * floor(place.at.y));
     place.at.x -= 0.5 * odd;
     vec2 part = place.at - floor(place.at) - 0.5;
     const vec2 AROUND[7] = vec2[](vec2(0, 0), vec2(1, 0), vec2(-1, 0), vec2(0.5, 1), vec2(-0.5, 1),
@@ -52,7 +52,8 @@ float foam_net(Spot place, uint key) {
         nearest = min(nearest, vec3(squares[i], max(nearest.xy, squares[i])));
     vec2 edges = 0.5 * (nearest.yz - nearest.x);
     // Lines swell where two edges are near at once, which rounds the corners.
-    return foam_cells == 1 ? edges.x : edges.x * (1.0 - 0.85 * edges.x / (edges.y + 0.05)) - 0.006 / (edges.y + 0.05) + 0.02;
+    float swell = (0.85 * edges.x * edges.x + 0.006) / (edges.y + 0.05) - 0.02;
+    return foam_cells == 1 ? edges.x : edges.x - swell;
 }
 
 float foam_pattern(vec2 at, uint key) {

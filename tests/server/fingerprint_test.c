@@ -61,8 +61,8 @@ static void read_form(struct scope *scope, void *context) {
 }
 
 START_TEST(forms_that_agree_have_the_same_parts) {
-    static const char *const pieces[] = {"\r\n--@" HEAD, "\r\n--@", "--@", "\r\n--x", "\r\n",
-                                         "\r",           "--",      "-",   " ",       "x"};
+    static const char *const pieces[] = {
+        ("\r\n--@" HEAD), "\r\n--@", "--@", "\r\n--x", "\r\n", "\r", "--", "-", " ", "x"};
     int agreed = 0;
     for (uint32_t seed = 0; seed < 2000; seed++) {
         struct text pattern = {.scope = test_scope()};
