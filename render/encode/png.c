@@ -14,7 +14,7 @@
 #include <zlib.h>
 
 enum {
-    BAND_BYTES = 512 << 10,
+    BAND_BYTES = 768 << 10,
     FILTER_NONE = 0,
     FILTER_UP = 2,
     COLOR_INDEXED = 3,

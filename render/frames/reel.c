@@ -9,7 +9,7 @@
 #include "render/frames/feed.h"
 
 enum {
-    BATCH_PIXELS_A_CORE = 768 << 10,
+    BATCH_PIXELS_A_CORE = 1536 << 10,
     LEAST_FRAMES_A_CORE = 3,
     MOST_BATCH_PIXELS = 8 << 20,
     MOST_BATCH_FRAMES = 32

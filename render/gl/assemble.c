@@ -135,10 +135,14 @@ static void add_main(struct assembly *assembly, const struct settings *settings,
         text_add(source, "    cover_strip();\n}\n");
         return;
     }
-    text_add(source, "    Water water = begin_pixel();\n");
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        add_calls(source, settings, stage, false);
-    text_add(source, "    finish_pixel(water);\n}\n");
+    text_add(source,
+             "    Water left = begin_pixel(0.0), right = begin_pixel(1.0), water = left;\n");
+    for (int side = 0; side < 2; side++) {
+        for (int stage = 0; stage < STAGE_COUNT; stage++)
+            add_calls(source, settings, stage, false);
+        text_add(source, "    results[%d] = finish_pixel(water);\n    water = right;\n", side);
+    }
+    text_add(source, "}\n");
 }
 
 const char *assemble_source(struct scope *scope, const struct settings *settings,

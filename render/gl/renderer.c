@@ -7,7 +7,7 @@
 
 enum {
     LLVMPIPE_TILE = 64,
-    WIDEST_TARGET = 8192
+    WIDEST_TARGET = 4096
 };
 
 enum {
@@ -49,10 +49,10 @@ struct renderer *renderer_create(struct scope *scope, int device) {
     struct renderer *renderer = NEW(scope, struct renderer, 1);
     renderer->name = context_create(scope, device);
     renderer->is_software = context_is_software();
-    renderer->site_columns = renderer->is_software ? LLVMPIPE_TILE : PAGE_SIZE;
+    renderer->site_columns = renderer->is_software ? 2 * LLVMPIPE_TILE : PAGE_SIZE;
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderer->target_width);
     renderer->target_width =
-        min_int(renderer->target_width, min_int(32 * renderer->site_columns, WIDEST_TARGET));
+        min_int(renderer->target_width, min_int(8 * renderer->site_columns, WIDEST_TARGET));
     GLint viewport[2] = {0};
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     if (min_int(viewport[0], viewport[1]) < 2 * TARGET_ROWS)
@@ -61,13 +61,18 @@ struct renderer *renderer_create(struct scope *scope, int device) {
     is_ruined = false;
     renderer->programs = programs_create(scope, renderer->is_software);
 
-    GLuint framebuffer = 0, target = 0;
-    glGenRenderbuffers(1, &target);
-    glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, renderer->target_width, TARGET_ROWS);
+    static const GLenum sides[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+    GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target);
+    for (size_t i = 0; i < COUNT(sides); i++) {
+        GLuint target = 0;
+        glGenRenderbuffers(1, &target);
+        glBindRenderbuffer(GL_RENDERBUFFER, target);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, renderer->target_width, TARGET_ROWS);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, sides[i], GL_RENDERBUFFER, target);
+    }
+    glDrawBuffers(COUNT(sides), sides);
     glDisable(GL_DITHER);
     glEnable(GL_SCISSOR_TEST);
     renderer_check(scope);

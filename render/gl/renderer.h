@@ -15,8 +15,8 @@ struct renderer {
     struct programs *programs;
     struct tray tray;
     /*
-     * The sites to a row. llvmpipe runs straight through memory when that is the width of its own
-     * tiles, while a GPU wants few, large draws and reads.
+     * The sites to a row, half for each of the two targets. llvmpipe runs straight through memory
+     * when a half is the width of its own tiles, while a GPU wants few, large draws and reads.
      */
     int site_columns;
     int target_width; /* enough for a batch of frames, so that drawing need not wait for reading */

@@ -153,7 +153,8 @@ void shading_finish(struct shading *shading) {
 
 /* Under the last strip, or else beside it, or else in a target that has been read. */
 static struct rect find_room(struct shading *shading, int rows) {
-    struct rect room = {0, 0, shading->renderer->site_columns, rows};
+    const struct rect first = {0, 0, shading->renderer->site_columns / 2, rows};
+    struct rect room = first;
     if (!shading->strip_count)
         return room;
     struct rect last = shading->strips[shading->strip_count - 1].area;
@@ -164,7 +165,7 @@ static struct rect find_room(struct shading *shading, int rows) {
     if (shading->strip_count < MOST_STRIPS && room.x < shading->renderer->target_width)
         return room;
     shading_finish(shading);
-    return (struct rect){0, 0, shading->renderer->site_columns, rows};
+    return first;
 }
 
 void shading_restart(struct shading *shading) {
@@ -211,10 +212,10 @@ const pixel *shading_pixels(struct shading *shading) {
     return pixels;
 }
 
-/* Any two neighbouring columns of strips fill more than one. */
+/* Strips fill at least half of each of the two targets. */
 bool shading_holds(const struct shading *shading, int frames) {
     size_t rows = shading->options.room / (size_t)shading->renderer->site_columns;
     size_t strips = (size_t)frames * shading->options.scene->bodies.count + rows / TARGET_ROWS;
     return strips <= MOST_STRIPS &&
-           2 * shading->options.room <= (size_t)shading->renderer->target_width * TARGET_ROWS;
+           shading->options.room <= (size_t)shading->renderer->target_width * TARGET_ROWS;
 }

@@ -1,7 +1,8 @@
 /*
  * Runs the water's shaders. The target is no picture but a list: pixel N of it is site N, so only
  * visible water is shaded and read back. Each draw takes a strip of the target, beside the last.
- * They queue up until the target is full or is read.
+ * There are two targets, for the two halves of each row. They queue up until the target is full or
+ * is read.
  */
 #pragma once
 

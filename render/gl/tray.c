@@ -36,8 +36,12 @@ void tray_reserve(struct scope *scope, struct tray *tray, size_t count) {
 
 void tray_fill(struct tray *tray, struct rect area, size_t at) {
     take_back(tray);
-    glReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                 (void *)(at * sizeof(pixel))); /* NOLINT(performance-no-int-to-ptr) */
+    glPixelStorei(GL_PACK_ROW_LENGTH, 2 * area.width);
+    for (int side = 0; side < 2; side++, at += (size_t)area.width) {
+        glReadBuffer(GL_COLOR_ATTACHMENT0 + side);
+        glReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                     (void *)(at * sizeof(pixel))); /* NOLINT(performance-no-int-to-ptr) */
+    }
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 

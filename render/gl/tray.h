@@ -15,7 +15,7 @@ struct tray {
 /* Makes room for this many pixels, for as long as the scope lives. */
 void tray_reserve(struct scope *scope, struct tray *tray, size_t count);
 
-/* Starts reading an area of the target, to go from pixel `at` on. */
+/* Starts reading an area of both targets, side by side, to go from pixel `at` on. */
 void tray_fill(struct tray *tray, struct rect area, size_t at);
 
 /* Waits for the pixels, which hold until the next fill. NULL if GL has failed. */
