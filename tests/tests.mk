@@ -20,7 +20,9 @@ check: $(TESTS) $(if $(filter $(BUILD)/tests/server/% $(BUILD)/tests/deploy/%,$(
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 SANITIZED := $(BUILD)/sanitize
 REPORTS := $(abspath $(SANITIZED)/reports)
-sanitize: export ASAN_OPTIONS = log_path=$(REPORTS)/report
+# GCC 12 guesses the bounds of a loaded library's thread-local block, and a wrong guess now and then
+# crashes the leak check.
+sanitize: export ASAN_OPTIONS = log_path=$(REPORTS)/report:intercept_tls_get_addr=0
 sanitize: export UBSAN_OPTIONS = log_path=$(REPORTS)/report:print_stacktrace=1
 sanitize:
 	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
