@@ -1,6 +1,7 @@
 #include "api/aseprite/document.h"
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
+#include "render/scene/clock.h"
 
 #include <string.h>
 
@@ -160,7 +161,8 @@ static void add_sprite(struct sprite_reader *reader, struct sprite sprite) {
     vector_push(reader->scope, &reader->scene->sprites, sprite);
 }
 
-static const struct track *read_track(const struct cursor *json, struct point *start) {
+static const struct track *read_track(const struct cursor *json, const struct output *output,
+                                      struct point *start) {
     struct scope *scope = json->document->scope;
     struct cursor path = cursor_key(json, "path");
     size_t count = json_array_size(path.value);
@@ -172,7 +174,8 @@ static const struct track *read_track(const struct cursor *json, struct point *s
         points[i] = cursor_point(&point);
     }
     *start = points[0];
-    return track_create(scope, points, count, cursor_number(json, "speed"));
+    return track_create(scope, points, count, cursor_number(json, "speed"),
+                        clock_at(output, 0).period);
 }
 
 static struct sprite read_sprite(struct sprite_reader *reader, const struct cursor *json) {
@@ -184,7 +187,7 @@ static struct sprite read_sprite(struct sprite_reader *reader, const struct curs
     sprite.upside_down = cursor_flag(json, "flip_y");
     sprite.tint = cursor_color(json, "tint");
     sprite.height = cursor_number(json, "height");
-    sprite.track = read_track(json, &sprite.at);
+    sprite.track = read_track(json, &reader->scene->output, &sprite.at);
     sprite.turns = cursor_flag(json, "turns");
     sprite.ripples = cursor_flag(json, "ripples");
 

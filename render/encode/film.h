@@ -44,6 +44,11 @@ struct pieces {
 
 size_t pieces_size(struct pieces pieces);
 
+/* Browsers play a delay of 10 milliseconds or less as 100. */
+enum {
+    MOST_BROWSER_FPS = 90
+};
+
 enum indexing {
     INDEXING_NEVER,
     INDEXING_IF_LOSSLESS,

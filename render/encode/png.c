@@ -261,4 +261,5 @@ static struct pieces finish(void *state) {
     return png->pieces;
 }
 
-const struct encoder png_encoder = {"image/png", INDEXING_IF_LOSSLESS, begin, add, finish};
+const struct encoder png_encoder = {"image/png", INDEXING_IF_LOSSLESS,        begin, add,
+                                    finish,      .most_fps = MOST_BROWSER_FPS};

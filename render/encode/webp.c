@@ -11,7 +11,6 @@
 #include <webp/mux.h>
 
 enum {
-    MOST_FPS = 90,  /* browsers slow down a delay of 10 milliseconds or less */
     FAST_LEVEL = 1, /* 0 is no faster, and twice as large */
     SMALL_LEVEL = 3,
 };
@@ -125,5 +124,5 @@ static void check(struct scope *scope, const struct film *film) {
     film_check_sides(scope, film, "WebP", WEBP_MAX_DIMENSION);
 }
 
-const struct encoder webp_encoder = {"image/webp", INDEXING_NEVER, begin,   add,
-                                     finish,       check,          MOST_FPS};
+const struct encoder webp_encoder = {"image/webp", INDEXING_NEVER, begin,           add,
+                                     finish,       check,          MOST_BROWSER_FPS};

@@ -10,10 +10,25 @@ enum {
     LOG_SIZE = 16 << 10 /* warnings may come before the error */
 };
 
+struct program {
+    struct scope *scope;
+    const char *source;
+    GLuint name;
+    int references; /* from the cache, and from the renders that use it */
+};
+
+static void release_program(void *object) {
+    struct program *program = object;
+    if (!program || --program->references)
+        return;
+    glDeleteProgram(program->name);
+    scope_destroy(program->scope);
+}
+
 static void destroy_programs(void *object) {
     struct programs *programs = object;
     for (int i = 0; i < CACHED_PROGRAMS; i++)
-        scope_destroy(programs->slots[i].scope);
+        release_program(programs->recent[i]);
 }
 
 struct programs *programs_create(struct scope *scope, bool is_software) {
@@ -68,30 +83,32 @@ static GLuint link_program(struct scope *scope, const struct settings *settings,
     return program;
 }
 
-static void delete_program(void *slot) {
-    glDeleteProgram(((struct cached_program *)slot)->program);
+static struct program *program_create(const char *source, GLuint name) {
+    struct scope *scope = scope_create();
+    struct program program = {scope, scope_format(scope, "%s", source), name, 1};
+    return scope_copy(scope, &program, sizeof program);
 }
 
 unsigned programs_get(struct scope *scope, struct programs *programs,
                       const struct settings *settings) {
     const char *source = assemble_source(scope, settings, SHADER_FRAGMENT, programs->handing);
-    long now = programs->counts.hits + programs->counts.misses + 1;
-    struct cached_program *oldest = programs->slots;
-    for (struct cached_program *slot = oldest; slot < programs->slots + CACHED_PROGRAMS; slot++) {
-        if (slot->scope && strcmp(slot->source, source) == 0) {
-            programs->counts.hits++;
-            slot->last_used = now;
-            return slot->program;
-        }
-        oldest = slot->last_used < oldest->last_used ? slot : oldest;
+    struct program **recent = programs->recent;
+    size_t at = 0;
+    while (at < CACHED_PROGRAMS - 1 && recent[at] && strcmp(recent[at]->source, source) != 0)
+        at++;
+    struct program *program = recent[at];
+    if (program && strcmp(program->source, source) == 0) {
+        programs->counts.hits++;
+    } else {
+        programs->counts.misses++;
+        const char *vertex = assemble_source(scope, settings, SHADER_VERTEX, programs->handing);
+        program = program_create(source, link_program(scope, settings, vertex, source));
+        release_program(recent[at]);
     }
-    programs->counts.misses++;
-    GLuint program =
-        link_program(scope, settings,
-                     assemble_source(scope, settings, SHADER_VERTEX, programs->handing), source);
-    scope_destroy(oldest->scope);
-    struct scope *own = scope_create();
-    *oldest = (struct cached_program){own, scope_format(own, "%s", source), program, now};
-    scope_defer(own, delete_program, oldest);
-    return program;
+    for (; at > 0; at--)
+        recent[at] = recent[at - 1];
+    recent[0] = program;
+    program->references++;
+    scope_defer(scope, release_program, program);
+    return program->name;
 }

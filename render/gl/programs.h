@@ -3,22 +3,15 @@
 
 #include "render/gl/assemble.h"
 #include "render/gl/device.h"
-#include "render/scene/scene.h"
 
-/* More than one scene can use, so that none of its programs goes while it renders. */
+/* On llvmpipe a program takes about 10 MB. This many hold every style, as the service warms them.
+ */
 enum {
-    CACHED_PROGRAMS = 2 * MOST_BODIES
-};
-
-struct cached_program {
-    struct scope *scope; /* owns the rest; NULL in a free slot */
-    const char *source;
-    unsigned program;
-    long last_used;
+    CACHED_PROGRAMS = 16
 };
 
 struct programs {
-    struct cached_program slots[CACHED_PROGRAMS];
+    struct program *recent[CACHED_PROGRAMS]; /* the last used first, and then NULL */
     struct shader_counts counts;
     struct handing handing;
 };
@@ -26,6 +19,6 @@ struct programs {
 /* Lives as long as the scope, which must end before the GL context does. */
 struct programs *programs_create(struct scope *scope, bool is_software);
 
-/* Compiles on a miss. Fails in `scope` if that does not work. */
+/* Compiles on a miss, or fails. The program lives at least as long as the scope. */
 unsigned programs_get(struct scope *scope, struct programs *programs,
                       const struct settings *settings);

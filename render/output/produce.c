@@ -133,7 +133,7 @@ static const char *describe(struct scope *scope, struct concessions made,
 /* The same loop in fewer frames, if the format cannot play them all. */
 static const struct scene *playable(struct scope *scope, const struct scene *scene,
                                     double most_fps) {
-    if (most_fps == 0 || scene->output.fps <= most_fps)
+    if (most_fps == 0 || scene->output.fps <= most_fps || frames_to_render(&scene->output) == 1)
         return scene;
     struct scene *slower = scope_copy(scope, scene, sizeof *scene);
     struct output *output = &slower->output;

@@ -11,9 +11,12 @@ struct track {
     double seconds; /* for one round, before that is fitted to the loop */
 };
 
-/* A path that does not end where it starts is gone there and back. NULL if it has no length. */
+/*
+ * A path that does not end where it starts is gone there and back. So is as much of a path as fits,
+ * where a round would take longer than the loop. NULL if it has no length.
+ */
 const struct track *track_create(struct scope *scope, const struct point *points, size_t count,
-                                 double speed);
+                                 double speed, double loop_seconds);
 
 struct bearing {
     struct point at;

@@ -15,7 +15,7 @@
               "description": "How fast the clouds drift. In a loop too short to carry them off, only their wisps travel."},
     "direction": {"type": "number", "default": 0, "range": [-360, 360], "unit": "degrees",
                   "description": "Which way they drift: 0 is right and 90 is down."},
-    "parallax": {"type": "number", "default": 1, "range": [0, 1],
+    "parallax": {"type": "number", "default": 0, "range": [0, 1],
                  "description": "How much it follows a camera that pans: at 0 it stays with the map."},
     "steps": {"type": "integer", "default": 2, "range": [0, 16],
               "description": "The number of shades in a cloud; 0 is smooth."},

@@ -62,6 +62,22 @@ START_TEST(a_wake_trails_its_sprite_and_widens) {
 }
 END_TEST
 
+static const char *const long_paths[] = {"[[28, 80], [228, 80]]",
+                                         "[[28, 80], [40, 80], [228, 80], [228, 99], [28, 80]]"};
+
+START_TEST(a_sprite_keeps_its_speed_on_a_path_too_long_for_the_loop) {
+    for (int speed = 8; speed <= 72; speed *= 3) {
+        struct frames frames =
+            sea("", "'rain': false",
+                scope_format(test_scope(), "'path': %s, 'speed': %d", long_paths[_i], speed),
+                "'frames': 8, 'fps': 4");
+        for (int i = 0; i < frames.count; i++)
+            ck_assert_int_eq(test_bounds_of(&frames.images[i], RED).x,
+                             24 + min_int(i, 8 - i) * speed / 4);
+    }
+}
+END_TEST
+
 START_TEST(rings_surround_only_a_sprite_that_stands_in_water) {
     struct rect rings =
         stirred_over(sea("ripples", RIPPLES, "'x': 100, 'y': 80", "'frames': 8, 'fps': 4"));
@@ -137,6 +153,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_sprite_is_submerged_in_water_and_whole_on_land);
     tcase_add_loop_test(tests, a_floating_sprite_bobs_with_the_shaders_wave, 0, COUNT(loops));
     tcase_add_test(tests, foam_lies_where_land_and_sprites_meet_the_water);
+    tcase_add_loop_test(tests, a_sprite_keeps_its_speed_on_a_path_too_long_for_the_loop, 0,
+                        COUNT(long_paths));
     Suite *suite = suite_create("afloat");
     suite_add_tcase(suite, tests);
     return suite;

@@ -123,12 +123,31 @@ START_TEST(numbers_and_colours_never_compile) {
 END_TEST
 
 /* A different shader for each number. */
-static unsigned numbered_program(struct programs *programs, int number) {
+static unsigned held_program(struct scope *scope, struct programs *programs, int number) {
     struct parameter parameter = {"number", PARAMETER_CHOICE};
     struct effect effect = {.name = "idle", .source = "/*{}*/", .parameters = {&parameter, 1, 1}};
     struct setting setting = {&effect, &(struct value){.choice = number}};
-    return programs_get(test_scope(), programs, &(struct settings){&setting, 1, 1});
+    return programs_get(scope, programs, &(struct settings){&setting, 1, 1});
 }
+
+static unsigned numbered_program(struct programs *programs, int number) {
+    struct scope *scope = scope_create_child(test_scope());
+    unsigned program = held_program(scope, programs, number);
+    scope_destroy(scope);
+    return program;
+}
+
+START_TEST(a_program_outlives_the_cache_while_a_render_uses_it) {
+    struct programs *programs = renderer_create(test_scope(), DEVICE_CPU)->programs;
+    struct scope *render = scope_create_child(test_scope());
+    unsigned held = held_program(render, programs, 0);
+    for (int i = 1; i <= CACHED_PROGRAMS; i++)
+        numbered_program(programs, i);
+    ck_assert(glIsProgram(held));
+    scope_destroy(render);
+    ck_assert(!glIsProgram(held));
+}
+END_TEST
 
 START_TEST(a_full_cache_drops_the_least_recently_used) {
     struct programs *programs = renderer_create(test_scope(), DEVICE_CPU)->programs;
@@ -154,6 +173,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, warming_compiles_every_style);
     tcase_add_test(tests, numbers_and_colours_never_compile);
     tcase_add_test(tests, a_full_cache_drops_the_least_recently_used);
+    tcase_add_test(tests, a_program_outlives_the_cache_while_a_render_uses_it);
     Suite *suite = suite_create("shaders");
     suite_add_tcase(suite, tests);
     return suite;

@@ -115,7 +115,7 @@ END_TEST
 static struct frames lake(const char *style, const char *output) {
     return test_render(
         "{'tilemap': {'rows': ['.T.P.', '.~~~~', '~~d=~', '.~~~:'], 'tile_size': 32}, "
-        "'sky': {'parallax': 0}, 'water': {'style': '%s', 'rain': true}, "
+        "'water': {'style': '%s', 'rain': true}, "
         "'output': {'frames': 8, 'fps': 4, %s}}",
         style, output);
 }

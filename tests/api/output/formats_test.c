@@ -123,13 +123,13 @@ START_TEST(loops_keep_their_length_at_a_rate_that_browsers_play) {
     const struct {
         int frames;
         double fps;
-    } loops[] = {{30, 30}, {7, 12.5}, {61, 60}, {50, 50}, {24, 240}, {2, 0.1}};
+    } loops[] = {{30, 30}, {7, 12.5}, {61, 60}, {50, 50}, {24, 240}, {10, 100}, {2, 0.1}};
+    const char *const formats[] = {"gif", "webp", "apng"};
     for (size_t i = 0; i < COUNT(loops); i++) {
         const char *output =
             scope_format(test_scope(), "'frames': %d, 'fps': %g", loops[i].frames, loops[i].fps);
         int shortest = 0;
-        struct frames played =
-            test_decode_with_pillow(lake(_i ? "webp" : "gif", output), &shortest);
+        struct frames played = test_decode_with_pillow(lake(formats[_i], output), &shortest);
         ck_assert_double_eq_tol(played.seconds, loops[i].frames / loops[i].fps, _i ? 5e-4 : 5e-3);
         ck_assert_int_gt(shortest, 10);
         ck_assert(played.count == loops[i].frames || loops[i].fps > (_i ? 90 : 50));
@@ -189,7 +189,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_sheet_plays_as_a_sprite);
     tcase_add_loop_test(tests, a_gif_is_close_and_never_flickers, 0, COUNT(outputs));
     tcase_add_test(tests, water_alone_shows_just_where_the_mask_is_white);
-    tcase_add_loop_test(tests, loops_keep_their_length_at_a_rate_that_browsers_play, 0, 2);
+    tcase_add_loop_test(tests, loops_keep_their_length_at_a_rate_that_browsers_play, 0, 3);
     tcase_add_test(tests, small_is_smaller);
     tcase_add_test(tests, a_zip_is_the_same_in_any_time_zone_and_marks_utf8);
     tcase_add_test(tests, a_name_is_a_plain_file_name);
