@@ -58,6 +58,10 @@ static struct cel frame_at(struct animation *animation, int index) {
 
 /* Going there and back shows each end once. */
 static const struct tile *tile_of(struct animation *animation, const struct tag *tag) {
+    if (tag->to == tag->from - 1)
+        fail_at(animation->scope, ERROR_BAD_IMAGE, (struct place){.file = animation->file->path},
+                "The sheet has none of the frames of the tag \"%s\". Export all the frames.",
+                tag->name);
     if (tag->from < 0 || tag->from > tag->to || (size_t)tag->to >= animation->frames.count)
         fail_at(animation->scope, ERROR_BAD_IMAGE, (struct place){.file = animation->file->path},
                 "The tag \"%s\" runs from frame %d to %d, but the frames are 0 to %zu. Export all "

@@ -3,6 +3,8 @@
 #include "api/files/skim.h"
 #include "render/base/limits.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -15,7 +17,7 @@ static const char *const directions[DIRECTION_COUNT] = {"forward", "reverse", "p
 
 /* Without `meta.image`, duck.json and duck.aseprite.json both go with duck.png. */
 static const char *image_path(struct scope *scope, const struct file *file, struct skim meta) {
-    const char *path = skim_string(scope, skim_key(meta, "image"), "");
+    const char *path = skim_string(scope, skim_optional(meta, "image"), "");
     if (*path)
         return path;
     const char *stem = path_stem(scope, file->path), *dot = strrchr(stem, '.');
@@ -26,6 +28,15 @@ static const char *image_path(struct scope *scope, const struct file *file, stru
 
 static int whole(struct skim object, const char *key, int fallback) {
     return floor_int(skim_number(skim_key(object, key), fallback));
+}
+
+/* Inner padding makes the frame larger than its art, by as much on every side. */
+static struct rect without_padding(struct rect frame, struct skim trimmed) {
+    int across = frame.width - whole(trimmed, "w", frame.width);
+    int down = frame.height - whole(trimmed, "h", frame.height);
+    bool padded = across == down && across > 0 && across % 2 == 0 &&
+                  across <= min_int(frame.width, frame.height);
+    return padded ? rect_grow(frame, -across / 2) : frame;
 }
 
 static void read_frame(struct animation *animation, const struct image *image, struct skim json) {
@@ -40,7 +51,7 @@ static void read_frame(struct animation *animation, const struct image *image, s
                 "Frame %zu is not a rectangle within the sheet's image, which is %dx%d pixels. "
                 "Export the image and the JSON together.",
                 animation->frames.count, image->width, image->height);
-    if (skim_is_true(skim_key(json, "rotated")))
+    if (skim_flag(skim_key(json, "rotated"), false))
         fail_at(scope, ERROR_BAD_IMAGE, skim_place(json),
                 "Frame %zu is rotated in the sheet. Pack it again without rotation.",
                 animation->frames.count);
@@ -48,8 +59,8 @@ static void read_frame(struct animation *animation, const struct image *image, s
                 (struct place){.file = animation->file->path});
     double milliseconds = skim_number(skim_key(json, "duration"), DEFAULT_MILLISECONDS);
     vector_push(scope, &animation->frames,
-                {image, inside, whole(trimmed, "x", 0), whole(trimmed, "y", 0),
-                 fmax(milliseconds, 1) / 1000});
+                {image, without_padding(inside, trimmed), whole(trimmed, "x", 0),
+                 whole(trimmed, "y", 0), fmax(milliseconds, 1) / 1000});
     animation->width = max_int(animation->width, whole(size, "w", source.width));
     animation->height = max_int(animation->height, whole(size, "h", source.height));
 }
@@ -67,26 +78,85 @@ static struct tag read_tag(struct scope *scope, struct skim json) {
     return tag;
 }
 
+/* Of each frame in the editor. */
+struct numbers {
+    int *items;
+    size_t count, capacity;
+};
+
+/* Notes the last number in a frame's name, as in "duck 3.aseprite", while those rise. */
+static void add_number(struct scope *scope, struct numbers *numbers, struct skim name) {
+    const char *text = skim_string(scope, name, ""), *last = NULL;
+    for (const char *at = text; *at; at++)
+        if (isdigit((uint8_t)*at) && (at == text || !isdigit((uint8_t)at[-1])))
+            last = at;
+    int number = last ? floor_int((double)strtoll(last, NULL, 10)) : -1;
+    if (number > (numbers->count ? numbers->items[numbers->count - 1] : -1))
+        vector_push(scope, numbers, number);
+}
+
+static int count_below(const struct numbers *numbers, int number) {
+    size_t low = 0, high = numbers->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (numbers->items[middle] < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (int)low;
+}
+
+/*
+ * Where frames are left out of a sheet, its tags still count them. Some releases before 1.3
+ * corrected the tags, and names may count from 1, so such tags are left as they are if they fit.
+ */
+static void renumber_tags(struct animation *animation, const struct numbers *numbers,
+                          struct skim meta) {
+    int count = (int)animation->frames.count;
+    if ((int)numbers->count != count || numbers->items[count - 1] == count - 1)
+        return;
+    const char *version = skim_text(animation->scope, skim_key(meta, "version"));
+    bool has_gap = numbers->items[count - 1] - numbers->items[0] >= count;
+    bool stale = has_gap && version && strverscmp(version, "1.3") >= 0;
+    vector_each (tag, &animation->tags)
+        stale |= tag->to >= count;
+    if (!stale)
+        return;
+    vector_each (tag, &animation->tags) {
+        tag->from = count_below(numbers, tag->from);
+        tag->to = count_below(numbers, tag->to + 1) - 1;
+    }
+}
+
 void sheet_read(struct animation *animation, struct bundle *bundle) {
     struct scope *scope = animation->scope;
     const struct file *file = animation->file;
     struct place place = {.file = file->path};
     struct skim root = skim_read(scope, file), meta = skim_key(root, "meta");
     struct skim frames = skim_key(root, "frames");
-    if (!skim_first(frames).at && !skim_first_member(frames).at)
+    bool keyed = skim_is_object(frames);
+    if (!(keyed ? skim_first_key(frames) : skim_first(frames)).at)
         fail_at(scope, ERROR_BAD_IMAGE, place,
                 "\"%s\" is JSON without \"frames\". Give an image, or the JSON data of a sprite "
                 "sheet that Aseprite exported.",
                 file->path);
     const struct image *image = bundle_image(bundle, image_path(scope, file, meta), place);
-    skim_each (frame, frames)
-        read_frame(animation, image, frame);
-    /* By position, since the names of frames may repeat. */
-    for (struct skim frame = skim_first_member(frames); frame.at; frame = skim_next_member(frame))
-        read_frame(animation, image, frame);
+    struct numbers numbers = {0};
+    if (keyed) /* in order, since the names of frames may repeat */
+        each_key (name, frames) {
+            read_frame(animation, image, skim_value(name));
+            add_number(scope, &numbers, name);
+        }
+    else
+        skim_each (frame, frames) {
+            read_frame(animation, image, frame);
+            add_number(scope, &numbers, skim_key(frame, "filename"));
+        }
     limit_check_size(scope, animation->width, animation->height, place);
     skim_each (tag, skim_key(meta, "frameTags")) {
         limit_check(scope, LIMIT_CELS, (double)animation->tags.count + 1, place);
         vector_push(scope, &animation->tags, read_tag(scope, tag));
     }
+    renumber_tags(animation, &numbers, meta);
 }

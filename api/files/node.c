@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char node_null[] = "null", node_empty[] = "empty", node_container[] = "a list or an object";
+
 bool node_is(const struct node *node, const char *name) {
     return strcmp(node->name, name) == 0;
 }
@@ -20,12 +22,23 @@ const struct node *node_child(const struct node *parent, const char *name) {
     return parent ? node_find(parent->first_child, name) : NULL;
 }
 
-const char *node_string(const struct node *node, const char *key, const char *fallback) {
+static const char *attribute_of(const struct node *node, const char *key) {
     for (; node; node = node->defaults)
         for (const char **attribute = node->attributes; *attribute; attribute += 2)
             if (strcmp(attribute[0], key) == 0)
                 return attribute[1];
-    return fallback;
+    return NULL;
+}
+
+static bool is_blank(const char *value) {
+    return value == node_null || value == node_empty;
+}
+
+const char *node_string(const struct node *node, const char *key, const char *fallback) {
+    const char *value = attribute_of(node, key);
+    if (value == node_container)
+        node_refuse(node, key, "a string");
+    return value && !is_blank(value) ? value : fallback;
 }
 
 const char *node_require(const struct node *node, const char *key) {
@@ -38,13 +51,15 @@ const char *node_require(const struct node *node, const char *key) {
 }
 
 void node_refuse(const struct node *node, const char *key, const char *expected) {
-    fail_at(node->scope, ERROR_BAD_MAP, node->place,
-            "The \"%s\" of this <%s> is \"%.80s\". Make it %s.", key, node->name,
-            node_require(node, key), expected);
+    const char *value = attribute_of(node, key);
+    if (!is_blank(value) && value != node_container)
+        value = scope_format(node->scope, "\"%.80s\"", node_require(node, key));
+    fail_at(node->scope, ERROR_BAD_MAP, node->place, "The \"%s\" of this <%s> is %s. Make it %s.",
+            key, node->name, value, expected);
 }
 
 double node_number(const struct node *node, const char *key, double fallback) {
-    const char *text = node_string(node, key, NULL);
+    const char *text = attribute_of(node, key);
     if (!text)
         return fallback;
     char *end = NULL;

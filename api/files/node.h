@@ -16,6 +16,10 @@ struct node {
     const struct node *defaults; /* or NULL: supplies the attributes that this one lacks */
 };
 
+/* Stand for the values of JSON that are no text. The first two count as missing where text is read.
+ */
+extern const char node_null[], node_empty[], node_container[];
+
 bool node_is(const struct node *node, const char *name);
 
 /* The first node of that name among `node` and those after it, or NULL. */

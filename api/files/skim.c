@@ -10,9 +10,11 @@
 enum {
     LONG_VALUE = 512, /* a shorter one is quicker to walk over than to look up */
     EXACT_DIGITS = 15,
+    LONGEST_SHOWN = 60,
 };
 
 struct skimmed {
+    struct scope *scope; /* a value of the wrong type fails into it */
     const struct file *file;
     const uint8_t *end;
     struct table ends; /* of long lists and objects, by their starts */
@@ -118,7 +120,7 @@ struct skim skim_peek(struct scope *scope, const struct file *file) {
         return (struct skim){0};
     const uint8_t *start = start_of(file->bytes), *end = file->bytes.data + file->bytes.size;
     struct skimmed *text = NEW(scope, struct skimmed, 1);
-    *text = (struct skimmed){file, end, {.scope = scope}};
+    *text = (struct skimmed){scope, file, end, {.scope = scope}};
     const uint8_t *past = past_container(start, end, &text->ends, limit_value(LIMIT_DEPTH));
     return (struct skim){text, past && past_space(past, end) == end ? start : NULL};
 }
@@ -151,15 +153,51 @@ struct skim skim_next(struct skim item) {
     return (struct skim){item.text, is_at(at, end, ',') ? past_space(at + 1, end) : NULL};
 }
 
-static struct skim inside(struct skim container, char opener) {
-    if (!container.at || *container.at != (uint8_t)opener)
-        return (struct skim){0};
+static const uint8_t *before_space(const uint8_t *at) {
+    while (*--at <= ' ')
+        continue;
+    return at;
+}
+
+/* Its key in quotes, if it has one. */
+static const char *subject_of(struct skim value) {
+    if (value.at == start_of(value.text->file->bytes))
+        return "The file";
+    const uint8_t *colon = before_space(value.at), *start = value.text->file->bytes.data;
+    if (*colon != ':')
+        return "An item of this list";
+    const uint8_t *last = before_space(colon), *first = memrchr(start, '"', (size_t)(last - start));
+    return scope_format(value.text->scope, "\"%.*s\"",
+                        (int)fmin((double)(last - first - 1), LONGEST_SHOWN),
+                        (const char *)first + 1);
+}
+
+static noreturn void refuse(struct skim value, const char *expected) {
+    struct scope *scope = value.text->scope;
+    const char *found = *value.at == '{'   ? "an object"
+                        : *value.at == '[' ? "a list"
+                        : *value.at == 'n' ? "null"
+                                           : skim_text(scope, value);
+    const char *quote = *value.at == '"' ? "\"" : "";
+    fail_at(scope, ERROR_WRONG_TYPE, skim_place(value),
+            "%s is %s%.*s%s. Make it %s, or save the file from its editor again.",
+            subject_of(value), quote, LONGEST_SHOWN, found, quote, expected);
+}
+
+/* False if it is absent. */
+static inline bool expect(struct skim value, char opener, const char *expected) {
+    if (value.at && *value.at != (uint8_t)opener)
+        refuse(value, expected);
+    return value.at;
+}
+
+static struct skim inside(struct skim container) {
     const uint8_t *at = past_space(container.at + 1, container.text->end);
     return (struct skim){container.text, *at == ']' || *at == '}' ? NULL : at};
 }
 
 struct skim skim_first(struct skim list) {
-    return inside(list, '[');
+    return expect(list, '[', "a list") ? inside(list) : list;
 }
 
 struct skim skim_value(struct skim key) {
@@ -167,19 +205,11 @@ struct skim skim_value(struct skim key) {
 }
 
 struct skim skim_first_key(struct skim object) {
-    return inside(object, '{');
-}
-
-struct skim skim_first_member(struct skim object) {
-    return skim_value(inside(object, '{'));
-}
-
-struct skim skim_next_member(struct skim value) {
-    return skim_value(skim_next(value));
+    return expect(object, '{', "an object") ? inside(object) : object;
 }
 
 bool skim_is(struct skim value, const char *string) {
-    if (!value.at || *value.at != '"')
+    if (!expect(value, '"', "a string"))
         return false;
     const uint8_t *at = value.at + 1;
     for (; *string && *at == (uint8_t)*string && *at != '"'; at++)
@@ -190,12 +220,12 @@ bool skim_is(struct skim value, const char *string) {
 void skim_keys(struct skim object, size_t count, const char *const *keys, struct skim *values) {
     memset(values, 0, count * sizeof *values);
     size_t left = count;
-    for (struct skim key = inside(object, '{'); key.at;) {
+    for (struct skim key = skim_first_key(object); key.at;) {
         struct skim value = skim_value(key);
         if (!value.at)
             return;
         for (size_t i = 0; i < count; i++)
-            if (skim_is(key, keys[i]) && *value.at != 'n' && !values[i].at) {
+            if (skim_is(key, keys[i]) && !values[i].at) {
                 values[i] = value;
                 if (!--left)
                     return;
@@ -210,16 +240,31 @@ struct skim skim_key(struct skim object, const char *key) {
     return value;
 }
 
+struct skim skim_optional(struct skim object, const char *key) {
+    struct skim value = skim_key(object, key);
+    return value.at && *value.at == 'n' ? (struct skim){0} : value;
+}
+
+/* Where the number starts, be it in quotes. */
+static const uint8_t *number_in(struct skim value) {
+    if (is_digit(*value.at) || *value.at == '-')
+        return value.at;
+    const uint8_t *past = *value.at == '"' ? past_number(value.at + 1, value.text->end) : NULL;
+    if (!past || *past != '"')
+        refuse(value, "a number");
+    return value.at + 1;
+}
+
 double skim_number(struct skim value, double fallback) {
-    if (!value.at || !(is_digit(*value.at) || *value.at == '-'))
+    if (!value.at)
         return fallback;
-    const uint8_t *digits = value.at + (*value.at == '-'), *at = digits;
+    const uint8_t *start = number_in(value), *digits = start + (*start == '-'), *at = digits;
     int64_t whole = 0;
     while (is_digit(*at) && at - digits < EXACT_DIGITS)
         whole = whole * 10 + (*at++ - '0');
     if (is_digit(*at) || *at == '.' || (*at | ' ') == 'e')
-        return clamp(strtod((const char *)value.at, NULL), -1e15, 1e15);
-    return (double)(digits == value.at ? whole : -whole);
+        return clamp(strtod((const char *)start, NULL), -1e15, 1e15);
+    return (double)(digits == start ? whole : -whole);
 }
 
 void skim_numbers(struct skim list, size_t count, double *numbers) {
@@ -228,16 +273,17 @@ void skim_numbers(struct skim list, size_t count, double *numbers) {
         numbers[i] = skim_number(item, numbers[i]);
 }
 
-bool skim_is_true(struct skim value) {
-    return value.at && *value.at == 't';
-}
-
-bool skim_is_false(struct skim value) {
-    return value.at && *value.at == 'f';
+bool skim_flag(struct skim value, bool fallback) {
+    if (!value.at)
+        return fallback;
+    bool quoted = *value.at == '"' && (skim_is(value, "true") || skim_is(value, "false"));
+    if (value.at[quoted] != 't' && value.at[quoted] != 'f')
+        refuse(value, "true or false");
+    return value.at[quoted] == 't';
 }
 
 const char *skim_string(struct scope *scope, struct skim value, const char *fallback) {
-    if (!value.at || *value.at != '"')
+    if (!expect(value, '"', "a string"))
         return fallback;
     size_t size = (size_t)(past_string(value.at, value.text->end) - value.at);
     json_t *string = json_loadb((const char *)value.at, size, JSON_DECODE_ANY, NULL);
@@ -250,7 +296,9 @@ const char *skim_string(struct scope *scope, struct skim value, const char *fall
 }
 
 const char *skim_text(struct scope *scope, struct skim value) {
-    if (!value.at || is_container(value.at) || *value.at == '"')
+    if (!value.at || is_container(value.at) || *value.at == 'n')
+        return NULL;
+    if (*value.at == '"')
         return skim_string(scope, value, NULL);
     return scope_format(scope, "%.*s", (int)(past_scalar(value.at, value.text->end) - value.at),
                         (const char *)value.at);

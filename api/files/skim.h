@@ -8,7 +8,10 @@
 
 struct skimmed;
 
-/* A value. Every reader takes one that is absent, or of another type, for its fallback. */
+/*
+ * A value. Every reader takes one that is absent for its fallback, or for empty. It fails on one of
+ * another type, null included, unless that is a number or a boolean in quotes.
+ */
 struct skim {
     const struct skimmed *text;
     const uint8_t *at; /* NULL if it is absent */
@@ -22,8 +25,9 @@ struct skim skim_peek(struct scope *scope, const struct file *file);
 /* The same, but fails with the line and the cause. */
 struct skim skim_read(struct scope *scope, const struct file *file);
 
-/* Null counts as absent. */
 struct skim skim_key(struct skim object, const char *key);
+/* For a key that may be null, which then counts as absent. */
+struct skim skim_optional(struct skim object, const char *key);
 /* Several keys in one pass. */
 void skim_keys(struct skim object, size_t count, const char *const *keys, struct skim *values);
 
@@ -32,13 +36,12 @@ struct skim skim_next(struct skim item);
 #define skim_each(item, list)                                                                      \
     for (struct skim item = skim_first(list); item.at; item = skim_next(item))
 
-/* The values of an object, in order. */
-struct skim skim_first_member(struct skim object);
-struct skim skim_next_member(struct skim value);
-
 /* The keys of an object, as strings. The next key is `skim_next(skim_value(key))`. */
 struct skim skim_first_key(struct skim object);
 struct skim skim_value(struct skim key);
+#define each_key(key, object)                                                                      \
+    for (struct skim key = skim_first_key(object); key.at; key = skim_next(skim_value(key)))
+
 /* The text between the brackets of a list, which must be present. */
 struct bytes skim_inner(struct skim list);
 
@@ -46,11 +49,14 @@ static inline struct skim skim_or(struct skim value, struct skim other) {
     return value.at ? value : other;
 }
 
+static inline bool skim_is_object(struct skim value) {
+    return value.at && *value.at == '{';
+}
+
 double skim_number(struct skim value, double fallback);
 /* The first `count` numbers of a list. Those that it lacks are left as they are. */
 void skim_numbers(struct skim list, size_t count, double *numbers);
-bool skim_is_true(struct skim value);
-bool skim_is_false(struct skim value);
+bool skim_flag(struct skim value, bool fallback);
 /* Whether it is this string. */
 bool skim_is(struct skim value, const char *string);
 const char *skim_string(struct scope *scope, struct skim value, const char *fallback);

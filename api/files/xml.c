@@ -4,6 +4,7 @@
 #include "api/files/bytes.h"
 #include "render/base/limits.h"
 
+#include <ctype.h>
 #include <expat.h>
 
 /* expat copies what it is fed, so it is fed in pieces. Each is twice the last, since some versions
@@ -29,7 +30,12 @@ struct builder {
     VECTOR(struct open_node) open;
     VECTOR(char) text;
     size_t node_count;
+    int skipped_lines;
 };
+
+static int current_line(const struct builder *builder) {
+    return builder->skipped_lines + (int)XML_GetCurrentLineNumber(builder->parser);
+}
 
 static const char *append_string(char **end, const char *text) {
     char *start = *end;
@@ -53,7 +59,7 @@ static struct node *create_node(struct builder *builder, const char *name,
     node->name = append_string(&end, name);
     node->text = "";
     node->place.file = builder->path;
-    node->place.line = (int)XML_GetCurrentLineNumber(builder->parser);
+    node->place.line = current_line(builder);
     return node;
 }
 
@@ -108,6 +114,18 @@ static void on_doctype(void *context, const char *name, const char *system, cons
     XML_StopParser(builder->parser, XML_FALSE);
 }
 
+/* XML forbids white space before its declaration, where templates and pasting leave some. */
+static struct bytes skip_leading_space(struct builder *builder, struct bytes whole) {
+    struct bytes rest = bytes_after(whole, bytes_start_with(whole, "\xef\xbb\xbf") ? 3 : 0);
+    int lines = 0;
+    for (; rest.size && isspace(*rest.data); rest = bytes_after(rest, 1))
+        lines += *rest.data == '\n';
+    if (!bytes_start_with(rest, "<?xml"))
+        return whole;
+    builder->skipped_lines = lines;
+    return rest;
+}
+
 /* Returns expat's verdict, and the line at which it stopped. */
 static enum XML_Error build(struct builder *builder, struct bytes rest, int *line) {
     XML_Parser parser = builder->parser = XML_ParserCreate(NULL);
@@ -117,6 +135,7 @@ static enum XML_Error build(struct builder *builder, struct bytes rest, int *lin
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
     XML_SetStartDoctypeDeclHandler(parser, on_doctype);
+    rest = skip_leading_space(builder, rest);
     for (size_t piece = FIRST_PIECE;; piece *= piece < LARGEST_PIECE ? 2 : 1) {
         bool last = rest.size <= piece;
         int size = (int)(last ? rest.size : piece);
@@ -125,7 +144,7 @@ static enum XML_Error build(struct builder *builder, struct bytes rest, int *lin
         rest = bytes_after(rest, piece);
     }
     enum XML_Error verdict = XML_GetErrorCode(parser);
-    *line = (int)XML_GetCurrentLineNumber(parser);
+    *line = current_line(builder);
     XML_ParserFree(parser);
     return verdict;
 }

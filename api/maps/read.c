@@ -3,6 +3,7 @@
 #include "api/files/bytes.h"
 #include "api/files/image.h"
 #include "api/files/json.h"
+#include "api/files/skim.h"
 #include "api/files/xml.h"
 #include "api/maps/ldtk/ldtk.h"
 #include "api/maps/tiled/tiled.h"
@@ -65,7 +66,7 @@ static struct map *read_whole(struct scope *scope, struct bundle *bundle, const 
     if (is_meant_as_xml(scope, file) || is_tiled_json(scope, file))
         return tiled_read(scope, bundle, file);
     struct place place = {.file = file->path};
-    if (bytes_start_with(file->bytes, "{"))
+    if (skim_starts_object(file->bytes))
         json_read(scope, file);                         /* names the line, if the JSON is broken */
     bundle_open(bundle, file->path, (struct place){0}); /* has better words for an LFS pointer */
     fail_at(scope, ERROR_BAD_MAP, place,

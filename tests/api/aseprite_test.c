@@ -221,6 +221,12 @@ END_TEST
 #define HASH "{'z':" FRAME(1) ",'a':" FRAME(2) ",'a':" FRAME(3) ",'10':" FRAME(4) "}"
 #define TAGGED(frames, tag)                                                                        \
     "{'frames':" frames ",'meta':{'image':'t.png','frameTags':[{'name':'swim'," tag "}]}}"
+#define GAPS                                                                                       \
+    "{'d2 0.ase':" FRAME(1) ",'d2 2.ase':" FRAME(2) ",'d2 3.ase':" FRAME(3) ",'d2 5.ase':" FRAME(  \
+        4) "}"
+#define FROM_ONE "{'d 1.ase':" FRAME(1) ",'d 2.ase':" FRAME(2) ",'d 3.ase':" FRAME(3) "}"
+#define MADE_BY(version, frames, tag)                                                              \
+    "{'frames':" frames ",'meta':{'version':'" version "','frameTags':[{'name':'swim'," tag "}]}}"
 #define SWIM "'image':'t.aseprite.json','tag':'swim'"
 
 static void add_sheet(const char *text) {
@@ -236,6 +242,13 @@ static const struct {
     {TAGGED(HASH, "'from':0,'to':3,'direction':'pingpong'"), SWIM, "123432"},
     {TAGGED(LIST, "'from':1,'to':3,'direction':'pingpong_reverse'"), SWIM, "4323"},
     {TAGGED(LIST, "'from':2,'to':2,'direction':'pingpong'"), SWIM, "3"},
+    {TAGGED(LIST, "'from':'1','to':'2'"), SWIM, "23"},
+    {TAGGED(GAPS, "'from':3,'to':5"), SWIM, "34"},
+    {TAGGED(GAPS, "'from':1,'to':4"), SWIM, "23"},
+    {MADE_BY("1.3.2-x64", GAPS, "'from':2,'to':3"), SWIM, "23"},
+    {MADE_BY("1.2.16", GAPS, "'from':2,'to':3"), SWIM, "34"},
+    {MADE_BY("1.3.2-x64", FROM_ONE, "'from':1,'to':2"), SWIM, "23"},
+    {MADE_BY("1.3.2-x64", FROM_ONE, "'from':2,'to':3"), SWIM, "23"},
     {"{'frames':" HASH "}", "'image':'t.aseprite.json'", "1234"},
 };
 
@@ -261,10 +274,21 @@ START_TEST(a_trimmed_frame_keeps_its_place) {
 }
 END_TEST
 
+START_TEST(inner_padding_is_no_part_of_a_frame) {
+    add_sheet("{'frames':[{'frame':{'x':1,'y':0,'w':7,'h':6},'sourceSize':{'w':4,'h':4},"
+              "'spriteSourceSize':{'x':1,'y':0,'w':3,'h':2}}]}");
+    const struct cel *cel = tile_of("'image':'t.aseprite.json'")->cels;
+    ck_assert_mem_eq(&cel->source, (&(struct rect){3, 2, 3, 2}), sizeof cel->source);
+    ck_assert(cel->x == 1 && cel->y == 0);
+}
+END_TEST
+
 static const struct {
     const char *sheet, *sprite, *words;
 } faults[] = {
     {TAGGED(LIST, "'to':1"), "'image':'t.aseprite.json','tag':'swam'", "Did you mean \"swim\"?"},
+    {TAGGED(GAPS, "'from':4,'to':4"), SWIM, "none of the frames"},
+    {TAGGED(LIST, "'to':null"), SWIM, "\"to\" is null"},
     {TAGGED(LIST, "'to':4"), SWIM, "0 to 3"},
     {TAGGED(LIST, "'direction':'up'"), SWIM, "unknown direction"},
     {TAGGED(LIST, "'to':1"), SWIM ",'fps':3", "Leave out \"fps\""},
@@ -295,6 +319,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_sprite_plays_a_tag_of_the_file);
     tcase_add_loop_test(tests, a_sheet_plays_in_order, 0, COUNT(plays));
     tcase_add_test(tests, a_trimmed_frame_keeps_its_place);
+    tcase_add_test(tests, inner_padding_is_no_part_of_a_frame);
     tcase_add_loop_test(tests, faults_are_explained, 0, COUNT(faults));
     Suite *suite = suite_create("aseprite");
     suite_add_tcase(suite, tests);

@@ -86,7 +86,8 @@ static struct rect read_source(struct skim tile) {
 }
 
 static void draw(struct sheet *sheet, struct entity *entity, struct skim tile) {
-    const struct atlas *atlas = ldtk_atlas(sheet->level->project, skim_key(tile, "tilesetUid"));
+    const struct atlas *atlas =
+        ldtk_atlas(sheet->level->project, skim_optional(tile, "tilesetUid"));
     entity->source = read_source(tile);
     if (!atlas || rect_is_empty(entity->source) || entity->size.x < 1 || entity->size.y < 1)
         return;
@@ -145,6 +146,6 @@ void ldtk_read_entities(struct sheet *sheet) {
         struct point corner = {entity.at.x - pivot[0] * entity.size.x,
                                entity.at.y - pivot[1] * entity.size.y};
         ldtk_add_box(sheet, corner, entity.size, read_marks(level, json));
-        draw(sheet, &entity, skim_key(json, "__tile"));
+        draw(sheet, &entity, skim_optional(json, "__tile"));
     }
 }

@@ -29,7 +29,7 @@ static const struct table *palette_of(const struct sheet *sheet) {
         swatch->color = ldtk_color(scope, skim_key(json, "color"), PIXEL_BLACK);
         vector_push(
             scope, &swatch->marks,
-            {MARK_INTGRID, skim_string(scope, skim_key(json, "identifier"), number), number});
+            {MARK_INTGRID, skim_string(scope, skim_optional(json, "identifier"), number), number});
         table_set(palette, (uint64_t)value, swatch);
     }
     table_set(&project->palettes, (uintptr_t)sheet->definition.at, palette);
@@ -96,7 +96,7 @@ static struct point corner_of(const struct sheet *sheet, int x, int y) {
 
 void ldtk_read_intgrid(struct sheet *sheet, bool drawn) {
     struct skim dense = skim_key(sheet->json, "intGridCsv");
-    struct skim list = skim_first(dense).at ? dense : skim_key(sheet->json, "intGrid");
+    struct skim list = skim_first(dense).at ? dense : skim_optional(sheet->json, "intGrid");
     if (!skim_first(list).at)
         return;
     const struct table *palette = palette_of(sheet);

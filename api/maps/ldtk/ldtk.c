@@ -36,7 +36,7 @@ enum file_kind ldtk_kind(struct scope *scope, const struct file *file) {
     struct scope *scratch = scope_create_child(scope);
     struct skim root = skim_peek(scratch, file);
     bool project = skim_key(root, "jsonVersion").at && skim_key(root, "defs").at;
-    bool level = skim_key(root, "layerInstances").at;
+    bool level = skim_optional(root, "layerInstances").at;
     scope_destroy(scratch);
     return project ? FILE_MAP : level ? FILE_LEVEL : FILE_OTHER;
 }
@@ -84,8 +84,8 @@ static struct names names_of(struct scope *scope, const struct entries *entries)
 static struct map *read_entry(struct scope *scope, struct project *project,
                               const struct entry *entry) {
     struct skim json = entry->json;
-    if (!skim_key(json, "layerInstances").at) {
-        const char *path = skim_string(scope, skim_key(json, "externalRelPath"), NULL);
+    if (!skim_optional(json, "layerInstances").at) {
+        const char *path = skim_string(scope, skim_optional(json, "externalRelPath"), NULL);
         if (!path)
             fail_at(scope, ERROR_BAD_MAP, skim_place(json),
                     "The level \"%s\" has neither layers nor a file of its own. Save the project "
@@ -179,32 +179,39 @@ struct search {
     const struct file *found;
 };
 
-static void open_sought(struct scope *scope, void *context) {
-    (void)scope;
+static void open_project_file(struct scope *scope, void *context) {
     struct search *search = context;
-    search->found = bundle_open(search->bundle, search->path, search->asker);
+    const struct file *file = bundle_open(search->bundle, search->path, search->asker);
+    search->found = ldtk_kind(scope, file) == FILE_MAP ? file : NULL;
 }
 
-/* The editor saves the levels of `NAME.ldtk` in the folder `NAME` beside it. */
+/* The editor saves the levels of `NAME.ldtk` or `NAME.json` in the folder `NAME` beside it. */
 static const struct file *project_of(struct scope *scope, struct bundle *bundle,
                                      const struct file *level) {
+    static const char *const extensions[] = {"ldtk", "json"};
     int length = max_int((int)(path_name(level->path) - level->path) - 1, 0);
     const char *folder = path_name(scope_format(scope, "%.*s", length, level->path));
-    struct search search = {bundle, scope_format(scope, "../%s.ldtk", folder), {level->path}};
-    struct error error;
-    if (!*folder || !scope_try(scope, open_sought, &search, &error))
-        fail_at(scope, ERROR_MISSING_FILE, search.asker,
-                "\"%s\" is one level of an LDtk project, and cannot be drawn without it. Give the "
-                ".ldtk file as the map, and the level's name as tilemap.level.",
-                level->path);
-    return search.found;
+    struct search search = {.bundle = bundle, .asker = {level->path}};
+    for (size_t i = 0; *folder && i < COUNT(extensions); i++) {
+        search.path = scope_format(scope, "../%s.%s", folder, extensions[i]);
+        struct error error;
+        if (!scope_try(scope, open_project_file, &search, &error) &&
+            error.code != ERROR_MISSING_FILE)
+            fail_with(scope, &error);
+        if (search.found)
+            return search.found;
+    }
+    fail_at(scope, ERROR_MISSING_FILE, search.asker,
+            "\"%s\" is one level of an LDtk project, and cannot be drawn without it. Give the "
+            ".ldtk file as the map, and the level's name as tilemap.level.",
+            level->path);
 }
 
 struct map *ldtk_read(struct scope *scope, struct bundle *bundle, const struct file *file,
                       const struct level_choice *choice) {
     struct skim root = skim_read(scope, file);
     struct entry alone = {0};
-    if (skim_key(root, "layerInstances").at) {
+    if (skim_optional(root, "layerInstances").at) {
         alone = (struct entry){root, skim_string(scope, skim_key(root, "identifier"), "")};
         file = project_of(scope, bundle, file);
         root = skim_read(scope, file);

@@ -44,17 +44,18 @@ static struct transform picture_place(struct skim position) {
 }
 
 static void read_picture(struct level *level, struct skim json) {
-    const char *path = skim_string(level->scope, skim_key(json, "bgRelPath"), "");
+    const char *path = skim_string(level->scope, skim_optional(json, "bgRelPath"), "");
     if (!*path)
         return;
     const struct image *image = bundle_image(level->project->bundle, path, level->project->place);
     const struct tile *tile = tile_create(level->scope, image, image_rect(image));
     struct layer layer = {.name = "Background image", .kind = LAYER_IMAGE};
-    if (skim_is(skim_key(json, "bgPos"), "Repeat"))
+    if (skim_is(skim_optional(json, "bgPos"), "Repeat"))
         repeat_picture(level, &layer, json, tile);
     else
-        ldtk_add_item(level, &layer,
-                      (struct item){tile, picture_place(skim_key(json, "__bgPos")), PIXEL_WHITE});
+        ldtk_add_item(
+            level, &layer,
+            (struct item){tile, picture_place(skim_optional(json, "__bgPos")), PIXEL_WHITE});
     vector_push(level->scope, &level->map->layers, layer);
 }
 
@@ -64,7 +65,7 @@ static void read_layer(struct level *level, struct skim json) {
         .json = json,
         .definition = ldtk_definition(&level->project->layers, skim_key(json, "layerDefUid")),
         .layer = {.name = skim_string(level->scope, skim_key(json, "__identifier"), ""),
-                  .hidden = skim_is_false(skim_key(json, "visible"))},
+                  .hidden = !skim_flag(skim_key(json, "visible"), true)},
         .grid = ldtk_length(level->scope, json, "__gridSize"),
         .offset = {ldtk_number(json, "__pxTotalOffsetX", 0),
                    ldtk_number(json, "__pxTotalOffsetY", 0)},
@@ -92,7 +93,7 @@ struct map *ldtk_read_level(struct scope *scope, struct project *project, struct
     map->background = ldtk_color(scope, color.at ? color : skim_key(project->root, "bgColor"), 0);
     read_picture(&level, json);
     VECTOR(struct skim) layers = {0};
-    ldtk_each (layer, project, skim_key(json, "layerInstances"))
+    ldtk_each (layer, project, skim_optional(json, "layerInstances"))
         vector_push(scope, &layers, layer);
     while (layers.count)
         read_layer(&level, layers.items[--layers.count]);

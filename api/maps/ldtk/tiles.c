@@ -26,8 +26,8 @@ static void read_tags(struct project *project, struct atlas *atlas, struct skim 
 static struct atlas *read_atlas(struct project *project, struct skim tileset) {
     struct scope *scope = project->scope;
     struct atlas *atlas = NEW(scope, struct atlas, 1);
-    const char *path = skim_string(scope, skim_key(tileset, "relPath"), "");
-    if (!*path || skim_key(tileset, "embedAtlas").at)
+    const char *path = skim_string(scope, skim_optional(tileset, "relPath"), "");
+    if (!*path || skim_optional(tileset, "embedAtlas").at)
         return atlas;
     *atlas = (struct atlas){
         .image = bundle_image(project->bundle, path, project->place),
@@ -115,15 +115,15 @@ static void read_list(struct sheet *sheet, struct atlas *atlas, struct skim list
 bool ldtk_read_tiles(struct sheet *sheet) {
     struct project *project = sheet->level->project;
     struct skim definition = sheet->definition;
-    struct skim uid = skim_or(
-        skim_or(skim_key(sheet->json, "overrideTilesetUid"),
-                skim_key(sheet->json, "__tilesetDefUid")),
-        skim_or(skim_key(definition, "tilesetDefUid"), skim_key(definition, "autoTilesetDefUid")));
+    struct skim uid = skim_or(skim_or(skim_optional(sheet->json, "overrideTilesetUid"),
+                                      skim_optional(sheet->json, "__tilesetDefUid")),
+                              skim_or(skim_optional(definition, "tilesetDefUid"),
+                                      skim_optional(definition, "autoTilesetDefUid")));
     struct skim placed = skim_key(sheet->json, "gridTiles");
     struct skim ruled =
-        skim_or(skim_key(sheet->json, "autoLayerTiles"), skim_key(sheet->json, "autoTiles"));
+        skim_or(skim_key(sheet->json, "autoLayerTiles"), skim_optional(sheet->json, "autoTiles"));
     if (!skim_first(placed).at && !skim_first(ruled).at) /* so its image is not needed */
-        return skim_key(ldtk_definition(&project->tilesets, uid), "relPath").at != NULL;
+        return skim_optional(ldtk_definition(&project->tilesets, uid), "relPath").at != NULL;
     struct atlas *atlas = ldtk_atlas(project, uid);
     if (!atlas)
         return false;

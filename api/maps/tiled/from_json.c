@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-#define each_key(key, object)                                                                      \
-    for (struct skim key = skim_first_key(object); key.at; key = skim_next(skim_value(key)))
-
 /* Shared by a whole tree. */
 struct progress {
     const uint8_t *at; /* where the last node came from, */
@@ -81,25 +78,26 @@ static struct branch sprout(struct branch *parent, const char *name, struct skim
 static void set(struct branch *branch, const char *key, const char *value) {
     limit_check(branch->node->scope, LIMIT_TREE, *branch->progress->memory += ATTRIBUTE_BYTES,
                 branch->node->place);
-    if (!value || !*value)
+    if (!value)
         return;
     struct names *list = &branch->attributes;
     list->count -= list->count > 0;
     vector_push(branch->node->scope, list, key);
-    vector_push(branch->node->scope, list, value);
+    vector_push(branch->node->scope, list, *value ? value : node_empty);
     vector_push(branch->node->scope, list, NULL);
     branch->node->attributes = list->items;
 }
 
-/* NULL for null, an object or a list. */
 static const char *text_of(struct scope *scope, struct skim value) {
-    return opens(value, 'n') ? NULL : skim_text(scope, value);
+    if (opens(value, '[') || opens(value, '{'))
+        return node_container;
+    return opens(value, 'n') ? node_null : skim_text(scope, value);
 }
 
 /* A list of numbers is CSV as it stands. A string may be either that or base64. */
 static const char *content_of(struct scope *scope, struct skim value) {
     if (!opens(value, '['))
-        return value.at ? skim_string(scope, value, "?") : "";
+        return skim_string(scope, value, "");
     struct bytes list = skim_inner(value);
     char *text = scope_reserve(scope, list.size + 1, 1);
     *(char *)mempcpy(text, list.data, list.size) = 0;
@@ -120,15 +118,17 @@ static void set_values(struct branch *branch, struct skim json, bool is_layer) {
 static void add_property(struct branch *list, struct skim name, struct skim value) {
     struct branch property = sprout(list, "property", name);
     set(&property, "name", text_of(list->node->scope, name));
-    set(&property, "value", text_of(list->node->scope, value));
+    set(&property, "value", skim_text(list->node->scope, value));
 }
 
 static void add_properties(struct branch *owner, struct skim json) {
     struct branch list = sprout(owner, "properties", json);
-    skim_each (item, json)
-        add_property(&list, skim_key(item, "name"), skim_key(item, "value"));
-    each_key (key, json) /* before Tiled 1.2 */
-        add_property(&list, key, skim_value(key));
+    if (skim_is_object(json)) /* before Tiled 1.2 */
+        each_key (key, json)
+            add_property(&list, key, skim_value(key));
+    else
+        skim_each (item, json)
+            add_property(&list, skim_key(item, "name"), skim_key(item, "value"));
 }
 
 static void add_form(struct branch *object, struct skim json) {
@@ -137,9 +137,13 @@ static void add_form(struct branch *object, struct skim json) {
     struct skim values[COUNT(forms)];
     skim_keys(json, COUNT(forms), forms, values);
     for (size_t i = 0; i < COUNT(forms); i++) {
-        if (!values[i].at || skim_is_false(values[i]))
+        bool has_points = strncmp(forms[i], "poly", 4) == 0;
+        if (!values[i].at || opens(values[i], 'n') ||
+            !(has_points || skim_is_object(values[i]) || skim_flag(values[i], false)))
             continue;
         struct branch form = sprout(object, forms[i], values[i]);
+        if (!has_points)
+            continue;
         struct text points = {.scope = object->node->scope};
         skim_each (point, values[i])
             text_add(&points, "%.17g,%.17g ", skim_number(skim_key(point, "x"), 0),
@@ -153,8 +157,8 @@ static void add_data(struct branch *layer, struct skim json) {
     struct branch data = sprout(layer, "data", json);
     set(&data, "encoding", node_string(layer->node, "encoding", "csv"));
     set(&data, "compression", node_string(layer->node, "compression", NULL));
-    data.node->text = content_of(scope, skim_key(json, "data"));
-    skim_each (item, skim_key(json, "chunks")) {
+    data.node->text = content_of(scope, skim_optional(json, "data"));
+    skim_each (item, skim_optional(json, "chunks")) {
         struct branch chunk = sprout(&data, "chunk", item);
         set_values(&chunk, item, true);
         chunk.node->text = content_of(scope, skim_key(item, "data"));
@@ -189,12 +193,14 @@ static void nest(struct branch *parent, const struct nesting *rule, struct skim 
         wrapper = sprout(parent, rule->wrapper, json);
         parent = &wrapper;
     }
-    skim_each (item, json)
-        convert(parent, rule->name, item);
+    if (!skim_is_object(json)) {
+        skim_each (item, json)
+            convert(parent, rule->name, item);
+        return;
+    }
     bool are_tiles = strcmp(rule->key, "tiles") == 0;
     if (!are_tiles && strcmp(rule->key, "tileproperties") != 0) {
-        if (opens(json, '{'))
-            convert(parent, rule->name, json);
+        convert(parent, rule->name, json);
         return;
     }
     each_key (id, json) { /* before Tiled 1.2, these two were objects with the ids as keys */
@@ -211,7 +217,7 @@ static struct branch convert(struct branch *parent, const char *name, struct ski
     struct branch branch =
         sprout(parent, name ? name : layer_name(parent->node->scope, json), json);
     set_values(&branch, json, !name);
-    struct skim properties = skim_key(json, "properties");
+    struct skim properties = skim_optional(json, "properties");
     if (properties.at)
         add_properties(&branch, properties);
     if (node_string(branch.node, "image", NULL))
@@ -222,13 +228,13 @@ static struct branch convert(struct branch *parent, const char *name, struct ski
         add_form(&branch, json);
     for (const struct nesting *rule = nestings; rule < nestings + COUNT(nestings); rule++)
         if (node_is(branch.node, rule->parent))
-            nest(&branch, rule, skim_key(json, rule->key));
+            nest(&branch, rule, skim_optional(json, rule->key));
     return branch;
 }
 /* NOLINTEND(misc-no-recursion) */
 
 static const char *root_name(struct skim json) {
-    if (skim_key(json, "layers").at)
+    if (skim_optional(json, "layers").at)
         return "map";
     return skim_key(json, "object").at ? "template" : "tileset";
 }

@@ -47,7 +47,7 @@ bool tiled_flag(const struct node *node, const char *key, bool fallback) {
     const char *text = node_string(node, key, "");
     if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
         return *text == 't';
-    return *text ? node_integer(node, key, 0, 0, 1) : fallback;
+    return node_integer(node, key, fallback, 0, 1);
 }
 
 pixel tiled_color(const struct node *node, const char *key, pixel fallback) {

@@ -31,21 +31,64 @@ static void add_value(struct text *text, unsigned *seed, int depth) {
     text_add(text, kind ? " ]" : "}");
 }
 
+static void read_as_list(struct scope *scope, void *value) {
+    (void)scope;
+    skim_first(*(struct skim *)value);
+}
+
+static void read_as_object(struct scope *scope, void *value) {
+    (void)scope;
+    skim_key(*(struct skim *)value, "k0");
+}
+
+static void read_as_number(struct scope *scope, void *value) {
+    (void)scope;
+    skim_number(*(struct skim *)value, 0);
+}
+
+static void read_as_string(struct scope *scope, void *value) {
+    skim_string(scope, *(struct skim *)value, NULL);
+}
+
+static void read_as_flag(struct scope *scope, void *value) {
+    (void)scope;
+    skim_flag(*(struct skim *)value, false);
+}
+
+static void assert_refused(void (*read)(struct scope *, void *), struct skim skim) {
+    ck_assert_int_eq(test_failure(read, &skim).code, ERROR_WRONG_TYPE);
+}
+
+/* Each value reads as its own type, and as no other. */
 static void assert_same(struct skim skim, json_t *json) {
+    if (json_is_array(json)) {
+        size_t count = 0;
+        skim_each (item, skim)
+            assert_same(item, json_array_get(json, count++));
+        ck_assert_uint_eq(count, json_array_size(json));
+    } else {
+        assert_refused(read_as_list, skim);
+    }
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (json, key, value) {
-        ck_assert_int_eq(skim_key(skim, key).at == NULL, json_is_null(value));
+        ck_assert_int_eq(skim_optional(skim, key).at == NULL, json_is_null(value));
         assert_same(skim_key(skim, key), value);
     }
-    size_t count = 0;
-    skim_each (item, skim)
-        assert_same(item, json_array_get(json, count++));
-    ck_assert_uint_eq(count, json_array_size(json));
-    ck_assert_double_eq(skim_number(skim, 0), json_number_value(json));
-    ck_assert_pstr_eq(skim_string(test_scope(), skim, NULL), json_string_value(json));
-    ck_assert_int_eq(skim_is_true(skim), json_is_true(json));
-    ck_assert_int_eq(skim_is_false(skim), json_is_false(json));
+    if (!json_is_object(json))
+        assert_refused(read_as_object, skim);
+    if (json_is_number(json))
+        ck_assert_double_eq(skim_number(skim, 0), json_number_value(json));
+    else
+        assert_refused(read_as_number, skim);
+    if (json_is_string(json))
+        ck_assert_str_eq(skim_string(test_scope(), skim, NULL), json_string_value(json));
+    else
+        assert_refused(read_as_string, skim);
+    if (json_is_boolean(json))
+        ck_assert_int_eq(skim_flag(skim, json_is_false(json)), json_is_true(json));
+    else
+        assert_refused(read_as_flag, skim);
 }
 
 START_TEST(it_reads_what_jansson_reads) {

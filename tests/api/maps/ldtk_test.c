@@ -68,6 +68,11 @@ static const struct {
     {ONE(LAYERS(TILES("", TILE("'f':3,")))), 1, 0, ART(6, 7)},
     {ONE(LAYERS(TILES("", TILE("'a':0.5,")))), 0, 0, 0xff400202U},
     {ONE(LAYERS(TILES("'__opacity':0.5,", TILE("'a':0.5,")))), 0, 0, 0xff600101U},
+    {ONE(LAYERS(TILES("'__opacity':'0.5',", TILE("'a':'5e-1',")))), 0, 0, 0xff600101U},
+    {ONE(LAYERS(TILES("'visible':'false',", TILE("")))), 0, 0, NAVY},
+    {ONE(LAYERS(TILES("'overrideTilesetUid':null,", "{'px':['-2','0'],'src':['4',4]}"))), 0, 0,
+     ART(6, 4)},
+    {ONE(LAYERS(CELLS("", "'2',0,0,7"))), 0, 0, RED},
     {ONE(LAYERS(TILES("'visible':false,", TILE("")))), 0, 0, NAVY},
     {ONE(LAYERS(TILES("'__pxTotalOffsetX':2,'__pxTotalOffsetY':-1,", TILE("")))), 2, 0, ART(4, 5)},
     {ONE(LAYERS(TILES("", TILE("") ",{'px':[0,0],'src':[8,0]}"))), 0, 0, ART(8, 0)},
@@ -198,6 +203,14 @@ START_TEST(a_level_is_chosen) {
 }
 END_TEST
 
+START_TEST(a_level_finds_a_project_that_is_saved_as_json) {
+    test_add_text("q.json", PROJECT("", "'levels':[" APART("Wet") "]"));
+    test_add_text("q/Wet.ldtkl", NAMED("Wet", LAYERS(CELLS("", "2,2,7,7"))));
+    ck_assert_uint_eq(*image_at(test_render_still("{'tilemap':'q/Wet.ldtkl','water':false}"), 0, 7),
+                      BLUE);
+}
+END_TEST
+
 START_TEST(without_water_the_first_level_is_taken) {
     add_project(PROJECT("", "'levels':[" NAMED("A", LAYERS(CELLS("", "2,2,2,2"))) "," //
                         NAMED("B", LAYERS(CELLS("", "2,2,2,2"))) "]"));
@@ -216,6 +229,12 @@ static const struct {
     {NAMED("A", LAYERS("")), "'p.ldtk'", "Give the .ldtk file"},
     {PROJECT("", "'levels':[]"), "'p.ldtk'", "no levels"},
     {ONE("'layerInstances':null"), "'p.ldtk'", "neither layers nor a file"},
+    {ONE(LAYERS(CELLS("'__opacity' : null,", "2,2,2,2"))), "'p.ldtk'",
+     "\"__opacity\" is null. Make it a number"},
+    {ONE(LAYERS(CELLS("'__opacity':'0,5',", "2,2,2,2"))), "'p.ldtk'", "\"__opacity\" is \"0,5\"."},
+    {ONE(LAYERS(CELLS("'visible':0,", "2,2,2,2"))), "'p.ldtk'", "Make it true or false"},
+    {ONE(LAYERS(CELLS("", "2,2,[2],2"))), "'p.ldtk'", "An item of this list is a list"},
+    {ONE(LAYERS(TILES("'gridTiles':{},", ""))), "'p.ldtk'", "\"gridTiles\" is an object"},
     {ONE(LAYERS(CELLS("", "2,2,2"))), "'p.ldtk'", "holds 3 values"},
     {ONE(LAYERS(CELLS("'__gridSize':0,", ""))), "'p.ldtk'", "__gridSize"},
     {ONE(LAYERS(CELLS("'__cWid':30000,'__cHei':30000,", "1"))), "'p.ldtk'", "limit"},
@@ -289,6 +308,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, tiles_values_and_entities_carry_marks);
     tcase_add_loop_test(tests, shapes_cover_each_cell_once, 0, 12);
     tcase_add_loop_test(tests, a_level_is_chosen, 0, COUNT(choices));
+    tcase_add_test(tests, a_level_finds_a_project_that_is_saved_as_json);
     tcase_add_test(tests, without_water_the_first_level_is_taken);
     tcase_add_loop_test(tests, faults_are_explained, 0, COUNT(faults));
     tcase_add_loop_test(tests, layers_of_every_form_can_be_hidden, 0, 3);

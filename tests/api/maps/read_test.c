@@ -15,6 +15,9 @@
     "<tileset firstgid='1' name='ground' " attributes "><image source='t.png'/>" body "</tileset>"
 #define TILES(body) SET("tilewidth='4' tileheight='4'", body)
 #define LAYER(attributes, csv) "<layer " attributes "><data encoding='csv'>" csv "</data></layer>"
+#define JSON_LAYER(keys)                                                                           \
+    "{\"width\":2,\"height\":2,\"tilewidth\":4,\"tileheight\":4,\"layers\":[{\"type\":"            \
+    "\"imagelayer\"," keys "}]}"
 #define OBJECTS(body) "<objectgroup>" body "</objectgroup>"
 
 static struct map *read_map(const char *text) {
@@ -57,6 +60,7 @@ static const struct {
     int x, y, u, v;
 } placements[] = {
     {MAP("", TILES("") LAYER("", "0,0,0,6")), 5, 4, 5, 4},
+    {"\xef\xbb\xbf\r\n <?xml version='1.0'?>" MAP("", TILES("") LAYER("", "0,0,0,6")), 5, 4, 5, 4},
     {MAP("", TILES("") LAYER("", "2147483649,0,0,0")), 1, 0, 2, 0},
     {MAP("", TILES("") LAYER("", "1073741825,0,0,0")), 1, 0, 1, 3},
     {MAP("", TILES("") LAYER("", "536870913,0,0,0")), 1, 0, 0, 1},
@@ -263,6 +267,11 @@ static const struct {
     enum error_code code;
     const char *words;
 } faults[] = {
+    {JSON_LAYER("\"opacity\":null"), ERROR_BAD_MAP, "\"opacity\" of this <imagelayer> is null"},
+    {JSON_LAYER("\"offsetx\":\"\""), ERROR_BAD_MAP, "is empty. Make it a number"},
+    {JSON_LAYER("\"visible\":[false]"), ERROR_BAD_MAP, "is a list or an object"},
+    {JSON_LAYER("\"image\":[\"t.png\"]"), ERROR_BAD_MAP, "Make it a string"},
+    {JSON_LAYER("\"properties\":7"), ERROR_WRONG_TYPE, "\"properties\" is 7. Make it a list"},
     {MAP("orientation='round'", ""), ERROR_BAD_MAP, "round"},
     {MAP("", LAYER("mode='hue'", "0,0,0,0")), ERROR_BAD_MAP, "hue"},
     {MAP("", "<layer><data encoding='base64' compression='lz4'>AAAA</data></layer>"), ERROR_BAD_MAP,
@@ -302,6 +311,8 @@ START_TEST(an_error_has_the_line) {
         test_failure(try_map, "<!DOCTYPE map SYSTEM 'map.dtd'>\n" MAP("", "\n" LAYER("", "x")));
     ck_assert_str_eq(error.file, "m.tmx");
     ck_assert_int_eq(error.line, 3);
+    error = test_failure(try_map, "\n\n<?xml version='1.0'?>\n" MAP("", "\n" LAYER("", "x")));
+    ck_assert_int_eq(error.line, 5);
 }
 END_TEST
 
