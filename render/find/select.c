@@ -1,6 +1,7 @@
 #include "render/find/select.h"
 
 #include "render/base/limits.h"
+#include "render/find/inventory.h"
 #include "render/find/words.h"
 
 #include <string.h>
@@ -47,15 +48,21 @@ static bool is_property(const struct mark *mark, const char *wanted) {
            strcasecmp(value, "no") != 0;
 }
 
+bool selector_names(const struct selector *selector, const char *name) {
+    return selector->any_of ? mark_set_holds(selector->any_of, (struct mark){.name = name})
+                            : strcasecmp(name, selector->name) == 0;
+}
+
 static bool is_wanted(const struct selector *selector, const struct mark *mark) {
     if (selector->kind == SELECT_OBJECTS)
         return (mark->kind == MARK_NAME || mark->kind == MARK_CLASS) &&
-               strcasecmp(mark->name, selector->name) == 0;
+               selector_names(selector, mark->name);
     if (mark->kind != (selector->kind == SELECT_LAYER ? MARK_NAME : selector->mark))
         return false;
     if (mark->kind == MARK_PROPERTY)
-        return is_property(mark, selector->name);
-    return strcasecmp(mark->name, selector->name) == 0 ||
+        return selector->any_of ? mark_set_holds(selector->any_of, *mark)
+                                : is_property(mark, selector->name);
+    return selector_names(selector, mark->name) ||
            (mark->kind == MARK_INTGRID && mark->value && strcmp(mark->value, selector->name) == 0);
 }
 

@@ -41,6 +41,7 @@ bool select_polygon(struct selection *selection);
 
 /* For those. */
 
+bool selector_names(const struct selector *selector, const char *name);
 /* The mark that the selector names, or NULL. A property that is false does not count. */
 const struct mark *selector_finds(const struct selector *selector, const struct marks *marks);
 

@@ -3,7 +3,6 @@
 #include "render/paint/blend.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     FLOOD_ALPHA = 216,
@@ -126,7 +125,7 @@ bool select_polygon(struct selection *selection) {
 
 static bool names_shapes_of(const struct selector *selector, const struct layer *layer) {
     return layer->kind == LAYER_OBJECTS &&
-           ((selector->kind != SELECT_MARK && strcasecmp(layer->name, selector->name) == 0) ||
+           ((selector->kind != SELECT_MARK && selector_names(selector, layer->name)) ||
             selector_finds(selector, &layer->marks));
 }
 

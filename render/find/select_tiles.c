@@ -2,8 +2,6 @@
 #include "render/find/inventory.h"
 #include "render/find/select.h"
 
-#include <strings.h>
-
 /* The side of the cells by which tiles are found to touch. */
 enum {
     NEARNESS = 4
@@ -70,7 +68,7 @@ static bool names_layer(const struct selector *selector, const struct layer *lay
     if (selector->kind == SELECT_TILES ||
         (selector->kind == SELECT_OBJECTS && layer->kind != LAYER_OBJECTS))
         return false;
-    return (selector->kind != SELECT_MARK && strcasecmp(layer->name, selector->name) == 0) ||
+    return (selector->kind != SELECT_MARK && selector_names(selector, layer->name)) ||
            selector_finds(selector, &layer->marks);
 }
 

@@ -38,13 +38,16 @@ enum selector_kind {
     SELECT_POLYGON,
 };
 
+struct mark_set;
+
 /* One way of saying where water is. */
 struct selector {
     enum selector_kind kind;
     struct place place;
     enum mark_kind mark;
     const char *name;
-    const double *numbers; /* coordinates, tiles' ids or colours */
+    const struct mark_set *any_of; /* or NULL: the names that stand in for `name` */
+    const double *numbers;         /* coordinates, tiles' ids or colours */
     size_t count;
     const struct image *mask;
     const char *mask_path; /* as the scene has it */

@@ -1,6 +1,6 @@
 /* Finding water among many tiles, names, objects and ponds. */
 #include "api/scene/read.h"
-#include "render/find/select.h"
+#include "render/find/guess.h"
 #include "render/water/find.h"
 #include "tests/support/sketch.h"
 
@@ -40,6 +40,29 @@ START_TEST(a_mark_is_found_after_thousands_of_names) {
                                  "<object type='Water' gid='2' y='16'/>"};
     add_objects(3000, _i ? "gid='2' x='16' y='16'" : "width='1' height='1'", lasts[_i]);
     ck_assert_int_eq(waters_find(test_scope(), scene_of("map.tmx")).findings[0].rule, RULE_MARKS);
+}
+END_TEST
+
+START_TEST(each_of_many_names_for_water_is_taken) {
+    static const char *const forms[][2] = {
+        {"name='lake", "'>"},
+        {"class='lake", "'>"},
+        {"><properties><property name='lake", "' value='true'/></properties>"}};
+    struct text objects = {.scope = test_scope()};
+    for (int i = 0; i < 200; i++)
+        text_add(&objects, "<object x='%d' y='%d' width='1' height='1' %s%d%s</object>", i % 15,
+                 i / 15, forms[_i][0], i, forms[_i][1]);
+    text_add(&objects, "<object name='lake wall' width='1' height='1'><properties>"
+                       "<property name='lake199' value='false'/></properties></object>"
+                       "<object y='15' width='1' height='1'><properties><property name='lake198' "
+                       "value='false'/></properties></object>");
+    add_objects(0, "", text_string(&objects));
+    const struct map *map = scene_of("map.tmx")->map;
+    struct selection selection = {test_scope(), map, .body = 1};
+    struct inventory inventory = inventory_take(test_scope(), map);
+    struct selectors where = guess_by_marks(&selection, &inventory);
+    ck_assert_uint_eq(selection.wettings.count, 200);
+    ck_assert_uint_eq(where.count, 200);
 }
 END_TEST
 
@@ -86,6 +109,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("scale");
     tcase_add_loop_test(tests, a_small_pond_is_found_in_a_map_of_any_size, 0, 2);
     tcase_add_loop_test(tests, a_mark_is_found_after_thousands_of_names, 0, 2);
+    tcase_add_loop_test(tests, each_of_many_names_for_water_is_taken, 0, 3);
     tcase_add_test(tests, named_objects_share_a_mask_that_counts_once);
     tcase_add_test(tests, each_look_is_charted_once);
     tcase_add_test(tests, every_pond_of_a_picture_is_found);
