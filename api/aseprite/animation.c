@@ -1,10 +1,13 @@
 #include "api/aseprite/document.h"
 #include "api/aseprite/sheet.h"
 #include "api/files/bytes.h"
+#include "api/files/image.h"
 #include "api/files/skim.h"
 
-bool is_sheet(struct bytes bytes) {
-    return skim_starts_object(bytes);
+bool is_sheet(const struct file *file) {
+    const char *extension = strrchr(file->path, '.');
+    return skim_starts_object(file->bytes) ||
+           (extension && strcasecmp(extension, ".json") == 0 && !is_image(file->bytes));
 }
 
 bool is_aseprite(struct bytes bytes) {

@@ -36,7 +36,8 @@ struct animation {
     struct ase_document *document; /* or NULL: draws the frames that have no image yet */
 };
 
-bool is_sheet(struct bytes bytes);
+/* Also true of a .json that is too damaged to show what it is. */
+bool is_sheet(const struct file *file);
 bool is_aseprite(struct bytes bytes);
 
 /* `file` is either of those. */

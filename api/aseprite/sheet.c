@@ -12,8 +12,8 @@ enum {
     DEFAULT_MILLISECONDS = 100
 };
 
-static const char *const directions[DIRECTION_COUNT] = {"forward", "reverse", "pingpong",
-                                                        "pingpong_reverse"};
+static const char *const directions[DIRECTION_COUNT + 1] = {"forward", "reverse", "pingpong",
+                                                            "pingpong_reverse"};
 
 /* Without `meta.image`, duck.json and duck.aseprite.json both go with duck.png. */
 static const char *image_path(struct scope *scope, const struct file *file, struct skim meta) {
@@ -28,6 +28,42 @@ static const char *image_path(struct scope *scope, const struct file *file, stru
 
 static int whole(struct skim object, const char *key, int fallback) {
     return floor_int(skim_number(skim_key(object, key), fallback));
+}
+
+struct search {
+    struct bundle *bundle;
+    const char *path;
+    struct place asker;
+};
+
+static void open_image(struct scope *scope, void *context) {
+    (void)scope;
+    const struct search *search = context;
+    bundle_open(search->bundle, search->path, search->asker);
+}
+
+/* Aseprite writes the image's bare name, whichever folder it saved that in. */
+static const struct image *find_image(struct scope *scope, struct bundle *bundle,
+                                      const struct file *file, struct skim meta) {
+    struct search search = {bundle, image_path(scope, file, meta), {file->path}};
+    struct error error;
+    if (scope_try(scope, open_image, &search, &error))
+        return bundle_image(bundle, search.path, search.asker);
+    if (error.code != ERROR_MISSING_FILE || strpbrk(search.path, "/\\"))
+        fail_with(scope, &error);
+    struct names found = bundle_seek(bundle, search.path, file->path);
+    if (found.count > 1)
+        fail_at(scope, ERROR_MISSING_FILE, search.asker,
+                "The image \"%s\" is not beside its sheet, and could be any of %s. Give its path "
+                "in meta.image.",
+                search.path, names_join(scope, &found));
+    const struct image *image =
+        found.count ? bundle_image(bundle, *found.items, (struct place){0}) : NULL;
+    struct skim size = skim_key(meta, "size");
+    if (!image || whole(size, "w", image->width) != image->width ||
+        whole(size, "h", image->height) != image->height)
+        fail_with(scope, &error);
+    return image;
 }
 
 /* Inner padding makes the frame larger than its art, by as much on every side. */
@@ -66,16 +102,9 @@ static void read_frame(struct animation *animation, const struct image *image, s
 }
 
 static struct tag read_tag(struct scope *scope, struct skim json) {
-    struct tag tag = {skim_string(scope, skim_key(json, "name"), ""), whole(json, "from", 0),
-                      whole(json, "to", 0)};
-    struct skim direction = skim_key(json, "direction");
-    while (direction.at && !skim_is(direction, directions[tag.direction]))
-        if (++tag.direction == DIRECTION_COUNT)
-            fail_at(scope, ERROR_BAD_IMAGE, skim_place(direction),
-                    "The tag \"%s\" has an unknown direction. Use forward, reverse, pingpong or "
-                    "pingpong_reverse.",
-                    tag.name);
-    return tag;
+    return (struct tag){skim_string(scope, skim_key(json, "name"), ""), whole(json, "from", 0),
+                        whole(json, "to", 0),
+                        (enum direction)skim_choice(skim_key(json, "direction"), directions)};
 }
 
 /* Of each frame in the editor. */
@@ -141,7 +170,7 @@ void sheet_read(struct animation *animation, struct bundle *bundle) {
                 "\"%s\" is JSON without \"frames\". Give an image, or the JSON data of a sprite "
                 "sheet that Aseprite exported.",
                 file->path);
-    const struct image *image = bundle_image(bundle, image_path(scope, file, meta), place);
+    const struct image *image = find_image(scope, bundle, file, meta);
     struct numbers numbers = {0};
     if (keyed) /* in order, since the names of frames may repeat */
         each_key (name, frames) {

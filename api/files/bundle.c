@@ -300,6 +300,24 @@ const struct file *bundle_open(struct bundle *bundle, const char *path, struct p
                         : file;
 }
 
+struct names bundle_seek(struct bundle *bundle, const char *name, const char *holder) {
+    if (!bundle->on_disk)
+        return *namesakes(bundle, name);
+    struct scope *scope = bundle->scope;
+    const char *above = path_resolve(scope, holder, scope_format(scope, "../%s", name));
+    struct names found = match_spellings(scope, above);
+    for (int i = 0; i < 2; i++) {
+        struct names folders = disk_neighbours(scope, i ? above : holder);
+        vector_each (folder, &folders) {
+            struct names paths =
+                match_spellings(scope, scope_format(scope, "%s/%s", *folder, name));
+            vector_each (path, &paths)
+                names_add(scope, &found, *path);
+        }
+    }
+    return found;
+}
+
 const struct image *bundle_image(struct bundle *bundle, const char *path, struct place asker) {
     struct entry *entry = find_entry(bundle, path, asker);
     if (!entry->image) {

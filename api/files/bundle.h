@@ -50,5 +50,10 @@ bool bundle_repeats(const struct bundle *bundle, const struct bundle *earlier,
  * An upload that lost its folders on the way is returned under the path asked for.
  */
 const struct file *bundle_open(struct bundle *bundle, const char *path, struct place asker);
+/*
+ * Where a file may be whose folder was not recorded: anywhere in an upload, or on the disk in the
+ * folder above that of `holder` and in the folders inside either of the two.
+ */
+struct names bundle_seek(struct bundle *bundle, const char *name, const char *holder);
 /* The same file as a picture, decoded once however often it is asked for. */
 const struct image *bundle_image(struct bundle *bundle, const char *path, struct place asker);

@@ -172,14 +172,14 @@ static const char *subject_of(struct skim value) {
                         (const char *)first + 1);
 }
 
-static noreturn void refuse(struct skim value, const char *expected) {
+static noreturn void refuse(struct skim value, enum error_code code, const char *expected) {
     struct scope *scope = value.text->scope;
     const char *found = *value.at == '{'   ? "an object"
                         : *value.at == '[' ? "a list"
                         : *value.at == 'n' ? "null"
                                            : skim_text(scope, value);
     const char *quote = *value.at == '"' ? "\"" : "";
-    fail_at(scope, ERROR_WRONG_TYPE, skim_place(value),
+    fail_at(scope, code, skim_place(value),
             "%s is %s%.*s%s. Make it %s, or save the file from its editor again.",
             subject_of(value), quote, LONGEST_SHOWN, found, quote, expected);
 }
@@ -187,7 +187,7 @@ static noreturn void refuse(struct skim value, const char *expected) {
 /* False if it is absent. */
 static inline bool expect(struct skim value, char opener, const char *expected) {
     if (value.at && *value.at != (uint8_t)opener)
-        refuse(value, expected);
+        refuse(value, ERROR_WRONG_TYPE, expected);
     return value.at;
 }
 
@@ -251,7 +251,7 @@ static const uint8_t *number_in(struct skim value) {
         return value.at;
     const uint8_t *past = *value.at == '"' ? past_number(value.at + 1, value.text->end) : NULL;
     if (!past || *past != '"')
-        refuse(value, "a number");
+        refuse(value, ERROR_WRONG_TYPE, "a number");
     return value.at + 1;
 }
 
@@ -278,8 +278,19 @@ bool skim_flag(struct skim value, bool fallback) {
         return fallback;
     bool quoted = *value.at == '"' && (skim_is(value, "true") || skim_is(value, "false"));
     if (value.at[quoted] != 't' && value.at[quoted] != 'f')
-        refuse(value, "true or false");
+        refuse(value, ERROR_WRONG_TYPE, "true or false");
     return value.at[quoted] == 't';
+}
+
+int skim_choice(struct skim value, const char *const *choices) {
+    for (int i = 0; choices[i]; i++)
+        if (!value.at || skim_is(value, choices[i]))
+            return i;
+    struct scope *scope = value.text->scope;
+    struct names names = {0};
+    for (; *choices; choices++)
+        vector_push(scope, &names, *choices);
+    refuse(value, ERROR_BAD_VALUE, scope_format(scope, "one of %s", names_join(scope, &names)));
 }
 
 const char *skim_string(struct scope *scope, struct skim value, const char *fallback) {

@@ -59,6 +59,8 @@ void skim_numbers(struct skim list, size_t count, double *numbers);
 bool skim_flag(struct skim value, bool fallback);
 /* Whether it is this string. */
 bool skim_is(struct skim value, const char *string);
+/* Which of `choices`, a list that ends with NULL, it is. The first if it is absent. */
+int skim_choice(struct skim value, const char *const *choices);
 const char *skim_string(struct scope *scope, struct skim value, const char *fallback);
 /* A string, number or boolean as text; NULL for anything else. */
 const char *skim_text(struct scope *scope, struct skim value);

@@ -107,7 +107,7 @@ static const struct tile *read_tile(struct sprite_reader *reader, const struct c
     const char *cutting = cutting_key(sprite);
     struct cursor tag = cursor_key(sprite, "tag");
     /* An Aseprite file may also hold a strip in one frame. */
-    if (!is_sheet(file->bytes) && !(is_aseprite(file->bytes) && (tag.given || !cutting))) {
+    if (!is_sheet(file) && !(is_aseprite(file->bytes) && (tag.given || !cutting))) {
         refuse_key(path, "tag", "Only an Aseprite file, or the JSON of a sheet, has tags.");
         count_cels(reader, cursor_number(sprite, "frames"), path);
         return cut_frames(sprite, path);

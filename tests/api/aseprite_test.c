@@ -274,6 +274,33 @@ START_TEST(a_trimmed_frame_keeps_its_place) {
 }
 END_TEST
 
+START_TEST(a_bare_name_finds_the_one_image_of_that_size) {
+    const char *const sheet =
+        "{'frames':[" FRAME(1) "],'meta':{'image':'d.png','size':{'w':%d,'h':2}}}";
+    test_add_image("t.png", test_chart(8, 8));
+    test_add_image("img/d.png", test_image(4, 2, BLUE));
+    test_add_text("data/d.json", sheet, 4);
+    test_add_text("data/other.json", sheet, 5);
+    ck_assert_uint_eq(cel_pixel(tile_of("'image':'data/d.json'")->cels, 0, 0), BLUE);
+    ck_assert_int_eq(test_render_error(SCENE, "'image':'data/other.json'").code,
+                     ERROR_MISSING_FILE);
+    test_add_image("old/d.png", test_image(4, 2, RED));
+    assert_contains(test_render_error(SCENE, "'image':'data/d.json'").detail, "could be any of");
+}
+END_TEST
+
+START_TEST(on_the_disk_an_image_is_sought_close_by) {
+    const char *folder = test_folder();
+    const char *const paths[] = {"a/b/img/d.png", "a/b/d.png", "a/b/data/img/d.png", "a/d.png"};
+    const char *sheet = test_write_text(folder, "a/b/data/d.json", "{}");
+    const char *image = test_write_text(folder, paths[_i], "");
+    struct names found = bundle_seek(bundle_create_on_disk(test_scope()), "d.png", sheet);
+    ck_assert_uint_eq(found.count, _i < 3);
+    vector_each (path, &found)
+        ck_assert_str_eq(*path, image);
+}
+END_TEST
+
 START_TEST(inner_padding_is_no_part_of_a_frame) {
     add_sheet("{'frames':[{'frame':{'x':1,'y':0,'w':7,'h':6},'sourceSize':{'w':4,'h':4},"
               "'spriteSourceSize':{'x':1,'y':0,'w':3,'h':2}}]}");
@@ -290,10 +317,11 @@ static const struct {
     {TAGGED(GAPS, "'from':4,'to':4"), SWIM, "none of the frames"},
     {TAGGED(LIST, "'to':null"), SWIM, "\"to\" is null"},
     {TAGGED(LIST, "'to':4"), SWIM, "0 to 3"},
-    {TAGGED(LIST, "'direction':'up'"), SWIM, "unknown direction"},
+    {TAGGED(LIST, "'direction':'up'"), SWIM, "\"direction\" is \"up\". Make it one of \"forward\""},
     {TAGGED(LIST, "'to':1"), SWIM ",'fps':3", "Leave out \"fps\""},
     {TAGGED("[" FRAME(8) "]", "'to':0"), SWIM, "8x8"},
     {TAGGED("[{'frame':{'w':1,'h':1},'rotated':true}]", "'to':0"), SWIM, "rotated"},
+    {"// swims\n{}", SWIM, "no comments"},
     {"{}", SWIM, "without \"frames\""},
     {"{}", "'image':'t.png','tag':'swim'", "Leave out \"tag\""},
     {"{}", "'image':'tarn:duck','tag':'swim'", "Leave out \"tag\""},
@@ -319,6 +347,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_sprite_plays_a_tag_of_the_file);
     tcase_add_loop_test(tests, a_sheet_plays_in_order, 0, COUNT(plays));
     tcase_add_test(tests, a_trimmed_frame_keeps_its_place);
+    tcase_add_test(tests, a_bare_name_finds_the_one_image_of_that_size);
+    tcase_add_loop_test(tests, on_the_disk_an_image_is_sought_close_by, 0, 4);
     tcase_add_test(tests, inner_padding_is_no_part_of_a_frame);
     tcase_add_loop_test(tests, faults_are_explained, 0, COUNT(faults));
     Suite *suite = suite_create("aseprite");

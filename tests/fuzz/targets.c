@@ -60,7 +60,7 @@ static void run_overrides(struct scope *scope, struct request *request, const st
 }
 
 static void run_sprite(struct scope *scope, struct request *request, const struct file *input) {
-    if (!is_sheet(input->bytes) && !is_aseprite(input->bytes))
+    if (!is_sheet(input) && !is_aseprite(input->bytes))
         return;
     struct animation *animation = animation_read(scope, request->files, input);
     animation_play(animation, NULL, (struct place){0});

@@ -58,23 +58,36 @@ static struct look stretched(const struct entity *entity, struct tile *tile) {
 }
 
 static struct look look_of(const struct entity *entity) {
-    struct skim mode = skim_key(entity->definition, "tileRenderMode");
+    enum {
+        STRETCH,
+        FIT_INSIDE,
+        COVER,
+        REPEAT,
+        NINE_SLICE,
+        UNCROPPED,
+        CROPPED,
+        OLD_CROPPED
+    };
+    static const char *const modes[] = {"Stretch",         "FitInside", "Cover",
+                                        "Repeat",          "NineSlice", "FullSizeUncropped",
+                                        "FullSizeCropped", "Crop",      NULL};
+    int mode = skim_choice(skim_key(entity->definition, "tileRenderMode"), modes);
     struct point size = entity->size, same = {1, 1};
     double across = size.x / entity->source.width, down = size.y / entity->source.height;
     double fit = fmin(across, down), cover = fmax(across, down);
-    if (skim_is(mode, "Repeat"))
+    if (mode == REPEAT)
         return (struct look){repeat(entity, (struct skim){0}), same};
-    if (skim_is(mode, "NineSlice"))
+    if (mode == NINE_SLICE)
         return (struct look){repeat(entity, skim_key(entity->definition, "nineSliceBorders")),
                              same};
-    if (skim_is(mode, "Cover"))
+    if (mode == COVER)
         return stretched(entity, crop(entity, size.x / cover, size.y / cover));
-    if (skim_is(mode, "FullSizeCropped") || skim_is(mode, "Crop"))
+    if (mode == CROPPED || mode == OLD_CROPPED)
         return (struct look){crop(entity, size.x, size.y), same};
     struct tile *whole = tile_create(entity->level->scope, entity->image, entity->source);
-    if (skim_is(mode, "FullSizeUncropped"))
+    if (mode == UNCROPPED)
         return (struct look){whole, same};
-    return skim_is(mode, "FitInside") ? (struct look){whole, {fit, fit}} : stretched(entity, whole);
+    return mode == FIT_INSIDE ? (struct look){whole, {fit, fit}} : stretched(entity, whole);
 }
 
 static struct rect read_source(struct skim tile) {

@@ -2,6 +2,8 @@
 #include "api/maps/ldtk/reader.h"
 #include "render/base/limits.h"
 
+#include <string.h>
+
 void ldtk_add_item(struct level *level, struct layer *layer, struct item item) {
     limit_check(level->scope, LIMIT_TILES, ++level->tiles, level->project->place);
     vector_push(level->scope, &layer->items, item);
@@ -50,7 +52,9 @@ static void read_picture(struct level *level, struct skim json) {
     const struct image *image = bundle_image(level->project->bundle, path, level->project->place);
     const struct tile *tile = tile_create(level->scope, image, image_rect(image));
     struct layer layer = {.name = "Background image", .kind = LAYER_IMAGE};
-    if (skim_is(skim_optional(json, "bgPos"), "Repeat"))
+    static const char *const modes[] = {"Unscaled", "Repeat",     "Contain",
+                                        "Cover",    "CoverDirty", NULL};
+    if (strcmp(modes[skim_choice(skim_optional(json, "bgPos"), modes)], "Repeat") == 0)
         repeat_picture(level, &layer, json, tile);
     else
         ldtk_add_item(
@@ -72,7 +76,8 @@ static void read_layer(struct level *level, struct skim json) {
         .opacity = ldtk_number(json, "__opacity", 1),
     };
     struct map *map = level->map;
-    if (skim_is(skim_key(json, "__type"), "Entities")) {
+    static const char *const types[] = {"Tiles", "Entities", "IntGrid", "AutoLayer", NULL};
+    if (strcmp(types[skim_choice(skim_key(json, "__type"), types)], "Entities") == 0) {
         sheet.layer.kind = LAYER_OBJECTS;
         ldtk_read_entities(&sheet);
     } else {
