@@ -4,7 +4,7 @@
 #include "api/files/image.h"
 #include "api/files/multipart.h"
 #include "api/files/xml.h"
-#include "api/maps/read.h"
+#include "api/intent.h"
 #include "render/base/limits.h"
 
 #include <string.h>
@@ -12,7 +12,6 @@
 
 /* The name of the scene's part, and the path by which errors call an uploaded scene. */
 static const char scene_name[] = "scene";
-static const char *const map_extensions[] = {".tmx", ".tmj", ".ldtk"};
 
 /* Anything else is taken for a scene, so that the JSON parser says what is wrong with it. */
 static bool stands_for_scene(struct scope *scope, const struct file *file) {
@@ -50,30 +49,21 @@ static bool is_the_scene(const struct file *file) {
     return strcasecmp(file->path, "scene.json") == 0;
 }
 
-/* A damaged scene or map is known by its name, or else a tileset would be rendered in its place. */
-static enum file_kind intended_kind(struct scope *scope, const struct file *file) {
-    enum file_kind kind = file_kind(scope, file);
-    if (kind != FILE_OTHER)
-        return kind;
-    if (is_the_scene(file))
-        return FILE_SCENE;
-    const char *extension = strrchr(file->path, '.');
-    for (size_t i = 0; extension && i < COUNT(map_extensions); i++)
-        if (strcasecmp(extension, map_extensions[i]) == 0)
-            return FILE_MAP;
-    return FILE_OTHER;
-}
-
 /* Takes a file for the map, or for the scene, where the upload leaves no doubt. */
 static void choose_files(struct scope *scope, struct request *request) {
     struct {
         const struct file *file;
         size_t count;
     } found[FILE_IMAGE + 1] = {0};
+    const struct file *damaged = NULL; /* a scene, which is taken so that its error is heard */
     size_t count = bundle_count(request->files);
     for (size_t i = 0; i < count; i++) {
         const struct file *file = bundle_file(request->files, i);
         enum file_kind kind = intended_kind(scope, file);
+        if (kind == FILE_SCENE && file_kind(scope, file) != FILE_SCENE)
+            damaged = file;
+        if (kind == FILE_OTHER && is_the_scene(file))
+            kind = FILE_SCENE;
         found[kind].file = file;
         found[kind].count++;
         if (kind == FILE_MAP)
@@ -81,8 +71,8 @@ static void choose_files(struct scope *scope, struct request *request) {
         if (kind == FILE_SCENE && !request->scene && is_the_scene(file))
             request->scene = file;
     }
-    if (!request->scene && found[FILE_SCENE].count == 1)
-        request->scene = found[FILE_SCENE].file;
+    if (!request->scene)
+        request->scene = found[FILE_SCENE].count == 1 ? found[FILE_SCENE].file : damaged;
     enum file_kind best = FILE_MAP;
     while (best < FILE_IMAGE && !found[best].count)
         best++;
@@ -131,11 +121,12 @@ static struct request request_on_disk(struct scope *scope, struct bundle *files,
         fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = file->path},
                 "The file is empty. Save it again.");
     if (is_archive(file->bytes))
-        return request_from_archive(scope, file);
-    if (stands_for_scene(scope, file))
+        request = request_from_archive(scope, file);
+    else if (stands_for_scene(scope, file))
         request.map = file;
     else
         request.scene = file;
+    request.disk = files;
     return request;
 }
 

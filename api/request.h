@@ -26,7 +26,8 @@ struct request {
     const struct file *scene; /* the scene's JSON, or NULL */
     const struct file *map;   /* or NULL: the tilemap to use when nothing else names one */
     struct overrides overrides;
-    struct names maps; /* the paths of all maps in an upload or an archive */
+    struct bundle *disk; /* or NULL: what was read from the disk, be it `files` or their archive */
+    struct names maps;   /* the paths of all maps in an upload or an archive */
 };
 
 /* A scene, a map or image that stands for one, or an archive of files, on the disk. */

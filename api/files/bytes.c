@@ -1,5 +1,7 @@
 #include "api/files/bytes.h"
 
+#include "render/base/text.h"
+
 #include <ctype.h>
 #include <libdeflate.h>
 #include <nettle/base64.h>
@@ -28,6 +30,13 @@ struct bytes percent_read(struct scope *scope, struct bytes text) {
         i += escaped ? 2 : 0;
     }
     return (struct bytes){data, size};
+}
+
+const char *percent_write(struct scope *scope, const char *text) {
+    struct text escaped = {.scope = scope};
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        text_add(&escaped, isalnum(*at) || strchr("/.-_~", *at) ? "%c" : "%%%02X", *at);
+    return text_string(&escaped);
 }
 
 bool bytes_unpack(enum packing packing, struct bytes packed, void *out, size_t size) {

@@ -36,6 +36,9 @@ bool base64_read(struct scope *scope, struct bytes text, struct bytes *decoded);
 /* Undoes the %XX escapes of a URL. A zero byte follows the result. */
 struct bytes percent_read(struct scope *scope, struct bytes text);
 
+/* Escapes all but letters, digits and the marks of a plain path. */
+const char *percent_write(struct scope *scope, const char *text);
+
 enum packing {
     PACKING_ZLIB,
     PACKING_GZIP,

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -84,6 +85,18 @@ const char *disk_check_folder(const char *folder) {
 bool disk_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool disk_starts_like_data(const char *path) {
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!stream)
+        return false;
+    int first = 0;
+    for (int i = 0; i < BUFSIZ && first != EOF && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", first); i++)
+        first = getc(stream);
+    fclose(stream);
+    return first == '{' || first == '<';
 }
 
 struct names disk_neighbours(struct scope *scope, const char *path) {

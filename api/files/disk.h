@@ -15,6 +15,8 @@ bool disk_read_beneath(struct scope *scope, const char *folder, const char *path
 const char *disk_check_folder(const char *folder);
 
 bool disk_is_folder(const char *path);
+/* Whether it is a plain file that starts as a JSON object or XML does. The rest is not read. */
+bool disk_starts_like_data(const char *path);
 
 /* The paths of the files in the folder where `path` would be. */
 struct names disk_neighbours(struct scope *scope, const char *path);

@@ -1,5 +1,7 @@
 #include "api/files/path.h"
 
+#include "render/base/text.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +66,18 @@ const char *path_resolve(struct scope *scope, const char *holder, const char *pa
     if (holder && !path_is_absolute(path))
         path = scope_format(scope, "%.*s%s", (int)(path_name(holder) - holder), holder, path);
     return normalise(scope, path);
+}
+
+const char *path_from(struct scope *scope, const char *folder, const char *path) {
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && folder[i] == path[i]; i++)
+        if (folder[i] == '/')
+            shared = i + 1;
+    struct text relative = {.scope = scope};
+    for (const char *slash = folder + shared; (slash = strchr(slash, '/')); slash++)
+        text_add(&relative, "../");
+    text_add(&relative, "%s", path + shared);
+    return text_string(&relative);
 }
 
 static const char *without_climbs(const char *path) {

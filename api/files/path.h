@@ -6,6 +6,9 @@
 /* `path` as written in the file `holder` (NULL: at the bundle's root), normalised. */
 const char *path_resolve(struct scope *scope, const char *holder, const char *path);
 
+/* `path` as seen from `folder`, which ends with a slash. Both start at the root. */
+const char *path_from(struct scope *scope, const char *folder, const char *path);
+
 /* What follows the last folder. Points into `path`. */
 const char *path_name(const char *path);
 /* The name without its extension. */

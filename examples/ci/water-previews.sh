@@ -4,7 +4,8 @@
 # Usage: water-previews.sh BASE MAPS OUT [OPTION]...
 #   BASE    the branch or commit that the change will be merged into
 #   MAPS    the folder of maps, relative to the current folder
-#   OUT     gets after/ (a gallery), before/, changes/ and summary.md
+#   OUT     gets after/ (a gallery), before/, changes/ and summary.md; if those hold
+#           anything that an earlier run did not write, it stops and changes nothing
 #   OPTION  goes to tarn render; give a path in one from the root
 #
 # It fails if a map of the working tree cannot be rendered. A difference is not a failure.
@@ -25,41 +26,112 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 130' HUP INT TERM
 
-# The whole tree, since a map's art may lie anywhere. A spare index leaves the repository alone.
-here=$(git rev-parse --show-prefix)
-GIT_INDEX_FILE=$scratch/index git read-tree "$base"
-GIT_INDEX_FILE=$scratch/index git -C "$(git rev-parse --show-toplevel)" \
-    checkout-index --all --prefix="$scratch/base/"
+stop() {
+    printf '%s: %s\n' "$0" "$1" >&2
+    exit 2
+}
 
-rm -rf "$out/before" "$out/after" "$out/changes"
-mkdir "$out/before"
+# The digest and the path of each file that a run would replace.
+list_outputs() (
+    cd "$out"
+    for name in before after changes summary.md; do
+        if [ -e "$name" ] || [ -L "$name" ]; then
+            find "$name" -type f -exec sha256sum {} + -o ! -type d -print
+        fi
+    done
+)
+
+# The same for what earlier runs wrote. Where the record is missing, the manifests tell.
+record=$out/.water-previews
+list_own() {
+    if [ -f "$record" ]; then
+        cat "$record"
+    elif [ "$(head -n 1 "$out/summary.md" 2>/dev/null)" = '### Water previews' ]; then
+        list_outputs | grep -E '  (summary\.md|(before|after)/(index\.html|manifest\.json))$' || :
+        list_outputs | grep -E '  changes/.*\.diff\.png$|/\.tarn-files$' || :
+        for side in before after; do
+            jq -r --arg side "$side" '.entries[].outputs[] | "\(.sha256)  \($side)/\(.path)"' \
+                "$out/$side/manifest.json" 2>/dev/null || :
+        done
+    fi
+}
+
+check_outputs() {
+    list_own >"$scratch/own"
+    list_outputs >"$scratch/present"
+    if grep -vxFf "$scratch/own" "$scratch/present" >"$scratch/foreign"; then
+        stop "These files in $out are not as an earlier run left them, and would be lost. \
+Move them, or choose another folder:
+$(sed 's/^[0-9a-f]*  //' "$scratch/foreign")"
+    fi
+}
+
+# Copies commit $2 of repository $1 to the folder $3, with its submodules. A spare index leaves the
+# repository alone.
+copy_commit() (
+    mkdir -p "$3"
+    GIT_INDEX_FILE=$scratch/index git -C "$1" read-tree "$2"
+    GIT_INDEX_FILE=$scratch/index git -C "$1" checkout-index --all --prefix="$3/"
+    git -C "$1" ls-tree -rz "$2" | tr '\0' '\n' | while read -r mode _ commit path; do
+        [ "$mode" = 160000 ] || continue
+        if [ -e "$1/$path/.git" ] && git -C "$1/$path" cat-file -e "$commit" 2>/dev/null; then
+            copy_commit "$1/$path" "$commit" "$3/$path"
+        elif [ ! -d "$1/$path" ] || [ -n "$(ls -A "$1/$path")" ]; then
+            echo "$commit of $path" >>"$scratch/absent"
+        fi
+    done
+)
+
+check_outputs
+
+# The whole tree, since a map's art may lie anywhere.
+here=$(git rev-parse --show-prefix)
+copy_commit "$(git rev-parse --show-toplevel)" "$base" "$scratch/base"
+
+new=$scratch/new
+mkdir -p "$new/before"
+whole=false
 if [ -d "$scratch/base/$here$maps" ]; then
     # A broken map there may be what the change mends.
-    (cd "$scratch/base/$here" && "$tarn" render "$maps" -o "$out/before" "$@") || [ $? -eq 2 ]
+    if (cd "$scratch/base/$here" && "$tarn" render "$maps" -o "$new/before" "$@"); then
+        whole=true
+    else
+        [ $? -eq 2 ]
+    fi
+fi
+if ! $whole && [ -e "$scratch/absent" ]; then
+    stop "The maps of the base cannot all be rendered, and these commits of its submodules are \
+missing. Fetch them:
+$(cat "$scratch/absent")"
 fi
 
 # Starting from a copy, only the maps that the change touches are rendered a second time.
-cp -R "$out/before" "$out/after"
+cp -R "$new/before" "$new/after"
 status=0
-"$tarn" render "$maps" -o "$out/after" "$@" || status=$?
+"$tarn" render "$maps" -o "$new/after" "$@" || status=$?
 
 # What is left of the copy shows maps that are now gone or broken.
-jq -r '.entries[] | select(.status == "ok") | .outputs[].path' "$out/after/manifest.json" \
+jq -r '.entries[] | select(.status == "ok") | .outputs[].path' "$new/after/manifest.json" \
     >"$scratch/kept"
-printf '%s\n' index.html manifest.json >>"$scratch/kept"
-(cd "$out/after" && find . -type f | cut -c3- | grep -vxFf "$scratch/kept" | tr '\n' '\0' |
+printf '%s\n' index.html manifest.json .tarn-files >>"$scratch/kept"
+(cd "$new/after" && find . -type f | cut -c3- | grep -vxFf "$scratch/kept" | tr '\n' '\0' |
     xargs -0 rm -f --)
 
 verdict='No water has changed.'
-"$tarn" diff "$out/before" "$out/after" -o "$out/changes" >"$scratch/report" || {
+"$tarn" diff "$new/before" "$new/after" -o "$new/changes" >"$scratch/report" || {
     [ $? -eq 1 ] || exit 3
     verdict='The water has changed.'
 }
 jq -r '.entries[] | select(.error) | "\(.name) failed: \(.error.message)"' \
-    "$out/after/manifest.json" >>"$scratch/report"
+    "$new/after/manifest.json" >>"$scratch/report"
 {
     printf '### Water previews\n\n%s\n\n' "$verdict"
     # Indented, so that file names stay text.
     sed 's/^/    /' "$scratch/report"
-} >"$out/summary.md"
+} >"$new/summary.md"
+
+check_outputs
+rm -rf "$out/before" "$out/after" "$out/changes" "$out/summary.md"
+mv "$new"/* "$out" || status=3
+list_outputs >"$record"
 exit "$status"

@@ -3,9 +3,10 @@
 #include "api/files/index.h"
 #include "server/batch/crew.h"
 #include "server/batch/inputs.h"
+#include "server/batch/previews.h"
 #include "server/batch/progress.h"
-#include "server/batch/shelf.h"
 #include "server/cli/report.h"
+#include "server/remote/remote.h"
 #include "server/version.h"
 
 #include <string.h>
@@ -13,11 +14,11 @@
 struct batch {
     struct scope *scope;
     const struct batch_options *options;
-    struct shelf *shelf;
+    struct previews *previews;
     struct manifest manifest;
     struct progress progress;
-    VECTOR(struct entry *) round; /* the entries that the crew has, by job */
-    bool wary;
+    const struct inputs *inputs;
+    VECTOR(struct entry *) pending; /* by job */
     size_t failures;
     enum error_code worst;
 };
@@ -28,7 +29,8 @@ static const char *digest_recipe(struct scope *scope, const struct batch_options
     struct names parts = {0};
     vector_push(scope, &parts,
                 scope_format(scope, VERSION " %d %zu %s", producer->engine.device,
-                             options->overrides.count, producer->server ? producer->server : ""));
+                             options->overrides.count,
+                             producer->server ? remote_version(scope, producer->server) : ""));
     vector_each (override, &options->overrides)
         vector_push(scope, &parts, scope_format(scope, "%s=%s", override->path, override->value));
     struct uses plugins = {0};
@@ -45,15 +47,17 @@ static size_t plan(struct scope *scope, struct batch *batch, const struct inputs
     size_t pending = 0;
     vector_each (input, inputs) {
         struct entry entry = {input->name, input->path, .recipe = recipe};
-        const struct entry *earlier = shelf_recall(batch->shelf, input->name);
+        const struct entry *earlier = previews_recall(batch->previews, input->name);
         if (earlier && earlier->status == ENTRY_OK && !batch->options->force &&
             strcmp(earlier->recipe, recipe) == 0 && strcmp(earlier->input, input->path) == 0 &&
             earlier->uses.count && uses_hold(scope, &earlier->uses, digests) &&
-            shelf_holds(scope, batch->shelf, earlier))
+            previews_hold(scope, batch->previews, earlier))
             entry = *earlier;
         else if (earlier)
             entry.outputs = earlier->outputs;
-        shelf_spare(batch->shelf, &entry.uses);
+        entry.source = previews_source(scope, batch->previews, input);
+        previews_spare(batch->previews, &entry.uses);
+        previews_spare(batch->previews, &(struct uses){&(struct use){input->path}, 1});
         pending += entry.status == ENTRY_PENDING;
         vector_push(scope, &batch->manifest.entries, entry);
     }
@@ -71,12 +75,17 @@ static void deliver(struct scope *scratch, void *context) {
     struct batch *batch = delivery->batch;
     struct entry *entry = delivery->entry;
     const struct outcome *outcome = delivery->outcome;
-    if (outcome->failed)
+    if (outcome->failed) {
+        /* A failure of the machine says nothing against the outputs that are there. */
+        if (error_blame(outcome->error.code) != BLAME_TARN)
+            previews_put(scratch, batch->previews, entry, NULL);
         fail_with(scratch, &outcome->error);
-    if (!shelf_put(scratch, batch->shelf, entry, &outcome->result, batch->wary))
-        return;
+    }
+    previews_put(scratch, batch->previews, entry, &outcome->result);
     entry->status = ENTRY_OK;
-    entry->remarks = report_remarks(batch->scope, &outcome->result, true);
+    struct names remarks = report_remarks(batch->scope, &outcome->result, true);
+    vector_each (remark, &remarks)
+        vector_push(batch->scope, &entry->remarks, *remark);
     progress_step(&batch->progress, entry->name, NULL);
     vector_each (remark, &entry->remarks)
         if (!batch->options->quiet)
@@ -85,11 +94,11 @@ static void deliver(struct scope *scratch, void *context) {
 
 static void take(struct scope *scratch, void *context, size_t job, const struct outcome *outcome) {
     struct batch *batch = context;
-    struct entry *entry = batch->round.items[job];
+    struct entry *entry = batch->pending.items[job];
     entry->uses = (struct uses){0};
     vector_each (use, &outcome->uses)
         uses_add(batch->scope, &entry->uses, use->path, use->digest);
-    shelf_spare(batch->shelf, &entry->uses);
+    previews_spare(batch->previews, &entry->uses);
     struct error error;
     if (scope_try(scratch, deliver, &(struct delivery){batch, entry, outcome}, &error))
         return;
@@ -101,25 +110,18 @@ static void take(struct scope *scratch, void *context, size_t job, const struct 
     progress_step(&batch->progress, entry->name, entry->error);
 }
 
-static bool render_pending(struct scope *scope, struct batch *batch, bool wary) {
+static void render_pending(struct scope *scope, void *context) {
+    struct batch *batch = context;
     VECTOR(struct job) jobs = {0};
-    batch->round.count = 0;
     vector_each (entry, &batch->manifest.entries)
         if (entry->status == ENTRY_PENDING) {
-            vector_push(scope, &batch->round, entry); /* NOLINT(bugprone-sizeof-expression) */
+            vector_push(scope, &batch->pending, entry); /* NOLINT(bugprone-sizeof-expression) */
             vector_push(scope, &jobs,
                         {entry->input, batch->options->overrides, path_name(entry->name)});
         }
-    batch->wary = wary && jobs.count > 1;
-    return crew_run(scope, &(struct crew_plan){&batch->options->producer, batch->options->jobs,
-                                               jobs.items, jobs.count, take, batch});
-}
-
-/* The second round is for outputs that had to wait until every input was known. */
-static void render_all(struct scope *scope, void *context) {
-    struct batch *batch = context;
-    if (render_pending(scope, batch, true) && render_pending(scope, batch, false))
-        shelf_sweep(scope, batch->shelf, &batch->manifest);
+    if (crew_run(scope, &(struct crew_plan){&batch->options->producer, batch->options->jobs,
+                                            jobs.items, jobs.count, take, batch}))
+        previews_sweep(scope, batch->previews, batch->inputs);
 }
 
 void batch_run(struct scope *scope, const struct batch_options *options,
@@ -129,16 +131,16 @@ void batch_run(struct scope *scope, const struct batch_options *options,
         fail(scope, ERROR_BAD_USAGE,
              "There is no scene or map in %s. To render a plain image, name the file.",
              names_join(scope, operands));
-    struct batch batch = {scope, options, shelf_open(scope, options->output)};
-    shelf_spare(batch.shelf, uses);
+    struct batch batch = {scope, options, previews_open(scope, options->output), .inputs = &inputs};
+    previews_spare(batch.previews, uses);
     batch.progress = progress_start(plan(scope, &batch, &inputs), options->quiet);
     struct error error;
-    bool ran = scope_try(scope, render_all, &batch, &error);
+    bool ran = scope_try(scope, render_pending, &batch, &error);
     progress_end(&batch.progress);
     vector_each (entry, &batch.manifest.entries)
         vector_each (use, &entry->uses)
             vector_push(scope, uses, *use);
-    shelf_close(scope, batch.shelf, &batch.manifest);
+    previews_finish(scope, batch.previews, &batch.manifest);
     if (!ran)
         fail_with(scope, &error);
     if (batch.failures)

@@ -2,9 +2,9 @@
 
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
+#include "render/base/limits.h"
 #include "server/version.h"
 
-#include <ctype.h>
 #include <unistd.h>
 
 #define MARK "<!doctype html>\n<!-- A tarn gallery. The next run replaces it. -->\n"
@@ -34,8 +34,11 @@ static const char head[] =
 
 void gallery_check(struct scope *scope, const char *path) {
     struct bytes bytes = {0};
-    if (access(path, F_OK) == 0 &&
-        (disk_read(scope, path, (struct place){0}, &bytes) || !bytes_start_with(bytes, MARK)))
+    struct scope *relaxed = limits_relax(scope);
+    bool is_own =
+        !disk_read(scope, path, (struct place){0}, &bytes) && bytes_start_with(bytes, MARK);
+    scope_destroy(relaxed);
+    if (!is_own && access(path, F_OK) == 0)
         fail(scope, ERROR_BAD_USAGE,
              "\"%s\" is not a gallery of tarn's, and would be lost. Move it, or choose another "
              "output folder.",
@@ -50,10 +53,7 @@ static void add_words(struct text *page, const char *before, const char *words, 
 }
 
 static void add_url(struct text *page, const char *before, const char *path, const char *after) {
-    text_add(page, "%s", before);
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
-        text_add(page, isalnum(*at) || strchr("/.-_~", *at) ? "%c" : "%%%02X", *at);
-    text_add(page, "%s", after);
+    text_add(page, "%s%s%s", before, percent_write(page->scope, path), after);
 }
 
 static void add_picture(struct text *page, const struct entry *entry) {

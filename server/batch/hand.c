@@ -34,16 +34,18 @@ static void add_files(struct scope *scope, struct uses *uses, const struct reque
     struct index *carried = index_create(scope);
     const char *path = NULL;
     json_t *url = NULL;
-    json_t *files = json_object_get(request_peek(scope, request), "files");
+    json_t *files = request->disk == request->files
+                        ? json_object_get(request_peek(scope, request), "files")
+                        : NULL;
     json_object_foreach (files, path, url)
         index_set(carried, path_resolve(scope, request->scene ? request->scene->path : NULL, path),
                   url);
     struct uses all = {0};
-    uses_add_bundle(scope, &all, request->files);
+    uses_add_bundle(scope, &all, request->disk);
     vector_each (use, &all)
         if (!index_get(carried, use->path))
             vector_push(scope, uses, *use);
-    struct names missed = bundle_missed(request->files);
+    struct names missed = bundle_missed(request->disk);
     vector_each (name, &missed)
         vector_push(scope, uses, {*name, ""});
 }
@@ -54,7 +56,7 @@ static void fulfil(struct scope *scope, void *context) {
     struct use input = {task->job->input, digest_file(scope, task->job->input)};
     reply->failed = !scope_try(scope, render, task, &reply->error);
     struct uses uses = {0};
-    if (task->request.files && bundle_is_on_disk(task->request.files))
+    if (task->request.disk)
         add_files(scope, &uses, &task->request);
     else
         vector_push(scope, &uses, input);

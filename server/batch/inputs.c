@@ -3,15 +3,13 @@
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "api/files/index.h"
-#include "api/files/json.h"
-#include "api/maps/read.h"
+#include "api/intent.h"
 #include "server/batch/manifest.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistr.h>
@@ -68,67 +66,39 @@ struct names inputs_candidates(struct scope *scope, const struct names *operands
     return paths;
 }
 
-/* Spares reading all the art, sound and code that lie among the maps. */
-static bool starts_like_data(const char *path) {
-    struct stat status;
-    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!stream)
-        return false;
-    int first = 0;
-    for (int i = 0; i < BUFSIZ && first != EOF && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", first); i++)
-        first = getc(stream);
-    fclose(stream);
-    return first == '{' || first == '<';
-}
-
 struct verdict {
     const char *path;
     bool is_input;
 };
-
-static bool mentions(struct bytes bytes, const char *word) {
-    return memmem(bytes.data, bytes.size, word, strlen(word)) != NULL;
-}
-
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 static void judge(struct scope *scope, void *context) {
     struct verdict *verdict = context;
     struct file file = {verdict->path};
     if (disk_read(scope, file.path, (struct place){0}, &file.bytes))
         return;
-    enum file_kind kind = file_kind(scope, &file);
-    verdict->is_input =
-        kind == FILE_SCENE || kind == FILE_MAP ||
-        (has_extension(file.path, ".json") &&
-         (mentions(file.bytes, "\"tilemap\"") || mentions(file.bytes, "\"tilesets\"")) &&
-         !json_peek(scope, file.bytes));
+    enum file_kind kind = intended_kind(scope, &file);
+    verdict->is_input = kind == FILE_SCENE || kind == FILE_MAP;
 }
 
-/* A damaged map is still an input: it must fail the run, not drop out of it. */
+/* What is damaged, or cannot be judged, is an input: it must fail the run, not drop out of it. */
 static bool is_input(struct scope *scope, const char *path) {
-    if (!*path_name(path) || has_extension(path, ".tmx") || has_extension(path, ".tmj") ||
-        has_extension(path, ".ldtk"))
+    if (!*path_name(path) || is_named_as_map(path))
         return true;
-    struct verdict verdict = {path};
-    if (starts_like_data(path)) {
-        struct scope *scratch = scope_create_child(scope);
-        struct error too_large;
-        scope_try(scratch, judge, &verdict, &too_large);
-        scope_destroy(scratch);
-    }
+    /* Spares reading all the art, sound and code that lie among the maps. */
+    if (disk_is_folder(path) || (!is_named_as_json(path) && !disk_starts_like_data(path)))
+        return false;
+    struct verdict verdict = {path, true};
+    struct scope *scratch = scope_create_child(scope);
+    struct error too_large;
+    scope_try(scratch, judge, &verdict, &too_large);
+    scope_destroy(scratch);
     return verdict.is_input;
 }
 
-/* The operand, or the folder that holds it, from the root and with a slash at the end. */
-static const char *home_of(struct scope *scope, const char *operand) {
+const char *real_folder(struct scope *scope, const char *path) {
     char real[PATH_MAX];
-    if (!realpath(disk_is_folder(operand) ? operand : dirname(scope_format(scope, "%s", operand)),
-                  real))
-        fail(scope, ERROR_MISSING_FILE, "Cannot find \"%s\": %s. Correct the path.", operand,
+    if (!realpath(disk_is_folder(path) ? path : dirname(scope_format(scope, "%s", path)), real))
+        fail(scope, ERROR_MISSING_FILE, "Cannot find \"%s\": %s. Correct the path.", path,
              strerror(errno));
     return scope_format(scope, "%s%s", real, real[1] ? "/" : "");
 }
@@ -159,17 +129,17 @@ static struct inputs settle_names(struct scope *scope, struct inputs all, size_t
         for (int number = 2; index_get(taken, path_fold(scope, name)); number++)
             name = scope_format(scope, "%s~%d", wish, number);
         index_set(taken, path_fold(scope, name), taken);
-        vector_push(scope, &inputs, {input->path, name});
+        vector_push(scope, &inputs, {input->path, name, input->name});
     }
     return inputs;
 }
 
 struct inputs inputs_find(struct scope *scope, const struct names *operands, const char *output) {
     struct inputs all = {0};
-    const char *first = home_of(scope, operands->items[0]);
+    const char *first = real_folder(scope, operands->items[0]);
     size_t shared = strlen(first);
     vector_each (operand, operands) {
-        const char *home = home_of(scope, *operand);
+        const char *home = real_folder(scope, *operand);
         if (shared_length(first, home) < shared)
             shared = shared_length(first, home);
         if (!disk_is_folder(*operand)) {
@@ -186,5 +156,7 @@ struct inputs inputs_find(struct scope *scope, const struct names *operands, con
                             {*path, scope_format(scope, "%s%s", home, below + (*below == '/'))});
         }
     }
-    return settle_names(scope, all, shared);
+    struct inputs inputs = settle_names(scope, all, shared);
+    inputs.root = scope_format(scope, "%.*s", (int)shared, first);
+    return inputs;
 }

@@ -3,6 +3,7 @@
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "api/files/json.h"
+#include "render/base/limits.h"
 #include "server/batch/inputs.h"
 #include "server/version.h"
 
@@ -26,6 +27,8 @@ static struct entry read_entry(struct scope *scope, const json_t *json) {
     struct entry entry = {.name = string_at(json, "name"),
                           .input = string_at(json, "input"),
                           .recipe = string_at(json, "recipe")};
+    if (*string_at(json, "source"))
+        entry.source = (const char *)percent_read(scope, bytes_of(string_at(json, "source"))).data;
     if (strcmp(string_at(json, "status"), status_names[ENTRY_OK]) == 0)
         entry.status = ENTRY_OK;
     size_t i = 0;
@@ -47,8 +50,10 @@ struct manifest manifest_load(struct scope *scope, const char *path) {
     if (stat(path, &status) != 0)
         return (struct manifest){0};
     struct bytes bytes = {0};
+    struct scope *relaxed = limits_relax(scope);
     const json_t *json =
         disk_read(scope, path, (struct place){0}, &bytes) ? NULL : json_peek(scope, bytes);
+    scope_destroy(relaxed);
     if (strcmp(string_at(json, "format"), format_name) != 0)
         fail(scope, ERROR_BAD_USAGE,
              "\"%s\" is not a manifest of tarn's, and would be lost. Move it, or choose another "
@@ -81,10 +86,10 @@ static json_t *entry_json(struct scope *scope, const struct entry *entry) {
     json_t *error = entry->error
                         ? json_pack("{ss ss}", "code", entry->error_code, "message", entry->error)
                         : NULL;
-    return json_pack("{ss ss ss so* so so ss so}", "name", entry->name, "input",
-                     as_unicode(scope, entry->input), "status", status_names[entry->status],
-                     "error", error, "outputs", outputs, "remarks", remarks, "recipe",
-                     entry->recipe, "files", files);
+    return json_pack("{ss ss ss ss so* so so ss so}", "name", entry->name, "input",
+                     as_unicode(scope, entry->input), "source", percent_write(scope, entry->source),
+                     "status", status_names[entry->status], "error", error, "outputs", outputs,
+                     "remarks", remarks, "recipe", entry->recipe, "files", files);
 }
 
 const char *manifest_text(struct scope *scope, const struct manifest *manifest) {

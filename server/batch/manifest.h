@@ -26,6 +26,7 @@ enum entry_status {
 
 struct entry {
     const char *name, *input;
+    const char *source; /* or NULL: the input, as seen from the output folder */
     enum entry_status status;
     const char *recipe; /* the digest of the options, the plugins and tarn's version */
     struct uses uses;

@@ -18,7 +18,14 @@ static bool is_same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-static const char *folder_of(struct scope *scope, const char *path) {
+const char *file_identity(struct scope *scope, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return "";
+    return scope_format(scope, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+}
+
+const char *output_folder(struct scope *scope, const char *path) {
     return dirname(scope_format(scope, "%s", path));
 }
 
@@ -28,7 +35,7 @@ static const char *follow_links(struct scope *scope, const char *path) {
     for (ssize_t size; (size = readlink(path, target, sizeof target)) > 0;)
         path = target[0] == '/'
                    ? scope_format(scope, "%.*s", (int)size, target)
-                   : scope_format(scope, "%s/%.*s", folder_of(scope, path), (int)size, target);
+                   : scope_format(scope, "%s/%.*s", output_folder(scope, path), (int)size, target);
     return path;
 }
 
@@ -39,7 +46,7 @@ static noreturn void refuse(struct scope *scope, const struct output *output, co
 
 static void prepare_file(struct scope *scope, struct output *output) {
     output->path = follow_links(scope, output->name);
-    if (access(folder_of(scope, output->path), W_OK | X_OK) != 0 ||
+    if (access(output_folder(scope, output->path), W_OK | X_OK) != 0 ||
         (output->exists && access(output->path, W_OK) != 0))
         refuse(scope, output, strerror(errno));
 }
@@ -66,18 +73,29 @@ struct output output_prepare(struct scope *scope, const char *name) {
     return output;
 }
 
+void output_refuse_input(struct scope *scope, const char *name, const char *input) {
+    refuse(scope, &(struct output){.name = name},
+           scope_format(scope, "it is the input \"%s\"", input));
+}
+
 void output_spare(struct scope *scope, const struct output *output, const char *input) {
     struct stat status;
     int failed = names_standard_input(input) ? fstat(STDIN_FILENO, &status) : stat(input, &status);
     if (!failed && S_ISREG(output->status.st_mode) && is_same_file(&status, &output->status))
-        refuse(scope, output, scope_format(scope, "it is the input \"%s\"", input));
+        output_refuse_input(scope, output->name, input);
+}
+
+static void remove_if_empty(void *folder) {
+    rmdir(folder);
 }
 
 void output_make_folder(struct scope *scope, const char *path) {
     char *part = scope_format(scope, "%s/", path);
     for (char *slash = part; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        if (mkdir(part, ACCESSPERMS) != 0 && !disk_is_folder(part))
+        if (mkdir(part, ACCESSPERMS) == 0)
+            scope_defer(scope, remove_if_empty, scope_format(scope, "%s", part));
+        else if (!disk_is_folder(part))
             refuse(scope, &(struct output){.name = path},
                    strerror(errno == EEXIST ? ENOTDIR : errno));
         *slash = '/';
@@ -92,51 +110,116 @@ static mode_t permissions_for(const struct output *output) {
     return DEFFILEMODE & ~mask;
 }
 
-/* The draft's name, for the signal handler that removes it. */
-static char draft[PATH_MAX];
+static const int stop_signals[] = {SIGHUP, SIGINT, SIGTERM};
+static volatile sig_atomic_t stop_signal;
 
-static void remove_draft_and_die(int number) {
-    unlink(draft);
-    signal(number, SIG_DFL);
-    raise(number);
+static void note_signal(int number) {
+    stop_signal = number;
 }
 
-static void remove_draft_on_signals(void) {
-    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < COUNT(numbers); i++)
-        if (signal(numbers[i], remove_draft_and_die) == SIG_IGN)
-            signal(numbers[i], SIG_IGN);
+static void restore_signals(void *earlier) {
+    for (size_t i = 0; i < COUNT(stop_signals); i++)
+        sigaction(stop_signals[i], (struct sigaction *)earlier + i, NULL);
+    if (stop_signal)
+        raise(stop_signal);
+}
+
+/* Until `scope` ends. Blocking them would not do, since another thread could take them. */
+static void delay_signals(struct scope *scope) {
+    struct sigaction *earlier = NEW(scope, struct sigaction, COUNT(stop_signals));
+    for (size_t i = 0; i < COUNT(stop_signals); i++)
+        if (sigaction(stop_signals[i], NULL, &earlier[i]) == 0 && earlier[i].sa_handler != SIG_IGN)
+            signal(stop_signals[i], note_signal);
+    scope_defer(scope, restore_signals, earlier);
     signal(SIGXFSZ, SIG_IGN);
 }
 
-/* Returns 0, or -1 with errno set. */
-static int replace_file(const struct output *output, const char *folder, const struct bytes *pieces,
-                        size_t count) {
-    snprintf(draft, sizeof draft, "%s/.tarn-XXXXXX", folder);
-    remove_draft_on_signals();
-    int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0)
-        return -1;
+struct draft {
+    struct output output;
+    struct output_file content;
+    const char *path; /* to remove on failure, or NULL */
+};
+
+struct drafts {
+    struct draft *items;
+    size_t count, capacity;
+};
+
+static const char *action_for(struct scope *scope, const struct output *output) {
+    return scope_format(scope, "write \"%s\"", output->name);
+}
+
+static void write_draft(struct scope *scope, struct draft *draft) {
+    const struct output *output = &draft->output;
+    const char *action = action_for(scope, output);
+    char *path = scope_format(scope, "%s/.tarn-XXXXXX", output_folder(scope, output->path));
+    int file = system_check(scope, mkostemp(path, O_CLOEXEC), action);
+    draft->path = path;
     (void)fchmod(file, permissions_for(output)); /* some file systems have no permissions */
-    int written = descriptor_write(file, pieces, count);
-    if (close(file) == 0 && written == 0 && rename(draft, output->path) == 0)
-        return 0;
-    int reason = errno;
-    unlink(draft);
-    errno = reason;
-    return -1;
+    int written = descriptor_write(file, draft->content.pieces, draft->content.piece_count);
+    if (stop_signal)
+        errno = EINTR;
+    system_check(scope, close(file) == 0 && !stop_signal ? written : -1, action);
+}
+
+static void write_stream(struct scope *scope, const struct draft *draft) {
+    const struct output *output = &draft->output;
+    const char *action = action_for(scope, output);
+    int stream = output->kind == OUTPUT_STANDARD
+                     ? STDOUT_FILENO
+                     : descriptor_own(scope, open(output->path, O_WRONLY | O_CLOEXEC), action);
+    system_check(scope, descriptor_write(stream, draft->content.pieces, draft->content.piece_count),
+                 action);
+}
+
+static void rename_draft(struct scope *scope, struct draft *draft) {
+    const struct output *output = &draft->output;
+    const char *action = action_for(scope, output);
+    system_check(scope, rename(draft->path, output->path), action);
+    draft->path = output->exists ? NULL : output->path;
+}
+
+/* New names come first: only they need room in a folder, and they can be taken back. */
+static void replace_files(struct scope *scope, void *context) {
+    const struct drafts *drafts = context;
+    vector_each (draft, drafts)
+        write_draft(scope, draft);
+    vector_each (draft, drafts)
+        if (!draft->output.exists)
+            rename_draft(scope, draft);
+    vector_each (draft, drafts)
+        if (draft->output.exists)
+            rename_draft(scope, draft);
+}
+
+static void write_outputs(struct scope *scope, const struct drafts *outputs) {
+    struct drafts drafts = {0};
+    vector_each (draft, outputs)
+        if (draft->output.kind == OUTPUT_FILE)
+            vector_push(scope, &drafts, *draft);
+        else
+            write_stream(scope, draft);
+    struct scope *scratch = scope_create_child(scope);
+    delay_signals(scratch);
+    struct error error;
+    bool done = scope_try(scratch, replace_files, &drafts, &error);
+    vector_each (draft, &drafts)
+        if (!done && draft->path)
+            unlink(draft->path);
+    scope_destroy(scratch);
+    if (!done)
+        fail_with(scope, &error);
 }
 
 void output_write(struct scope *scope, const struct output *output, const struct bytes *pieces,
                   size_t count) {
-    const char *action = scope_format(scope, "write \"%s\"", output->name);
-    if (output->kind == OUTPUT_FILE) {
-        system_check(scope, replace_file(output, folder_of(scope, output->path), pieces, count),
-                     action);
-        return;
-    }
-    int stream = output->kind == OUTPUT_STANDARD
-                     ? STDOUT_FILENO
-                     : descriptor_own(scope, open(output->path, O_WRONLY | O_CLOEXEC), action);
-    system_check(scope, descriptor_write(stream, pieces, count), action);
+    struct draft draft = {*output, {output->name, pieces, count}};
+    write_outputs(scope, &(struct drafts){&draft, 1});
+}
+
+void output_write_all(struct scope *scope, const struct output_files *files) {
+    struct drafts drafts = {0};
+    vector_each (file, files)
+        vector_push(scope, &drafts, {output_prepare(scope, file->path), *file});
+    write_outputs(scope, &drafts);
 }

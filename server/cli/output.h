@@ -19,14 +19,38 @@ struct output {
     struct stat status;
 };
 
+/* A file to be written. Its content is the pieces, one after another. */
+struct output_file {
+    const char *path;
+    const struct bytes *pieces;
+    size_t piece_count;
+};
+
+struct output_files {
+    struct output_file *items;
+    size_t count, capacity;
+};
+
+/* The same for every name of one file. Empty if there is no file. */
+const char *file_identity(struct scope *scope, const char *path);
+/* The folder that holds `path`. */
+const char *output_folder(struct scope *scope, const char *path);
+
 /* Changes nothing, but fails now if `name` plainly cannot be written. "-" is standard output. */
 struct output output_prepare(struct scope *scope, const char *name);
 
 /* Fails if writing would change the file at `input`, under whatever name. */
 void output_spare(struct scope *scope, const struct output *output, const char *input);
+noreturn void output_refuse_input(struct scope *scope, const char *name, const char *input);
 
-/* Makes the folder and those above it, unless they exist. */
+/* Makes the folder and those above it, unless they exist. Those left empty go with `scope`. */
 void output_make_folder(struct scope *scope, const char *path);
 
 void output_write(struct scope *scope, const struct output *output, const struct bytes *pieces,
                   size_t count);
+
+/*
+ * Writes each file beside its place, and renames them once all are whole. So a full disk or a
+ * signal to stop leaves all of them as they were.
+ */
+void output_write_all(struct scope *scope, const struct output_files *files);

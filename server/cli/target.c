@@ -4,6 +4,8 @@
 #include "api/files/disk.h"
 #include "api/files/json.h"
 #include "render/base/log.h"
+#include "server/cli/folder.h"
+#include "server/cli/references.h"
 #include "server/cli/report.h"
 
 #include <string.h>
@@ -35,10 +37,11 @@ bool names_a_folder(const char *name) {
     return !*path_name(name) || disk_is_folder(name);
 }
 
-static struct parcels whole(struct scope *scope, const struct result *result, const char *path) {
-    struct parcels parcels = {0};
-    vector_push(scope, &parcels, {path, result->pieces, result->piece_count});
-    return parcels;
+static struct output_files whole(struct scope *scope, const struct result *result,
+                                 const char *path) {
+    struct output_files files = {0};
+    vector_push(scope, &files, {path, result->pieces, result->piece_count});
+    return files;
 }
 
 static struct bytes joined(struct scope *scope, const struct result *result) {
@@ -57,7 +60,8 @@ static bool is_json(const char *path) {
     return dot && strcmp(dot, ".json") == 0;
 }
 
-void sheet_check(struct scope *scope, const struct output *output) {
+/* Nobody names a sheet's JSON, so it may replace only another of tarn's. */
+static void sheet_check(struct scope *scope, const struct output *output) {
     if (output->kind != OUTPUT_FILE || !output->status.st_size || !is_json(output->name))
         return;
     struct bytes bytes = {0};
@@ -86,22 +90,23 @@ static struct unpacked unpack(struct scope *scope, const struct result *result) 
 }
 
 /* Puts the files beside `neighbour`. A service's zip is not trusted to choose other names. */
-static struct parcels place(struct scope *scope, const struct unpacked *unpacked,
-                            const char *neighbour, const char *name) {
-    struct parcels parcels = {0};
+static struct output_files place(struct scope *scope, const struct unpacked *unpacked,
+                                 const char *neighbour, const char *name) {
+    struct output_files files = {0};
     vector_each (file, &unpacked->files) {
         const char *own = path_name(file->path);
         if (strncmp(own, name, strlen(name)) != 0)
             fail(scope, ERROR_INTERNAL, "The result holds \"%s\", which was not asked for.", own);
         vector_push(
-            scope, &parcels,
+            scope, &files,
             {scope_format(scope, "%.*s%s", (int)(path_name(neighbour) - neighbour), neighbour, own),
              &file->bytes, 1});
     }
-    return parcels;
+    return files;
 }
 
-struct parcels parcels_named(struct scope *scope, const struct result *result, const char *base) {
+struct output_files result_files(struct scope *scope, const struct result *result,
+                                 const char *base) {
     if (strcmp(result->media_type, ZIP) == 0) {
         struct unpacked unpacked = unpack(scope, result);
         return place(scope, &unpacked,
@@ -175,59 +180,71 @@ struct target target_prepare(struct scope *scope, const char *name, const struct
     return target;
 }
 
-static struct parcels parcels_for(struct scope *scope, const struct target *target,
-                                  const struct result *result) {
+static struct output_files files_for(struct scope *scope, const struct target *target,
+                                     const struct result *result) {
     const struct extension *extension = target->extension;
     if (extension ? strcmp(extension->media_type, result->media_type) == 0 : target->is_stream)
         return whole(scope, result, target->name);
     if (strcmp(result->media_type, ZIP) == 0 && !target->is_stream) {
         struct unpacked unpacked = unpack(scope, result);
         if (target->is_folder)
-            return place(scope, &unpacked, scope_format(scope, "%s/", target->name),
-                         target->job.name);
+            return place(scope, &unpacked, "", target->job.name);
         if (!is_sheet(&unpacked))
             fail(scope, ERROR_BAD_USAGE,
                  "Frames are many files, which \"%s\" does not name. Give a folder or a .zip.",
                  target->name);
-        if (extension == &extensions[0])
+        if (extension == &extensions[0]) {
+            /* Its image is NAME.png, which another spelling does not name. */
+            if (strcmp(strrchr(target->name, '.'), extension->name) != 0)
+                fail(scope, ERROR_BAD_USAGE, "A sheet's name ends in \".png\", in lower case.");
             return place(scope, &unpacked, target->name, target->job.name);
+        }
     }
     fail(scope, ERROR_BAD_USAGE,
          "The result is %s, which \"%s\" does not name. Change the name or output.format.",
          result->media_type, target->name);
 }
 
-/* Nothing shows who wrote them, so they are not removed. */
-static void mention_leftovers(struct scope *scope, const struct target *target,
-                              const struct parcels *frames) {
-    const char *first = path_name(frames->items[0].path), *name = target->job.name;
-    struct names paths = disk_neighbours(scope, frames->items[0].path);
-    size_t alike = 0;
-    vector_each (path, &paths)
-        alike += strlen(path_name(*path)) == strlen(first) &&
-                 strncmp(path_name(*path), name, strlen(name)) == 0;
-    if (alike > frames->count)
-        log_line("\"%s\" also holds %zu older frames. Remove them if they are not wanted.",
-                 target->name, alike - frames->count);
+static struct names write_frames(struct scope *scope, const struct target *target,
+                                 const struct output_files *files, const struct names *inputs) {
+    const char *name = target->job.name;
+    struct folder *folder = folder_open(scope, target->name);
+    vector_each (input, inputs)
+        folder_spare(folder, *input);
+    /* Frames are still known if their record was never written, or was not copied with them. */
+    for (size_t i = 1;; i++)
+        if (!folder_adopt_png(folder, name, scope_format(scope, "%s-%04zu.png", name, i)) &&
+            i > files->count)
+            break;
+    struct names kept = folder_write(scope, folder, name, files);
+    folder_finish(scope, folder);
+    return kept;
+}
+
+static void write_named(struct scope *scope, const struct target *target,
+                        const struct output_files *files, const struct names *inputs) {
+    vector_each (file, files) {
+        struct output output = output_prepare(scope, file->path);
+        if (!S_ISREG(output.status.st_mode))
+            continue;
+        vector_each (input, inputs)
+            output_spare(scope, &output, *input);
+        references_spare(scope, &output, inputs, target->job.piped);
+        sheet_check(scope, &output);
+    }
+    output_write_all(scope, files);
 }
 
 void target_write(struct scope *scope, const struct target *target, const struct result *result,
                   const struct names *inputs) {
-    struct parcels parcels = parcels_for(scope, target, result);
+    struct output_files files = files_for(scope, target, result);
+    struct names remarks = report_remarks(scope, result, false), kept = {0};
     if (target->is_folder)
-        output_make_folder(scope, target->name);
-    struct output *outputs = NEW(scope, struct output, parcels.count);
-    for (size_t i = 0; i < parcels.count; i++) {
-        outputs[i] = output_prepare(scope, parcels.items[i].path);
-        vector_each (input, inputs)
-            output_spare(scope, &outputs[i], *input);
-        sheet_check(scope, &outputs[i]);
-    }
-    for (size_t i = 0; i < parcels.count; i++)
-        output_write(scope, &outputs[i], parcels.items[i].pieces, parcels.items[i].piece_count);
-    if (target->is_folder && parcels.count)
-        mention_leftovers(scope, target, &parcels);
-    struct names remarks = report_remarks(scope, result, false);
+        kept = write_frames(scope, target, &files, inputs);
+    else
+        write_named(scope, target, &files, inputs);
+    vector_each (remark, &kept)
+        vector_push(scope, &remarks, *remark);
     vector_each (remark, &remarks)
         log_line("%s", *remark);
 }

@@ -4,25 +4,12 @@
 #include "server/cli/output.h"
 #include "server/cli/producer.h"
 
-struct parcel {
-    const char *path;
-    const struct bytes *pieces;
-    size_t piece_count;
-};
-
-struct parcels {
-    struct parcel *items;
-    size_t count, capacity;
-};
-
 /*
  * The files of `result`: `base` with its format's extension, a sheet's two files beside that, or
  * frames in the folder `base`.frames.
  */
-struct parcels parcels_named(struct scope *scope, const struct result *result, const char *base);
-
-/* Nobody names a sheet's JSON, so this fails if it would replace anything but another of tarn's. */
-void sheet_check(struct scope *scope, const struct output *output);
+struct output_files result_files(struct scope *scope, const struct result *result,
+                                 const char *base);
 
 /* The one output of one input. */
 struct target {
@@ -43,6 +30,6 @@ bool job_makes_frames(struct scope *scope, const struct job *job);
 /* Changes nothing, but fails now if `name` plainly cannot take the job's result. */
 struct target target_prepare(struct scope *scope, const char *name, const struct job *job);
 
-/* Writes nothing if a file would replace one of `inputs`. Prints the result's remarks. */
+/* Writes nothing if that would replace one of `inputs`, or a file they name. Prints remarks. */
 void target_write(struct scope *scope, const struct target *target, const struct result *result,
                   const struct names *inputs);

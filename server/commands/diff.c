@@ -3,14 +3,14 @@
 #include "api/diff/report.h"
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
-#include "server/cli/output.h"
+#include "render/base/log.h"
+#include "server/cli/folder.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -25,6 +25,8 @@ struct pictures {
     const struct diff *diff;
     const char *name;
     struct output output; /* for two renders */
+    struct scope *scope;
+    struct folder *folder; /* for two folders, once it is needed */
 };
 
 static noreturn void fail_to_read(struct scope *scope, const char *path, const char *cause) {
@@ -88,27 +90,34 @@ static const char *name_in_folder(struct scope *scope, const struct pictures *pi
                                   const char *path) {
     if (bytes_start_with(bytes_of(path), "../") || strstr(path, "/../"))
         fail(scope, ERROR_BAD_UPLOAD, "\"%s\" leads out of its archive. Pack it again.", path);
-    char *name = scope_format(scope, "%s/%s.diff.png", pictures->name, path);
-    check_apart(scope, name, &pictures->diff->before);
-    check_apart(scope, name, &pictures->diff->after);
+    const char *name = scope_format(scope, "%s.diff.png", path),
+               *whole = scope_format(scope, "%s/%s", pictures->name, name);
+    check_apart(scope, whole, &pictures->diff->before);
+    check_apart(scope, whole, &pictures->diff->after);
     return name;
 }
 
 static void write_picture(struct scope *scope, const struct comparison *comparison,
                           const char *path, void *context) {
-    const struct pictures *pictures = context;
-    struct output output = pictures->output;
-    if (pictures->diff->after.is_folder) {
-        const char *name = name_in_folder(scope, pictures, path);
-        if (comparison_is_same(comparison)) {
-            unlink(name); /* an earlier run's would show a change that is no more */
-            return;
-        }
-        output_make_folder(scope, dirname(scope_format(scope, "%s", name)));
-        output = output_prepare(scope, name);
+    struct pictures *pictures = context;
+    if (!pictures->diff->after.is_folder) {
+        struct pieces pieces = comparison_picture(scope, comparison);
+        output_write(scope, &pictures->output, pieces.items, pieces.count);
+        return;
     }
-    struct pieces pieces = comparison_picture(scope, comparison);
-    output_write(scope, &output, pieces.items, pieces.count);
+    const char *name = name_in_folder(scope, pictures, path);
+    if (!pictures->folder)
+        pictures->folder = folder_open(pictures->scope, pictures->name);
+    /* With no files, an earlier run's picture of a change that is no more is removed. */
+    struct output_files files = {0};
+    if (!comparison_is_same(comparison)) {
+        struct pieces pieces = comparison_picture(scope, comparison);
+        vector_push(scope, &files, {name, pieces.items, pieces.count});
+    }
+    folder_adopt_png(pictures->folder, name, name);
+    struct names kept = folder_write(scope, pictures->folder, name, &files);
+    vector_each (remark, &kept)
+        log_line("%s", *remark);
 }
 
 static void prepare_pictures(struct scope *scope, struct pictures *pictures) {
@@ -135,13 +144,15 @@ static void run(struct scope *scope, const void *values, const struct names *inp
     struct diff diff = {.before = side_from_path(scope, inputs->items[0]),
                         .tolerance = settings->tolerance};
     diff.after = side_from_path(scope, inputs->items[1]);
-    struct pictures pictures = {&diff, settings->output};
+    struct pictures pictures = {&diff, settings->output, .scope = scope};
     if (settings->output) {
         prepare_pictures(scope, &pictures);
         diff.compared = write_picture;
         diff.context = &pictures;
     }
     const json_t *report = diff_run(scope, diff);
+    if (pictures.folder)
+        folder_finish(scope, pictures.folder);
     struct bytes text =
         bytes_of(settings->json ? json_write(scope, report) : report_text(scope, report));
     int stream = pictures.output.kind == OUTPUT_STANDARD ? STDERR_FILENO : STDOUT_FILENO;

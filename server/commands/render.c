@@ -35,10 +35,9 @@ static void render_once(struct scope *scope, const struct order *order) {
     struct result result = producer_render(scope, producer_create(scope, &options), &request);
     struct names inputs = {0};
     vector_push(scope, &inputs, order->target.job.input);
-    const struct bundle *bundles[] = {request.files, options.engine.plugins};
+    const struct bundle *bundles[] = {request.disk, options.engine.plugins};
     for (size_t i = 0; i < COUNT(bundles); i++)
-        for (size_t j = 0;
-             bundles[i] && bundle_is_on_disk(bundles[i]) && j < bundle_count(bundles[i]); j++)
+        for (size_t j = 0; bundles[i] && j < bundle_count(bundles[i]); j++)
             vector_push(scope, &inputs, bundle_file(bundles[i], j)->path);
     target_write(scope, &order->target, &result, &inputs);
 }

@@ -74,22 +74,13 @@ static const char *without_slash(struct scope *scope, const char *folder) {
     return scope_format(scope, "%.*s", (int)strlen(folder) - 1, folder);
 }
 
-static const char *seen_from(struct scope *scope, const char *folder, const char *path) {
-    struct text climbs = {.scope = scope};
-    while (strncmp(path, folder, strlen(folder)) != 0) {
-        folder = folder_of(scope, without_slash(scope, folder));
-        text_add(&climbs, "../");
-    }
-    return scope_format(scope, "%s%s", text_string(&climbs), path + strlen(folder));
-}
-
 /* With no `folder`, the files keep their paths. */
 static struct parcel name_files(struct scope *scope, const struct packer *packer,
                                 const char *folder, const char *prefix) {
     struct parcel parcel = {{bundle_create(scope), .overrides = packer->request->overrides}};
     vector_each (file, &packer->files) {
         const char *name =
-            folder ? seen_from(scope, folder, path_resolve(scope, packer->here, file->path))
+            folder ? path_from(scope, folder, path_resolve(scope, packer->here, file->path))
                    : file->path;
         const struct file *sent = bundle_add(
             parcel.request.files, scope_format(scope, "%s%s", prefix, name), file->bytes);

@@ -2,6 +2,7 @@
 
 #include "api/files/bytes.h"
 #include "render/base/limits.h"
+#include "render/base/log.h"
 #include "server/remote/client.h"
 #include "server/remote/manifest.h"
 #include "server/remote/parcel.h"
@@ -96,6 +97,24 @@ static const struct catalog *read_locally(struct scope *scope, struct client *cl
     }
     catalog_inspect(scope, catalog, request); /* fails in the very words of a local render */
     fail_with(scope, &error);
+}
+
+/* All of that goes into the ETag of any render, so the smallest is asked for. */
+const char *remote_version(struct scope *scope, const char *url) {
+    struct scope *scratch = scope_create_child(scope);
+    struct client *client = client_create(scratch, url);
+    struct part scene = {"scene",
+                         .bytes = BYTES("{\"tilemap\": {\"rows\": [\".\"]}, \"water\": false, "
+                                        "\"output\": {\"format\": \"png\"}}")};
+    struct response response = client_call(client, "/v1/render", &(struct parts){&scene, 1});
+    if (response.status != OK)
+        refuse(scratch, client, &response, &(struct parcel){0});
+    /* If a proxy has dropped it, the service is never known to be the same. */
+    const char *tag = response_header(scratch, &response, "ETag");
+    const char *version =
+        tag ? scope_format(scope, "%s %s", url, tag) : scope_format(scope, "%.9f", seconds_now());
+    scope_destroy(scratch);
+    return version;
 }
 
 struct result remote_render(struct scope *scope, const char *url, const struct request *request,

@@ -1,53 +1,7 @@
-#include "tests/server/harness.h"
+#include "api/files/bytes.h"
+#include "tests/server/project.h"
 
 #include <sys/stat.h>
-
-#define SKETCH(rows) "{\"tilemap\":{\"rows\":[\"" rows "\"]},\"output\":{\"frames\":2}}"
-#define OVER(image) "{\"tilemap\":\"" image "\",\"water\":false,\"output\":{\"format\":\"png\"}}"
-#define MAP                                                                                        \
-    "<map width='1' height='1' tilewidth='8' tileheight='8'>"                                      \
-    "<tileset firstgid='1' source='../art/set.tsx'/><layer><data "                                 \
-    "encoding='csv'>1</data></layer></map>"
-#define TILESET "<tileset tilewidth='8' tileheight='8'><image source='tiles.png'/></tileset>"
-#define RENDER(...) TARN("render", "maps", "-o", "out", ##__VA_ARGS__)
-
-static const char *repository;
-
-static struct bytes picture(const char *rows) {
-    return rendered(new_file("scene.json", FORMAT(SKETCH("%s"), rows)),
-                    WORDS("--set", "output.format=png"));
-}
-
-static void enter_project(void) {
-    repository = FORMAT("%s", getcwd((char[4096]){0}, 4096));
-    ck_assert_int_eq(chdir(test_folder()), 0);
-    test_write_text(".", "maps/a.json", SKETCH(".~"));
-    test_write_text(".", "maps/b.tmx", MAP);
-    test_write_text(".", "art/set.tsx", TILESET);
-    test_write(".", "art/tiles.png", picture(".."));
-}
-
-static const char *expect(int status, struct test_outcome outcome) {
-    ck_assert_msg(outcome.status == status, "status %d: %s", outcome.status, outcome.err);
-    return outcome.err;
-}
-
-static const char *listing(const char *folder) {
-    return TEST_RUN("sh", "-c",
-                    "cd \"$0\" && find . -type f | LC_ALL=C sort | cut -c3- | tr '\\n' ' '", folder)
-        .out;
-}
-
-static const char *query(const char *filter) {
-    return TEST_RUN("jq", "-j", filter, "out/manifest.json").out;
-}
-
-static int count_of(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
 
 START_TEST(scenes_and_maps_are_found_by_content) {
     test_write_text(".", "maps/deep/level.dat", SKETCH("~."));
@@ -131,9 +85,8 @@ START_TEST(files_of_the_user_are_kept) {
     }
     struct bytes art = picture("~.~");
     test_write(".", "maps/a.json.png", art);
-    test_write_text(".", "maps/b.tmx.png", "in the way");
     test_write_text(".", "maps/z.json", OVER("a.json.png"));
-    assert_contains(expect(2, TARN("render", "maps", "-o", "maps", "-j", "1")), "it is the input");
+    assert_contains(expect(2, TARN("render", "maps", "-o", "maps", "-j", "1")), "would be lost");
     ck_assert(same_bytes(test_read("maps/a.json.png"), art));
     ck_assert(is_png(test_read("maps/b.tmx.png")));
 }
@@ -143,11 +96,14 @@ START_TEST(formats_have_their_own_files) {
     unlink("maps/b.tmx");
     expect(0, RENDER("--set", "output.format=gif"));
     expect(0, RENDER("--set", "output.format=sheet"));
-    ck_assert_str_eq(listing("out"), "a.json.gif a.json.json a.json.png index.html manifest.json ");
+    ck_assert_str_eq(listing("out"), "a.json.json a.json.png index.html manifest.json ");
     expect(0, RENDER("--set", "output.format=frames", "--set", "output.frames=5"));
     test_write_text(".", FORMAT("out/%s", query(".entries[0].outputs[4].path")), "retouched");
     expect(0, RENDER("--set", "output.format=frames"));
     ck_assert_int_eq(count_of(listing("out/a.json.frames"), ".png"), 3);
+    expect(0, RENDER("--set", "output.format=webp"));
+    ck_assert_str_eq(listing("out"),
+                     "a.json.frames/a.json-0005.png a.json.webp index.html manifest.json ");
 }
 END_TEST
 
@@ -163,6 +119,90 @@ START_TEST(outputs_go_with_their_inputs) {
     ck_assert_str_eq(listing("out"), left);
     expect(0, TARN("render", "maps/a.json", "-o", "out"));
     ck_assert_str_eq(listing("out"), left);
+}
+END_TEST
+
+START_TEST(strangers_and_edits_are_never_replaced) {
+    test_write_text(".", "out/b.tmx.png", "mine");
+    assert_contains(expect(2, RENDER("--force")), "is not a file that tarn wrote");
+    ck_assert_str_eq(text_of("out/b.tmx.png"), "mine");
+    test_write_text(".", "out/a.json.png", "retouched");
+    unlink("out/b.tmx.png");
+    assert_contains(expect(0, RENDER()), "has been edited, so it stays");
+    assert_contains(expect(2, RENDER("--set", "seed=2")), "has been edited since");
+    ck_assert_str_eq(text_of("out/a.json.png"), "retouched");
+}
+END_TEST
+
+START_TEST(the_working_folder_does_not_decide_what_is_removed) {
+    test_write_text(".", "maps/deep/c.json", SKETCH("~"));
+    test_write_text(".", "maps/gone.json", SKETCH("~"));
+    expect(0, RENDER());
+    unlink("maps/gone.json");
+    ck_assert_int_eq(chdir("art"), 0);
+    expect(0, TARN("render", "../maps/a.json", "-o", "../out"));
+    ck_assert_str_eq(listing("../out"),
+                     "a.json.png b.tmx.png deep/c.json.png index.html manifest.json ");
+    /* What was left out is still tarn's own. */
+    expect(0, TARN("render", "../maps", "-o", "../out", "--set", "seed=2"));
+}
+END_TEST
+
+/* tests/server/released holds what version 0.1.0 wrote for these maps. */
+START_TEST(a_released_folder_is_taken_over) {
+    expect(0, TEST_RUN("cp", "-R", FORMAT("%s/tests/server/released/previews", repository), "out"));
+    test_write_text(".", "maps/a.json", SKETCH("~~"));
+    test_write_text(".", "maps/c.json", SKETCH("~"));
+    unlink("maps/b.tmx");
+    if (_i) {
+        ck_assert_int_eq(chdir("art"), 0);
+        expect(0, TARN("render", "../maps/a.json", "-o", "../out"));
+        ck_assert_int_eq(chdir(".."), 0);
+        assert_contains(listing("out"), "c.json.png");
+    }
+    expect(0, RENDER("--set", "output.format=gif"));
+    /* From another working folder, that manifest could not show which maps are gone. */
+    ck_assert_str_eq(listing("out"), FORMAT("a.json.gif c.json.gif %sindex.html manifest.json ",
+                                            _i ? "gone.json.png " : ""));
+}
+END_TEST
+
+START_TEST(released_frames_are_taken_over) {
+    expect(0, TEST_RUN("cp", "-R", FORMAT("%s/tests/server/released/run", repository), "run"));
+    expect(0, TARN("render", "maps/a.json", "-o", "run", "--set", "output.format=frames"));
+    ck_assert_str_eq(listing("run"), "run-0001.png run-0002.png ");
+    ck_assert(
+        !same_bytes(test_read("run/run-0001.png"),
+                    test_read(FORMAT("%s/tests/server/released/run/run-0001.png", repository))));
+}
+END_TEST
+
+static const struct bytes broken_scenes[] = {
+    BYTES("// The lake\n" SKETCH("~")),
+    BYTES("{'tilemap': {'rows': ['~']}}"),
+    BYTES("{tilemap: 'b.tmx'}"),
+    BYTES("{\xe2\x80\x9c"
+          "tilemap\xe2\x80\x9d: 1}"),
+    BYTES("\xff\xfe{\0\"\0t\0i\0l\0e\0m\0a\0p\0\"\0:\0 \0[\0]\0}\0"),
+    BYTES("{\"water\": {"),
+    BYTES(""),
+};
+
+START_TEST(a_broken_scene_fails_and_loses_its_preview) {
+    test_write_text(".", "maps/tsconfig.json", "// Paths\n{\"src/tilemap\": [\"tilemap\"],}");
+    expect(0, RENDER());
+    test_write(".", "maps/a.json", broken_scenes[_i]);
+    assert_contains(expect(2, RENDER()), "1 of 2 inputs failed");
+    ck_assert_str_eq(listing("out"), "b.tmx.png index.html manifest.json ");
+    expect(0, TEST_RUN("tar", "cf", "game.tar", "maps", "art"));
+    assert_contains(expect(2, TARN("render", "game.tar", "-o", "a.png")), "maps/a.json:");
+}
+END_TEST
+
+START_TEST(a_scene_past_a_limit_fails) {
+    test_write_text(".", "maps/a.json", FORMAT("%70000s%s", "", SKETCH("~")));
+    expect(2, RENDER("--limit", _i ? "body=64K" : "text=64K"));
+    ck_assert_str_eq(query(".entries[0].error.code"), "too_large");
 }
 END_TEST
 
@@ -265,36 +305,21 @@ START_TEST(a_service_renders_a_folder_alike) {
 }
 END_TEST
 
-static void commit(void) {
-    expect(0, TEST_RUN("git", "add", "maps", "art"));
-    expect(0, TEST_RUN("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
-                       "commit", "-qm", "Change"));
-}
-
-START_TEST(the_ci_script_shows_what_a_branch_changed) {
-    const char *script = FORMAT("%s/examples/ci/water-previews.sh", repository);
-    setenv("TARN", test_program(), true);
-    setenv("GIT_CONFIG_GLOBAL", "/dev/null", true);
-    test_write_text(".", "maps/gone.json", SKETCH("~"));
-    expect(0, TEST_RUN("git", "init", "-qb", "main"));
-    commit();
-    expect(0, TEST_RUN(script, "main", "maps", "out"));
-    assert_contains(text_of("out/summary.md"), "No water has changed");
-
-    expect(0, TEST_RUN("git", "switch", "-qc", "flood"));
-    test_write_text(".", "maps/a.json", SKETCH("~~"));
-    unlink("maps/gone.json");
-    commit();
-    assert_contains(expect(0, TEST_RUN(script, "main", "maps", "out")), "[1/1] a.json");
-    assert_contains(text_of("out/summary.md"), "The water has changed");
-    assert_contains(text_of("out/summary.md"), "gone.json.png");
-    assert_contains(listing("out/changes"), "a.json.png");
-    ck_assert_ptr_null(strstr(listing("out/changes"), "b.tmx"));
-    ck_assert_str_eq(TEST_RUN("git", "status", "--short").out, "?? out/\n");
-
-    test_write_text(".", "maps/b.tmx", "<map");
-    expect(2, TEST_RUN(script, "main", "maps", "out"));
-    assert_contains(text_of("out/summary.md"), "b.tmx failed");
+START_TEST(a_change_of_the_services_plugins_is_seen) {
+    const char *style = text_of(FORMAT("%s/shaders/styles/toon.json", repository));
+    test_write_text(".", "effects/own.json", style);
+    struct service service = service_start(WORDS("--effects", "effects"));
+    const char *url = service.url;
+    expect(0, RENDER("--server", url));
+    for (int changed = 0; changed < 2; changed++) {
+        service_stop(&service, SIGTERM);
+        test_write_text(".", "effects/own.json", FORMAT("%s%*s", style, changed, ""));
+        service = service_start(WORDS("--effects", "effects", "--listen", strrchr(url, '/') + 1));
+        ck_assert_int_eq(count_of(expect(0, RENDER("--server", url)), "[2/2]"), changed);
+    }
+    service_stop(&service, SIGTERM);
+    expect(3, RENDER("--server", url));
+    ck_assert_str_eq(listing("out"), "a.json.png b.tmx.png index.html manifest.json ");
 }
 END_TEST
 
@@ -316,7 +341,13 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, watching_survives_errors_and_renames, 0, 2);
     tcase_add_test(tests, a_terminal_gets_a_bar);
     tcase_add_test(tests, a_service_renders_a_folder_alike);
-    tcase_add_test(tests, the_ci_script_shows_what_a_branch_changed);
+    tcase_add_test(tests, strangers_and_edits_are_never_replaced);
+    tcase_add_test(tests, the_working_folder_does_not_decide_what_is_removed);
+    tcase_add_loop_test(tests, a_released_folder_is_taken_over, 0, 2);
+    tcase_add_test(tests, released_frames_are_taken_over);
+    tcase_add_loop_test(tests, a_broken_scene_fails_and_loses_its_preview, 0, COUNT(broken_scenes));
+    tcase_add_loop_test(tests, a_scene_past_a_limit_fails, 0, 2);
+    tcase_add_test(tests, a_change_of_the_services_plugins_is_seen);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -54,6 +54,7 @@ static const struct {
      "a folder or a .zip"},
     {{"render", "scene.json", "-o", "scene.png", "--set", "output.format=sheet"},
      "it is the input"},
+    {{"render", "scene.json", "-o", "a.PNG", "--set", "output.format=sheet"}, "lower case"},
     {{"render", "scene.json", "-o", "absent/a.png"}, "No such file"},
     {{"render", "absent.json", "-o", "a.png"}, "absent.json"},
     {{"render", "scene.json", "-o", "a.png", "--fast"}, "no option \"--fast\""},
@@ -161,6 +162,46 @@ START_TEST(an_input_is_never_overwritten) {
 }
 END_TEST
 
+#define TMX(inner) "<map width='1' height='1' tilewidth='8' tileheight='8'>" inner "</map>"
+#define TILESET(head, image)                                                                       \
+    "<tileset " head " tilewidth='8' tileheight='8'><image source='" image "'/></tileset>"
+#define LEVEL(name, rest) "{\"identifier\":\"" name "\",\"pxWid\":8,\"pxHei\":8," rest "}"
+#define LDTK(second)                                                                               \
+    "{\"jsonVersion\":\"1.5.3\",\"defs\":{},\"levels\":[" LEVEL(                                   \
+        "A", "\"layerInstances\":[]") "," LEVEL("B", second) "]}"
+
+static const char *const maps_that_name_a_file[] = {
+    TMX(TILESET("firstgid='1'", "../art/lake.png")),
+    TMX(TILESET("firstgid='1'", "..\\Art\\LAKE.png")),
+    TMX("<tileset firstgid='1' source='../art/set.tsx'/>"),
+    LDTK("\"layerInstances\":[],\"bgRelPath\":\"..\\/art\\/lake.png\""),
+    LDTK("\"externalRelPath\":\"levels/B.ldtkl\""),
+};
+
+START_TEST(a_file_that_is_named_but_not_drawn_is_kept) {
+    test_write_text(".", "art/lake.png", "art");
+    test_write_text(".", "art/other.png", "old");
+    test_write_text(".", "art/set.tsx", TILESET("name='other.png'", "lake.png"));
+    test_write_text(".", "maps/levels/B.ldtkl",
+                    LEVEL("B", "\"layerInstances\":[],\"bgRelPath\":\"../art/lake.png\""));
+    const char *map = test_write_text(".", "maps/map", maps_that_name_a_file[_i]);
+    if (*maps_that_name_a_file[_i] == '{')
+        map =
+            test_write_text(".", "a.json", "{\"tilemap\":{\"file\":\"maps/map\",\"level\":\"A\"}}");
+    assert_outcome(TARN("render", map, "-o", "art/lake.png", "--set", "water=false"), 2,
+                   "it is the input");
+    ck_assert_str_eq(text_of("art/lake.png"), "art");
+    assert_outcome(TARN("render", map, "-o", "art/other.png", "--set", "water=false"), 0, "");
+}
+END_TEST
+
+START_TEST(an_archive_is_not_replaced_by_its_own_render) {
+    ck_assert_int_eq(TEST_RUN("tar", "cf", "game.zip", "scene.json").status, 0);
+    assert_outcome(TARN("render", "GAME.zip", "-o", "game.zip", "--set", "output.format=sheet"), 2,
+                   "it is the input");
+}
+END_TEST
+
 START_TEST(a_sheet_and_frames_are_unpacked_unless_a_zip_is_asked_for) {
     assert_outcome(TARN("render", "scene.json", "-o", "1.png", "--set", "output.format=sheet"), 0,
                    "");
@@ -178,7 +219,12 @@ START_TEST(a_sheet_and_frames_are_unpacked_unless_a_zip_is_asked_for) {
     ck_assert_str_eq(TEST_RUN("sh", "-c", "ls run/run*.png | wc -l").out, "4\n");
     assert_outcome(TARN("render", "scene.json", "-o", "run/", "--set", "output.format=frames",
                         "--set", "output.frames=3"),
-                   0, "1 older frames");
+                   0, "");
+    ck_assert_str_eq(TEST_RUN("sh", "-c", "ls run/run*.png | wc -l").out, "3\n");
+    test_write_text(".", "scene-0002.png", "mine");
+    assert_outcome(TARN("render", "scene.json", "-o", ".", "--set", "output.format=frames"), 2,
+                   "would be lost");
+    ck_assert_str_eq(TEST_RUN("sh", "-c", "cat scene-*").out, "mine");
     assert_outcome(TARN("render", "scene.json", "-o", "a.zip", "--set", "output.format=sheet"), 0,
                    "");
     ck_assert_mem_eq(test_read("a.zip").data, "PK", 2);
@@ -233,6 +279,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_sheet_and_frames_are_unpacked_unless_a_zip_is_asked_for);
     tcase_add_test(tests, what_a_budget_gave_up_is_said);
     tcase_add_test(tests, every_command_has_examples_and_completes);
+    tcase_add_loop_test(tests, a_file_that_is_named_but_not_drawn_is_kept, 0,
+                        COUNT(maps_that_name_a_file));
+    tcase_add_test(tests, an_archive_is_not_replaced_by_its_own_render);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -75,6 +75,10 @@ START_TEST(folders_are_paired_by_path) {
     ck_assert_int_ne(access("out/kept.png.diff.png", F_OK), 0);
     said(TARN("diff", "new", "new", "-o", "out"), 0);
     ck_assert_int_ne(access("out/x/lake.png.diff.png", F_OK), 0);
+    test_write_text(".", "out/x/lake.png.diff.png", "mine");
+    said(TARN("diff", "new", "new", "-o", "out"), 0);
+    assert_contains(said(TARN("diff", "old", "new", "-o", "out"), 2), "would be lost");
+    ck_assert_str_eq(text_of("out/x/lake.png.diff.png"), "mine");
     assert_contains(said(TARN("diff", "old", "new", "-o", "new/out"), 2), "in the input");
     assert_contains(said(TARN("diff", "old", "a.png"), 2), "is a folder");
     assert_contains(said(TARN("diff", "a.png", "b.png", "-o", "b.png"), 2), "is the input");
