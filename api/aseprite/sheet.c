@@ -143,7 +143,7 @@ static int count_below(const struct numbers *numbers, int number) {
 static void renumber_tags(struct animation *animation, const struct numbers *numbers,
                           struct skim meta) {
     int count = (int)animation->frames.count;
-    if ((int)numbers->count != count || numbers->items[count - 1] == count - 1)
+    if (!numbers->count || (int)numbers->count != count || numbers->items[count - 1] == count - 1)
         return;
     const char *version = skim_text(animation->scope, skim_key(meta, "version"));
     bool has_gap = numbers->items[count - 1] - numbers->items[0] >= count;
