@@ -14,16 +14,8 @@ bool still_is_keepable(const struct cursor *root) {
            cursor_number(&output, "max_bytes") == 0;
 }
 
-/* An upload may be mapped rather than allocated. */
-static size_t size_of(const struct kept_still *still) {
-    size_t size = scope_size(still->scope);
-    for (size_t i = 0; i < still->upload_count; i++)
-        size += bundle_file(still->request.files, i)->bytes.size;
-    return size;
-}
-
 void still_keep(struct kept_still *kept, struct kept_still *still) {
-    still->size = still->size ? still->size : size_of(still);
+    still->size = still->size ? still->size : scope_size(still->scope);
     if (still->size > MOST_KEPT_BYTES)
         return;
     scope_move(still->scope, NULL);

@@ -55,5 +55,6 @@ struct bytes memory_file_map(struct scope *scope, int file) {
     system_check(scope, data == MAP_FAILED ? -1 : 0, "map a file in memory");
     struct bytes mapping = {data, size};
     scope_defer(scope, unmap, scope_copy(scope, &mapping, sizeof mapping));
+    scope_charge(scope, size);
     return mapping;
 }

@@ -1,4 +1,5 @@
 #include "render/base/log.h"
+#include "render/base/memory.h"
 #include "render/base/text.h"
 #include "server/cli/help.h"
 #include "server/cli/report.h"
@@ -43,6 +44,7 @@ static void run(struct scope *scope, void *context) {
 }
 
 int main(int count, char **words) {
+    memory_guard();
     struct scope *scope = scope_create();
     struct error error;
     int status = 0;

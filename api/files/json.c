@@ -73,9 +73,12 @@ static json_t *parse(struct scope *scope, struct bytes text, size_t flags, json_
 }
 
 json_t *json_peek(struct scope *scope, struct bytes bytes) {
-    if (bytes.size > (size_t)limit_value(LIMIT_TEXT) ||
-        json_cost(bytes).memory > (double)limit_value(LIMIT_TREE))
+    if (bytes.size > (size_t)limit_value(LIMIT_TEXT))
         return NULL;
+    double memory = json_cost(bytes).memory;
+    if (memory > (double)limit_value(LIMIT_TREE))
+        return NULL;
+    scope_charge(scope, (size_t)memory);
     return parse(scope, without_byte_order_mark(bytes), 0, NULL);
 }
 
@@ -88,6 +91,7 @@ static void check_limits(struct scope *scope, const struct file *file) {
     if (cost.unclosed && cost.memory > (double)limit_value(LIMIT_TREE))
         fail_at(scope, ERROR_BAD_JSON, place, "This is not valid JSON. %s", ends_early);
     limit_check(scope, LIMIT_TREE, cost.memory, place);
+    scope_charge(scope, (size_t)cost.memory);
 }
 
 json_t *json_read(struct scope *scope, const struct file *file) {

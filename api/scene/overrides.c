@@ -100,6 +100,7 @@ void override_apply(struct scope *scope, json_t *scene, const struct override *o
     struct setter setter = {scope, override, NULL, cost.memory + (double)text.size, memory};
     if (!is_text(override->path) || !is_text(override->value))
         refuse(&setter, "it is not UTF-8");
+    double before = *memory;
     int depth = 1;
     for (const char *at = override->path; *at; at++)
         depth += *at == '.';
@@ -108,4 +109,5 @@ void override_apply(struct scope *scope, json_t *scene, const struct override *o
     json_t *value = json_loads(override->value, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
     setter.value = json_owned(scope, value ? value : json_string(override->value));
     set_within(&setter, scene, override->path);
+    scope_charge(scope, (size_t)(*memory - before));
 }

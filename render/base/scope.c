@@ -1,6 +1,7 @@
 #include "render/base/scope.h"
 
 #include "render/base/log.h"
+#include "render/base/memory.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -39,6 +40,7 @@ struct attempt {
 struct scope {
     pthread_mutex_t lock;
     struct block blocks;
+    _Atomic size_t charged;
     struct deferred *deferred;
     struct attempt *attempt;
     struct scope *parent;
@@ -46,10 +48,8 @@ struct scope {
 };
 
 static void *checked(void *memory) {
-    if (!memory) {
-        log_line("out of memory");
-        _exit(EXIT_OUT_OF_MEMORY);
-    }
+    if (!memory)
+        memory_exhausted();
     return memory;
 }
 
@@ -107,8 +107,12 @@ struct scope *scope_create_child(struct scope *parent) {
     return scope;
 }
 
+void scope_charge(struct scope *scope, size_t bytes) {
+    scope->charged += bytes;
+}
+
 size_t scope_size(const struct scope *scope) {
-    size_t size = 0;
+    size_t size = scope->charged;
     for (struct block *block = scope->blocks.older; block != &scope->blocks; block = block->older)
         size += malloc_usable_size(block);
     for (const struct deferred *call = scope->deferred; call; call = call->older)

@@ -20,11 +20,6 @@
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
-/* The status with which a process ends when an allocation fails. */
-enum {
-    EXIT_OUT_OF_MEMORY = 3
-};
-
 struct scope;
 
 struct bytes {
@@ -37,7 +32,9 @@ NEVER_NULL struct scope *scope_create(void);
 NEVER_NULL struct scope *scope_create_child(struct scope *parent);
 /* Makes it a child of another, or with NULL of none. */
 void scope_move(struct scope *scope, struct scope *parent);
-/* The bytes that it and its children have allocated, without libraries' objects. */
+/* Counts bytes that it holds and did not allocate, such as a mapping or a library's object. */
+void scope_charge(struct scope *scope, size_t bytes);
+/* The bytes that it and its children have allocated or been charged. */
 size_t scope_size(const struct scope *scope);
 /* Runs the deferred calls, last first, and frees all memory. Accepts NULL. */
 void scope_destroy(struct scope *scope);

@@ -1,5 +1,6 @@
 #include "render/gl/context.h"
 
+#include "render/base/memory.h"
 #include "render/base/parallel.h"
 
 #define EGL_NO_X11
@@ -93,6 +94,10 @@ static EGLDisplay open_cpu(struct scope *scope) {
     /* Another vendor's EGL may have answered for the surfaceless platform. */
     if (display == EGL_NO_DISPLAY)
         display = open_first_device(true);
+    if (display == EGL_NO_DISPLAY && memory_ulimit())
+        fail(scope, ERROR_NO_DEVICE,
+             "The software renderer cannot be loaded. It may be out of memory: raise %s.",
+             memory_ulimit());
     if (display == EGL_NO_DISPLAY)
         fail(scope, ERROR_NO_DEVICE,
              "EGL offers no software renderer. Install Mesa's llvmpipe (on Debian and Ubuntu, "

@@ -1,6 +1,7 @@
 #include "server/pool/slot.h"
 
 #include "render/base/log.h"
+#include "render/base/memory.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -134,8 +135,7 @@ static void on_greeting(struct slot *slot, const struct reply *greeting) {
 static struct job *on_end(struct slot *slot, enum channel_event event) {
     struct slot dead = *slot;
     int status = empty(slot, 0);
-    bool lacked_memory =
-        dead.state == SLOT_BUSY && WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY;
+    bool lacked_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY;
     char cause[64] = "it stopped responding", detail[256];
     if (dead.state != SLOT_ENDING) {
         if (lacked_memory)
@@ -153,7 +153,12 @@ static struct job *on_end(struct slot *slot, enum channel_event event) {
     }
     if (!dead.job || dead.owes_probe || event == CHANNEL_CLOSED_UNREAD)
         return dead.job; /* it never began, so it cannot be to blame */
-    if (lacked_memory)
+    if (lacked_memory && memory_ulimit())
+        snprintf(detail, sizeof detail,
+                 "This needs more memory than a worker may have. Ask for less, or raise %s or "
+                 "--worker-memory.",
+                 memory_ulimit());
+    else if (lacked_memory)
         snprintf(detail, sizeof detail,
                  "This needs more than a worker's %zu MiB of memory. Ask for less, or raise "
                  "--worker-memory.",

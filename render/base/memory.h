@@ -1,0 +1,16 @@
+/* Running out of memory ends the process, with a message and a status of its own. */
+#pragma once
+
+#include <stdnoreturn.h>
+
+enum {
+    EXIT_OUT_OF_MEMORY = 3
+};
+
+noreturn void memory_exhausted(void);
+
+/* Makes a library that crashes on a failed allocation end in the same way. Call it once, first. */
+void memory_guard(void);
+
+/* "ulimit -v" or "ulimit -d" if the process is under that limit, or else NULL. */
+const char *memory_ulimit(void);
