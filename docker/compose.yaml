@@ -16,6 +16,7 @@ services:
     environment:
       # Left to themselves, the replicas would each make a different one.
       TARN_TOKEN: ${TARN_TOKEN:?Set TARN_TOKEN to a long random secret}
+      TARN_LISTEN: 0.0.0.0:${PROXY_REPLICA_PORT:-8080}
     tmpfs: ["/tmp:size=64m,mode=1777"]
     stop_grace_period: 330s
     deploy:
@@ -30,6 +31,7 @@ services:
     depends_on:
       tarn:
         condition: service_healthy
+    environment: [PROXY_LISTEN, PROXY_DNS, PROXY_REPLICA_PORT]
     volumes: ["./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
-    ports: ["${PROXY_PUBLISH:-127.0.0.1:8080}:8080"]
+    ports: ["${PROXY_PUBLISH:-127.0.0.1:8080}${PROXY_LISTEN:-:8080}"]
     stop_grace_period: 330s

@@ -64,7 +64,8 @@ json_t *describe_openapi(struct scope *scope, const struct catalog *catalog,
     json_t *problem = json_object_get(parts, "problem");
     json_object_set_new(json_object_get(json_object_get(problem, "properties"), "code"), "oneOf",
                         describe_codes(facts));
-    json_t *schemas = schema_definitions(catalog, "#/components/schemas/");
+    /* Generators take a key with a "default" for required, or send it and so overrule the style. */
+    json_t *schemas = schema_definitions(catalog, "#/components/schemas/", "x-default");
     json_object_set(schemas, "problem", problem);
     json_object_set_new(json_object_get(document, "components"), "schemas", schemas);
     return document;

@@ -6,7 +6,7 @@
 
 struct translation {
     const json_t *types;
-    const char *prefix;
+    const char *prefix, *default_key;
     const json_t *declaration;
     json_t *schema;
 };
@@ -94,9 +94,10 @@ static const char *same_as(const json_t *types, const json_t *declaration) {
 
 /* Here and above, jansson leaves out a key whose value is NULL. */
 static json_t *translate(const struct translation *outer, const json_t *declaration) {
-    struct translation work = {outer->types, outer->prefix, declaration, json_object()};
+    struct translation work = {outer->types, outer->prefix, outer->default_key, declaration,
+                               json_object()};
     json_object_set(work.schema, "description", json_object_get(declaration, "description"));
-    json_object_set(work.schema, "default", json_object_get(declaration, "default"));
+    json_object_set(work.schema, work.default_key, json_object_get(declaration, "default"));
     json_object_set(work.schema, "x-unit", attribute(&work, "unit"));
     const char *name = same_as(work.types, declaration);
     if (name)
@@ -111,8 +112,9 @@ static json_t *translate(const struct translation *outer, const json_t *declarat
     return work.schema;
 }
 
-json_t *schema_definitions(const struct catalog *catalog, const char *prefix) {
-    struct translation work = {catalog->types, .prefix = prefix};
+json_t *schema_definitions(const struct catalog *catalog, const char *prefix,
+                           const char *default_key) {
+    struct translation work = {catalog->types, prefix, default_key};
     json_t *definitions = json_object(), *declaration = NULL;
     const char *name = NULL;
     json_object_foreach (catalog->types, name, declaration)
@@ -124,5 +126,5 @@ json_t *describe_schema(struct scope *scope, const struct catalog *catalog) {
     return json_owned(scope, json_pack("{s:s, s:s, s:s, s:o}", "$schema",
                                        "https://json-schema.org/draft/2020-12/schema", "title",
                                        "A tarn scene", "$ref", "#/$defs/scene", "$defs",
-                                       schema_definitions(catalog, "#/$defs/")));
+                                       schema_definitions(catalog, "#/$defs/", "default")));
 }

@@ -24,15 +24,25 @@ static const struct kind {
     {4, BYTES("1AY&SY")}, /* bzip2 */
     {0, BYTES("\3757zXZ")},
     {0, BYTES("\x28\xb5\x2f\xfd")},
+    {0, BYTES("\x50\x2a\x4d\x18")}, /* zstd after a skippable frame, as pzstd writes it */
+    {0, BYTES("\x04\x22\x4d\x18"), "LZ4"},
+    {0, BYTES("LZIP\1"), "lzip"},
+    {0, BYTES("\x1f\x9d"), "Unix compress"},
     {0, BYTES("7z\xbc\xaf"), "7-Zip"},
     {0, BYTES("Rar!\x1a"), "RAR"},
 };
 
+enum {
+    TAR_HEADER_BYTES = 512,
+    READ_BYTES = 1 << 16 /* between checks of the limit */
+};
+
 /* Each of these answers with a warning if it would have to run a program. */
-static int (*const supports[])(struct archive *) = {
-    archive_read_support_format_zip_seekable, archive_read_support_format_tar,
-    archive_read_support_filter_gzip,         archive_read_support_filter_bzip2,
-    archive_read_support_filter_xz,           archive_read_support_filter_zstd,
+static int (*const filters[])(struct archive *) = {
+    archive_read_support_filter_gzip,
+    archive_read_support_filter_bzip2,
+    archive_read_support_filter_xz,
+    archive_read_support_filter_zstd,
 };
 
 struct unpacker {
@@ -49,8 +59,19 @@ static const struct kind *kind_of(struct bytes bytes) {
     return NULL;
 }
 
+/* A v7 tar has no signature, so libarchive checks its first header. Zeros would pass as empty. */
+static bool is_tar(struct bytes bytes) {
+    if (bytes.size < TAR_HEADER_BYTES || !bytes.data[0])
+        return false;
+    struct archive *archive = archive_read_new();
+    bool opens = archive && archive_read_support_format_tar(archive) == ARCHIVE_OK &&
+                 archive_read_open_memory(archive, bytes.data, bytes.size) == ARCHIVE_OK;
+    archive_read_free(archive);
+    return opens;
+}
+
 bool is_archive(struct bytes bytes) {
-    return kind_of(bytes) != NULL;
+    return kind_of(bytes) || is_tar(bytes);
 }
 
 static void release(void *context) {
@@ -112,23 +133,61 @@ static struct bytes read_content(const struct unpacker *unpacker, struct archive
     return (struct bytes){data, size};
 }
 
-static struct unpacker *open_archive(struct scope *scope, struct scope *scratch,
-                                     const struct file *file) {
+/* It knows every compression, and as yet no format. */
+static struct unpacker *unpacker_create(struct scope *scope, struct scope *scratch,
+                                        const char *path) {
     struct unpacker *unpacker = NEW(scratch, struct unpacker, 1);
     *unpacker = (struct unpacker){scope,
-                                  {.file = file->path},
+                                  {.file = path},
                                   archive_read_new(),
                                   newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)};
     scope_defer(scratch, release, unpacker);
+    for (size_t i = 0; i < COUNT(filters); i++)
+        if (!unpacker->archive || filters[i](unpacker->archive) != ARCHIVE_OK)
+            fail(scope, ERROR_INTERNAL, "libarchive must be built with zlib, bzip2, xz and zstd.");
+    return unpacker;
+}
+
+static noreturn void fail_undecodable(struct scope *scope) {
+    fail(scope, ERROR_BAD_UPLOAD,
+         "The body is cut off, damaged, or not compressed as its Content-Encoding says. Send it "
+         "again.");
+}
+
+struct bytes decompress_body(struct scope *scope, struct bytes body) {
+    struct scope *scratch = scope_create_child(scope);
+    struct archive *archive = unpacker_create(scope, scratch, NULL)->archive;
+    struct archive_entry *entry = NULL;
+    if (archive_read_support_format_raw(archive) ||
+        archive_read_open_memory(archive, body.data, body.size) ||
+        archive_read_next_header(archive, &entry))
+        fail_undecodable(scope);
+    uint8_t *data = NULL;
+    size_t size = 0, capacity = 0;
+    for (la_ssize_t count = 1; count; size += (size_t)count) {
+        limit_check(scope, LIMIT_BODY, (double)size, (struct place){0});
+        if (size == capacity)
+            data = scope_grow(scope, data, &capacity, 1);
+        size_t room = capacity - size;
+        count = archive_read_data(archive, data + size, room < READ_BYTES ? room : READ_BYTES);
+        if (count < 0)
+            fail_undecodable(scope);
+    }
+    scope_destroy(scratch);
+    return (struct bytes){data, size};
+}
+
+static struct unpacker *open_archive(struct scope *scope, struct scope *scratch,
+                                     const struct file *file) {
+    struct unpacker *unpacker = unpacker_create(scope, scratch, file->path);
     const struct kind *kind = kind_of(file->bytes);
     if (kind && kind->unread)
         fail_at(scope, ERROR_BAD_UPLOAD, unpacker->place,
-                "This is a %s archive, which tarn does not read. Pack the files as zip or tar.",
+                "This archive is %s, which tarn does not read. Pack the files as zip or tar.",
                 kind->unread);
-    for (size_t i = 0; i < COUNT(supports); i++)
-        if (!unpacker->archive || supports[i](unpacker->archive) != ARCHIVE_OK)
-            fail(scope, ERROR_INTERNAL, "libarchive must be built with zlib, bzip2, xz and zstd.");
-    if (archive_read_open_memory(unpacker->archive, file->bytes.data, file->bytes.size))
+    if (archive_read_support_format_zip_seekable(unpacker->archive) ||
+        archive_read_support_format_tar(unpacker->archive) ||
+        archive_read_open_memory(unpacker->archive, file->bytes.data, file->bytes.size))
         fail_damaged(unpacker);
     return unpacker;
 }

@@ -11,6 +11,9 @@ struct unpacked {
 /* True also for the kinds that are known but not read. */
 bool is_archive(struct bytes bytes);
 
+/* Undoes a Content-Encoding, within the limit on bodies. */
+struct bytes decompress_body(struct scope *scope, struct bytes body);
+
 /* Adds the plain files. Links, devices, and what macOS leaves in archives are passed over. */
 void unpack_archive(struct scope *scope, const struct file *file, struct unpacked *unpacked);
 

@@ -3,6 +3,7 @@
 #include "api/files/bytes.h"
 #include "render/base/limits.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 enum {
@@ -51,6 +52,29 @@ static const uint8_t *find(struct bytes bytes, const char *text) {
     return bytes.size ? memmem(bytes.data, bytes.size, text, strlen(text)) : NULL;
 }
 
+/* Browsers and curl escape three characters in a name, and leave any other % as it is. */
+static const char *unescaped(struct scope *scope, const char *name) {
+    if (!name)
+        return NULL;
+    char *plain = NEW(scope, char, strlen(name) + 1), *end = plain;
+    while (*name) {
+        bool is_escape =
+            !strncmp(name, "%22", 3) || !strncmp(name, "%0D", 3) || !strncmp(name, "%0A", 3);
+        *end++ = is_escape ? (char)strtol((char[]){name[1], name[2], 0}, NULL, 16) : *name;
+        name += is_escape ? 3 : 1;
+    }
+    return plain;
+}
+
+/* .NET writes a name that is not ASCII as in RFC 8187, beside a `filename` in MIME's encoding. */
+static const char *filename_of(struct scope *scope, const char *header) {
+    static const char start[] = "UTF-8''";
+    const char *extended = parameter_of(scope, header, "filename*");
+    if (extended && strncasecmp(extended, start, strlen(start)) == 0 && extended[strlen(start)])
+        return (const char *)percent_read(scope, bytes_of(extended + strlen(start))).data;
+    return unescaped(scope, parameter_of(scope, header, "filename"));
+}
+
 /* `bytes` run from the line break after one boundary to the one before the next. */
 static struct part read_part(struct scope *scope, struct bytes bytes) {
     static const char disposition[] = "\r\nContent-Disposition:";
@@ -67,8 +91,8 @@ static struct part read_part(struct scope *scope, struct bytes bytes) {
              "Content-Disposition header and an empty line, as curl -F does.");
     header += strlen(disposition);
     header[strcspn(header, "\r")] = 0;
-    return (struct part){parameter_of(scope, header, "name"),
-                         parameter_of(scope, header, "filename"),
+    return (struct part){unescaped(scope, parameter_of(scope, header, "name")),
+                         filename_of(scope, header),
                          bytes_after(bytes, blank ? length + 4 : length)};
 }
 

@@ -13,6 +13,7 @@ enum blame {
     X(ERROR_BAD_REQUEST, "bad_request", BLAME_SYNTAX, "The request is malformed")                  \
     X(ERROR_BAD_JSON, "bad_json", BLAME_SYNTAX, "The JSON is malformed")                           \
     X(ERROR_BAD_UPLOAD, "bad_upload", BLAME_SYNTAX, "The upload is malformed")                     \
+    X(ERROR_BAD_ENCODING, "bad_encoding", BLAME_SYNTAX, "The content encoding is not read")        \
     X(ERROR_REPEATED_KEY, "repeated_key", BLAME_SYNTAX, "A key is repeated")                       \
     X(ERROR_UNKNOWN_KEY, "unknown_key", BLAME_INPUT, "A key is unknown")                           \
     X(ERROR_MISSING_KEY, "missing_key", BLAME_INPUT, "A key is missing")                           \

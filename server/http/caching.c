@@ -32,6 +32,7 @@ void caching_begin(struct exchange *exchange, const struct overrides *overrides)
         struct digest assets = exchange->assets_at_start = assets_digest(exchange->backend.assets);
         context = digest_with(context, (struct bytes){assets.bytes, sizeof assets.bytes});
     }
+    context = digest_with(context, bytes_of(exchange->ticket.job.order.is_compressed ? "1" : "0"));
     vector_each (override, overrides)
         context =
             digest_with(digest_with(context, bytes_of(override->path)), bytes_of(override->value));
@@ -62,8 +63,10 @@ static bool header_holds(const struct exchange *exchange, const char *header, co
 }
 
 bool caching_is_declined(const struct exchange *exchange) {
-    return header_holds(exchange, MHD_HTTP_HEADER_CACHE_CONTROL, "no-cache") ||
-           header_holds(exchange, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+    /* fetch() adds no-cache to every conditional request. */
+    return header_holds(exchange, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store") ||
+           (header_holds(exchange, MHD_HTTP_HEADER_CACHE_CONTROL, "no-cache") &&
+            !exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH));
 }
 
 const char *caching_tag(const struct exchange *exchange, const char *renderer) {
@@ -73,7 +76,8 @@ const char *caching_tag(const struct exchange *exchange, const char *renderer) {
     return scope_format(exchange->scope, "\"%s\"", digits);
 }
 
-bool caching_is_held(const struct exchange *exchange, const char *tag) {
-    return !caching_is_declined(exchange) &&
+bool caching_is_held(const struct exchange *exchange, const char *tag, bool exists) {
+    const char *held = exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH);
+    return (exists && held && strcmp(held, "*") == 0) ||
            header_holds(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH, tag);
 }

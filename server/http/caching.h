@@ -14,5 +14,5 @@ bool caching_is_declined(const struct exchange *exchange);
 
 /* Of the answer that `renderer` gives, once the ticket has its key. */
 const char *caching_tag(const struct exchange *exchange, const char *renderer);
-/* Whether the client says that it has that answer. */
-bool caching_is_held(const struct exchange *exchange, const char *tag);
+/* Whether the client says that it has that answer. "*" counts only for one known to exist. */
+bool caching_is_held(const struct exchange *exchange, const char *tag, bool exists);

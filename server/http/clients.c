@@ -156,9 +156,13 @@ void clients_follow(struct clients *clients, struct exchange *exchange) {
     hold(clients, client, exchange->failed ? 0 : size);
     if (exchange->failed || exchange->submitted || exchange->response)
         return;
+    /* A client that waits to be asked for its body is refused before it has sent any. */
+    double expected =
+        !size && exchange_holds_body_back(exchange) ? fmax(exchange_declared_size(exchange), 0) : 0;
     if (clients->asleep >= clients->most - clients->most / 4)
         refuse(exchange, "Too many requests are waiting. Try again shortly.");
-    else if (clients->held > clients->most_held && size > SMALL_BODY_BYTES)
+    else if (clients->held + (size_t)expected > clients->most_held &&
+             size + (size_t)expected > SMALL_BODY_BYTES)
         refuse(exchange, "Other transfers fill the service's memory. Try again shortly.");
     hold(clients, client, exchange->failed ? 0 : size);
 }

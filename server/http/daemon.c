@@ -18,10 +18,11 @@ static enum MHD_Result on_step(void *context, struct MHD_Connection *connection,
                                const char *method, const char *version, const char *chunk,
                                size_t *chunk_size, void **state) {
     struct daemon *daemon = context;
+    bool is_new = !*state;
     enum MHD_Result result = exchange_continue(&daemon->backend, connection, path, method, version,
                                                chunk, chunk_size, state);
     clients_follow(daemon->clients, *state);
-    return result;
+    return is_new ? exchange_admit(*state) : result;
 }
 
 static void on_end(void *context, struct MHD_Connection *connection, void **state,

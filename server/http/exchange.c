@@ -101,9 +101,11 @@ static bool is_too_much_to_drop(double size) {
 }
 
 /* An early answer closes the connection, and a client that is still sending sees only that. */
-static bool is_turned_away(const struct exchange *exchange) {
-    return exchange->failed && (exchange_holds_body_back(exchange) ||
-                                is_too_much_to_drop(exchange_declared_size(exchange)));
+enum MHD_Result exchange_admit(struct exchange *exchange) {
+    bool is_turned_away =
+        exchange->failed && (exchange_holds_body_back(exchange) ||
+                             is_too_much_to_drop(exchange_declared_size(exchange)));
+    return is_turned_away ? respond(exchange) : MHD_YES;
 }
 
 enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
@@ -123,7 +125,7 @@ enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connecti
                                       .body_file = -1,
                                       .status = MHD_HTTP_OK};
         attempt(exchange, begin);
-        return is_turned_away(exchange) ? respond(exchange) : MHD_YES;
+        return MHD_YES;
     }
     if (*chunk_size) {
         exchange->chunk = (struct bytes){(const uint8_t *)chunk, *chunk_size};

@@ -69,6 +69,9 @@ double exchange_declared_size(const struct exchange *exchange);
 /* Frees the body. The rest of it is read and dropped, so that the client gets to see the error. */
 void exchange_fail(struct exchange *exchange, const struct error *error);
 
+/* Once the headers are judged: asks for the body, or answers a refusal at once. */
+enum MHD_Result exchange_admit(struct exchange *exchange);
+
 /* libmicrohttpd's access handler and its completion callback. */
 enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
                                   const char *path, const char *method, const char *version,

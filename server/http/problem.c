@@ -14,6 +14,8 @@ unsigned problem_status(enum error_code code) {
         return MHD_HTTP_NOT_FOUND;
     case ERROR_WRONG_METHOD:
         return MHD_HTTP_METHOD_NOT_ALLOWED;
+    case ERROR_BAD_ENCODING:
+        return MHD_HTTP_UNSUPPORTED_MEDIA_TYPE;
     case ERROR_QUEUE_FULL:
     case ERROR_NOT_READY:
         return MHD_HTTP_SERVICE_UNAVAILABLE;

@@ -5,6 +5,7 @@
 #include "server/http/routes.h"
 
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 struct query {
@@ -13,12 +14,21 @@ struct query {
     const char *malformed; /* the name of a parameter that is no override */
 };
 
+/* Clients that are generated from the OpenAPI document may write PATH as overrides[PATH]. */
+static const char *override_path(struct scope *scope, const char *name) {
+    static const char start[] = "overrides[";
+    size_t length = strlen(name);
+    if (strncmp(name, start, strlen(start)) != 0 || name[length - 1] != ']')
+        return name;
+    return scope_format(scope, "%.*s", (int)(length - strlen(start) - 1), name + strlen(start));
+}
+
 static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *name,
                                       size_t name_size, const char *value, size_t value_size) {
     (void)kind;
     struct query *query = context;
     if (value && name_size && strlen(name) == name_size && strlen(value) == value_size)
-        vector_push(query->scope, &query->overrides, {name, value});
+        vector_push(query->scope, &query->overrides, {override_path(query->scope, name), value});
     else if (value || name_size) /* a stray & is harmless */
         query->malformed = name;
     return query->malformed ? MHD_NO : MHD_YES;
@@ -41,6 +51,19 @@ static bool is_read_anyway(const struct exchange *exchange) {
     return size >= 0 && size <= SMALL_BODY_BYTES && !exchange_holds_body_back(exchange);
 }
 
+static bool is_compressed(struct exchange *exchange) {
+    const char *encoding = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_ENCODING);
+    if (!encoding || !*encoding || strcasecmp(encoding, "identity") == 0)
+        return false;
+    static const char *const known[] = {"gzip", "x-gzip", "zstd"};
+    for (size_t i = 0; i < COUNT(known); i++)
+        if (strcasecmp(encoding, known[i]) == 0)
+            return true;
+    exchange_add_header(exchange, MHD_HTTP_HEADER_ACCEPT_ENCODING, "gzip, zstd");
+    fail(exchange->scope, ERROR_BAD_ENCODING,
+         "tarn does not read the Content-Encoding \"%.200s\". Use gzip, zstd or none.", encoding);
+}
+
 static void begin(struct exchange *exchange) {
     struct scope *scope = exchange->scope;
     pool_check_open(scope, exchange->backend.pool);
@@ -61,6 +84,7 @@ static void begin(struct exchange *exchange) {
         .context = exchange,
         .result = -1};
     scope_defer(scope, close_result, &exchange->ticket.job);
+    exchange->ticket.job.order.is_compressed = is_compressed(exchange);
     exchange->body_file = exchange->ticket.job.order.file;
     caching_begin(exchange, &query.overrides);
 }
@@ -92,9 +116,10 @@ static void add_provenance(struct exchange *exchange) {
 }
 
 /* NULL unless the client already has what `renderer` gives. */
-static struct MHD_Response *not_modified(struct exchange *exchange, const char *renderer) {
+static struct MHD_Response *not_modified(struct exchange *exchange, const char *renderer,
+                                         bool exists) {
     const char *tag = caching_tag(exchange, renderer);
-    if (!caching_is_held(exchange, tag))
+    if (!caching_is_held(exchange, tag, exists))
         return NULL;
     exchange->status = MHD_HTTP_NOT_MODIFIED;
     exchange_add_header(exchange, MHD_HTTP_HEADER_ETAG, tag);
@@ -114,7 +139,7 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
     if (reply->failed)
         fail_with(exchange->scope, &reply->error);
     bool has_tag = !exchange->submitted || exchange->ticket.key_holds(exchange);
-    struct MHD_Response *response = has_tag ? not_modified(exchange, reply->renderer) : NULL;
+    struct MHD_Response *response = has_tag ? not_modified(exchange, reply->renderer, true) : NULL;
     if (response)
         return response;
     response = job->result < 0 ? NULL : MHD_create_response_from_fd64(reply->size, job->result);
@@ -138,7 +163,8 @@ static struct MHD_Response *answer(struct exchange *exchange) {
         return deliver(exchange);
     struct ticket *ticket = &exchange->ticket;
     ticket->key = fingerprint_finish(exchange->fingerprint);
-    struct MHD_Response *response = not_modified(exchange, pool_renderer(exchange->backend.pool));
+    struct MHD_Response *response =
+        not_modified(exchange, pool_renderer(exchange->backend.pool), false);
     if (response) {
         ticket->outcome = CACHE_HIT;
         add_provenance(exchange);
@@ -155,7 +181,7 @@ static struct MHD_Response *answer(struct exchange *exchange) {
 }
 
 const struct route render_route = {
-    {"POST", "/v1/render", "render", "Renders a scene.", "image/*", .takes_scene = true},
+    {"POST", "/v1/render", "render", "Renders a scene.", "image/png", .takes_scene = true},
     begin,
     answer,
 };

@@ -1,5 +1,6 @@
 #include "server/pool/order.h"
 
+#include "api/files/archive.h"
 #include "render/base/text.h"
 #include "server/descriptor.h"
 #include "server/remote/manifest.h"
@@ -37,6 +38,8 @@ struct upload order_open(struct scope *scope, const struct order *order) {
     for (const char *path = after(content_type); path < (const char *)body.data;
          path = after(after(path)))
         vector_push(scope, &upload.parameters, {path, after(path)});
+    if (order->is_compressed && body.size)
+        upload.body = decompress_body(scope, body);
     return upload;
 }
 

@@ -18,7 +18,8 @@ struct order {
     int file;
     enum purpose purpose;
     size_t body_offset;
-    double most_work; /* as LIMIT_WORK counts it; with more it is handed back. 0 for any */
+    bool is_compressed; /* the body, as by Content-Encoding */
+    double most_work;   /* as LIMIT_WORK counts it; with more it is handed back. 0 for any */
 };
 
 /* An order with an empty body, which grows by adding to `file`. `content_type` may be NULL. */

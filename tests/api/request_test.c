@@ -1,6 +1,7 @@
 #include "api/request.h"
 
 #include "api/files/bytes.h"
+#include "api/files/json.h"
 #include "render/base/random.h"
 #include "render/base/text.h"
 #include "tests/support/png_file.h"
@@ -122,6 +123,31 @@ START_TEST(a_path_is_a_scene_or_stands_for_one) {
 }
 END_TEST
 
+static const struct {
+    const char *body, *path;
+} names[] = {
+    {PART("name=\"%22a%22%0A.png\"", PNG) END, "\"a\"\n.png"},
+    {PART("name=f; filename=\"%22a%20b%2.png%\"", PNG) END, "\"a%20b%2.png%"},
+    {PART("name=f; filename=\"=?utf-8?B?w6kucG5n?=\"; filename*=utf-8''%C3%A9.png", PNG) END,
+     "é.png"},
+};
+
+START_TEST(names_are_read_as_clients_escape_them) {
+    ck_assert_str_eq(upload(FORM, names[_i].body).map->path, names[_i].path);
+}
+END_TEST
+
+START_TEST(a_parsed_scene_counts_towards_its_scope) {
+    struct text list = {.scope = test_scope()};
+    for (int i = 0; i < 10000; i++)
+        text_add(&list, "%s{}", i ? "," : "[");
+    text_add(&list, "]");
+    struct scope *scope = scope_create_child(test_scope());
+    json_read(scope, &(struct file){"scene", bytes_of(text_string(&list))});
+    ck_assert_uint_gt(scope_size(scope), 50 * list.size);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("request");
     tcase_add_loop_test(tests, a_body_is_a_scene_whatever_its_type, 0, COUNT(types));
@@ -133,6 +159,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, every_cut_is_noticed);
     tcase_add_test(tests, content_that_resembles_a_boundary_is_kept);
     tcase_add_test(tests, a_path_is_a_scene_or_stands_for_one);
+    tcase_add_loop_test(tests, names_are_read_as_clients_escape_them, 0, COUNT(names));
+    tcase_add_test(tests, a_parsed_scene_counts_towards_its_scope);
     Suite *suite = suite_create("request");
     suite_add_tcase(suite, tests);
     return suite;

@@ -1,4 +1,5 @@
 /* docker/haproxy.cfg as it is, with a real HAProxy and two replicas on loopback. */
+#include "tests/server/connection.h"
 #include "tests/server/workers.h"
 
 #include <arpa/inet.h>
@@ -162,12 +163,27 @@ START_TEST(a_client_that_leaves_frees_its_worker) {
 }
 END_TEST
 
+START_TEST(a_large_body_is_asked_for_by_the_replica) {
+    struct cluster cluster = start_cluster();
+    const char *head = "POST /v1/render HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
+                       "Content-Length: 2000000\r\n";
+    expect_status(connect_and_say(&cluster.proxy, FORMAT("%s\r\n", head)), " 401 ");
+    expect_status(
+        connect_and_say(&cluster.proxy, FORMAT("%sAuthorization: Bearer %s\r\n\r\n", head, TOKEN)),
+        " 100 ");
+    for (int i = 0; i < REPLICAS; i++)
+        service_stop(&cluster.replicas[i], SIGTERM);
+    service_stop(&cluster.proxy, SIGUSR1);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("haproxy");
     TCase *tests = tcase_create("replicas");
     tcase_set_timeout(tests, 90);
     tcase_add_test(tests, no_request_fails_when_a_replica_is_killed_under_load);
     tcase_add_test(tests, a_client_that_leaves_frees_its_worker);
+    tcase_add_test(tests, a_large_body_is_asked_for_by_the_replica);
     suite_add_tcase(suite, tests);
     return suite;
 }

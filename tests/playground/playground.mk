@@ -1,5 +1,5 @@
 # The playground's tests and linters. They alone need Node.
-SCRIPTS := server/playground tests/playground/*.js eslint.config.js
+SCRIPTS := server/playground tests/playground/*.[jt]s eslint.config.js
 
 .PHONY: check-playground lint-playground format-playground
 
@@ -14,7 +14,7 @@ check-playground: $(BUILD)/tarn node_modules/.package-lock.json
 
 lint-playground: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(SCRIPTS)
-	npx eslint $(SCRIPTS)
+	npx eslint $(filter-out %.ts,$(wildcard $(SCRIPTS)))
 	npx tsc
 
 format-playground: node_modules/.package-lock.json

@@ -85,6 +85,22 @@ START_TEST(an_endless_body_is_not_read_for_ever) {
 }
 END_TEST
 
+START_TEST(a_body_that_would_not_fit_is_not_asked_for) {
+    struct service service = service_start(WORDS("--limit", "body=4096G"));
+    int other = connect_and_say(&service, chunked_head);
+    send_copies(other, chunk_of(MEBIBYTE), 1);
+    WAIT_UNTIL(stored_bytes(&service) >= MEBIBYTE);
+    const char *head = "POST /v1/render HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n";
+    expect_status(
+        connect_and_say(&service, FORMAT("%sContent-Length: %lld\r\n\r\n", head, 4096LL << 30)),
+        " 503 ");
+    expect_status(connect_and_say(&service, FORMAT("%sContent-Length: %d\r\n\r\n", head, MEBIBYTE)),
+                  " 100 ");
+    close(other);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("refusal");
     TCase *tests = tcase_create("refusal");
@@ -92,6 +108,7 @@ Suite *test_suite(void) {
                         COUNT(refusals));
     tcase_add_test(tests, a_chunked_body_past_the_limit_is_freed_at_once);
     tcase_add_test(tests, an_endless_body_is_not_read_for_ever);
+    tcase_add_test(tests, a_body_that_would_not_fit_is_not_asked_for);
     suite_add_tcase(suite, tests);
     return suite;
 }
