@@ -15,10 +15,16 @@ enum {
     LARGEST_ZOOM = 7, /* larger flat squares are more likely tiles than pixels */
 };
 
+struct spot {
+    int x, y;
+};
+
 struct judge {
+    struct scope *scope;
     struct comparison *result;
     int cell, columns, rows;
-    uint16_t *counts; /* of each cell, inside a border of empty ones */
+    uint16_t *counts;          /* of each cell, inside a border of empty ones */
+    VECTOR(struct spot) group; /* room for pixels that touch */
 };
 
 bool pixel_is_off(pixel before, pixel after, int tolerance) {
@@ -66,8 +72,10 @@ static struct judge judge_create(struct scope *scope, struct comparison *result,
     int cell = CELL * zoom;
     int columns = divide_up(result->shared.width, cell);
     int rows = divide_up(result->shared.height, cell);
-    return (struct judge){result, cell, columns, rows,
-                          NEW(scope, uint16_t, (size_t)(columns + 2) * (size_t)(rows + 2))};
+    return (struct judge){scope, result,
+
+                          cell,  columns,
+                          rows,  NEW(scope, uint16_t, (size_t)(columns + 2) * (size_t)(rows + 2))};
 }
 
 static void mark_row(const struct judge *judge, const struct player *players, int y) {
@@ -78,7 +86,7 @@ static void mark_row(const struct judge *judge, const struct player *players, in
     uint8_t *marks = result->marks + rect_index(result->shared, 0, y);
     /* A pixel stays steady only if it was off in the frame before. */
     for (int x = 0; x < width; x++)
-        marks[x] &= marks[x] & MARK_OFF ? ~MARK_OFF : ~MARK_STEADY;
+        marks[x] &= marks[x] & MARK_OFF ? ~(MARK_OFF | MARK_JUDGED) : ~MARK_STEADY;
     if (memcmp(before, after, width * sizeof *before) == 0)
         return;
     int mark = MARK_OFF | MARK_EVER_OFF | (players->shown == 1 ? MARK_STEADY : 0);
@@ -100,7 +108,13 @@ static int fullest_window(const struct judge *judge, int column, int row) {
     return most;
 }
 
-/* Takes for changed the pixels with all of `bits` that crowd a window. Clears the counts. */
+static struct rect cell_area(const struct judge *judge, int column, int row) {
+    int cell = judge->cell;
+    return rect_intersect(judge->result->shared,
+                          (struct rect){column * cell, row * cell, cell, cell});
+}
+
+/* Takes for changed the pixels with all of `bits` that crowd a window. */
 static size_t mark_crowds(const struct judge *judge, int bits, int runs) {
     struct comparison *result = judge->result;
     int cell = judge->cell;
@@ -111,18 +125,58 @@ static size_t mark_crowds(const struct judge *judge, int bits, int runs) {
     rect_each (column, row, ((struct rect){0, 0, judge->columns, judge->rows})) {
         if (!*count_at(judge, column, row) || fullest_window(judge, column, row) <= allowed)
             continue;
-        struct rect area =
-            rect_intersect(result->shared, (struct rect){column * cell, row * cell, cell, cell});
+        struct rect area = cell_area(judge, column, row);
         rect_each (x, y, area) {
             uint8_t *mark = result->marks + rect_index(result->shared, x, y);
             if ((*mark & bits) == bits) {
-                *mark |= MARK_CHANGED;
+                *mark |= MARK_CHANGED | MARK_JUDGED;
                 found++;
             }
         }
     }
-    memset(judge->counts, 0,
-           (size_t)(judge->columns + 2) * (size_t)(judge->rows + 2) * sizeof *judge->counts);
+    return found;
+}
+
+static void join_group(struct judge *judge, int x, int y) {
+    uint8_t *mark = judge->result->marks + rect_index(judge->result->shared, x, y);
+    if ((*mark & (MARK_OFF | MARK_JUDGED)) == MARK_OFF) {
+        *mark |= MARK_JUDGED;
+        vector_push(judge->scope, &judge->group, {x, y});
+    }
+}
+
+/* The pixels that are off and connected to this one are a line if they are a window long. */
+static size_t mark_line(struct judge *judge, int x, int y) {
+    const struct comparison *result = judge->result;
+    struct rect bounds = {0};
+    judge->group.count = 0;
+    join_group(judge, x, y);
+    for (size_t i = 0; i < judge->group.count; i++) {
+        struct spot at = judge->group.items[i];
+        bounds = rect_union(bounds, (struct rect){at.x, at.y, 1, 1});
+        struct rect around =
+            rect_intersect(result->shared, (struct rect){at.x - 1, at.y - 1, 3, 3});
+        rect_each (u, v, around)
+            join_group(judge, u, v);
+    }
+    if (max_int(bounds.width, bounds.height) < 2 * judge->cell)
+        return 0;
+    vector_each (at, &judge->group)
+        result->marks[rect_index(result->shared, at->x, at->y)] |= MARK_CHANGED;
+    return judge->group.count;
+}
+
+/* Returns how many pixels have changed in this frame, and clears the counts. */
+static size_t judge_frame(struct judge *judge) {
+    size_t found = mark_crowds(judge, MARK_OFF, RUNS_IN_A_FRAME);
+    rect_each (column, row, ((struct rect){0, 0, judge->columns, judge->rows})) {
+        if (!*count_at(judge, column, row))
+            continue;
+        *count_at(judge, column, row) = 0;
+        struct rect area = cell_area(judge, column, row);
+        rect_each (x, y, area)
+            found += mark_line(judge, x, y);
+    }
     return found;
 }
 
@@ -162,7 +216,7 @@ static void compare_pixels(struct scope *scope, struct comparison *result, size_
             players_advance(scratch, players, COUNT(players));
         for (int y = 0; y < result->shared.height; y++)
             mark_row(&judge, players, y);
-        size_t changed = mark_crowds(&judge, MARK_OFF, RUNS_IN_A_FRAME);
+        size_t changed = judge_frame(&judge);
         if (changed > result->worst_changed) {
             result->worst_frame = frame;
             result->worst_changed = changed;

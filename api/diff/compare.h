@@ -1,6 +1,6 @@
 /*
  * Compares the frames and the area that two animations share. A pixel that is off by more than the
- * tolerance has changed only in company: renderers disagree on lone pixels and thin runs.
+ * tolerance has changed only in a crowd or a line: renderers disagree on lone pixels.
  */
 #pragma once
 
@@ -12,6 +12,7 @@ enum {
     MARK_EVER_OFF = 2, /* in some frame */
     MARK_STEADY = 4,   /* off in every frame so far */
     MARK_CHANGED = 8,
+    MARK_JUDGED = 16, /* in the frame at hand */
 };
 
 struct comparison {

@@ -47,19 +47,6 @@ static int by_path(const void *a, const void *b) {
     return strcmp(((const struct file *)a)->path, ((const struct file *)b)->path);
 }
 
-/* The renders of a folder, in order. */
-static struct side renders_of(struct scope *scope, const struct side *side,
-                              const struct side *other) {
-    struct side renders = {side->name, true, .read = side->read};
-    size_t wrapping = wrapping_of(side, other);
-    vector_each (file, &side->files)
-        if (is_render(file->path))
-            vector_push(scope, &renders.files, {file->path + wrapping, file->bytes});
-    if (renders.files.count)
-        qsort(renders.files.items, renders.files.count, sizeof(struct file), by_path);
-    return renders;
-}
-
 static struct file load(struct scope *scope, const struct side *side, size_t index) {
     struct file file = side->files.items[index];
     if (side->is_folder)
@@ -67,6 +54,32 @@ static struct file load(struct scope *scope, const struct side *side, size_t ind
     if (side->read)
         file.bytes = side->read(scope, file.path);
     return file;
+}
+
+/* The file's JSON if it describes a sprite sheet, or NULL. */
+static const json_t *sheet_at(struct scope *scope, const struct side *side, size_t index) {
+    const char *name = path_name(side->files.items[index].path), *extension = strrchr(name, '.');
+    if (!extension || name[0] == '.' || strcasecmp(extension, ".json") != 0)
+        return NULL;
+    const json_t *json = json_peek(scope, load(scope, side, index).bytes);
+    return json_object_get(json, "frames") && json_object_get(json, "meta") ? json : NULL;
+}
+
+/* The renders of a folder and its sheets' JSON, in order. */
+static struct side renders_of(struct scope *scope, const struct side *side,
+                              const struct side *other) {
+    struct side renders = {side->name, true, .read = side->read};
+    size_t wrapping = wrapping_of(side, other);
+    for (size_t i = 0; i < side->files.count; i++) {
+        const struct file *file = &side->files.items[i];
+        struct scope *scratch = scope_create_child(scope);
+        if (is_render(file->path) || sheet_at(scratch, side, i))
+            vector_push(scope, &renders.files, {file->path + wrapping, file->bytes});
+        scope_destroy(scratch);
+    }
+    if (renders.files.count)
+        qsort(renders.files.items, renders.files.count, sizeof(struct file), by_path);
+    return renders;
 }
 
 static json_t *compare_pair(struct scope *scope, const struct diff *diff, size_t before_index,
@@ -84,6 +97,15 @@ static json_t *compare_pair(struct scope *scope, const struct diff *diff, size_t
     return entry;
 }
 
+static json_t *compare_sheets(struct scope *scope, const struct diff *diff, size_t before_index,
+                              size_t after_index) {
+    struct scope *scratch = scope_create_child(scope);
+    bool same = json_equal(sheet_at(scratch, &diff->before, before_index),
+                           sheet_at(scratch, &diff->after, after_index));
+    scope_destroy(scratch);
+    return report_sheets(scope, diff->after.files.items[after_index].path, same);
+}
+
 static void compare_folders(struct scope *scope, const struct diff *diff, json_t *report) {
     const struct file *before = diff->before.files.items, *after = diff->after.files.items;
     const size_t before_count = diff->before.files.count, after_count = diff->after.files.count;
@@ -98,8 +120,10 @@ static void compare_folders(struct scope *scope, const struct diff *diff, json_t
             report_add(report, report_lone(scope, before[i++].path, "removed"));
         else if (order > 0)
             report_add(report, report_lone(scope, after[j++].path, "added"));
-        else
+        else if (is_render(after[j].path))
             report_add(report, compare_pair(scope, diff, i++, j++, &work));
+        else
+            report_add(report, compare_sheets(scope, diff, i++, j++));
     }
 }
 

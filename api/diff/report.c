@@ -35,6 +35,12 @@ json_t *report_lone(struct scope *scope, const char *path, const char *status) {
                       json_pack("{s:s, s:s}", "path", printable(scope, path), "status", status));
 }
 
+json_t *report_sheets(struct scope *scope, const char *path, bool same) {
+    json_t *entry = report_lone(scope, path, same ? "same" : "changed");
+    json_object_set_new(entry, "differences", same ? json_array() : json_pack("[s]", "sheet"));
+    return entry;
+}
+
 static json_t *describe(const struct footage *footage) {
     return json_pack("{s:[i, i], s:i, s:f}", "size", footage->width, footage->height, "frames",
                      (int)footage->frames.count, "duration",
@@ -94,6 +100,8 @@ static void add_difference(struct text *text, const json_t *entry, const char *a
     else if (strcmp(aspect, "timing") == 0)
         text_add(text, "other timing, %g s in all, was %g s", number_in(after, "duration"),
                  number_in(before, "duration"));
+    else if (strcmp(aspect, "sheet") == 0)
+        text_add(text, "other frames, times or tags");
     else
         text_add(text, "%.0f changed pixels within %gx%g at %g,%g, worst in frame %g with %.0f",
                  number_in(entry, "changed_pixels"), item_in(entry, "bounds", 2),

@@ -87,6 +87,36 @@ START_TEST(folders_are_paired_by_path) {
 }
 END_TEST
 
+#define POOL "{\"tilemap\":{\"rows\":[\"    \",\".~~.\"]},\"water\":{\"style\":\"side\"}}"
+
+START_TEST(a_waterline_in_another_colour_is_a_change) {
+    const char *scene = new_file("pool.json", POOL);
+    const char *format = _i % 2 ? "output.format=png" : "output.format=apng";
+    said(TARN("render", scene, "-o", "a.png", "--set", format, "--set",
+              "water.waterline.rim_color=#ffffff"),
+         0);
+    said(TARN("render", scene, "-o", "b.png", "--set", format, "--set",
+              FORMAT("water.waterline.rim_color=%s", _i / 2 ? "#f8ffff" : "#ff0000")),
+         0);
+    assert_contains(said(TARN("diff", "a.png", "b.png"), 1), "changed pixels");
+}
+END_TEST
+
+#define SHEET(duration) "{\"frames\":[{\"duration\":" duration "}],\"meta\":{}}"
+
+START_TEST(a_sheets_json_counts_by_its_values) {
+    test_write_text(".", "old/s.json", SHEET("50"));
+    test_write_text(".", "new/s.json", SHEET(" 50 "));
+    test_write_text(".", "new/manifest.json", "{}");
+    ck_assert_str_eq(said(TARN("diff", "old", "new"), 0), "");
+    test_write_text(".", "new/s.json", SHEET("40"));
+    test_write_text(".", "new/t.json", SHEET("40"));
+    ck_assert_int_eq(TEST_RUN("zip", "-r", "new.zip", "new").status, 0);
+    ck_assert_str_eq(said(TARN("diff", "old", _i ? "new.zip" : "new", "-o", "out"), 1),
+                     "s.json: other frames, times or tags\nt.json: added\n");
+}
+END_TEST
+
 START_TEST(the_service_answers_as_the_command_does) {
     make_folders();
     ck_assert_int_eq(TEST_RUN("zip", "-r", "old.zip", "old").status, 0);
@@ -118,6 +148,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, gif_and_webp_play_as_ffmpeg_has_them);
     tcase_add_test(tests, other_sizes_and_lengths_are_differences);
     tcase_add_test(tests, folders_are_paired_by_path);
+    tcase_add_loop_test(tests, a_waterline_in_another_colour_is_a_change, 0, 4);
+    tcase_add_loop_test(tests, a_sheets_json_counts_by_its_values, 0, 2);
     tcase_add_test(tests, the_service_answers_as_the_command_does);
     Suite *suite = suite_create("diff");
     suite_add_tcase(suite, tests);

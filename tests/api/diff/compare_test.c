@@ -1,5 +1,6 @@
 #include "api/diff/compare.h"
 #include "api/files/bytes.h"
+#include "render/base/random.h"
 #include "tests/support/suite.h"
 
 #include <arpa/inet.h>
@@ -88,7 +89,7 @@ static bool in_tile(int x, int y, int frame) {
 }
 
 static bool in_noise(int x, int y, int frame) {
-    return (x * 7 + y * 13 + frame * 5) % 199 == 0 || (y == 5 && x < 20);
+    return (x * 7 + y * 13 + frame * 5) % 199 == 0 || (y == 5 && x < 6);
 }
 
 static bool in_tile_or_noise(int x, int y, int frame) {
@@ -113,11 +114,40 @@ START_TEST(a_faint_tile_in_one_frame_is_found_anywhere_among_noise) {
 }
 END_TEST
 
-START_TEST(lone_pixels_and_thin_runs_count_only_when_exact) {
+START_TEST(lone_pixels_and_short_runs_count_only_when_exact) {
     struct comparison loose = compared(in_noise, 200, _i, 2), exact = compared(in_noise, 1, _i, 0);
     ck_assert(comparison_is_same(&loose));
     ck_assert_uint_gt(exact.changed, 0);
     ck_assert_uint_eq(exact.changed, loose.ignored);
+}
+END_TEST
+
+static struct line {
+    uint32_t seed;
+    int length;
+    bool winds;
+} line;
+
+/* Across or down, in one frame. One that winds steps aside at random. */
+static bool in_line(int x, int y, int frame) {
+    int along = (line.seed & 1 ? x : y) - (int)(line.seed % 13), aside = 12;
+    if (frame != (int)(line.seed % FRAMES) || along < 0 || along >= line.length)
+        return false;
+    for (int i = 0; i < along && line.winds; i++)
+        aside += (int)(random_mix(line.seed, (uint32_t)i) % 3) - 1;
+    return (line.seed & 1 ? y : x) == aside;
+}
+
+static int found_of(struct line drawn, int by, int zoom) {
+    line = drawn;
+    return (int)compared(in_line, by, zoom, 2).changed / (zoom * zoom);
+}
+
+START_TEST(a_line_of_eight_pixels_is_a_change_and_one_of_seven_is_not) {
+    uint32_t seed = (uint32_t)_i;
+    int zoom = 1 + _i / 2 % 3;
+    ck_assert_int_eq(found_of((struct line){seed, 8, _i > 11}, 3, zoom), 8);
+    ck_assert_int_eq(found_of((struct line){seed, 7, _i > 11}, 200, zoom), 0);
 }
 END_TEST
 
@@ -198,7 +228,8 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = tcase_create("compare");
     tcase_add_loop_test(tests, a_faint_tile_in_one_frame_is_found_anywhere_among_noise, 0, 16);
-    tcase_add_loop_test(tests, lone_pixels_and_thin_runs_count_only_when_exact, 1, 5);
+    tcase_add_loop_test(tests, lone_pixels_and_short_runs_count_only_when_exact, 1, 5);
+    tcase_add_loop_test(tests, a_line_of_eight_pixels_is_a_change_and_one_of_seven_is_not, 0, 24);
     tcase_add_test(tests, a_small_thing_is_found_because_it_stays);
     tcase_add_loop_test(tests, every_blend_and_disposal_plays, 0, 12);
     tcase_add_test(tests, a_file_cut_anywhere_is_refused);
