@@ -22,8 +22,9 @@
 enum {
     CHANGES =
         IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF,
-    LEAST_SECONDS = 1, /* that a survey lasts */
-    REST = 20          /* a slow one lasts this many times as long as it took */
+    PLAIN_FILES_WATCHED = 4096, /* a user has only so many watches */
+    LEAST_SECONDS = 1,          /* that a survey lasts */
+    REST = 20                   /* a slow one lasts this many times as long as it took */
 };
 
 struct assets {
@@ -65,6 +66,7 @@ static struct digest survey(struct assets *assets) {
     FTS *walk = fts_open((char *[]){assets->folder, NULL},
                          FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
     bool is_watched = walk != NULL;
+    size_t files = 0;
     for (FTSENT *entry; walk && (entry = fts_read(walk));) {
         if (entry->fts_info == FTS_DP)
             continue;
@@ -75,7 +77,10 @@ static struct digest survey(struct assets *assets) {
         bool follows = entry->fts_info == FTS_SL && leads_to_hidden(assets, entry->fts_path);
         if (follows)
             fts_set(walk, entry, FTS_FOLLOW);
-        if (follows || entry->fts_info == FTS_D)
+        /* A write through a hard link elsewhere is reported to the file, and not to this folder. */
+        bool may_be_linked = entry->fts_info == FTS_F &&
+                             (entry->fts_statp->st_nlink > 1 || files++ < PLAIN_FILES_WATCHED);
+        if (follows || may_be_linked || entry->fts_info == FTS_D)
             is_watched &= watch(assets, entry->fts_path);
         digest = digest_with(digest, bytes_of(entry->fts_path));
         if (entry->fts_info != FTS_NS && entry->fts_info != FTS_ERR)

@@ -95,6 +95,14 @@ START_TEST(the_cache_notices_every_change) {
 }
 END_TEST
 
+START_TEST(a_write_through_a_hard_link_is_seen) {
+    assert_shows(show("art/tiles.png"), land, "miss");
+    ck_assert_int_eq(link("assets/art/tiles.png", "private/same.png"), 0);
+    test_write(folder, "private/same.png", lake);
+    assert_shows(show("art/tiles.png"), lake, "miss");
+}
+END_TEST
+
 START_TEST(nothing_leads_out_of_the_assets) {
     link_to("../private/secret.png", "assets/relative.png");
     link_to(secret, "assets/absolute.png");
@@ -264,6 +272,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, assets_fill_in_what_the_upload_lacks);
     tcase_add_test(tests, the_cache_notices_every_change);
     tcase_add_test(tests, a_kept_still_notices_its_assets);
+    tcase_add_test(tests, a_write_through_a_hard_link_is_seen);
     tcase_add_test(tests, nothing_leads_out_of_the_assets);
     tcase_add_test(tests, assets_are_neither_guessed_nor_suggested);
     tcase_add_test(tests, a_link_in_an_archive_is_not_followed);
