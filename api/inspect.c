@@ -136,6 +136,15 @@ static json_t *describe_files(struct scope *scope, const struct request *request
     return describe_names(scope, paths.items, paths.count);
 }
 
+static json_t *describe_guesses(struct scope *scope, struct guesses guesses) {
+    json_t *list = json_array();
+    vector_each (guess, &guesses)
+        json_array_append_new(list,
+                              json_pack("{s:o, s:o}", "path", describe_name(scope, guess->path),
+                                        "file", describe_name(scope, guess->file)));
+    return list;
+}
+
 json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct request *request) {
     const struct scene *scene = scene_read(scope, catalog, request);
     const struct map *map = scene->map;
@@ -151,6 +160,9 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
     }
     json_object_set_new(report, "layers", describe_layers(scope, map));
     json_object_set_new(report, "files", describe_files(scope, request));
+    struct guesses guesses = bundle_guesses(request->files);
+    if (guesses.count)
+        json_object_set_new(report, "guesses", describe_guesses(scope, guesses));
     json_object_set(report, "water", water);
     json_object_set(report, "scene", filled);
     return report;

@@ -9,6 +9,11 @@
 
 #include <limits.h>
 
+/* Some readers go on without a file, and each suggestion takes a search of all the others. */
+enum {
+    MOST_SUGGESTIONS = 16
+};
+
 struct entry {
     struct file file;
     const struct image *image;
@@ -23,26 +28,31 @@ struct bundle {
     struct index *by_path;
     struct index
         *by_wish; /* paths that no file has, and the entries that they turned out to mean */
-    struct index *by_name; /* folded names, and the `struct names` of the paths that end in them */
-    double art;            /* the pixels decoded so far */
+    struct matcher *matcher;
+    double art; /* the pixels decoded so far */
     VECTOR(struct entry *) entries;
     struct names missed;
+    struct guesses guesses;
+    int suggestions;
     size_t assets_sought; /* found or not */
 };
 
-struct bundle *bundle_create(struct scope *scope) {
+static struct bundle *create(struct scope *scope, bool on_disk) {
     struct bundle *bundle = NEW(scope, struct bundle, 1);
     *bundle = (struct bundle){.scope = scope,
+                              .on_disk = on_disk,
                               .by_path = index_create(scope),
                               .by_wish = index_create(scope),
-                              .by_name = index_create(scope)};
+                              .matcher = matcher_create(scope, on_disk)};
     return bundle;
 }
 
+struct bundle *bundle_create(struct scope *scope) {
+    return create(scope, false);
+}
+
 struct bundle *bundle_create_on_disk(struct scope *scope) {
-    struct bundle *bundle = bundle_create(scope);
-    bundle->on_disk = true;
-    return bundle;
+    return create(scope, true);
 }
 
 void bundle_use_assets(struct bundle *bundle, const char *folder) {
@@ -73,6 +83,10 @@ struct names bundle_missed(const struct bundle *bundle) {
     return bundle->missed;
 }
 
+struct guesses bundle_guesses(const struct bundle *bundle) {
+    return bundle->guesses;
+}
+
 static bool asset_is_unchanged(const struct bundle *bundle, const struct file *asset) {
     struct bytes now = {0};
     return bundle->assets &&
@@ -99,16 +113,6 @@ bool bundle_repeats(const struct bundle *bundle, const struct bundle *earlier,
     return unchanged == earlier->assets_sought;
 }
 
-static struct names *namesakes(struct bundle *bundle, const char *path) {
-    const char *name = path_fold(bundle->scope, path_name(path));
-    struct names *paths = index_get(bundle->by_name, name);
-    if (!paths) {
-        paths = NEW(bundle->scope, struct names, 1);
-        index_set(bundle->by_name, name, paths);
-    }
-    return paths;
-}
-
 static const char *checked_path(struct scope *scope, const char *path, struct place asker) {
     if (strlen(path) >= PATH_MAX)
         fail_at(scope, ERROR_BAD_VALUE, asker,
@@ -129,8 +133,7 @@ const struct file *bundle_add(struct bundle *bundle, const char *path, struct by
     path = checked_path(bundle->scope, path, (struct place){0});
     const struct entry *known = index_get(bundle->by_path, path);
     if (!known) {
-        struct names *paths = namesakes(bundle, path);
-        vector_push(bundle->scope, paths, path);
+        matcher_add(bundle->matcher, path);
         return &add_entry(bundle, path, bytes)->file;
     }
     if (!bytes_equal(known->file.bytes, bytes))
@@ -160,13 +163,32 @@ static const char *suggest(struct scope *scope, const struct names *candidates, 
 }
 
 /* NULL if there is none. */
-static const char *only_match(struct scope *scope, struct names matches, const char *path,
-                              struct place asker) {
+static struct entry *only_match(struct bundle *bundle, struct names matches, const char *path,
+                                struct place asker) {
     if (matches.count > 1)
-        fail_at(scope, ERROR_MISSING_FILE, asker,
+        fail_at(bundle->scope, ERROR_MISSING_FILE, asker,
                 "%s is not there, and could be any of %s. Correct the path to name one of them.",
-                describe_wish(scope, path, asker), names_join(scope, &matches));
-    return matches.count ? matches.items[0] : NULL;
+                describe_wish(bundle->scope, path, asker), names_join(bundle->scope, &matches));
+    return matches.count ? index_get(bundle->by_path, matches.items[0]) : NULL;
+}
+
+/* Two paths may end in one file, as when a browser or curl sends its name without its folders. */
+static void claim(struct bundle *bundle, struct entry *entry, const char *path,
+                  struct place asker) {
+    struct scope *scope = bundle->scope;
+    const char *folded = path_fold(scope, path), *own = path_fold(scope, entry->file.path);
+    /* Two authors' disks may both lead to one "art/tiles.png". */
+    if ((bundle->on_disk || path_is_absolute(path)) && path_ends_with(own, path_end(folded, 2)))
+        return;
+    if (entry->stands_for && !paths_agree(path_fold(scope, entry->stands_for), folded))
+        fail_at(scope, ERROR_MISSING_FILE, asker, "The file \"%s\" could be \"%s\" or \"%s\". %s",
+                entry->file.path, entry->stands_for, path,
+                bundle->on_disk
+                    ? "Correct the paths."
+                    : scope_format(scope,
+                                   "Upload both with their whole paths, as in curl -F '%s=@%s'.",
+                                   path, path));
+    entry->stands_for = path;
 }
 
 /* A path that left its project, for a folder that this disk does not have, is its author's own. */
@@ -197,17 +219,27 @@ static struct entry *find_on_disk(struct bundle *bundle, const char *written, co
     const char *cause = disk_read(scope, path, asker, &bytes);
     if (!cause)
         return add_entry(bundle, path, bytes);
-    vector_push(scope, &bundle->missed, path);
-    struct names matches = match_spellings(scope, path);
-    if (!matches.count && asker.file && is_from_another_disk(scope, written, path))
-        matches = match_nearby(scope, path, asker.file);
-    const char *match = only_match(scope, matches, path, asker);
-    struct entry *known = match ? index_get(bundle->by_path, match) : NULL;
-    if (known)
-        return known;
-    if (match && !disk_read(scope, match, asker, &bytes))
-        return add_entry(bundle, match, bytes);
-    struct names neighbours = near_misses(scope, path, asker);
+    struct names missed = {0}, matches = match_spellings(bundle->matcher, path);
+    vector_push(scope, &missed, path);
+    bool is_guess = !matches.count && asker.file && is_from_another_disk(scope, written, path);
+    if (is_guess)
+        matches = match_end(bundle->matcher, path, asker.file, &missed);
+    /* The outcome depends on every match, and on the absence of the rest. */
+    vector_each (match, &matches)
+        if (!index_get(bundle->by_path, *match) && !disk_read(scope, *match, asker, &bytes))
+            add_entry(bundle, *match, bytes);
+    vector_each (absent, &missed)
+        vector_push(scope, &bundle->missed, *absent);
+    struct entry *entry = only_match(bundle, matches, path, asker);
+    if (entry && is_guess) {
+        claim(bundle, entry, path, asker);
+        vector_push(scope, &bundle->guesses, {path, entry->file.path});
+    }
+    if (entry)
+        return entry;
+    struct names neighbours = bundle->suggestions++ < MOST_SUGGESTIONS
+                                  ? near_misses(scope, path, asker)
+                                  : (struct names){0};
     fail_at(scope, ERROR_MISSING_FILE, asker,
             "%s cannot be read: %s.%s Put the file there, or correct the path.",
             describe_wish(scope, path, asker), cause, suggest(scope, &neighbours, path));
@@ -225,22 +257,12 @@ static noreturn void fail_not_uploaded(struct bundle *bundle, const char *path,
         "%s is not in the request%s.%s Correct the path, or add the file: to the archive, to the "
         "scene's \"files\", or to an upload, as in curl -F 'file=@%s'. Files in the request: %s.",
         describe_wish(scope, path, asker), bundle->assets ? " or the service's assets" : "",
-        suggest(scope, &paths, path), path_name(path), names_join(scope, &paths));
+        bundle->suggestions++ < MOST_SUGGESTIONS ? suggest(scope, &paths, path) : "",
+        path_name(path), names_join(scope, &paths));
     struct error error;
     error_set(&error, ERROR_MISSING_FILE, asker, detail);
     error_set_missing(&error, path);
     fail_with(scope, &error);
-}
-
-/* Browsers and curl send a file's name without its folders, so two paths may end in one upload. */
-static void claim(struct scope *scope, struct entry *entry, const char *path, struct place asker) {
-    if (entry->stands_for &&
-        !paths_agree(path_fold(scope, entry->stands_for), path_fold(scope, path)))
-        fail_at(scope, ERROR_MISSING_FILE, asker,
-                "The uploaded \"%s\" could be \"%s\" or \"%s\". Upload both with their whole "
-                "paths, as in curl -F '%s=@%s'.",
-                entry->file.path, entry->stands_for, path, path, path);
-    entry->stands_for = path;
 }
 
 /* Whatever keeps a file from being an asset, the error is the same, and names no other. */
@@ -258,18 +280,22 @@ static struct entry *find_in_assets(struct bundle *bundle, const char *path, str
 }
 
 static struct entry *find_in_upload(struct bundle *bundle, const char *path, struct place asker) {
-    struct scope *scope = bundle->scope;
+    const char *tail = path_without_climbs(path);
+    bool leads_elsewhere = path_is_absolute(path) || tail != path;
+    struct names matches = match_spellings(bundle->matcher, path);
+    bool is_guess = !matches.count && leads_elsewhere;
     /* A name that the user typed has no folder to be relative to. */
-    bool bare = !asker.file && !strchr(path, '/');
-    bool leads_elsewhere = bare || path_is_absolute(path) || strncmp(path, "../", 3) == 0;
-    const char *match = only_match(
-        scope, match_best(scope, namesakes(bundle, path), path, leads_elsewhere), path, asker);
-    if (!match)
+    if (!matches.count && (strchr(tail, '/') ? tail != path : !asker.file))
+        matches = match_longer(bundle->matcher, tail);
+    if (!matches.count)
+        matches = match_end(bundle->matcher, path, leads_elsewhere ? asker.file : NULL,
+                            &(struct names){0});
+    struct entry *entry = only_match(bundle, matches, path, asker);
+    if (!entry)
         return find_in_assets(bundle, path, asker);
-    struct entry *entry = index_get(bundle->by_path, match);
-    /* Two authors' disks may both lead to one "art/tiles.png". */
-    if (!path_is_absolute(path) || !strchr(match, '/') || !path_ends_with(path, match))
-        claim(scope, entry, path, asker);
+    claim(bundle, entry, path, asker);
+    if (is_guess)
+        vector_push(bundle->scope, &bundle->guesses, {path, entry->file.path});
     return entry;
 }
 
@@ -302,15 +328,15 @@ const struct file *bundle_open(struct bundle *bundle, const char *path, struct p
 
 struct names bundle_seek(struct bundle *bundle, const char *name, const char *holder) {
     if (!bundle->on_disk)
-        return *namesakes(bundle, name);
+        return match_longer(bundle->matcher, name);
     struct scope *scope = bundle->scope;
     const char *above = path_resolve(scope, holder, scope_format(scope, "../%s", name));
-    struct names found = match_spellings(scope, above);
+    struct names found = match_spellings(bundle->matcher, above);
     for (int i = 0; i < 2; i++) {
         struct names folders = disk_neighbours(scope, i ? above : holder);
         vector_each (folder, &folders) {
             struct names paths =
-                match_spellings(scope, scope_format(scope, "%s/%s", *folder, name));
+                match_spellings(bundle->matcher, scope_format(scope, "%s/%s", *folder, name));
             vector_each (path, &paths)
                 names_add(scope, &found, *path);
         }

@@ -33,8 +33,20 @@ size_t bundle_count(const struct bundle *bundle);
 const struct file *bundle_file(const struct bundle *bundle, size_t index);
 /* The paths of those that have been opened. */
 struct names bundle_used(const struct bundle *bundle);
-/* The paths that could not be read from the disk, even if another file then stood in. */
+/* The paths that were sought on the disk in vain, even if another file then stood in. */
 struct names bundle_missed(const struct bundle *bundle);
+
+/* A path from another disk, and the file that was taken for it. */
+struct guess {
+    const char *path, *file;
+};
+
+struct guesses {
+    struct guess *items;
+    size_t count, capacity;
+};
+
+struct guesses bundle_guesses(const struct bundle *bundle);
 
 /*
  * Whether an upload has the files that `earlier` began with, and the assets that `earlier` sought

@@ -1,21 +1,30 @@
-/* Which file a path means when no file has exactly that path. */
+/*
+ * Which files a path can mean when no file has exactly that path. Letter case and Unicode form
+ * never count. All paths are normalised.
+ */
 #pragma once
 
 #include "render/base/text.h"
 
-/*
- * The candidates that fit `path` best; all are normalised. Letter case and Unicode form do not
- * count. A candidate may have lost its leading folders. For a path that leads elsewhere, such as to
- * its author's disk, the candidates with the longest end in common fit.
- */
-struct names match_best(struct scope *scope, const struct names *candidates, const char *path,
-                        bool leads_elsewhere);
+struct matcher;
 
-/* The files on the disk whose paths differ from `path` only in letter case or Unicode form. */
-struct names match_spellings(struct scope *scope, const char *path);
+/* Searches the disk, where it lists each folder once, or else the paths that are added. */
+struct matcher *matcher_create(struct scope *scope, bool on_disk);
+void matcher_add(struct matcher *matcher, const char *path);
+
+/* The files at `path` in any spelling. */
+struct names match_spellings(struct matcher *matcher, const char *path);
 
 /*
- * The files on the disk that a path from another disk may mean: an end of it in the folder of
- * `holder` or one above, or else its name in the folders below.
+ * The files at the longest end of `path`, as seen from the root of the added paths, or from the
+ * folder of `holder` (or NULL) or one above. So no folder of a match contradicts `path`. Appends to
+ * `missed` the paths that would have been a match, and that no file has.
  */
+struct names match_end(struct matcher *matcher, const char *path, const char *holder,
+                       struct names *missed);
+
+/* The added files whose paths end in `tail`. */
+struct names match_longer(struct matcher *matcher, const char *tail);
+
+/* For an error to suggest: the files on the disk with the name of `path`, around `holder`. */
 struct names match_nearby(struct scope *scope, const char *path, const char *holder);

@@ -18,6 +18,13 @@ const char *path_name(const char *path) {
     return name;
 }
 
+const char *path_end(const char *path, int steps) {
+    const char *end = path + strlen(path);
+    while (end > path && (end[-1] != '/' || --steps))
+        end--;
+    return end;
+}
+
 const char *path_stem(struct scope *scope, const char *path) {
     const char *name = path_name(path), *dot = strrchr(name, '.');
     return dot ? scope_format(scope, "%.*s", (int)(dot - name), name) : name;
@@ -80,7 +87,7 @@ const char *path_from(struct scope *scope, const char *folder, const char *path)
     return text_string(&relative);
 }
 
-static const char *without_climbs(const char *path) {
+const char *path_without_climbs(const char *path) {
     while (strncmp(path, "../", 3) == 0)
         path += 3;
     return path;
@@ -94,5 +101,5 @@ bool path_ends_with(const char *path, const char *tail) {
 }
 
 bool paths_agree(const char *a, const char *b) {
-    return path_ends_with(a, without_climbs(b)) || path_ends_with(b, without_climbs(a));
+    return path_ends_with(a, path_without_climbs(b)) || path_ends_with(b, path_without_climbs(a));
 }

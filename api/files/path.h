@@ -11,6 +11,9 @@ const char *path_from(struct scope *scope, const char *folder, const char *path)
 
 /* What follows the last folder. Points into `path`. */
 const char *path_name(const char *path);
+/* The last `steps` steps of a normalised path, and what follows its leading `../`. Likewise. */
+const char *path_end(const char *path, int steps);
+const char *path_without_climbs(const char *path);
 /* The name without its extension. */
 const char *path_stem(struct scope *scope, const char *path);
 

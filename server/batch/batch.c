@@ -1,6 +1,5 @@
 #include "server/batch/batch.h"
 
-#include "api/files/index.h"
 #include "server/batch/crew.h"
 #include "server/batch/inputs.h"
 #include "server/batch/previews.h"
@@ -43,14 +42,14 @@ static const char *digest_recipe(struct scope *scope, const struct batch_options
 /* Makes an entry for each input, and returns how many need rendering. */
 static size_t plan(struct scope *scope, struct batch *batch, const struct inputs *inputs) {
     const char *recipe = digest_recipe(scope, batch->options);
-    struct index *digests = index_create(scope);
+    struct disk_cache *cache = disk_cache_create(scope);
     size_t pending = 0;
     vector_each (input, inputs) {
         struct entry entry = {input->name, input->path, .recipe = recipe};
         const struct entry *earlier = previews_recall(batch->previews, input->name);
         if (earlier && earlier->status == ENTRY_OK && !batch->options->force &&
             strcmp(earlier->recipe, recipe) == 0 && strcmp(earlier->input, input->path) == 0 &&
-            earlier->uses.count && uses_hold(scope, &earlier->uses, digests) &&
+            earlier->uses.count && uses_hold(scope, &earlier->uses, cache) &&
             previews_hold(scope, batch->previews, earlier))
             entry = *earlier;
         else if (earlier)

@@ -1,6 +1,7 @@
 #include "server/batch/digest.h"
 
 #include "api/files/index.h"
+#include "api/files/match.h"
 
 #include <fcntl.h>
 #include <nettle/base16.h>
@@ -61,12 +62,37 @@ void uses_add_bundle(struct scope *scope, struct uses *uses, const struct bundle
     }
 }
 
-bool uses_hold(struct scope *scope, const struct uses *uses, struct index *known) {
+struct disk_cache {
+    struct scope *scope;
+    struct index *digests;
+    struct matcher *matcher;
+};
+
+struct disk_cache *disk_cache_create(struct scope *scope) {
+    struct disk_cache cache = {scope, index_create(scope), matcher_create(scope, true)};
+    return scope_copy(scope, &cache, sizeof cache);
+}
+
+static const char *digest_now(struct disk_cache *cache, const char *path) {
+    if (!index_get(cache->digests, path))
+        index_set(cache->digests, path, (void *)digest_file(cache->scope, path));
+    return index_get(cache->digests, path);
+}
+
+bool uses_hold(struct scope *scope, const struct uses *uses, struct disk_cache *cache) {
+    struct index *used = index_create(scope);
     vector_each (use, uses) {
-        if (!index_get(known, use->path))
-            index_set(known, use->path, (void *)digest_file(scope, use->path));
-        if (strcmp(index_get(known, use->path), use->digest) != 0)
+        if (strcmp(digest_now(cache, use->path), use->digest) != 0)
             return false;
+        index_set(used, use->path, use);
+    }
+    vector_each (use, uses) {
+        if (*use->digest)
+            continue;
+        struct names spellings = match_spellings(cache->matcher, use->path);
+        vector_each (spelling, &spellings)
+            if (!index_get(used, *spelling) && *digest_now(cache, *spelling))
+                return false;
     }
     return true;
 }

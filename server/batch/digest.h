@@ -24,6 +24,9 @@ void uses_add(struct scope *scope, struct uses *uses, const char *path, const ch
 /* `bundle` may be NULL. */
 void uses_add_bundle(struct scope *scope, struct uses *uses, const struct bundle *bundle);
 
-struct index;
-/* Whether all are still as they were. `known` keeps the digests, so a shared file is read once. */
-bool uses_hold(struct scope *scope, const struct uses *uses, struct index *known);
+/* Remembers what it has seen of the disk, so that a shared file or folder is read once. */
+struct disk_cache;
+struct disk_cache *disk_cache_create(struct scope *scope);
+
+/* Whether all are still as they were, and no missing file has arrived in any spelling. */
+bool uses_hold(struct scope *scope, const struct uses *uses, struct disk_cache *cache);

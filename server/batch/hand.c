@@ -2,6 +2,7 @@
 
 #include "api/files/bytes.h"
 #include "api/files/index.h"
+#include "server/batch/inputs.h"
 #include "server/descriptor.h"
 #include "server/pool/channel.h"
 
@@ -75,6 +76,8 @@ static void fulfil(struct scope *scope, void *context) {
         snprintf(reply->media_type, sizeof reply->media_type, "%s", result->media_type);
         snprintf(reply->reduced, sizeof reply->reduced, "%s",
                  result->reduced ? result->reduced : "");
+        snprintf(reply->guessed, sizeof reply->guessed, "%s",
+                 result->guessed ? result->guessed : "");
     }
     task->file = file;
 }
@@ -105,10 +108,12 @@ struct outcome hand_read_reply(struct scope *scope, const struct hand_reply *rep
         vector_push(scope, &outcome.uses, {path, digest});
         *rest = bytes_after(*rest, strlen(path) + strlen(digest) + 2);
     }
-    outcome.result = (struct result){.media_type = scope_format(scope, "%s", reply->media_type),
-                                     .pieces = rest,
-                                     .piece_count = 1,
-                                     .dry = reply->dry,
-                                     .reduced = scope_format(scope, "%s", reply->reduced)};
+    outcome.result =
+        (struct result){.media_type = scope_format(scope, "%s", reply->media_type),
+                        .pieces = rest,
+                        .piece_count = 1,
+                        .dry = reply->dry,
+                        .reduced = scope_format(scope, "%s", reply->reduced),
+                        .guessed = as_unicode(scope, scope_format(scope, "%s", reply->guessed))};
     return outcome;
 }

@@ -15,6 +15,7 @@ struct hand_reply {
     bool dry;
     char media_type[64];
     char reduced[256];
+    char guessed[2048];
 };
 
 noreturn void hand_work(const struct crew_plan *plan, int channel);

@@ -5,7 +5,7 @@
 #include "server/batch/watch.h"
 
 #include "api/files/disk.h"
-#include "api/files/index.h"
+#include "api/files/match.h"
 #include "api/plugins.h"
 #include "render/base/log.h"
 #include "server/batch/inputs.h"
@@ -74,8 +74,13 @@ static const char *stamp(struct scope *scope, const struct round *round) {
     struct names paths = inputs_candidates(scope, round->watch->operands, round->watch->output);
     vector_each (path, &paths)
         add_stamp(scope, &stamps, *path);
-    vector_each (use, &round->uses)
+    struct matcher *matcher = matcher_create(scope, true);
+    vector_each (use, &round->uses) {
         add_stamp(scope, &stamps, use->path);
+        paths = *use->digest ? (struct names){0} : match_spellings(matcher, use->path);
+        vector_each (spelling, &paths)
+            add_stamp(scope, &stamps, *spelling);
+    }
     return digest_names(scope, &stamps);
 }
 
@@ -84,7 +89,7 @@ static void look(struct scope *scope, struct round *round) {
     if (strcmp(now, round->stamp) == 0)
         return;
     snprintf(round->stamp, sizeof round->stamp, "%s", now);
-    round->stale = !uses_hold(scope, &round->uses, index_create(scope)) ||
+    round->stale = !uses_hold(scope, &round->uses, disk_cache_create(scope)) ||
                    strcmp(roster(scope, round->watch), round->roster) != 0;
 }
 

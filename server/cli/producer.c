@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_NAMED = 4
+};
+
 struct producer {
     struct engine *engine;
     const char *server;
@@ -66,8 +70,21 @@ struct request job_request(struct scope *scope, const struct job *job) {
     return request;
 }
 
+static const char *describe_guesses(struct scope *scope, struct guesses guesses) {
+    struct text text = {.scope = scope};
+    for (size_t i = 0; i < guesses.count && i < MOST_NAMED; i++)
+        text_add(&text, "%s\"%s\" for \"%s\"", i ? ", " : "", guesses.items[i].file,
+                 guesses.items[i].path);
+    if (guesses.count > MOST_NAMED)
+        text_add(&text, " and %zu more, which \"tarn inspect\" lists", guesses.count - MOST_NAMED);
+    return text.data;
+}
+
 struct result producer_render(struct scope *scope, const struct producer *producer,
                               const struct request *request) {
-    return producer->server ? remote_render(scope, producer->server, request, producer->catalog)
-                            : engine_render(scope, producer->engine, request);
+    struct result result = producer->server
+                               ? remote_render(scope, producer->server, request, producer->catalog)
+                               : engine_render(scope, producer->engine, request);
+    result.guessed = describe_guesses(scope, bundle_guesses(request->files));
+    return result;
 }

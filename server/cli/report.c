@@ -23,5 +23,7 @@ struct names report_remarks(struct scope *scope, const struct result *result, bo
     if (result->reduced && *result->reduced)
         names_add(scope, &remarks,
                   scope_format(scope, "Reduced to fit output.max_bytes: %s.", result->reduced));
+    if (result->guessed && *result->guessed)
+        names_add(scope, &remarks, scope_format(scope, "Took %s.", result->guessed));
     return remarks;
 }

@@ -284,6 +284,33 @@ START_TEST(watching_survives_errors_and_renames) {
 }
 END_TEST
 
+/* Each fits the path better than the one before. */
+static const char *const arrivals[][2] = {
+    {"maps/T.png", ".."}, {"GFX/t.png", "~~"}, {"art/gfx/t.png", ".~"}};
+
+START_TEST(a_better_file_for_a_guess_is_noticed) {
+    const char *log = new_file("log", "");
+    test_write_text(".", "maps/c.json", OVER("C:/art/gfx/t.png"));
+    test_write(".", "maps/old/t.png", picture("~."));
+    assert_contains(expect(2, RENDER()), "Did you mean \"maps/old/t.png\"");
+    pid_t run =
+        background(WORDS(test_program(), "render", "maps/c.json", "-o", "c.png", "--watch"), log);
+    WAIT_UNTIL(strstr(text_of(log), "Watching"));
+    ck_assert_int_eq(TEST_RUN("mkdir", "GFX", "art/gfx").status, 0);
+    for (size_t i = 0; i < COUNT(arrivals); i++) {
+        save(arrivals[i][0], picture(arrivals[i][1]), log);
+        const char *remark = FORMAT("Took \"%s\" for \"C:/art/gfx/t.png\".", arrivals[i][0]);
+        assert_contains(text_of(log), remark);
+        assert_contains(expect(0, RENDER()), remark);
+        ck_assert_str_eq(expect(0, RENDER()), "");
+    }
+    ck_assert_int_eq(count_of(text_of(log), "Watching"), 1 + COUNT(arrivals));
+    assert_contains(TARN("inspect", "maps/c.json").out, "\"file\": \"art/gfx/t.png\"");
+    kill(run, SIGTERM);
+    ck_assert_int_eq(exit_status(run), 128 + SIGTERM);
+}
+END_TEST
+
 START_TEST(a_terminal_gets_a_bar) {
     const char *command = FORMAT("'%s' render maps -o out --force", test_program());
     setenv("TERM", "xterm", true);
@@ -339,6 +366,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, an_interrupted_run_keeps_what_it_finished);
     tcase_add_test(tests, a_crash_costs_one_map);
     tcase_add_loop_test(tests, watching_survives_errors_and_renames, 0, 2);
+    tcase_add_test(tests, a_better_file_for_a_guess_is_noticed);
     tcase_add_test(tests, a_terminal_gets_a_bar);
     tcase_add_test(tests, a_service_renders_a_folder_alike);
     tcase_add_test(tests, strangers_and_edits_are_never_replaced);

@@ -101,11 +101,15 @@ static const struct {
     {{"art/tiles.png"}, "..\\ART\\Tiles.PNG", "art/tiles.png"},
     {{"maps/e\xcc\x81t\xc3\xa9.png"}, "\xc3\x89te\xcc\x81.png", "maps/e\xcc\x81t\xc3\xa9.png"},
     {{"art/t.png", "maps/t.png"}, "C:\\Users\\me\\game\\art\\t.png", "art/t.png"},
-    {{"maps/sets/t.png"}, "/nowhere/Desktop/T.png", "maps/sets/t.png"},
+    {{"maps/sets/t.png"}, "/nowhere/Sets/T.png", "maps/sets/t.png"},
+    {{"maps/old/t.png"}, "C:/art/gfx/t.png", NULL, "Did you mean \"maps/old/t.png\""},
+    {{"maps/old/gfx/t.png"}, "C:/art/gfx/t.png", NULL, "Did you mean"},
+    {{"maps/old/t.png"}, "../../../nowhere/t.png", NULL, "Did you mean"},
+    {{"maps/old/t.png"}, "../../t.png", NULL, "Did you mean"},
     {{"maps/t.png"}, "../../../nowhere/t.png", "maps/t.png"},
     {{"maps/T.png", "maps/t.png"}, "T.png", "maps/T.png"},
     {{"maps/T.png", "maps/t.png"}, "t.PNG", NULL, "could be any of"},
-    {{"maps/a/t.png", "maps/b/t.png"}, "D:/t.png", NULL, "maps/b/t.png"},
+    {{"maps/a/t.png", "a/t.png"}, "D:/a/t.png", NULL, "could be any of"},
     {{"day/t.png"}, "../night/t.png", NULL, "asks for"},
 };
 
@@ -124,6 +128,40 @@ START_TEST(a_loose_path_finds_its_file_when_one_matches) {
                                        loose[_i].meant));
         else
             assert_contains(refusal(bundles[i], loose[_i].path).detail, loose[_i].words);
+}
+END_TEST
+
+START_TEST(a_guess_is_named_and_stands_for_one_path) {
+    ck_assert_int_eq(chdir(test_folder()), 0);
+    test_write_text(".", "maps/t.png", "x");
+    struct bundle *bundle =
+        _i ? bundle_create_on_disk(test_scope()) : bundle_with("maps/t.png", "x");
+    bundle_open(bundle, "T.png", asker);
+    bundle_open(bundle, "C:/day/maps/t.png", asker);
+    struct guesses guesses = bundle_guesses(bundle);
+    ck_assert_uint_eq(guesses.count, 1);
+    ck_assert_str_eq(guesses.items->path, "C:/day/maps/t.png");
+    ck_assert_str_eq(guesses.items->file, "maps/t.png");
+    bundle = _i ? bundle : bundle_with("maps/t.png", "x");
+    bundle_open(bundle, "C:/day/t.png", asker);
+    assert_contains(refusal(bundle, "C:/night/t.png").detail, "could be");
+}
+END_TEST
+
+static size_t memory_to_find(int count, const char *start) {
+    struct scope *scope = scope_create_child(test_scope());
+    const char *folder = test_folder(), *holder = scope_format(scope, "%s/m.tmx", folder);
+    for (int i = 0; i < count; i++)
+        test_write_text(folder, scope_format(test_scope(), "art/t%d.png", i), "x");
+    struct bundle *bundle = bundle_create_on_disk(scope);
+    for (int i = 0; i < count; i++)
+        bundle_open(bundle, scope_format(scope, "%sArt/T%d.PNG", start, i), (struct place){holder});
+    return scope_size(scope);
+}
+
+START_TEST(loose_paths_take_memory_in_proportion) {
+    const char *start = _i ? "C:/game/" : "";
+    ck_assert_uint_lt(memory_to_find(400, start), 5 * memory_to_find(100, start));
 }
 END_TEST
 
@@ -198,6 +236,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, only_a_disk_bundle_reads_the_disk);
     tcase_add_test(tests, a_bare_name_stands_for_one_file_only);
     tcase_add_loop_test(tests, a_loose_path_finds_its_file_when_one_matches, 0, COUNT(loose));
+    tcase_add_loop_test(tests, a_guess_is_named_and_stands_for_one_path, 0, 2);
+    tcase_add_loop_test(tests, loose_paths_take_memory_in_proportion, 0, 2);
     tcase_add_test(tests, an_lfs_pointer_is_named);
     tcase_add_test(tests, a_path_holds_one_content);
     tcase_add_test(tests, an_image_is_decoded_once);
