@@ -63,6 +63,7 @@ static const struct image *find_image(struct scope *scope, struct bundle *bundle
     if (!image || whole(size, "w", image->width) != image->width ||
         whole(size, "h", image->height) != image->height)
         fail_with(scope, &error);
+    bundle_add_guess(bundle, (struct guess){search.path, *found.items});
     return image;
 }
 

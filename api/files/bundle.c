@@ -87,6 +87,10 @@ struct guesses bundle_guesses(const struct bundle *bundle) {
     return bundle->guesses;
 }
 
+void bundle_add_guess(struct bundle *bundle, struct guess guess) {
+    vector_push(bundle->scope, &bundle->guesses, guess);
+}
+
 static bool asset_is_unchanged(const struct bundle *bundle, const struct file *asset) {
     struct bytes now = {0};
     return bundle->assets &&
@@ -233,7 +237,7 @@ static struct entry *find_on_disk(struct bundle *bundle, const char *written, co
     struct entry *entry = only_match(bundle, matches, path, asker);
     if (entry && is_guess) {
         claim(bundle, entry, path, asker);
-        vector_push(scope, &bundle->guesses, {path, entry->file.path});
+        bundle_add_guess(bundle, (struct guess){path, entry->file.path});
     }
     if (entry)
         return entry;
@@ -295,7 +299,7 @@ static struct entry *find_in_upload(struct bundle *bundle, const char *path, str
         return find_in_assets(bundle, path, asker);
     claim(bundle, entry, path, asker);
     if (is_guess)
-        vector_push(bundle->scope, &bundle->guesses, {path, entry->file.path});
+        bundle_add_guess(bundle, (struct guess){path, entry->file.path});
     return entry;
 }
 

@@ -36,7 +36,7 @@ struct names bundle_used(const struct bundle *bundle);
 /* The paths that were sought on the disk in vain, even if another file then stood in. */
 struct names bundle_missed(const struct bundle *bundle);
 
-/* A path from another disk, and the file that was taken for it. */
+/* A path that led to no file, and the file that was taken for it. */
 struct guess {
     const char *path, *file;
 };
@@ -47,6 +47,7 @@ struct guesses {
 };
 
 struct guesses bundle_guesses(const struct bundle *bundle);
+void bundle_add_guess(struct bundle *bundle, struct guess guess);
 
 /*
  * Whether an upload has the files that `earlier` began with, and the assets that `earlier` sought

@@ -282,6 +282,10 @@ START_TEST(a_bare_name_finds_the_one_image_of_that_size) {
     test_add_text("data/d.json", sheet, 4);
     test_add_text("data/other.json", sheet, 5);
     ck_assert_uint_eq(cel_pixel(tile_of("'image':'data/d.json'")->cels, 0, 0), BLUE);
+    struct request request = test_request(SCENE, "'image':'data/d.json'");
+    scene_read(test_scope(), test_catalog(), &request);
+    ck_assert_uint_eq(bundle_guesses(request.files).count, 1);
+    ck_assert_str_eq(bundle_guesses(request.files).items->file, "img/d.png");
     ck_assert_int_eq(test_render_error(SCENE, "'image':'data/other.json'").code,
                      ERROR_MISSING_FILE);
     test_add_image("old/d.png", test_image(4, 2, RED));
