@@ -63,7 +63,7 @@ static pixel mix(pixel under, pixel over, int mode) {
 pixel ase_blend(pixel under, pixel over, int mode, int opacity) {
     int alpha = scale_byte(alpha_of(over), opacity);
     if (mode > 0 && mode < MODE_HUE)
-        return blend_in_mode(shared_modes[mode], with_alpha(over, alpha), under);
+        return blend_in_mode(shared_modes[mode], with_alpha(over, alpha), under, opacity);
     if (mode >= MODE_HUE && mode <= MODE_DIVIDE)
         over = blend_mix(over, mix(under, over, mode), alpha_of(under));
     return blend_over(with_alpha(over, alpha), under);

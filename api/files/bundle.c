@@ -8,6 +8,7 @@
 #include "render/base/limits.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 /* Some readers go on without a file, and each suggestion takes a search of all the others. */
 enum {
@@ -269,11 +270,14 @@ static noreturn void fail_not_uploaded(struct bundle *bundle, const char *path,
     fail_with(scope, &error);
 }
 
+static bool is_hidden(const char *path) {
+    return *path == '.' || strstr(path, "/.");
+}
+
 /* Whatever keeps a file from being an asset, the error is the same, and names no other. */
 static struct entry *find_in_assets(struct bundle *bundle, const char *path, struct place asker) {
-    bool is_hidden = *path == '.' || strstr(path, "/.");
     struct bytes bytes = {0};
-    if (!bundle->assets || is_hidden)
+    if (!bundle->assets || is_hidden(path))
         fail_not_uploaded(bundle, path, asker);
     bundle->assets_sought++;
     if (!disk_read_beneath(bundle->scope, bundle->assets, path, asker, &bytes))
@@ -355,4 +359,48 @@ const struct image *bundle_image(struct bundle *bundle, const char *path, struct
         bundle->art += (double)rect_area(image_rect(entry->image));
     }
     return entry->image;
+}
+
+/* On the disk, or among the assets, which are listed no further than they can be read. */
+static struct names stored_beside(struct bundle *bundle, struct scope *scope, const char *path,
+                                  const char *extension) {
+    struct names found = {0};
+    if (!bundle->on_disk && (!bundle->assets || is_hidden(path) || path_is_absolute(path)))
+        return found;
+    struct names paths = disk_neighbours(
+        scope, bundle->on_disk ? path : scope_format(scope, "%s/%s", bundle->assets, path));
+    vector_each (neighbour, &paths) {
+        if (!path_has_extension(*neighbour, extension))
+            continue;
+        const char *own = path_resolve(bundle->scope, path, path_name(*neighbour));
+        if (bundle->on_disk ||
+            disk_read_beneath(scope, bundle->assets, own, (struct place){0}, &(struct bytes){0}))
+            vector_push(bundle->scope, &found, own);
+    }
+    return found;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct names bundle_find_above(struct bundle *bundle, const char *path, const char *extension) {
+    const int most_folders = 8;
+    struct scope *scratch = scope_create_child(bundle->scope);
+    struct names found = {0};
+    for (int i = 0; i < most_folders && !found.count; i++) {
+        vector_each (entry, &bundle->entries) {
+            const char *other = (*entry)->file.path;
+            if (path_has_extension(other, extension) &&
+                strcmp(path_resolve(scratch, path, path_name(other)), other) == 0)
+                vector_push(bundle->scope, &found, other);
+        }
+        if (!found.count)
+            found = stored_beside(bundle, scratch, path, extension);
+        path = path_resolve(scratch, path, "../file");
+    }
+    scope_destroy(scratch);
+    if (found.count)
+        qsort(found.items, found.count, sizeof *found.items, compare_paths);
+    return found;
 }

@@ -70,3 +70,9 @@ const struct file *bundle_open(struct bundle *bundle, const char *path, struct p
 struct names bundle_seek(struct bundle *bundle, const char *name, const char *holder);
 /* The same file as a picture, decoded once however often it is asked for. */
 const struct image *bundle_image(struct bundle *bundle, const char *path, struct place asker);
+
+/*
+ * The paths, in order, of the files with that extension in the folder of `path`, or else in the
+ * nearest folder above it that has any.
+ */
+struct names bundle_find_above(struct bundle *bundle, const char *path, const char *extension);

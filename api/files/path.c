@@ -56,6 +56,11 @@ static const char *normalise(struct scope *scope, const char *path) {
     return result;
 }
 
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 bool path_is_absolute(const char *path) {
     return is_separator(*path) || strncmp(path, "file:/", strlen("file:/")) == 0 ||
            (isalpha((uint8_t)path[0]) && path[1] == ':' && is_separator(path[2]));

@@ -16,6 +16,8 @@ const char *path_end(const char *path, int steps);
 const char *path_without_climbs(const char *path);
 /* The name without its extension. */
 const char *path_stem(struct scope *scope, const char *path);
+/* `extension` has its dot. Letter case does not count. */
+bool path_has_extension(const char *path, const char *extension);
 
 /* From a root, be it that of a Windows drive. */
 bool path_is_absolute(const char *path);

@@ -28,14 +28,15 @@ void canvas_clear(const struct canvas *canvas, struct rect area, pixel backgroun
 }
 
 /* Light and shade fall on the water and on what lies over it alike, and hide neither. */
-static void paint_in_mode(const struct canvas *canvas, size_t at, enum blend_mode mode,
+static void paint_in_mode(const struct canvas *canvas, size_t at, const struct item *item,
                           const pixel *row, int count) {
+    enum blend_mode mode = item->mode;
     for (int i = 0; i < count; i++, at++) {
         if (canvas->body && canvas->body[at] & BODY_NUMBER) {
-            canvas->under[at] = recolor_in_mode(mode, row[i], canvas->under[at]);
-            canvas->over[at] = recolor_in_mode(mode, row[i], canvas->over[at]);
+            canvas->under[at] = recolor_in_mode(mode, row[i], canvas->under[at], item->opacity);
+            canvas->over[at] = recolor_in_mode(mode, row[i], canvas->over[at], item->opacity);
         } else {
-            canvas->over[at] = blend_in_mode(mode, row[i], canvas->over[at]);
+            canvas->over[at] = blend_in_mode(mode, row[i], canvas->over[at], item->opacity);
         }
     }
 }
@@ -54,7 +55,7 @@ static void paint_art(const struct canvas *canvas, size_t at, const struct stamp
         row = tinted;
     }
     if (stamp->item.mode != BLEND_NORMAL) {
-        paint_in_mode(canvas, at, stamp->item.mode, row, count);
+        paint_in_mode(canvas, at, &stamp->item, row, count);
         return;
     }
     blend_row(canvas->over + at, row, count);

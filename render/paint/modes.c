@@ -15,11 +15,9 @@ static float soft_light(float top, float bottom) {
     return bottom + (2 * top - 1) * (lit - bottom);
 }
 
-/* One channel of two opaque colours. A sum may pass 1. */
+/* One channel of two opaque colours. */
 static float mix(enum blend_mode mode, float top, float bottom) {
     switch (mode) {
-    case BLEND_ADD:
-        return top + bottom;
     case BLEND_MULTIPLY:
         return top * bottom;
     case BLEND_SCREEN:
@@ -42,6 +40,7 @@ static float mix(enum blend_mode mode, float top, float bottom) {
         return fabsf(top - bottom);
     case BLEND_EXCLUSION:
         return top + bottom - 2 * top * bottom;
+    case BLEND_ADD:
     case BLEND_NORMAL:
         break;
     }
@@ -56,22 +55,29 @@ static pixel byte_of(float part) {
     return (pixel)clamp_int((int)(part * 255 + 0.5F), 0, 255);
 }
 
-pixel blend_in_mode(enum blend_mode mode, pixel top, pixel bottom) {
+/* One premultiplied channel. `top` has been multiplied by `opacity`. */
+static float plus(float top, float bottom, int opacity) {
+    return bottom + fminf(top, (1 - bottom) * (float)opacity / 255);
+}
+
+pixel blend_in_mode(enum blend_mode mode, pixel top, pixel bottom, int opacity) {
     if (!alpha_of(top))
         return bottom;
     float above = part_of(top, 3), below = part_of(bottom, 3), both = above * below;
-    float alpha = mode == BLEND_ADD ? fminf(above + below, 1) : above + below - both;
+    float alpha = mode == BLEND_ADD ? plus(above, below, opacity) : above + below - both;
     pixel blended = byte_of(alpha) << 24;
     for (int i = 0; i < 3; i++) {
         float upper = part_of(top, i), lower = part_of(bottom, i);
-        float sum =
-            (above - both) * upper + (below - both) * lower + both * mix(mode, upper, lower);
+        float sum = mode == BLEND_ADD ? plus(above * upper, below * lower, opacity)
+                                      : (above - both) * upper + (below - both) * lower +
+                                            both * mix(mode, upper, lower);
         blended |= byte_of(sum / alpha) << (8 * i);
     }
     return blended;
 }
 
-pixel recolor_in_mode(enum blend_mode mode, pixel top, pixel bottom) {
+pixel recolor_in_mode(enum blend_mode mode, pixel top, pixel bottom, int opacity) {
     int alpha = alpha_of(bottom);
-    return alpha ? with_alpha(blend_in_mode(mode, top, with_alpha(bottom, 255)), alpha) : bottom;
+    return alpha ? with_alpha(blend_in_mode(mode, top, with_alpha(bottom, 255), opacity), alpha)
+                 : bottom;
 }

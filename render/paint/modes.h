@@ -3,7 +3,8 @@
 
 #include "render/scene/map.h"
 
-pixel blend_in_mode(enum blend_mode mode, pixel top, pixel bottom);
+/* `top` has `opacity` in its alpha already. A sum is clamped before the opacity applies. */
+pixel blend_in_mode(enum blend_mode mode, pixel top, pixel bottom, int opacity);
 
 /* The same, but it only recolours `bottom`, whose alpha stays. */
-pixel recolor_in_mode(enum blend_mode mode, pixel top, pixel bottom);
+pixel recolor_in_mode(enum blend_mode mode, pixel top, pixel bottom, int opacity);

@@ -69,6 +69,7 @@ struct item {
     pixel tint;              /* multiplies colour and alpha; PIXEL_WHITE changes nothing */
     uint8_t mode;            /* an enum blend_mode */
     bool tints_on_white;     /* as in Tiled, where translucent art takes on more of the tint */
+    uint8_t opacity; /* the layer's part of the tint's alpha; only BLEND_ADD needs it apart */
 };
 
 /* An outline that is not drawn, but can select water. */

@@ -1,6 +1,7 @@
 #include "api/maps/tiled/from_json.h"
 
 #include "api/files/skim.h"
+#include "api/maps/tiled/reader.h"
 #include "api/maps/tiled/tiled.h"
 #include "render/base/limits.h"
 #include "render/base/text.h"
@@ -31,6 +32,7 @@ struct branch {
 static const struct nesting {
     const char *parent, *key, *wrapper, *name;
 } nestings[] = {
+    {"project", "propertyTypes", NULL, "propertytype"},
     {"map", "tilesets", NULL, "tileset"},
     {"map", "layers", NULL, NULL},
     {"group", "layers", NULL, NULL},
@@ -115,20 +117,52 @@ static void set_values(struct branch *branch, struct skim json, bool is_layer) {
     }
 }
 
-static void add_property(struct branch *list, struct skim name, struct skim value) {
+/* The parser's limit on depth bounds these. NOLINTBEGIN(misc-no-recursion) */
+static void add_properties(struct branch *owner, struct skim json);
+
+/* `entry` is the object that holds `value` beside its type, or is absent. */
+static void add_value(struct branch *property, struct skim entry, struct skim value) {
+    struct scope *scope = property->node->scope;
+    struct skim type =
+        skim_or(skim_optional(entry, "propertytype"), skim_optional(entry, "propertyType"));
+    set(property, "propertytype", skim_text(scope, type));
+    set(property, "value", skim_text(scope, value));
+    if (skim_is_object(value))
+        add_properties(property, value);
+    if (!opens(value, '['))
+        return;
+    skim_each (element, value) {
+        struct branch item = sprout(property, "item", element);
+        bool is_entry = skim_is_object(element) && skim_key(element, "value").at;
+        add_value(&item, is_entry ? element : (struct skim){0},
+                  is_entry ? skim_key(element, "value") : element);
+    }
+}
+
+static void add_property(struct branch *list, struct skim entry, struct skim name,
+                         struct skim value) {
     struct branch property = sprout(list, "property", name);
     set(&property, "name", text_of(list->node->scope, name));
-    set(&property, "value", skim_text(list->node->scope, value));
+    add_value(&property, entry, value);
 }
 
 static void add_properties(struct branch *owner, struct skim json) {
     struct branch list = sprout(owner, "properties", json);
-    if (skim_is_object(json)) /* before Tiled 1.2 */
+    if (skim_is_object(json)) /* the members of a class, and all properties before Tiled 1.2 */
         each_key (key, json)
-            add_property(&list, key, skim_value(key));
+            add_property(&list, (struct skim){0}, key, skim_value(key));
     else
         skim_each (item, json)
-            add_property(&list, skim_key(item, "name"), skim_key(item, "value"));
+            add_property(&list, item, skim_key(item, "name"), skim_key(item, "value"));
+}
+/* NOLINTEND(misc-no-recursion) */
+
+/* The members of a project's class, or the names of its enum. */
+static void add_definition(struct branch *type, struct skim json) {
+    if (skim_key(json, "members").at)
+        add_properties(type, skim_key(json, "members"));
+    skim_each (name, skim_key(json, "values"))
+        sprout(type, "value", name).node->text = skim_string(type->node->scope, name, "");
 }
 
 static void add_form(struct branch *object, struct skim json) {
@@ -226,6 +260,8 @@ static struct branch convert(struct branch *parent, const char *name, struct ski
         add_data(&branch, json);
     else if (node_is(branch.node, "object"))
         add_form(&branch, json);
+    else if (node_is(branch.node, "propertytype"))
+        add_definition(&branch, json);
     for (const struct nesting *rule = nestings; rule < nestings + COUNT(nestings); rule++)
         if (node_is(branch.node, rule->parent))
             nest(&branch, rule, skim_optional(json, rule->key));
@@ -233,7 +269,9 @@ static struct branch convert(struct branch *parent, const char *name, struct ski
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static const char *root_name(struct skim json) {
+static const char *root_name(const struct file *file, struct skim json) {
+    if (path_has_extension(file->path, PROJECT_EXTENSION))
+        return "project";
     if (skim_optional(json, "layers").at)
         return "map";
     return skim_key(json, "object").at ? "template" : "tileset";
@@ -244,7 +282,7 @@ const struct node *tree_from_json(struct scope *scope, const struct file *file, 
     struct node document = {.scope = scope, .place = {.file = file->path}};
     struct progress progress = {file->bytes.data, 1, .memory = memory};
     *memory += (double)file->bytes.size;
-    return convert(&(struct branch){&progress, &document}, root_name(json), json).node;
+    return convert(&(struct branch){&progress, &document}, root_name(file, json), json).node;
 }
 
 bool is_tiled_json(struct scope *scope, const struct file *file) {

@@ -16,11 +16,13 @@ static void read_stagger(struct grid *grid, const struct node *map) {
     grid->shifts_even = node_choice(map, "staggerindex", (const char *[]){"odd", "even", NULL});
     int side = grid->orientation == HEXAGONAL ? tiled_length(map, "hexsidelength", 0, 0) : 0;
     int side_x = grid->shifts_columns ? side : 0, side_y = side - side_x;
-    grid->tile_width &= ~1;
-    grid->tile_height &= ~1;
-    grid->column_step = (grid->tile_width - side_x) / 2 + side_x;
-    grid->row_step = (grid->tile_height - side_y) / 2 + side_y;
-    grid->point = (grid->shifts_columns ? grid->column_step : grid->row_step) - side;
+    /* A cell is its straight side and two equal points, so it may be a pixel short of its tile. */
+    int point_x = (grid->tile_width - side_x) / 2, point_y = (grid->tile_height - side_y) / 2;
+    grid->tile_width = side_x + 2 * point_x;
+    grid->tile_height = side_y + 2 * point_y;
+    grid->column_step = side_x + point_x;
+    grid->row_step = side_y + point_y;
+    grid->point = grid->shifts_columns ? point_x : point_y;
 }
 
 static struct transform projection(const struct grid *grid, const struct node *map) {

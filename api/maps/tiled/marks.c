@@ -1,7 +1,5 @@
 #include "api/maps/tiled/reader.h"
 
-#include <string.h>
-
 void marks_add(struct tiled_reader *reader, struct marks *marks, enum mark_kind kind,
                const char *name) {
     if (name && *name)
@@ -15,32 +13,40 @@ void marks_extend(struct tiled_reader *reader, struct marks *marks, const struct
         vector_push(reader->scope, marks, *mark);
 }
 
-static bool has_property(struct tiled_reader *reader, const struct node *node, const char *name) {
-    node_each(property, node_child(node, "properties"), "property") {
-        tiled_spend(reader, 1, node);
-        if (strcmp(node_string(property, "name", ""), name) == 0)
-            return true;
-    }
-    return false;
+/* Tiled 1.9 alone wrote "class" for the "type" of tiles and objects. A tileset's is its format. */
+static const char *class_of(const struct node *node) {
+    if (!node)
+        return "";
+    const struct node own = {.attributes = node->attributes};
+    return node_string(&own, "class",
+                       node_is(node, "tileset") ? "" : node_string(&own, "type", ""));
 }
 
-/* Leaves out the properties that `replacer` has too, unless it is NULL. */
-static void read_properties(struct tiled_reader *reader, struct marks *marks,
-                            const struct node *node, const struct node *replacer) {
-    node_each(property, node_child(node, "properties"), "property") {
-        tiled_spend(reader, 1, property);
-        const char *name = node_string(property, "name", "");
-        if (!has_property(reader, replacer, name))
-            vector_push(
-                reader->scope, marks,
-                {MARK_PROPERTY, name, node_string(property, "value", property->text), false});
-    }
+bool has_marks(const struct node *node) {
+    return *class_of(node) || node_child(node, "properties");
 }
 
-void marks_read(struct tiled_reader *reader, struct marks *marks, const struct node *node) {
-    marks_add(reader, marks, MARK_CLASS, node_string(node, "class", node_string(node, "type", "")));
-    read_properties(reader, marks, node, NULL);
-    read_properties(reader, marks, node->defaults, node);
+void marks_read(struct tiled_reader *reader, struct marks *marks, const struct owner *owner) {
+    struct scope *scratch = scope_create_child(reader->scope);
+    VECTOR(const struct node *) sources = {0};
+    for (; owner; owner = owner->outer) {
+        const char *class = "";
+        for (const struct node *const *node = owner->nodes;
+             node < owner->nodes + COUNT(owner->nodes); node++) {
+            if (!has_marks(*node))
+                continue;
+            tiled_spend(reader, 1, *node);
+            class = *class ? class : class_of(*node);
+            vector_push(scratch, &sources, *node); /* NOLINT(bugprone-sizeof-expression) */
+        }
+        marks_add(reader, marks, MARK_CLASS, class);
+        const struct node *defaults = property_type(reader, class);
+        if (defaults)
+            vector_push(scratch, &sources, defaults); /* NOLINT(bugprone-sizeof-expression) */
+    }
+    if (sources.count)
+        properties_read(reader, marks, sources.items, sources.count);
+    scope_destroy(scratch);
 }
 
 void marks_add_terrains(struct tiled_reader *reader, struct marks *marks,

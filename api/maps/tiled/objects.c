@@ -66,22 +66,28 @@ static struct transform object_to_map(const struct grid *grid, const struct node
                           translation(at.x + offset.x, at.y + offset.y));
 }
 
-static struct marks object_marks(struct tiled_reader *reader, const struct node *node) {
+/* `tile` is where the object's tile has its class and properties, which the object's replace. */
+static struct marks object_marks(struct tiled_reader *reader, const struct node *node,
+                                 struct owner tile) {
     struct marks marks = {0};
     marks_add(reader, &marks, MARK_NAME, node_string(node, "name", ""));
-    marks_read(reader, &marks, node);
+    marks_read(reader, &marks,
+               &(struct owner){{node, node->defaults, tile.nodes[0], tile.nodes[1]}, tile.outer});
     return marks;
 }
 
 /* Items have no marks, so an object that has some gets a tile of its own, with the same cels. */
-static const struct tile *marked_tile(struct tiled_reader *reader, const struct tile *tile,
+static const struct tile *marked_tile(struct tiled_reader *reader, const struct brush *brush,
                                       const struct node *node) {
-    struct marks marks = object_marks(reader, node);
-    if (!marks.count)
+    const struct tile *tile = brush->tile;
+    if (!*node_string(node, "name", "") && !has_marks(node) && !has_marks(node->defaults))
         return tile;
     struct tile *copy = scope_copy(reader->scope, tile, sizeof *tile);
-    marks_extend(reader, &marks, &tile->marks, node);
-    copy->marks = marks;
+    copy->marks = object_marks(reader, node, brush->owner);
+    tiled_spend(reader, (double)tile->marks.count, node);
+    vector_each (mark, &tile->marks)
+        if (mark->kind != MARK_CLASS && mark->kind != MARK_PROPERTY)
+            vector_push(reader->scope, &copy->marks, *mark);
     return copy;
 }
 
@@ -100,7 +106,7 @@ static void add_tile(struct tiled_reader *reader, const struct object *object, u
     struct transform to_map =
         transform_then(anchored, object_to_map(&reader->grid, node, appearance->offset));
     layer_place(reader, layer,
-                tiled_item(marked_tile(reader, brush->tile, node), to_map, appearance,
+                tiled_item(marked_tile(reader, brush, node), to_map, appearance,
                            node_number(node, "opacity", 1)));
 }
 
@@ -171,7 +177,8 @@ static void add_shape(struct tiled_reader *reader, const struct node *node, stru
     vector_each (corner, &outline)
         *corner = transform_point(to_map, *corner);
     vector_push(reader->scope, &layer->shapes,
-                {outline.items, (int)outline.count, object_marks(reader, node)});
+                {outline.items, (int)outline.count,
+                 object_marks(reader, node, (struct owner){.outer = NULL})});
 }
 
 void objects_read(struct tiled_reader *reader, const struct member *member, struct layer *layer) {

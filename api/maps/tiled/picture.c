@@ -10,12 +10,12 @@ static int repeat(bool repeats, double *start, int size, int length) {
 }
 
 void picture_read(struct tiled_reader *reader, const struct member *member, struct layer *layer) {
-    const struct node *node = member->node, *source = image_of(node);
-    if (!source)
+    const struct node *node = member->node;
+    const struct image *image = member->image;
+    if (!image)
         return;
-    const struct image *image = image_read(reader, source);
     struct tile *tile = tile_create(reader->scope, image, image_rect(image));
-    image_mark(reader, &tile->marks, source);
+    image_mark(reader, &tile->marks, image_of(node));
     struct point start = member->appearance.offset;
     int columns =
         repeat(tiled_flag(node, "repeatx", false), &start.x, image->width, reader->map->width);

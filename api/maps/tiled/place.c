@@ -27,11 +27,15 @@ struct transform brush_transform(const struct grid *grid, const struct brush *br
 struct item tiled_item(const struct tile *tile, struct transform to_map,
                        const struct appearance *appearance, double opacity) {
     const double *tint = appearance->tint;
-    return (struct item){tile, to_map,
+    /* Tiled's painter rounds down twice. */
+    int level = (int)(256 * appearance->opacity * clamp(opacity, 0, 1)) * 255 / 256;
+    return (struct item){tile,
+                         to_map,
                          rgba((int)lround(255 * tint[0]), (int)lround(255 * tint[1]),
-                              (int)lround(255 * tint[2]),
-                              (int)lround(255 * tint[3] * clamp(opacity, 0, 1))),
-                         (uint8_t)appearance->mode, appearance->tinted};
+                              (int)lround(255 * tint[2]), (int)lround(level * tint[3])),
+                         (uint8_t)appearance->mode,
+                         appearance->tinted,
+                         (uint8_t)level};
 }
 
 /* As in Tiled, half a pixel rounds the other way along an axis that is flipped. */

@@ -20,7 +20,15 @@ enum {
     LONGEST_LENGTH = 1 << 24
 };
 
+#define PROJECT_EXTENSION ".tiled-project"
+
 struct tileset;
+
+/* Where a thing's class and properties are written. The nearest of each name counts. */
+struct owner {
+    const struct node *nodes[4]; /* nearest first, as in object, template, tile; or NULL */
+    const struct owner *outer;   /* the group or tileset around it, whose class counts too */
+};
 
 /* The tilesets of a map or a template, by rising first id. */
 struct tilesets {
@@ -37,13 +45,14 @@ struct brush {
     struct point offset;
     struct point anchor; /* of an object, in parts of its size from the top left corner */
     bool fits_grid, keeps_aspect;
+    struct owner owner; /* of the tile: two nodes at most */
 };
 
 /* What a layer and the groups around it do to its contents. */
 struct appearance {
     struct point offset;
-    double tint[4];
-    bool tinted; /* by a colour, and not by opacity alone */
+    double tint[4], opacity;
+    bool tinted;
     bool hidden;
     enum blend_mode mode;
 };
@@ -60,17 +69,25 @@ struct member {
     const struct node *node;
     const struct layer_type *type; /* NULL for a group */
     struct appearance appearance;
-    struct marks marks;
+    struct marks marks; /* of a group, only the names */
     struct cells cells;
+    const struct image *image; /* of an image layer, or NULL */
+};
+
+struct members {
+    struct member *items;
+    size_t count, capacity;
 };
 
 struct tiled_reader {
     struct scope *scope;
     struct bundle *bundle;
+    const char *path; /* of the map */
     struct map *map;
     struct grid grid;
     struct tilesets tilesets;
     struct index *tileset_files, *template_files, *made_images;
+    struct index *types; /* the project's classes and enums; NULL until one is asked for */
     double spent, made_pixels;
     double tree_memory; /* the bytes that all files take, parsed */
 };
@@ -115,17 +132,41 @@ void marks_add(struct tiled_reader *reader, struct marks *marks, enum mark_kind 
                const char *name);
 void marks_extend(struct tiled_reader *reader, struct marks *marks, const struct marks *more,
                   const struct node *node);
-/* Adds the node's class and properties, and those of its defaults that it does not replace. */
-void marks_read(struct tiled_reader *reader, struct marks *marks, const struct node *node);
+/* Whether the node itself has a class or properties. Accepts NULL. */
+bool has_marks(const struct node *node);
+/* Adds classes and properties. */
+void marks_read(struct tiled_reader *reader, struct marks *marks, const struct owner *owner);
 /* Adds the terrain of each of a tile's `count` corners or edges; NULL stands for none. */
 void marks_add_terrains(struct tiled_reader *reader, struct marks *marks,
                         const char *const *terrains, size_t count);
+
+/* properties.c */
+
+/* The project's <propertytype> of that name, or NULL. Those of classes have <properties>. */
+const struct node *property_type(struct tiled_reader *reader, const char *name);
+const char *property_value(const struct node *property);
+/* Adds the <properties> of each of `owners`, less those whose name an earlier one has. */
+void properties_read(struct tiled_reader *reader, struct marks *marks,
+                     const struct node *const *owners, size_t count);
 
 /* terrains.c */
 
 /* Marks the tiles of a <tileset>. `marks_of` gives a tile's marks, or NULL for an unknown id. */
 void terrains_read(struct tiled_reader *reader, const struct node *tileset,
                    struct marks *(*marks_of)(struct tileset *, int64_t id), struct tileset *owner);
+
+/* animation.c */
+
+struct tile_frames {
+    struct tile_frame {
+        int id; /* of a tile in the same set */
+        double seconds;
+    } * items;
+    size_t count, capacity;
+};
+
+/* Empty for a <tile> that is still. */
+struct tile_frames tile_frames_read(struct scope *scope, const struct node *tile);
 
 /* tileset.c */
 
@@ -149,6 +190,11 @@ struct item tiled_item(const struct tile *tile, struct transform to_map,
                        const struct appearance *appearance, double opacity);
 /* Adds the item, moved to whole pixels if it is neither scaled nor slanted. */
 void layer_place(struct tiled_reader *reader, struct layer *layer, struct item item);
+
+/* canvas.c */
+
+/* The part of Tiled's view that its export shows. Every layer's cells and image must be read. */
+struct rect canvas_of(const struct grid *grid, const struct members *layers);
 
 /* cells.c, objects.c, picture.c: the contents of each kind of layer */
 

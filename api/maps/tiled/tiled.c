@@ -14,11 +14,6 @@ static const struct layer_type {
     {"imagelayer", LAYER_IMAGE, picture_read},
 };
 
-struct members {
-    struct member *items;
-    size_t count, capacity;
-};
-
 static const struct layer_type *layer_type_of(const struct node *node) {
     for (size_t i = 0; i < COUNT(layer_types); i++)
         if (node_is(node, layer_types[i].name))
@@ -38,7 +33,7 @@ static struct appearance read_appearance(const struct node *node, struct appeara
     pixel tint = tiled_color(node, "tintcolor", PIXEL_WHITE);
     for (int i = 0; i < 4; i++)
         outer.tint[i] *= channel_of(tint, i) / 255.0;
-    outer.tint[3] *= clamp(node_number(node, "opacity", 1), 0, 1);
+    outer.opacity *= clamp(node_number(node, "opacity", 1), 0, 1);
     outer.hidden |= !tiled_flag(node, "visible", true);
     outer.tinted |= tint != PIXEL_WHITE;
     outer.mode =
@@ -48,52 +43,35 @@ static struct appearance read_appearance(const struct node *node, struct appeara
 
 /* The tree's own limit on depth bounds this. NOLINTNEXTLINE(misc-no-recursion) */
 static void flatten(struct tiled_reader *reader, const struct member *group,
-                    struct members *layers) {
+                    const struct owner *outer, struct members *layers) {
     for (const struct node *node = group->node->first_child; node; node = node->next) {
         struct member member = {.node = node, .type = layer_type_of(node)};
         if (!member.type && !node_is(node, "group"))
             continue;
         member.appearance = read_appearance(node, group->appearance);
         marks_extend(reader, &member.marks, &group->marks, node);
-        marks_read(reader, &member.marks, node);
+        struct owner owner = {{node}, outer};
         if (member.type) {
+            marks_read(reader, &member.marks, &owner);
             vector_push(reader->scope, layers, member);
         } else {
             marks_add(reader, &member.marks, MARK_NAME, node_string(node, "name", ""));
-            flatten(reader, &member, layers);
+            flatten(reader, &member, &owner, layers);
         }
     }
 }
 
-/* The cells that the map spans. */
-static struct rect extent_of(const struct grid *grid, const struct members *layers) {
-    if (!grid->infinite)
-        return (struct rect){0, 0, grid->columns, grid->rows};
-    struct rect used = {0};
-    vector_each (layer, layers)
-        used = rect_union(used, layer->cells.used);
-    return rect_is_empty(used) ? (struct rect){0, 0, 1, 1} : used;
-}
-
-/* Like Tiled's own export, the picture grows to hold the layers that an offset pushes outward. */
-static struct rect canvas_of(const struct tiled_reader *reader, const struct members *layers) {
-    const struct grid *grid = &reader->grid;
-    struct rect own = grid_bounds(grid, extent_of(grid, layers)), canvas = own;
-    vector_each (layer, layers) {
-        struct point offset = layer->appearance.offset;
-        canvas = rect_union(canvas,
-                            (struct rect){own.x + floor_int(offset.x), own.y + floor_int(offset.y),
-                                          own.width + (offset.x != floor(offset.x)),
-                                          own.height + (offset.y != floor(offset.y))});
-    }
-    return canvas;
-}
-
 struct filling {
     struct tiled_reader *reader;
-    const struct member *member;
+    struct member *member;
     struct layer *layer;
 };
+
+static void open_image(struct scope *scope, void *context) {
+    (void)scope;
+    const struct filling *filling = context;
+    filling->member->image = image_read(filling->reader, image_of(filling->member->node));
+}
 
 static void fill(struct scope *scope, void *context) {
     (void)scope;
@@ -102,7 +80,16 @@ static void fill(struct scope *scope, void *context) {
 }
 
 /* Art for the editor alone, such as collision tiles, is often hidden and not shipped. */
-static struct layer read_layer(struct tiled_reader *reader, const struct member *member) {
+static bool attempt(void (*step)(struct scope *, void *), struct filling filling) {
+    struct error error;
+    if (scope_try(filling.reader->scope, step, &filling, &error))
+        return true;
+    if (!filling.member->appearance.hidden || error_blame(error.code) == BLAME_SIZE)
+        fail_with(filling.reader->scope, &error);
+    return false;
+}
+
+static struct layer read_layer(struct tiled_reader *reader, struct member *member) {
     const struct layer empty = {.name = node_string(member->node, "name", ""),
                                 .kind = member->type->kind,
                                 .stance = member->appearance.mode == BLEND_NORMAL ? STANCE_UNKNOWN
@@ -110,18 +97,14 @@ static struct layer read_layer(struct tiled_reader *reader, const struct member 
                                 .hidden = member->appearance.hidden,
                                 .marks = member->marks};
     struct layer layer = empty;
-    struct error error;
-    if (scope_try(reader->scope, fill, &(struct filling){reader, member, &layer}, &error))
-        return layer;
-    if (!empty.hidden || error_blame(error.code) == BLAME_SIZE)
-        fail_with(reader->scope, &error);
-    return empty;
+    return attempt(fill, (struct filling){reader, member, &layer}) ? layer : empty;
 }
 
 struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
     struct map *map = NEW(scope, struct map, 1);
     struct tiled_reader reader = {.scope = scope,
                                   .bundle = bundle,
+                                  .path = file->path,
                                   .map = map,
                                   .tileset_files = index_create(scope),
                                   .template_files = index_create(scope),
@@ -133,11 +116,16 @@ struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct 
     reader.grid = grid_read(root);
     reader.tilesets = tilesets_read(&reader, root);
     struct members members = {0};
-    flatten(&reader, &(struct member){.node = root, .appearance.tint = {1, 1, 1, 1}}, &members);
+    flatten(&reader,
+            &(struct member){.node = root, .appearance = {.tint = {1, 1, 1, 1}, .opacity = 1}},
+            NULL, &members);
     struct scope *scratch = scope_create_child(scope);
-    vector_each (member, &members)
+    vector_each (member, &members) {
         member->cells = data_read(&reader, scratch, member->node);
-    struct rect canvas = canvas_of(&reader, &members);
+        if (image_of(member->node))
+            attempt(open_image, (struct filling){&reader, member});
+    }
+    struct rect canvas = canvas_of(&reader.grid, &members);
     limit_check_size(scope, canvas.width, canvas.height, root->place);
     if (rect_is_empty(canvas))
         fail_at(scope, ERROR_BAD_MAP, root->place,

@@ -5,7 +5,8 @@
 
 struct slot {
     const struct node *node; /* the <tile>, or NULL */
-    struct marks marks;      /* those that are written outside the <tile> */
+    const struct node *old;  /* its properties in JSON before Tiled 1.2, or NULL */
+    struct marks marks;      /* its terrains */
     struct brush brush;      /* its tile is NULL until it is used */
 };
 
@@ -16,6 +17,7 @@ struct tileset {
     const struct image *sheet; /* NULL for a collection of images */
     int tile_width, tile_height, margin, spacing, columns;
     struct brush placing;
+    struct owner owner;
     struct marks marks;
     struct slot **slots; /* by id; NULL until loaded */
     int64_t slot_count;
@@ -72,6 +74,7 @@ static void load(struct tileset *set) {
     struct tiled_reader *reader = set->reader;
     if (node_string(set->node, "source", NULL))
         set->node = tiled_open(reader, set->node, "source", "tileset");
+    set->owner = (struct owner){{set->node}};
     set->placing = read_placing(&reader->grid, set->node);
     marks_add(reader, &set->marks, MARK_TILESET, node_string(set->node, "name", ""));
     const struct node *image = image_of(set->node);
@@ -89,10 +92,10 @@ static void load(struct tileset *set) {
         if (slot)
             slot->node = tile;
     }
-    node_each(old, set->node, "tileproperties") { /* of JSON before Tiled 1.2 */
-        struct marks *marks = marks_of(set, tiled_length(old, "id", -1, 0));
-        if (marks)
-            marks_read(reader, marks, old);
+    node_each(old, set->node, "tileproperties") {
+        struct slot *slot = slot_of(set, tiled_length(old, "id", -1, 0));
+        if (slot)
+            slot->old = old;
     }
     terrains_read(reader, set->node, marks_of, set);
 }
@@ -118,18 +121,21 @@ static struct tile *cut_tile(struct tileset *set, int id) {
                                      tiled_length(slot->node, "height", image->height, 1)});
 }
 
-static void animate(struct tileset *set, struct tile *tile, const struct node *animation) {
+static void animate(struct tileset *set, struct tile *tile, const struct node *node) {
+    struct scope *scratch = scope_create_child(set->reader->scope);
+    struct tile_frames frames = tile_frames_read(scratch, node);
     VECTOR(struct cel) cels = {0};
     double seconds = 0;
-    node_each(frame, animation, "frame") {
-        const struct tile *still = cut_tile(set, tiled_length(frame, "tileid", -1, 0));
+    vector_each (frame, &frames) {
+        const struct tile *still = cut_tile(set, frame->id);
         struct cel cel =
-            still ? cel_fit(set->reader, still->cels[0], tile, set->placing.keeps_aspect, frame)
+            still ? cel_fit(set->reader, still->cels[0], tile, set->placing.keeps_aspect, node)
                   : (struct cel){.image = tile->cels->image};
-        cel.seconds = (double)node_integer(frame, "duration", 0, 0, INT32_MAX) / 1000;
+        cel.seconds = frame->seconds;
         seconds += cel.seconds;
         vector_push(set->reader->scope, &cels, cel);
     }
+    scope_destroy(scratch);
     if (cels.count) {
         tile->cels = cels.items;
         tile->cel_count = seconds > 0 ? (int)cels.count : 1;
@@ -147,10 +153,11 @@ static const struct brush *make_brush(struct tileset *set, int id, const struct 
     marks_extend(reader, &tile->marks, &set->marks, user);
     if (!set->sheet)
         image_mark(reader, &tile->marks, image_of(slot->node));
-    if (slot->node)
-        marks_read(reader, &tile->marks, slot->node);
-    animate(set, tile, node_child(slot->node, "animation"));
     slot->brush = set->placing;
+    slot->brush.owner = (struct owner){{slot->node, slot->old}, &set->owner};
+    marks_read(reader, &tile->marks, &slot->brush.owner);
+    if (slot->node)
+        animate(set, tile, slot->node);
     slot->brush.tile = tile;
     return &slot->brush;
 }

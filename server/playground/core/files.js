@@ -7,6 +7,8 @@ import { mapFile, withMapKey } from "./scene.js";
 export const ARCHIVE = /\.(zip|tar|tgz|tar\.\w+)$/i;
 export const IMAGE = /\.(png|jpe?g|webp|gif|ase|aseprite)$/i;
 const MAP = /\.(tmx|tmj|ldtk)$/i;
+/** No map names its project, so the service never asks for it. */
+export const PROJECT = /\.tiled-project$/i;
 const OTHER_ART = /\.(tsx|tsj|tx|tj|ldtkl|json|xml|gpl|bmp|tga|tiff?|svg|psd)$/i;
 
 /** A blob's type keeps its kind, also across a reload. */
@@ -23,7 +25,8 @@ export const isToolFolder = (name) => /^(\.|node_modules$|__MACOSX$)/.test(name)
  * @param {string} path
  */
 export const mayBeUsed = (path) =>
-  [MAP, IMAGE, OTHER_ART].some((kind) => kind.test(path)) && !path.split("/").some(isToolFolder);
+  [MAP, IMAGE, PROJECT, OTHER_ART].some((kind) => kind.test(path)) &&
+  !path.split("/").some(isToolFolder);
 
 /**
  * Undefined unless the text is a JSON object.

@@ -1,7 +1,7 @@
 /** Finds out what a scene holds and which files it needs, no more often than that can change. */
 /** @import { Files, Json, Report, Work } from "./types.js" */
 /** @import { Order, Service } from "./service.js" */
-import { filesInReach, IMAGE, nameOf } from "./files.js";
+import { filesInReach, IMAGE, nameOf, PROJECT } from "./files.js";
 import { formatJson, getAt } from "./json.js";
 import { bodyPaths } from "./scene.js";
 import { Problem } from "./service.js";
@@ -104,7 +104,9 @@ export class Survey {
   async #inspect(whole) {
     const all = [...whole.files];
     const isSmall = all.reduce((sum, [, blob]) => sum + blob.size + PART_BYTES, 0) < SMALL_FOLDER;
-    const sent = all.filter(([path]) => isSmall || this.#names.has(foldedName(path)));
+    const sent = all.filter(
+      ([path]) => isSmall || PROJECT.test(path) || this.#names.has(foldedName(path)),
+    );
     const order = { ...whole, files: new Map(sent) };
     try {
       return await this.#service.inspect(order);

@@ -206,7 +206,7 @@ START_TEST(a_group_passes_its_look_down) {
                 "name='L' opacity='0.4' offsetx='3'", "1,0,0,0") "</group>"));
     ck_assert_uint_eq(map->background, rgba(0x10, 0x20, 0x30, 0x80));
     ck_assert(map->width == 11 && map->height == 8 && map->layers.items[0].hidden);
-    ck_assert_uint_eq(item_of(map, 0)->tint, rgba(255, 0, 128, 51));
+    ck_assert_uint_eq(item_of(map, 0)->tint, rgba(255, 0, 128, 50));
     ck_assert_str_eq(describe(&map->layers.items[0].marks), "name:G ");
 }
 END_TEST

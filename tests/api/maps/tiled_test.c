@@ -23,6 +23,8 @@
     "}],'layers':[" layers "]}"
 #define SHEET "'tilewidth':8,'tileheight':4,'image':'t.png'"
 #define CELL "{'type':'tilelayer','data':[1]}"
+#define PICTURE(attributes) "<imagelayer " attributes "><image source='t.png'/></imagelayer>"
+#define FIRST LAYER("", "1,0,0,0")
 #define ISOMETRIC "orientation='isometric'"
 #define HEXAGONAL "orientation='hexagonal' hexsidelength='2'"
 #define OBLIQUE "orientation='oblique' skewx='-3' skewy='1'"
@@ -64,6 +66,19 @@ static const struct {
      10, 4, 0},
     {MAP(HEXAGONAL, LAYER("", "0,0,0,1")), 20, 7, 12, 3},
     {MAP(HEXAGONAL, LAYER("", "805306369,0,0,0")), 20, 7, 8, 4},
+    {JSON_MAP(SHEET, CELL ",{'type':'imagelayer','image':'t.png'}"), 16, 16, 0, 0},
+    {MAP("", FIRST PICTURE("offsetx='-2.5' offsety='-8'")), 19, 16, 3, 8},
+    {MAP("", FIRST PICTURE("visible='0' offsetx='4'")), 20, 16, 0, 0},
+    {MAP("", FIRST PICTURE("repeatx='1' offsetx='40'")), 16, 16, 0, 0},
+    {MAP("", FIRST PICTURE("repeaty='1' offsety='40'")), 16, 8, 0, 0},
+    {MAP("", LAYER("offsety='3'", "1,0,0,0") PICTURE("")), 16, 19, 0, 3},
+    {MAP("", FIRST "<objectgroup offsetx='-30'/><group offsety='9'/>"), 16, 8, 0, 0},
+    {MAP("orientation='hexagonal' hexsidelength='1'", LAYER("", "0,0,0,1")), 20, 5, 12, 1},
+    {"<map orientation='hexagonal' width='1' height='2' tilewidth='8' tileheight='7' "
+     "hexsidelength='3'><tileset firstgid='1' source='s.tsj'/>" LAYER("", "0,1") "</map>",
+     12, 12, 4, 8},
+    {MAP("orientation='hexagonal' hexsidelength='3' staggeraxis='x'", LAYER("", "0,1,0,0")), 12, 10,
+     5, 2},
     {MAP(OBLIQUE, LAYER("", "0,1,0,0")), 22, 10, 11, 1},
     {MAP("infinite='1'",
          "<layer><data encoding='csv'><chunk x='-2' y='-17' width='1' height='1'>1</chunk><chunk "
@@ -135,6 +150,8 @@ static const struct {
 START_TEST(json_old_and_new_has_marks) {
     const struct layer *layer = read_map(marked[_i].text)->layers.items;
     const struct mark *mark = layer->items.items[0].tile->marks.items;
+    while (mark->kind == MARK_TILESET)
+        mark++;
     ck_assert_str_eq(FORMAT("%s%s%s%s", mark->name, mark->value ? "=" : "",
                             mark->value ? mark->value : "", mark->partial ? "?" : ""),
                      marked[_i].first_mark);
@@ -217,7 +234,7 @@ START_TEST(one_random_map_gives_one_picture_however_it_is_saved) {
 END_TEST
 
 START_TEST(an_image_may_be_embedded) {
-    struct bytes png = test_png_of_positions(16, 8);
+    struct bytes png = test_png_of_positions(16, 16);
     const char *text = base64_of(png.data, png.size);
     const struct image *image = draw(
         FORMAT(_i ? MAP("", "<imagelayer><image source='data:image/png;base64,%s'/></imagelayer>")
@@ -274,7 +291,55 @@ START_TEST(each_blend_mode_follows_its_formula) {
                        ->pixels;
     ck_assert_int_le(abs(channel_of(shown, 0) - modes[_i].dark), 1);
     ck_assert_int_le(abs(channel_of(shown, 1) - modes[_i].light), 1);
-    ck_assert_uint_eq(blend_in_mode(_i, 0x80123456, 0), 0x80123456);
+    ck_assert_uint_eq(blend_in_mode(_i, 0x80123456, 0, 255), 0x80123456);
+}
+END_TEST
+
+/* 0.2 and 0.8, at half strength, over 0.4. Only an opacity applies after the clamp. */
+static const struct {
+    const char *attributes;
+    int dark, light;
+} sums[] = {{"opacity='0.5'", 127, 178}, {"tintcolor='#80ffffff'", 128, 204}};
+
+START_TEST(a_sum_is_clamped_before_its_opacity) {
+    test_add_image("top.png", test_image(16, 8, rgba(51, 204, 0, 255)));
+    pixel shown =
+        *draw(FORMAT(MAP("backgroundcolor='#666'",
+                         "<imagelayer mode='add' %s><image source='top.png'/></imagelayer>"),
+                     sums[_i].attributes))
+             ->pixels;
+    ck_assert_uint_eq(shown, rgba(sums[_i].dark, sums[_i].light, 102, 255));
+}
+END_TEST
+
+#define FRAME(number, id, delay)                                                                   \
+    "<property name='animation-frame" number "' value='" id                                        \
+    "'/><property name='animation-delay" number "' value='" delay "'/>"
+
+/* The second frame, if there is one. */
+static const struct {
+    const char *properties, *animation;
+    int count, x;
+    double seconds;
+} animations[] = {
+    {FRAME("1", "1", "25") FRAME("0", "0", "50") FRAME("3", "0", "50"), "", 2, 8, 0.25},
+    {FRAME("0", "0", "50") "<property name='animation-frame1' value='1'/>", "", 1},
+    {FRAME("0", "0", "50") FRAME("1", "1", "25"),
+     "<animation><frame tileid='1' duration='9'/><frame tileid='0' duration='100'/></animation>", 2,
+     0, 0.1},
+};
+
+START_TEST(properties_animate_a_tile_that_has_no_frames) {
+    const struct map *map = read_map(FORMAT(
+        MAP("", "<tileset firstgid='20' tilewidth='8' tileheight='4'><image source='t.png'/><tile "
+                "id='0'><properties>%s</properties>%s</tile></tileset>" LAYER("", "20,0,0,0")),
+        animations[_i].properties, animations[_i].animation));
+    const struct tile *tile = map->layers.items[0].items.items[0].tile;
+    ck_assert_int_eq(tile->cel_count, animations[_i].count);
+    if (tile->cel_count > 1) {
+        ck_assert_int_eq(tile->cels[1].source.x, animations[_i].x);
+        ck_assert_double_eq(tile->cels[1].seconds, animations[_i].seconds);
+    }
 }
 END_TEST
 
@@ -323,6 +388,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, what_is_not_shown_need_not_be_there);
     tcase_add_test(tests, an_error_in_json_has_the_line);
     tcase_add_loop_test(tests, each_blend_mode_follows_its_formula, 0, COUNT(modes));
+    tcase_add_loop_test(tests, a_sum_is_clamped_before_its_opacity, 0, COUNT(sums));
+    tcase_add_loop_test(tests, properties_animate_a_tile_that_has_no_frames, 0, COUNT(animations));
     tcase_add_test(tests, shade_darkens_water_without_hiding_it);
     tcase_add_test(tests, a_tile_that_its_set_has_lost_is_empty);
     tcase_add_test(tests, a_frame_that_its_set_has_lost_is_empty);
