@@ -42,11 +42,15 @@ bench:
 stress: $(BUILD)/tarn
 	@$(PYTHON) tests/stress --program $(BUILD)/tarn $(if $(REQUESTS),--requests $(REQUESTS))
 
+# The settings that each name the command of an outside program.
+OUTSIDE := TILED TMXRASTERIZER
 conformance:
 	$(if $(CORPUS),,$(error Name a folder of maps: make conformance CORPUS=DIR))
 	@tools/packages.sh install build run conformance
 	@$(MAKE) $(BUILD)/tarn
-	@$(PYTHON) tests/conformance '$(CORPUS)' --program $(BUILD)/tarn $(if $(ONLY),--only $(ONLY))
+	@$(PYTHON) tests/conformance '$(CORPUS)' --program $(BUILD)/tarn $(if $(ONLY),--only $(ONLY)) \
+		$(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))')) \
+		$(if $(OUTSIDE_ROOT),--outside-root '$(OUTSIDE_ROOT)')
 
 $(FLOOR): %: %.o $(BUILD)/tarn.a
 	@echo "LINK $@"

@@ -1,31 +1,21 @@
 """What every kind of check shares: rendering with tarn, and comparing two pictures."""
 
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy
 from numpy.typing import NDArray
+from outside import Outside, run
 from PIL import Image
 
 Pixels = NDArray[numpy.int16]  # rows, columns, and premultiplied RGBA
 
 
-class CheckError(Exception):
-    """A case could not be compared, which fails it."""
-
-
 @dataclass(frozen=True)
 class Verdict:
     name: str
-    passed: bool | None  # None: the reference cannot judge this case
+    passed: bool | None  # None: skipped, for the reason in the note
     note: str
-
-
-def run(command: list[str], environment: dict[str, str] | None = None) -> None:
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment)
-    if done.returncode:
-        raise CheckError(f"{Path(command[0]).name}: {done.stderr.decode(errors='replace').strip()}")
 
 
 def pixels_of(image: Image.Image) -> Pixels:
@@ -38,6 +28,7 @@ class Suite:
     program: Path
     corpus: Path
     folder: Path  # for temporary files
+    outside: Outside
 
     def files(self, *suffixes: str) -> list[Path]:
         return sorted(path for path in self.corpus.rglob("*") if path.suffix.lower() in suffixes)

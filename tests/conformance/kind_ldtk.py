@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from compare import CheckError, Suite, Verdict, compare
+from compare import Suite, Verdict, compare
+from outside import CheckError
 from PIL import Image
 
 Json = dict[str, Any]

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy
 import png
-from compare import CheckError, Suite, Verdict
+from compare import Suite, Verdict
+from outside import CheckError
 from numpy.typing import NDArray
 
 

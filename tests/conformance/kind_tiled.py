@@ -5,129 +5,135 @@ the editor's shapes taken out. So no part of tarn's reading goes into the expect
 """
 
 import json
-import os
-import subprocess
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from compare import CheckError, Suite, Verdict, compare, run
+from compare import Suite, Verdict, compare
+from outside import CheckError
 from PIL import Image
 
-# What tmxrasterizer 1.8 does not draw: the version from which it is compared, the element, the
-# attribute, and the value that uses the feature, or None for any but the default.
-FEATURES: list[tuple[tuple[int, int], str, str, str | None]] = [
-    ((1, 9), "tile", "width", None),
-    ((1, 9), "tileset", "tilerendersize", "grid"),
-    ((1, 9), "tileset", "fillmode", "preserve-aspect-fit"),
-    ((1, 9), "layer", "repeatx", None),
-    ((1, 9), "layer", "repeaty", None),
-    ((1, 12), "map", "orientation", "oblique"),
-    ((1, 12), "layer", "mode", None),
-    ((1, 12), "object", "opacity", None),
-]
-DEFAULTS = {"mode": "normal", "opacity": "1", "repeatx": "0", "repeaty": "0"}
-JSON_KINDS = {"tilesets": "tileset", "tiles": "tile", "layers": "layer", "objects": "object",
-              "object": "object"}
-Element = tuple[str, dict[str, str]]
+OLDEST = (1, 12)
+GID_END = 1 << 28  # the bits from here up are flips
 
 
-def json_elements(kind: str, value: object) -> Iterator[Element]:
-    if isinstance(value, list):
-        for item in value:
-            yield from json_elements(kind, item)
-    elif isinstance(value, dict):
-        yield kind, {key: item if isinstance(item, str) else f"{item:g}"
-                     for key, item in value.items() if isinstance(item, (str, int, float))}
-        for key in JSON_KINDS.keys() & value.keys():
-            yield from json_elements(JSON_KINDS[key], value[key])
-
-
-def elements(path: Path) -> list[Element]:
-    """The kinds and attributes in a file of either syntax, the root first; none if unreadable."""
-    try:
-        content = path.read_bytes()
-        if content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-            root = json.loads(content)
-            is_map = "layers" in root and "tilewidth" in root
-            return list(json_elements("map" if is_map else "tileset", root))
-        return [("layer" if node.tag in ("objectgroup", "imagelayer") else node.tag, node.attrib)
-                for node in ElementTree.fromstring(content).iter()]
-    except (OSError, ValueError, ElementTree.ParseError):
-        return []
-
-
-def newer_feature(path: Path, own: list[Element], version: tuple[int, ...]) -> str | None:
-    named = {attributes.get("source" if kind == "tileset" else "template", "")
-             for kind, attributes in own} - {""}
-    found = own + [element for name in named for element in elements(path.parent / name)]
-    for since, wanted_kind, key, wanted in FEATURES:
-        for kind, attributes in found if version < since else []:
-            value = attributes.get(key, DEFAULTS.get(key))
-            if kind == wanted_kind and value != DEFAULTS.get(key) and wanted in (None, value):
-                return f"this tmxrasterizer does not draw <{kind} {key}>"
+def reason_to_skip(suite: Suite) -> str | None:
+    """A program that is named but too old ends the run."""
+    if reason := suite.outside.lacks("TILED", "TMXRASTERIZER"):
+        return reason
+    version = suite.outside.run("TILED", "--version").split()[-1]
+    if tuple(int(part) for part in version.split(".")[:2]) < OLDEST:
+        raise SystemExit(f"TILED is Tiled {version}. It must be {OLDEST[0]}.{OLDEST[1]} or later.")
     return None
 
 
-def unsteady_grid(root: dict[str, str]) -> bool:
-    """Whether cells lie on half pixels, which Tiled rounds by where its view happens to start."""
-    odd = {key for key in ("tilewidth", "tileheight", "hexsidelength")
-           if float(root.get(key, 0)) % 2}
-    if root.get("orientation") == "hexagonal":
-        return "hexsidelength" in odd and root.get("staggeraxis") == "x"
-    return root.get("orientation") == "isometric" and bool(odd - {"hexsidelength"})
+def is_map(path: Path) -> bool:
+    if path.suffix.lower() != ".json":
+        return True
+    try:
+        root = json.loads(path.read_bytes())
+    except ValueError:
+        return False
+    return isinstance(root, dict) and "layers" in root and "tilewidth" in root
 
 
-def excuse_of(path: Path, own: list[Element], version: tuple[int, ...]) -> str | None:
-    """Why the reference may differ from a right picture."""
-    if own and unsteady_grid(own[0][1]):
-        return "its cells lie on half pixels"
-    return newer_feature(path, own, version)
+def portable_copy(suite: Suite) -> Path:
+    """The corpus without backslashes in its paths, which Tiled follows on Windows alone."""
+    corpus = suite.outside.copy_in(suite.corpus)
+    for path in suite.files(".tmx", ".tsx", ".tx"):
+        (corpus / suite.name(path)).write_bytes(re.sub(
+            rb'source="[^"]*"', lambda found: found[0].replace(b"\\", b"/"), path.read_bytes()))
+    return corpus
 
 
-def uncrop(root: ElementTree.Element) -> None:
-    """tmxrasterizer 1.8 looks beside an infinite isometric map. The declared height moves it."""
-    chunks = [(int(chunk.attrib["y"]), int(chunk.attrib["height"])) for chunk in root.iter("chunk")]
-    if chunks and root.get("orientation") == "isometric":
-        root.set("height", str(min(y for y, _ in chunks) + max(y + rows for y, rows in chunks)))
-
-
-def reference(suite: Suite, path: Path, environment: dict[str, str]) -> Image.Image:
-    copy, output = suite.folder / "map.tmx", suite.folder / "tiled.png"
-    run(["tiled", "--detach-templates", "--export-map", "tmx", str(path), str(copy)], environment)
-    tree = ElementTree.parse(copy)
-    for group in tree.iter("objectgroup"):
+def exported(suite: Suite, path: Path) -> ElementTree.Element:
+    """The map as Tiled saves it, with only the objects that are art."""
+    copy = suite.folder / "map.tmx"
+    suite.outside.run("TILED", "--detach-templates", "--embed-tilesets",
+                      "--export-map", "tmx", path, copy)
+    root = ElementTree.parse(copy).getroot()
+    for group in root.iter("objectgroup"):
         for shape in [node for node in group.findall("object") if "gid" not in node.attrib]:
             group.remove(shape)
-    uncrop(tree.getroot())
-    tree.write(copy)
-    run(["tmxrasterizer", "--no-smoothing", str(copy), str(output)], environment)
-    picture = Image.open(output).convert("RGBA")
-    color = tree.getroot().get("backgroundcolor", "#00000000")[1:].rjust(8, "f")
-    return Image.alpha_composite(Image.new("RGBA", picture.size, f"#{color[2:]}{color[:2]}"),
-                                 picture)
+    return root
 
 
-def tiled_environment(suite: Suite) -> dict[str, str]:
-    """No display, and none of the user's settings."""
-    homes = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR")
-    return {**os.environ, "QT_QPA_PLATFORM": "offscreen", **dict.fromkeys(homes, str(suite.folder))}
+def add_background(root: ElementTree.Element, folder: Path) -> None:
+    """tmxrasterizer leaves out the colour, with which the editor blends the layers."""
+    if color := root.get("backgroundcolor"):
+        color = color[1:].rjust(8, "f")
+        Image.new("RGBA", (8, 8), f"#{color[2:]}{color[:2]}").save(folder / "background.png")
+        layer = ElementTree.Element("imagelayer", repeatx="1", repeaty="1")
+        ElementTree.SubElement(layer, "image", source="background.png")
+        root.insert(0, layer)
+
+
+def has_half_pixels(root: ElementTree.Element) -> bool:
+    """Tiled rounds such cells by where its view happens to start."""
+    return root.get("orientation") == "isometric" and any(
+        int(root.attrib[key]) % 2 for key in ("tilewidth", "tileheight"))
+
+
+def erase_lost_tiles(root: ElementTree.Element) -> None:
+    """In CSV layers. Tiled draws a cross where a cell's tile lies past the end of its sheet."""
+    sets = root.findall("tileset")
+    starts = [int(tileset.attrib["firstgid"]) for tileset in sets]
+    lost = [range(start + int(tileset.attrib["tilecount"]), end)
+            for tileset, start, end in zip(sets, starts, [*starts[1:], GID_END])
+            if tileset.find("image") is not None]
+    for data in root.iterfind(".//data[@encoding='csv']"):
+        for node in data.iter():
+            text = node.text or ""
+            gone = {gid for gid in set(re.findall(r"\d+", text))
+                    if any(int(gid) % GID_END in ids for ids in lost)}
+            if gone:
+                node.text = re.sub(r"\d+", lambda gid: "0" if gid[0] in gone else gid[0], text)
+
+
+def misses_a_file(root: ElementTree.Element, folder: Path) -> bool:
+    """Tiled puts an empty tileset in the place of one that it cannot open."""
+    return root.find("tileset[@tilecount='0']") is not None or not all(
+        (folder / image.attrib["source"]).exists() for image in root.iterfind(".//image[@source]"))
+
+
+def judge(suite: Suite, name: str, actual: Image.Image, path: Path,
+          milliseconds: int = 0) -> Verdict:
+    """`path` is where Tiled can reach the map."""
+    root = exported(suite, path)
+    add_background(root, suite.folder)
+    erase_lost_tiles(root)
+    copy, output = suite.folder / "map.tmx", suite.folder / "tiled.png"
+    ElementTree.ElementTree(root).write(copy)
+    suite.outside.run("TMXRASTERIZER", "--no-smoothing", f"--advance-animations={milliseconds}",
+                      copy, output)
+    expected = Image.open(output)
+    verdict = compare(name, actual, expected)
+    if not verdict.passed and actual.size == expected.size and has_half_pixels(root):
+        return Verdict(name, None, f"its cells lie on half pixels; {verdict.note}")
+    return verdict
+
+
+def judge_file(suite: Suite, path: Path, corpus: Path) -> Verdict:
+    name = suite.name(path)
+    try:
+        actual = suite.render(path)
+    except CheckError as problem:
+        is_missing = "No such file" in str(problem)
+        if is_missing and misses_a_file(exported(suite, corpus / name), suite.folder):
+            return Verdict(name, None, f"Tiled misses a file too; {problem}")
+        raise
+    return judge(suite, name, actual, corpus / name)
 
 
 def check(suite: Suite) -> Iterator[Verdict]:
-    environment = tiled_environment(suite)
-    banner = subprocess.check_output(["tiled", "--version"], env=environment, text=True,
-                                     stderr=subprocess.STDOUT)
-    version = tuple(int(part) for part in banner.split()[-1].split(".")[:2])
-    for path in suite.files(".tmx", ".tmj", ".json"):
-        own, name = elements(path), suite.name(path)
-        if path.suffix.lower() == ".json" and not (own and own[0][0] == "map"):
-            continue
-        excuse = None
+    paths = [path for path in suite.files(".tmx", ".tmj", ".json") if is_map(path)]
+    if reason := reason_to_skip(suite):
+        yield from (Verdict(suite.name(path), None, reason) for path in paths)
+        return
+    corpus = portable_copy(suite)
+    for path in paths:
         try:
-            actual = suite.render(path)
-            excuse = excuse_of(path, own, version)
-            verdict = compare(name, actual, reference(suite, path, environment))
+            yield judge_file(suite, path, corpus)
         except CheckError as problem:
-            verdict = Verdict(name, False, str(problem))
-        yield Verdict(name, None, excuse) if excuse and not verdict.passed else verdict
+            yield Verdict(suite.name(path), False, str(problem))

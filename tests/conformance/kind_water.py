@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy
-from compare import CheckError, Suite, Verdict
+from compare import Suite, Verdict
+from outside import CheckError
 
-WET = {"island.tmx", "orthogonal-outside.tmx", "isometric_grass_and_water.tmx",
-       "isometric_staggered_grass_and_water.tmx", "spyder_candy_town.tmx", "001-1.tmx"}
-DRY = {"desert.tmx", "forest.tmx", "sandbox.tmx", "sandbox2.tmx", "perspective_walls.tmx",
-       "sewers.tmx"}
+# Each with its folder, since other games have maps of the same names.
+WET = {"rpg/island.tmx", "tiled/orthogonal-outside.tmx", "tiled/isometric_grass_and_water.tmx",
+       "tiled/isometric_staggered_grass_and_water.tmx", "maps/spyder_candy_town.tmx",
+       "maps/001-1.tmx"}
+DRY = {"tiled/desert.tmx", "forest/forest.tmx", "map/sandbox.tmx", "map/sandbox2.tmx",
+       "tiled/perspective_walls.tmx", "tiled/sewers.tmx"}
 
 
 def judge(suite: Suite, name: str, path: Path, wet: bool) -> Verdict:
@@ -20,11 +23,11 @@ def judge(suite: Suite, name: str, path: Path, wet: bool) -> Verdict:
 
 def check(suite: Suite) -> Iterator[Verdict]:
     for path in suite.files(".tmx"):
-        name = suite.name(path)
+        name, end = suite.name(path), f"{path.parent.name}/{path.name}"
         try:
-            if path.name in WET | DRY:
-                yield judge(suite, name, path, path.name in WET)
-            if path.name in DRY:
+            if end in WET | DRY:
+                yield judge(suite, name, path, end in WET)
+            if end in DRY:
                 picture = suite.folder / "plain.png"
                 suite.render(path).save(picture, compress_level=1)
                 yield judge(suite, f"{name} as a picture", picture, False)
