@@ -362,20 +362,22 @@ const struct image *bundle_image(struct bundle *bundle, const char *path, struct
 }
 
 /* On the disk, or among the assets, which are listed no further than they can be read. */
-static struct names stored_beside(struct bundle *bundle, struct scope *scope, const char *path,
-                                  const char *extension) {
-    struct names found = {0};
-    if (!bundle->on_disk && (!bundle->assets || is_hidden(path) || path_is_absolute(path)))
-        return found;
-    struct names paths = disk_neighbours(
-        scope, bundle->on_disk ? path : scope_format(scope, "%s/%s", bundle->assets, path));
-    vector_each (neighbour, &paths) {
-        if (!path_has_extension(*neighbour, extension))
-            continue;
-        const char *own = path_resolve(bundle->scope, path, path_name(*neighbour));
-        if (bundle->on_disk ||
-            disk_read_beneath(scope, bundle->assets, own, (struct place){0}, &(struct bytes){0}))
-            vector_push(bundle->scope, &found, own);
+static struct names stored_matches(struct bundle *bundle, struct scope *scratch,
+                                   const char *pattern) {
+    struct names found = {0}, paths = {0};
+    if (bundle->on_disk) {
+        vector_push(bundle->scope, &bundle->missed, pattern);
+        paths = match_pattern(bundle->matcher, pattern);
+    } else if (bundle->assets && !is_hidden(pattern) && !path_is_absolute(pattern)) {
+        paths = match_pattern(matcher_create(scratch, true),
+                              scope_format(scratch, "%s/%s", bundle->assets, pattern));
+    }
+    vector_each (listed, &paths) {
+        const char *path = path_resolve(bundle->scope, pattern, path_name(*listed));
+        if (bundle->on_disk ? !disk_is_folder(path)
+                            : disk_read_beneath(scratch, bundle->assets, path, (struct place){0},
+                                                &(struct bytes){0}))
+            vector_push(bundle->scope, &found, path);
     }
     return found;
 }
@@ -388,16 +390,18 @@ struct names bundle_find_above(struct bundle *bundle, const char *path, const ch
     const int most_folders = 8;
     struct scope *scratch = scope_create_child(bundle->scope);
     struct names found = {0};
+    const char *name = scope_format(scratch, "*%s", extension);
     for (int i = 0; i < most_folders && !found.count; i++) {
+        const char *pattern = path_resolve(bundle->scope, path, name);
         vector_each (entry, &bundle->entries) {
             const char *other = (*entry)->file.path;
             if (path_has_extension(other, extension) &&
-                strcmp(path_resolve(scratch, path, path_name(other)), other) == 0)
+                strcmp(path_resolve(scratch, pattern, path_name(other)), other) == 0)
                 vector_push(bundle->scope, &found, other);
         }
         if (!found.count)
-            found = stored_beside(bundle, scratch, path, extension);
-        path = path_resolve(scratch, path, "../file");
+            found = stored_matches(bundle, scratch, pattern);
+        name = scope_format(scratch, "../%s", name);
     }
     scope_destroy(scratch);
     if (found.count)

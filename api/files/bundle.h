@@ -33,7 +33,8 @@ size_t bundle_count(const struct bundle *bundle);
 const struct file *bundle_file(const struct bundle *bundle, size_t index);
 /* The paths of those that have been opened. */
 struct names bundle_used(const struct bundle *bundle);
-/* The paths that were sought on the disk in vain, even if another file then stood in. */
+/* The paths that were sought on the disk in vain, even if another file then stood in. Some are
+ * patterns, as in match.h. */
 struct names bundle_missed(const struct bundle *bundle);
 
 /* A path that led to no file, and the file that was taken for it. */

@@ -56,8 +56,12 @@ static const struct index *listing_of(struct matcher *matcher, const char *folde
     if (!listing) {
         listing = index_create(scope);
         struct names paths = disk_neighbours(scope, scope_format(scope, "%s.", folder));
-        vector_each (path, &paths)
+        vector_each (path, &paths) {
             table_add(scope, listing, path_name(*path), *path);
+            const char *extension = strrchr(path_name(*path), '.');
+            if (extension) /* the slash keeps it apart from every name */
+                table_add(scope, listing, scope_format(scope, "/%s", extension), *path);
+        }
         index_set(matcher->listings, folder, listing);
     }
     return listing;
@@ -93,6 +97,15 @@ struct names match_spellings(struct matcher *matcher, const char *path) {
         found = table_get(scratch, matcher->by_path, path);
     scope_destroy(scratch);
     return found;
+}
+
+struct names match_pattern(struct matcher *matcher, const char *path) {
+    struct scope *scope = matcher->scope;
+    const char *name = path_name(path);
+    if (strncmp(name, "*.", 2) != 0)
+        return match_spellings(matcher, path);
+    const char *folder = scope_format(scope, "%.*s", (int)(name - path), path);
+    return table_get(scope, listing_of(matcher, folder), scope_format(scope, "/%s", name + 1));
 }
 
 /* The exact spelling wins over the others. */

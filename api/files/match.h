@@ -14,6 +14,8 @@ void matcher_add(struct matcher *matcher, const char *path);
 
 /* The files at `path` in any spelling. */
 struct names match_spellings(struct matcher *matcher, const char *path);
+/* The same on the disk, where the name "*.EXTENSION" stands for all that have the extension. */
+struct names match_pattern(struct matcher *matcher, const char *path);
 
 /*
  * The files at the longest end of `path`, as seen from the root of the added paths, or from the

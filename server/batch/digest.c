@@ -89,7 +89,7 @@ bool uses_hold(struct scope *scope, const struct uses *uses, struct disk_cache *
     vector_each (use, uses) {
         if (*use->digest)
             continue;
-        struct names spellings = match_spellings(cache->matcher, use->path);
+        struct names spellings = match_pattern(cache->matcher, use->path);
         vector_each (spelling, &spellings)
             if (!index_get(used, *spelling) && *digest_now(cache, *spelling))
                 return false;

@@ -77,7 +77,7 @@ static const char *stamp(struct scope *scope, const struct round *round) {
     struct matcher *matcher = matcher_create(scope, true);
     vector_each (use, &round->uses) {
         add_stamp(scope, &stamps, use->path);
-        paths = *use->digest ? (struct names){0} : match_spellings(matcher, use->path);
+        paths = *use->digest ? (struct names){0} : match_pattern(matcher, use->path);
         vector_each (spelling, &paths)
             add_stamp(scope, &stamps, *spelling);
     }

@@ -311,6 +311,19 @@ START_TEST(a_better_file_for_a_guess_is_noticed) {
 }
 END_TEST
 
+START_TEST(a_project_that_arrives_is_noticed) {
+    test_write_text(".", "maps/c.tmx",
+                    "<map width='1' height='1' tilewidth='8' tileheight='8'><objectgroup "
+                    "class='Pool'/></map>");
+    expect(0, RENDER());
+    for (int i = 0; i < 2; i++) {
+        ck_assert_str_eq(expect(0, RENDER()), "");
+        test_write_text(".", i ? "maps/near.tiled-project" : "far.tiled-project", "{}");
+        assert_contains(expect(0, RENDER()), "[1/1] c.tmx");
+    }
+}
+END_TEST
+
 START_TEST(a_terminal_gets_a_bar) {
     const char *command = FORMAT("'%s' render maps -o out --force", test_program());
     setenv("TERM", "xterm", true);
@@ -367,6 +380,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_crash_costs_one_map);
     tcase_add_loop_test(tests, watching_survives_errors_and_renames, 0, 2);
     tcase_add_test(tests, a_better_file_for_a_guess_is_noticed);
+    tcase_add_test(tests, a_project_that_arrives_is_noticed);
     tcase_add_test(tests, a_terminal_gets_a_bar);
     tcase_add_test(tests, a_service_renders_a_folder_alike);
     tcase_add_test(tests, strangers_and_edits_are_never_replaced);
