@@ -1,7 +1,7 @@
 /* Renders many inputs into a folder, skipping those that have not changed. */
 #pragma once
 
-#include "server/batch/digest.h"
+#include "server/batch/uses.h"
 #include "server/cli/producer.h"
 
 struct batch_options {

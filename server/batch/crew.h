@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "server/batch/digest.h"
+#include "server/batch/uses.h"
 #include "server/cli/producer.h"
 
 struct outcome {

@@ -1,7 +1,7 @@
 /* The record of a folder's run, which the next run reads. docs/pipelines.md gives its format. */
 #pragma once
 
-#include "server/batch/digest.h"
+#include "server/batch/uses.h"
 
 #include <time.h>
 

@@ -1,7 +1,7 @@
 /* Renders again whenever what was rendered changes. */
 #pragma once
 
-#include "server/batch/digest.h"
+#include "server/batch/uses.h"
 
 struct watch {
     const struct names *operands;

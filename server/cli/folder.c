@@ -8,10 +8,11 @@
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "api/files/index.h"
+#include "api/files/path.h"
 #include "render/base/limits.h"
 #include "render/base/log.h"
-#include "server/batch/digest.h"
 #include "server/descriptor.h"
+#include "server/digest.h"
 
 #include <errno.h>
 #include <fcntl.h>

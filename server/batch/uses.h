@@ -1,15 +1,10 @@
-/* SHA-256 in hexadecimal, by which a run knows what has changed. */
+/* The files that a render depends on, and whether they have changed since. */
 #pragma once
 
 #include "api/files/bundle.h"
+#include "server/digest.h"
 
-const char *digest_pieces(struct scope *scope, const struct bytes *pieces, size_t count);
-/* Lists that differ only in where one name ends have different digests. */
-const char *digest_names(struct scope *scope, const struct names *names);
-/* Empty if `path` is not a plain file that can be read. */
-const char *digest_file(struct scope *scope, const char *path);
-
-/* A file that a render depends on, as it was then. The digest is empty if it was missing. */
+/* A file as it was at the render. The digest is empty if it was missing. */
 struct use {
     const char *path, *digest;
 };
