@@ -7,20 +7,14 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool has_extension(const char *path, const char *const *extensions) {
-    const char *dot = strrchr(path, '.');
-    for (; dot && *extensions; extensions++)
-        if (strcasecmp(dot, *extensions) == 0)
-            return true;
-    return false;
-}
-
 bool is_named_as_map(const char *path) {
-    return has_extension(path, (const char *[]){".tmx", ".tmj", ".ldtk", NULL});
+    return path_has_extension(path, ".tmx") || path_has_extension(path, ".tmj") ||
+           path_has_extension(path, ".ldtk");
 }
 
 bool is_named_as_json(const char *path) {
-    return has_extension(path, (const char *[]){".json", ".jsonc", ".json5", NULL});
+    return path_has_extension(path, ".json") || path_has_extension(path, ".jsonc") ||
+           path_has_extension(path, ".json5");
 }
 
 /* The printable ASCII alone, which is the same in every encoding and has no spaces. */

@@ -23,13 +23,12 @@ struct bundle *plugins_read(struct scope *scope, const char *folder) {
         qsort(paths.items, paths.count, sizeof *paths.items, by_path);
     struct scope *relaxed = limits_relax(scope);
     vector_each (path, &paths)
-        if (plugin_is(*path, ".glsl") || plugin_is(*path, ".json"))
+        if (is_plugin(*path))
             bundle_open(plugins, *path, (struct place){0});
     scope_destroy(relaxed);
     return plugins;
 }
 
-bool plugin_is(const char *path, const char *extension) {
-    const char *own = strrchr(path_name(path), '.');
-    return own && strcasecmp(own, extension) == 0;
+bool is_plugin(const char *path) {
+    return path_has_extension(path, ".glsl") || path_has_extension(path, ".json");
 }

@@ -6,4 +6,4 @@
 /* Holds the folder's .glsl and .json files, and gains the pictures that its styles name. */
 struct bundle *plugins_read(struct scope *scope, const char *folder);
 
-bool plugin_is(const char *path, const char *extension);
+bool is_plugin(const char *path);

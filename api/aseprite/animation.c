@@ -5,9 +5,8 @@
 #include "api/files/skim.h"
 
 bool is_sheet(const struct file *file) {
-    const char *extension = strrchr(file->path, '.');
     return skim_starts_object(file->bytes) ||
-           (extension && strcasecmp(extension, ".json") == 0 && !is_image(file->bytes));
+           (path_has_extension(file->path, ".json") && !is_image(file->bytes));
 }
 
 bool is_aseprite(struct bytes bytes) {

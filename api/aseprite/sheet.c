@@ -20,8 +20,8 @@ static const char *image_path(struct scope *scope, const struct file *file, stru
     const char *path = skim_string(scope, skim_optional(meta, "image"), "");
     if (*path)
         return path;
-    const char *stem = path_stem(scope, file->path), *dot = strrchr(stem, '.');
-    if (dot && (strcasecmp(dot, ".aseprite") == 0 || strcasecmp(dot, ".ase") == 0))
+    const char *stem = path_stem(scope, file->path);
+    if (path_has_extension(stem, ".aseprite") || path_has_extension(stem, ".ase"))
         stem = path_stem(scope, stem);
     return scope_format(scope, "%s.png", stem);
 }

@@ -10,9 +10,8 @@
 static const char *const extensions[] = {".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg"};
 
 static bool is_render(const char *path) {
-    const char *name = path_name(path), *extension = strrchr(name, '.');
-    for (size_t i = 0; extension && name[0] != '.' && i < COUNT(extensions); i++)
-        if (strcasecmp(extension, extensions[i]) == 0)
+    for (size_t i = 0; *path_name(path) != '.' && i < COUNT(extensions); i++)
+        if (path_has_extension(path, extensions[i]))
             return true;
     return false;
 }
@@ -58,8 +57,8 @@ static struct file load(struct scope *scope, const struct side *side, size_t ind
 
 /* The file's JSON if it describes a sprite sheet, or NULL. */
 static const json_t *sheet_at(struct scope *scope, const struct side *side, size_t index) {
-    const char *name = path_name(side->files.items[index].path), *extension = strrchr(name, '.');
-    if (!extension || name[0] == '.' || strcasecmp(extension, ".json") != 0)
+    const char *name = path_name(side->files.items[index].path);
+    if (name[0] == '.' || !path_has_extension(name, ".json"))
         return NULL;
     const json_t *json = json_peek(scope, load(scope, side, index).bytes);
     return json_object_get(json, "frames") && json_object_get(json, "meta") ? json : NULL;

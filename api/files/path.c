@@ -25,9 +25,18 @@ const char *path_end(const char *path, int steps) {
     return end;
 }
 
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    return strcasecmp(path_extension(path), extension) == 0;
+}
+
 const char *path_stem(struct scope *scope, const char *path) {
-    const char *name = path_name(path), *dot = strrchr(name, '.');
-    return dot ? scope_format(scope, "%.*s", (int)(dot - name), name) : name;
+    const char *name = path_name(path);
+    return scope_format(scope, "%.*s", (int)(strlen(name) - strlen(path_extension(name))), name);
 }
 
 /* Drops `.` and empty steps, and each `..` that has a folder before it to cancel. */
@@ -54,11 +63,6 @@ static const char *normalise(struct scope *scope, const char *path) {
     }
     end[end > start ? -1 : 0] = 0;
     return result;
-}
-
-bool path_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path_name(path), '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 bool path_is_absolute(const char *path) {

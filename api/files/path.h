@@ -14,6 +14,8 @@ const char *path_name(const char *path);
 /* The last `steps` steps of a normalised path, and what follows its leading `../`. Likewise. */
 const char *path_end(const char *path, int steps);
 const char *path_without_climbs(const char *path);
+/* From the last dot of the name on, or empty. Likewise. */
+const char *path_extension(const char *path);
 /* The name without its extension. */
 const char *path_stem(struct scope *scope, const char *path);
 /* `extension` has its dot. Letter case does not count. */

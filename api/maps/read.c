@@ -43,9 +43,8 @@ static bool is_blank(struct bytes bytes) {
 }
 
 bool is_meant_as_xml(struct scope *scope, const struct file *file) {
-    const char *extension = strrchr(file->path, '.');
     return xml_root_name(scope, file->bytes) ||
-           (extension && strcasecmp(extension, ".tmx") == 0 &&
+           (path_has_extension(file->path, ".tmx") &&
             (bytes_start_with(file->bytes, "<") || is_blank(file->bytes)));
 }
 

@@ -132,7 +132,7 @@ static void load_bundle(struct scope *scope, struct loader *loader, struct bundl
     for (int is_effect = 1; is_effect >= 0; is_effect--)
         for (size_t i = 0; i < count; i++) {
             loader->file = bundle_file(files, i);
-            if (plugin_is(loader->file->path, is_effect ? ".glsl" : ".json"))
+            if (path_has_extension(loader->file->path, is_effect ? ".glsl" : ".json"))
                 load_file(scope, loader, is_effect);
         }
 }

@@ -58,8 +58,7 @@ static void add_url(struct text *page, const char *before, const char *path, con
 
 static void add_picture(struct text *page, const struct entry *entry) {
     vector_each (output, &entry->outputs) {
-        const char *dot = strrchr(output->path, '.');
-        if (dot && strcmp(dot, ".json") == 0)
+        if (path_has_extension(output->path, ".json"))
             continue;
         add_url(page, "<a href=\"", output->path, "\">");
         add_url(page, "<img loading=lazy src=\"", output->path, "\"");

@@ -37,7 +37,7 @@ static struct names plugin_paths(struct scope *scope, const struct watch *watch)
         return paths;
     struct names all = disk_neighbours(scope, scope_format(scope, "%s/.", watch->effects));
     vector_each (path, &all)
-        if (plugin_is(*path, ".glsl") || plugin_is(*path, ".json"))
+        if (is_plugin(*path))
             vector_push(scope, &paths, *path);
     return paths;
 }

@@ -22,9 +22,8 @@ static const struct extension {
 };
 
 static const struct extension *find_extension(const char *name) {
-    const char *dot = strrchr(name, '.');
-    for (size_t i = 0; dot && i < COUNT(extensions); i++)
-        if (strcasecmp(dot, extensions[i].name) == 0)
+    for (size_t i = 0; i < COUNT(extensions); i++)
+        if (path_has_extension(name, extensions[i].name))
             return &extensions[i];
     return NULL;
 }
@@ -55,14 +54,10 @@ static struct bytes joined(struct scope *scope, const struct result *result) {
     return (struct bytes){data, size};
 }
 
-static bool is_json(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, ".json") == 0;
-}
-
 /* Nobody names a sheet's JSON, so it may replace only another of tarn's. */
 static void sheet_check(struct scope *scope, const struct output *output) {
-    if (output->kind != OUTPUT_FILE || !output->status.st_size || !is_json(output->name))
+    if (output->kind != OUTPUT_FILE || !output->status.st_size ||
+        !path_has_extension(output->name, ".json"))
         return;
     struct bytes bytes = {0};
     const char *app = "";
@@ -78,7 +73,7 @@ static void sheet_check(struct scope *scope, const struct output *output) {
 /* Only a sheet has JSON. */
 static bool is_sheet(const struct unpacked *unpacked) {
     vector_each (file, &unpacked->files)
-        if (is_json(file->path))
+        if (path_has_extension(file->path, ".json"))
             return true;
     return false;
 }
@@ -195,7 +190,7 @@ static struct output_files files_for(struct scope *scope, const struct target *t
                  target->name);
         if (extension == &extensions[0]) {
             /* Its image is NAME.png, which another spelling does not name. */
-            if (strcmp(strrchr(target->name, '.'), extension->name) != 0)
+            if (strcmp(path_extension(target->name), extension->name) != 0)
                 fail(scope, ERROR_BAD_USAGE, "A sheet's name ends in \".png\", in lower case.");
             return place(scope, &unpacked, target->name, target->job.name);
         }

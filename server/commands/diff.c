@@ -127,8 +127,8 @@ static void prepare_pictures(struct scope *scope, struct pictures *pictures) {
             fail(scope, ERROR_BAD_USAGE, "Folders give many pictures. Name a folder with -o.");
         return;
     }
-    const char *extension = strrchr(path_name(pictures->name), '.');
-    if (extension && strcasecmp(extension, ".png") != 0 && strcasecmp(extension, ".apng") != 0)
+    const char *extension = path_extension(pictures->name);
+    if (*extension && strcasecmp(extension, ".png") != 0 && strcasecmp(extension, ".apng") != 0)
         fail(scope, ERROR_BAD_USAGE, "The picture is an APNG. Name it .png, not \"%s\".",
              extension);
     pictures->output = output_prepare(scope, pictures->name);
