@@ -20,6 +20,7 @@ forbid() {
 forbid 'Write includes from the root of the repository.' '([^">]*/)?\.\.?/' server api render
 forbid 'The program must not include its tests or tools.' 'tests/|tools/' server api render
 forbid 'Only server/ may include server/.' 'server/' api render
+forbid 'server/cli/ must not include server/batch/.' 'server/batch/' server/cli
 forbid 'render/ must not include api/.' 'api/' render
 forbid 'Only server/ may speak HTTP.' 'microhttpd' api render
 forbid 'Only render/ may use EGL and GL.' 'EGL/|GL/|GLES[0-9]*/|KHR/' server api

@@ -20,13 +20,14 @@ static const struct {
     {"api/a.c", "#include \"server/pool.h\"", 1},
     {"api/a.c", "#include <microhttpd.h>", 1},
     {"api/a.c", "#include <GLES3/gl3.h>", 1},
+    {"server/cli/a.c", "#include \"server/batch/uses.h\"", 1},
     {"server/a.c", "#include <EGL/egl.h>", 1},
     {"server/a.c", "#include \"tests/support/suite.h\"", 1},
 };
 
 START_TEST(includes_point_one_way) {
     const char *root = test_folder();
-    test_write_text(root, "server/a.c", "");
+    test_write_text(root, "server/cli/a.c", "");
     test_write_text(root, "api/a.c", "");
     test_write_text(root, "render/a.c", "");
     test_write_text(root, includes[_i].file, includes[_i].line);
