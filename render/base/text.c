@@ -29,11 +29,16 @@ const char *text_string(const struct text *text) {
     return text->data ? text->data : "";
 }
 
-void names_add(struct scope *scope, struct names *names, const char *name) {
+bool names_have(const struct names *names, const char *name) {
     vector_each (known, names)
         if (strcmp(*known, name) == 0)
-            return;
-    vector_push(scope, names, name);
+            return true;
+    return false;
+}
+
+void names_add(struct scope *scope, struct names *names, const char *name) {
+    if (!names_have(names, name))
+        vector_push(scope, names, name);
 }
 
 const char *names_join(struct scope *scope, const struct names *names) {

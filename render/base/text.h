@@ -18,6 +18,7 @@ struct names {
     size_t count, capacity;
 };
 
+bool names_have(const struct names *names, const char *name);
 /* Appends `name` unless it is there already. */
 void names_add(struct scope *scope, struct names *names, const char *name);
 /* `"a", "b", "c"`, cut short with a count when long; `none` when empty. */

@@ -1,6 +1,6 @@
 /*
  * The record is a heading, and then a line "DIGEST GROUP PATH" for each file. A write appends its
- * lines before it replaces anything, and the last two digests of a path both count, so a process
+ * lines before it replaces anything, and all the digests of a path count, so a process
  * that is killed at any moment leaves no file that the next would disown.
  */
 #include "server/cli/folder.h"
@@ -24,8 +24,8 @@ static const char heading[] = "# The files that tarn wrote here, and may replace
 
 struct owned {
     const char *path, *group;
-    const char *digest, *earlier_digest; /* empty if there is none */
-    bool is_fresh;                       /* written since the folder was opened */
+    struct names digests; /* several only after a process was killed */
+    bool is_fresh;        /* written since the folder was opened */
 };
 
 struct folder {
@@ -47,8 +47,7 @@ static bool stays_inside(struct scope *scope, const char *path) {
 }
 
 static bool has_digest(const struct owned *file, const char *digest) {
-    return file && *digest &&
-           (strcmp(digest, file->digest) == 0 || strcmp(digest, file->earlier_digest) == 0);
+    return file && names_have(&file->digests, digest);
 }
 
 static struct owned *enter(struct folder *folder, const char *group, const char *path) {
@@ -56,7 +55,7 @@ static struct owned *enter(struct folder *folder, const char *group, const char 
     struct owned *file = index_get(folder->by_path, path);
     if (!file) {
         file = NEW(scope, struct owned, 1);
-        *file = (struct owned){scope_format(scope, "%s", path), NULL, "", ""};
+        file->path = scope_format(scope, "%s", path);
         index_set(folder->by_path, path, file);
         vector_push(scope, &folder->files, file); /* NOLINT(bugprone-sizeof-expression) */
     }
@@ -68,10 +67,7 @@ void folder_adopt(struct folder *folder, const char *group, const char *path, co
     if (!*digest || !stays_inside(folder->scope, path))
         return;
     struct owned *file = enter(folder, group, path);
-    if (has_digest(file, digest))
-        return;
-    file->earlier_digest = file->digest;
-    file->digest = scope_format(folder->scope, "%s", digest);
+    names_add(folder->scope, &file->digests, scope_format(folder->scope, "%s", digest));
 }
 
 /* Whether it has tarn's zlib header, and the stream's checksum in a chunk of its own at the end. */
@@ -150,9 +146,8 @@ void folder_spare(struct folder *folder, const char *input) {
 }
 
 static void add_line(struct text *record, const char *digest, const char *group, const char *path) {
-    if (*digest)
-        text_add(record, "%s %s %s\n", digest, percent_write(record->scope, group),
-                 percent_write(record->scope, path));
+    text_add(record, "%s %s %s\n", digest, percent_write(record->scope, group),
+             percent_write(record->scope, path));
 }
 
 /* False if the file that is there has been edited, and may stay so. Fails if it is in the way. */
@@ -170,7 +165,7 @@ static bool may_write(struct scope *scope, const struct folder *folder, const ch
     const char *present = digest_file(scope, whole);
     if (has_digest(file, present) || strcmp(present, digest) == 0)
         return true;
-    if (file && *present && strcmp(file->digest, digest) == 0)
+    if (*present && has_digest(file, digest))
         return false;
     fail(scope, ERROR_BAD_USAGE,
          "\"%s\" %s, and would be lost. Move it, or choose another output folder.", whole,
@@ -224,7 +219,8 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
     index_set(folder->written, group, folder);
     for (size_t i = 0; i < digests.count; i++) {
         struct owned *file = enter(folder, group, files->items[i].path);
-        *file = (struct owned){file->path, file->group, digests.items[i], "", true};
+        *file = (struct owned){file->path, file->group, .is_fresh = true};
+        vector_push(folder->scope, &file->digests, digests.items[i]);
     }
     return kept;
 }
@@ -262,8 +258,8 @@ void folder_finish(struct scope *scope, struct folder *folder) {
         if (is_stale(folder, file) || !*identity)
             continue;
         index_set(live, identity, folder);
-        add_line(&record, file->earlier_digest, file->group, file->path);
-        add_line(&record, file->digest, file->group, file->path);
+        vector_each (digest, &file->digests)
+            add_line(&record, *digest, file->group, file->path);
     }
     vector_each (file, &folder->files)
         if (is_stale(folder, *file))

@@ -116,6 +116,17 @@ START_TEST(a_run_that_was_killed_still_owns_its_files) {
 }
 END_TEST
 
+/* Each was killed after it had added to the record, and before it replaced the file. */
+START_TEST(many_killed_runs_disown_nothing) {
+    for (int run = 0; run < 4; run++) {
+        struct export killed = {.is_killed = true};
+        add(&killed, "a", FORMAT("run %d", run));
+        ck_assert(try_export(&killed));
+        test_write_text("out", "a", "run 0");
+    }
+}
+END_TEST
+
 START_TEST(no_path_leads_out) {
     static const char *const paths[] = {"../a", "b/../../a", "", FOLDER_RECORD};
     struct export export = {0};
@@ -132,6 +143,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, nothing_of_the_users_is_lost, 0, 4);
     tcase_add_loop_test(tests, a_full_disk_changes_nothing, 0, 2);
     tcase_add_test(tests, a_run_that_was_killed_still_owns_its_files);
+    tcase_add_test(tests, many_killed_runs_disown_nothing);
     tcase_add_loop_test(tests, no_path_leads_out, 0, 4);
     suite_add_tcase(suite, tests);
     return suite;
