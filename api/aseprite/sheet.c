@@ -174,7 +174,7 @@ void sheet_read(struct animation *animation, struct bundle *bundle) {
     const struct image *image = find_image(scope, bundle, file, meta);
     struct numbers numbers = {0};
     if (keyed) /* in order, since the names of frames may repeat */
-        each_key (name, frames) {
+        skim_each_key (name, frames) {
             read_frame(animation, image, skim_value(name));
             add_number(scope, &numbers, name);
         }

@@ -72,10 +72,8 @@ static struct judge judge_create(struct scope *scope, struct comparison *result,
     int cell = CELL * zoom;
     int columns = divide_up(result->shared.width, cell);
     int rows = divide_up(result->shared.height, cell);
-    return (struct judge){scope, result,
-
-                          cell,  columns,
-                          rows,  NEW(scope, uint16_t, (size_t)(columns + 2) * (size_t)(rows + 2))};
+    uint16_t *counts = NEW(scope, uint16_t, (size_t)(columns + 2) * (size_t)(rows + 2));
+    return (struct judge){scope, result, cell, columns, rows, counts};
 }
 
 static void mark_row(const struct judge *judge, const struct player *players, int y) {

@@ -16,8 +16,7 @@ struct node {
     const struct node *defaults; /* or NULL: supplies the attributes that this one lacks */
 };
 
-/* Stand for the values of JSON that are no text. The first two count as missing where text is read.
- */
+/* Attribute values for JSON that is no text. `node_string` takes the first two for missing. */
 extern const char node_null[], node_empty[], node_container[];
 
 bool node_is(const struct node *node, const char *name);

@@ -39,7 +39,7 @@ struct skim skim_next(struct skim item);
 /* The keys of an object, as strings. The next key is `skim_next(skim_value(key))`. */
 struct skim skim_first_key(struct skim object);
 struct skim skim_value(struct skim key);
-#define each_key(key, object)                                                                      \
+#define skim_each_key(key, object)                                                                 \
     for (struct skim key = skim_first_key(object); key.at; key = skim_next(skim_value(key)))
 
 /* The text between the brackets of a list, which must be present. */

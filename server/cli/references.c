@@ -103,7 +103,7 @@ static void walk_json(struct scope *scope, struct search *search, const char *ke
         skim_each (item, value)
             walk_json(scope, search, key, item);
     else if (skim_is_object(value))
-        each_key (name, value)
+        skim_each_key (name, value)
             walk_json(scope, search, skim_string(scope, name, ""), skim_value(name));
 }
 

@@ -108,7 +108,7 @@ static const char *content_of(struct scope *scope, struct skim value) {
 
 static void set_values(struct branch *branch, struct skim json, bool is_layer) {
     struct scope *scope = branch->node->scope;
-    each_key (key, json) {
+    skim_each_key (key, json) {
         struct skim value = skim_value(key);
         bool is_list = opens(value, '[') && (skim_is(key, "terrain") || skim_is(key, "wangid"));
         if (!(is_layer && (skim_is(key, "type") || skim_is(key, "data"))))
@@ -149,7 +149,7 @@ static void add_property(struct branch *list, struct skim entry, struct skim nam
 static void add_properties(struct branch *owner, struct skim json) {
     struct branch list = sprout(owner, "properties", json);
     if (skim_is_object(json)) /* the members of a class, and all properties before Tiled 1.2 */
-        each_key (key, json)
+        skim_each_key (key, json)
             add_property(&list, (struct skim){0}, key, skim_value(key));
     else
         skim_each (item, json)
@@ -237,7 +237,7 @@ static void nest(struct branch *parent, const struct nesting *rule, struct skim 
         convert(parent, rule->name, json);
         return;
     }
-    each_key (id, json) { /* before Tiled 1.2, these two were objects with the ids as keys */
+    skim_each_key (id, json) { /* before Tiled 1.2, these two were objects with the ids as keys */
         struct branch tile = are_tiles ? convert(parent, rule->name, skim_value(id))
                                        : sprout(parent, rule->name, id);
         set(&tile, "id", skim_string(tile.node->scope, id, NULL));
