@@ -8,10 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static int by_path(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 struct bundle *plugins_read(struct scope *scope, const char *folder) {
     const char *inside = scope_format(scope, "%s/.", folder);
     if (access(inside, R_OK) != 0)
@@ -19,8 +15,7 @@ struct bundle *plugins_read(struct scope *scope, const char *folder) {
                 "The folder of effects cannot be read: %s. Correct the path.", strerror(errno));
     struct bundle *plugins = bundle_create_on_disk(scope);
     struct names paths = disk_neighbours(scope, inside);
-    if (paths.count)
-        qsort(paths.items, paths.count, sizeof *paths.items, by_path);
+    names_sort(&paths);
     struct scope *relaxed = limits_relax(scope);
     vector_each (path, &paths)
         if (is_plugin(*path))

@@ -8,7 +8,6 @@
 #include "render/base/limits.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 /* Some readers go on without a file, and each suggestion takes a search of all the others. */
 enum {
@@ -382,10 +381,6 @@ static struct names stored_matches(struct bundle *bundle, struct scope *scratch,
     return found;
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 struct names bundle_find_above(struct bundle *bundle, const char *path, const char *extension) {
     const int most_folders = 8;
     struct scope *scratch = scope_create_child(bundle->scope);
@@ -404,7 +399,6 @@ struct names bundle_find_above(struct bundle *bundle, const char *path, const ch
         name = scope_format(scratch, "../%s", name);
     }
     scope_destroy(scratch);
-    if (found.count)
-        qsort(found.items, found.count, sizeof *found.items, compare_paths);
+    names_sort(&found);
     return found;
 }

@@ -58,8 +58,8 @@ static const struct index *listing_of(struct matcher *matcher, const char *folde
         struct names paths = disk_neighbours(scope, scope_format(scope, "%s.", folder));
         vector_each (path, &paths) {
             table_add(scope, listing, path_name(*path), *path);
-            const char *extension = strrchr(path_name(*path), '.');
-            if (extension) /* the slash keeps it apart from every name */
+            const char *extension = path_extension(*path);
+            if (*extension) /* the slash keeps it apart from every name */
                 table_add(scope, listing, scope_format(scope, "/%s", extension), *path);
         }
         index_set(matcher->listings, folder, listing);

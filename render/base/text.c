@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -39,6 +40,15 @@ bool names_have(const struct names *names, const char *name) {
 void names_add(struct scope *scope, struct names *names, const char *name) {
     if (!names_have(names, name))
         vector_push(scope, names, name);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void names_sort(struct names *names) {
+    if (names->count)
+        qsort(names->items, names->count, sizeof *names->items, compare_names);
 }
 
 const char *names_join(struct scope *scope, const struct names *names) {

@@ -21,6 +21,7 @@ struct names {
 bool names_have(const struct names *names, const char *name);
 /* Appends `name` unless it is there already. */
 void names_add(struct scope *scope, struct names *names, const char *name);
+void names_sort(struct names *names);
 /* `"a", "b", "c"`, cut short with a count when long; `none` when empty. */
 const char *names_join(struct scope *scope, const struct names *names);
 /* The name that `typed` is probably a slip for, or NULL. */
