@@ -10,7 +10,7 @@ static int number_of(const struct node *property) {
 /* The Mana World's convention, with delays in hundredths of a second. */
 static struct tile_frames from_properties(struct scope *scope, const struct node *tile) {
     struct index *properties = index_create(scope);
-    node_each(property, node_child(tile, "properties"), "property")
+    node_each (property, node_child(tile, "properties"), "property")
         index_set(properties, node_string(property, "name", ""), (void *)property);
     for (struct tile_frames frames = {0};;) {
         const struct node *id =
@@ -29,7 +29,7 @@ struct tile_frames tile_frames_read(struct scope *scope, const struct node *tile
     if (!animation)
         return from_properties(scope, tile);
     struct tile_frames frames = {0};
-    node_each(frame, animation, "frame")
+    node_each (frame, animation, "frame")
         vector_push(scope, &frames,
                     {tiled_length(frame, "tileid", -1, 0),
                      (double)node_integer(frame, "duration", 0, 0, INT32_MAX) / 1000});

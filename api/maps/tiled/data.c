@@ -17,7 +17,7 @@ struct source {
 /* Each decoder returns false unless the content fits the cells. */
 
 static bool decode_elements(struct source source, uint32_t *gids, size_t count) {
-    node_each(tile, source.holder, "tile") {
+    node_each (tile, source.holder, "tile") {
         if (!count--)
             return false;
         *gids++ = tiled_gid(tile);
@@ -111,7 +111,7 @@ static struct cells join_chunks(struct tiled_reader *reader, struct scope *scope
     VECTOR(struct cells) chunks = {0};
     struct rect used = {0};
     double before = reader->spent;
-    node_each(node, data, "chunk") {
+    node_each (node, data, "chunk") {
         struct cells chunk =
             decode(reader, (struct source){scratch, data, node}, rect_of(node, -1, -1));
         used = rect_union(used, chunk.used);

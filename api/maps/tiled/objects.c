@@ -185,7 +185,7 @@ void objects_read(struct tiled_reader *reader, const struct member *member, stru
     const struct node *node = member->node;
     const struct appearance *appearance = &member->appearance;
     VECTOR(struct object) objects = {0};
-    node_each(child, node, "object")
+    node_each (child, node, "object")
         vector_push(reader->scope, &objects, read_object(reader, child, objects.count));
     tiled_spend(reader, (double)objects.count, node);
     bool by_index = node_choice(node, "draworder", (const char *[]){"topdown", "index", NULL});

@@ -25,9 +25,9 @@ static struct index *read_types(struct tiled_reader *reader) {
     struct names paths = bundle_find_above(reader->bundle, reader->path, PROJECT_EXTENSION);
     vector_each (path, &paths) {
         const struct file *file = bundle_open(reader->bundle, *path, (struct place){0});
-        node_each(type, tiled_parse(reader, file, "project"),
-                  "propertytype") if (!index_get(types, node_string(type, "name", "")))
-            index_set(types, node_string(type, "name", ""), (void *)type);
+        node_each (type, tiled_parse(reader, file, "project"), "propertytype")
+            if (!index_get(types, node_string(type, "name", "")))
+                index_set(types, node_string(type, "name", ""), (void *)type);
     }
     return types;
 }
@@ -50,7 +50,7 @@ static struct properties merge(struct tiled_reader *reader, struct scope *scope,
     struct index *values = index_create(scope), *types = index_create(scope);
     struct properties merged = {0};
     for (size_t i = 0; i < count; i++)
-        node_each(node, node_child(owners[i], "properties"), "property") {
+        node_each (node, node_child(owners[i], "properties"), "property") {
             tiled_spend(reader, 1, node);
             const char *name = node_string(node, "name", "");
             if (!index_get(types, name))
@@ -80,7 +80,7 @@ static void add_enum(struct tiled_reader *reader, struct marks *marks,
     bool are_flags = tiled_flag(type, "valuesAsFlags", true);
     if (strcmp(node_string(type, "storageType", ""), "int") == 0) {
         int64_t number = strtoll(value, NULL, 10), position = 0;
-        node_each(name, type, "value") {
+        node_each (name, type, "value") {
             tiled_spend(reader, 1, property->node);
             if (are_flags ? position < MOST_FLAGS && (uint64_t)number >> position & 1
                           : number == position)
@@ -102,9 +102,11 @@ static void add_property(struct tiled_reader *reader, struct marks *marks,
                 "The property \"%.80s\" lies more than %d classes or lists deep. Remove the member "
                 "by which a class holds itself.",
                 property->name, DEEPEST_VALUE);
-    node_each(item, node, "item") add_property(
-        reader, marks,
-        &(struct property){property->name, item, node_string(item, "propertytype", "")}, depth + 1);
+    node_each (item, node, "item")
+        add_property(
+            reader, marks,
+            &(struct property){property->name, item, node_string(item, "propertytype", "")},
+            depth + 1);
     if (node_child(node, "item"))
         return;
     const char *value = property_value(node);

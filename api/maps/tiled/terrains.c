@@ -15,7 +15,7 @@ enum {
 static struct names names_of(struct tiled_reader *reader, const struct node *parent,
                              const char *kind) {
     struct names names = {0};
-    node_each(child, parent, kind)
+    node_each (child, parent, kind)
         vector_push(reader->scope, &names, node_string(child, "name", ""));
     return names;
 }
@@ -76,14 +76,14 @@ static void read_wang_id(struct tiled_reader *reader, const struct wang_set *set
 void terrains_read(struct tiled_reader *reader, const struct node *tileset,
                    struct marks *(*marks_of)(struct tileset *, int64_t id), struct tileset *owner) {
     struct names names = names_of(reader, node_child(tileset, "terraintypes"), "terrain");
-    node_each(tile, tileset, "tile") {
+    node_each (tile, tileset, "tile") {
         struct marks *marks = marks_of(owner, tiled_length(tile, "id", -1, 0));
         if (marks)
             read_corners(reader, &names, node_string(tile, "terrain", ""), marks);
     }
-    node_each(node, node_child(tileset, "wangsets"), "wangset") {
+    node_each (node, node_child(tileset, "wangsets"), "wangset") {
         struct wang_set set = read_wang_set(reader, node);
-        node_each(tile, node, "wangtile") {
+        node_each (tile, node, "wangtile") {
             struct marks *marks = marks_of(owner, tiled_length(tile, "tileid", -1, 0));
             if (marks)
                 read_wang_id(reader, &set, node_require(tile, "wangid"), marks);

@@ -82,17 +82,17 @@ static void load(struct tileset *set) {
         load_sheet(set, image);
         image_mark(reader, &set->marks, image);
     } else {
-        node_each(tile, set->node, "tile") set->slot_count =
-            max_int((int)set->slot_count, tiled_length(tile, "id", -1, 0) + 1);
+        node_each (tile, set->node, "tile")
+            set->slot_count = max_int((int)set->slot_count, tiled_length(tile, "id", -1, 0) + 1);
     }
     tiled_spend(reader, (double)set->slot_count, set->node);
     set->slots = NEW(reader->scope, struct slot *, (size_t)set->slot_count);
-    node_each(tile, set->node, "tile") {
+    node_each (tile, set->node, "tile") {
         struct slot *slot = slot_of(set, tiled_length(tile, "id", -1, 0));
         if (slot)
             slot->node = tile;
     }
-    node_each(old, set->node, "tileproperties") {
+    node_each (old, set->node, "tileproperties") {
         struct slot *slot = slot_of(set, tiled_length(old, "id", -1, 0));
         if (slot)
             slot->old = old;
@@ -186,7 +186,7 @@ static int compare_ranges(const void *a, const void *b) {
 
 struct tilesets tilesets_read(struct tiled_reader *reader, const struct node *parent) {
     struct tilesets sets = {0};
-    node_each(node, parent, "tileset") {
+    node_each (node, parent, "tileset") {
         int first_gid = (int)node_integer(node, "firstgid", -1, 0, GID_NUMBER);
         struct tileset *set = tileset_of(reader, node, node_is(parent, "map") ? first_gid : -1);
         vector_push(reader->scope, &sets, {(uint32_t)first_gid, set});
