@@ -89,6 +89,7 @@ static void attempt_render(struct scope *scope, void *context) {
         is_prepared ? produce_again(scope, still.set, encoder)
                     : produce(scope, still.scope, engine->renderer, still.scene, encoder);
     attempt->result = result_of(scope, still.scene, &product);
+    attempt->result.guesses = bundle_guesses(still.request.files);
     if (!is_prepared)
         still.set = product.set;
     if (still.set)
@@ -113,6 +114,11 @@ static struct result run(struct scope *scope, void (*work)(struct scope *, void 
         return attempt.result;
     bool lacks_map = error.code == ERROR_MISSING_KEY &&
                      (!*error.pointer || strcmp(error.pointer, "/tilemap") == 0);
+    if (lacks_map && request->scenes.count)
+        fail_at(scope, error.code, (struct place){.pointer = "/tilemap"},
+                "There are %zu scenes: %s. Call one scene.json, or send it as the part \"scene\". "
+                "For a map without them, give ?tilemap=PATH or --set tilemap=PATH.",
+                request->scenes.count, names_join(scope, &request->scenes));
     if (lacks_map && request->maps.count > 1)
         fail_at(scope, error.code, (struct place){.pointer = "/tilemap"},
                 "There are %zu maps: %s. Pick one, as in ?tilemap=%s or --set tilemap=%s.",

@@ -56,6 +56,7 @@ static void choose_files(struct scope *scope, struct request *request) {
         size_t count;
     } found[FILE_IMAGE + 1] = {0};
     const struct file *damaged = NULL; /* a scene, which is taken so that its error is heard */
+    struct names scenes = {0};
     size_t count = bundle_count(request->files);
     for (size_t i = 0; i < count; i++) {
         const struct file *file = bundle_file(request->files, i);
@@ -68,11 +69,17 @@ static void choose_files(struct scope *scope, struct request *request) {
         found[kind].count++;
         if (kind == FILE_MAP)
             vector_push(scope, &request->maps, file->path);
+        if (kind == FILE_SCENE)
+            vector_push(scope, &scenes, file->path);
         if (kind == FILE_SCENE && !request->scene && is_the_scene(file))
             request->scene = file;
     }
     if (!request->scene)
         request->scene = found[FILE_SCENE].count == 1 ? found[FILE_SCENE].file : damaged;
+    if (!request->scene && scenes.count) {
+        request->scenes = scenes;
+        return;
+    }
     enum file_kind best = FILE_MAP;
     while (best < FILE_IMAGE && !found[best].count)
         best++;

@@ -216,6 +216,14 @@ static struct names near_misses(struct scope *scope, const char *path, struct pl
     return others;
 }
 
+/* The outcome of a search depends on every match, so each counts as an input. */
+static void read_matches(struct bundle *bundle, const struct names *matches, struct place asker) {
+    struct bytes bytes = {0};
+    vector_each (match, matches)
+        if (!index_get(bundle->by_path, *match) && !disk_read(bundle->scope, *match, asker, &bytes))
+            add_entry(bundle, *match, bytes);
+}
+
 static struct entry *find_on_disk(struct bundle *bundle, const char *written, const char *path,
                                   struct place asker) {
     struct scope *scope = bundle->scope;
@@ -228,10 +236,7 @@ static struct entry *find_on_disk(struct bundle *bundle, const char *written, co
     bool is_guess = !matches.count && asker.file && is_from_another_disk(scope, written, path);
     if (is_guess)
         matches = match_end(bundle->matcher, path, asker.file, &missed);
-    /* The outcome depends on every match, and on the absence of the rest. */
-    vector_each (match, &matches)
-        if (!index_get(bundle->by_path, *match) && !disk_read(scope, *match, asker, &bytes))
-            add_entry(bundle, *match, bytes);
+    read_matches(bundle, &matches, asker);
     vector_each (absent, &missed)
         vector_push(scope, &bundle->missed, *absent);
     struct entry *entry = only_match(bundle, matches, path, asker);
@@ -337,17 +342,18 @@ struct names bundle_seek(struct bundle *bundle, const char *name, const char *ho
     if (!bundle->on_disk)
         return match_longer(bundle->matcher, name);
     struct scope *scope = bundle->scope;
-    const char *above = path_resolve(scope, holder, scope_format(scope, "../%s", name));
-    struct names found = match_spellings(bundle->matcher, above);
-    for (int i = 0; i < 2; i++) {
-        struct names folders = disk_neighbours(scope, i ? above : holder);
-        vector_each (folder, &folders) {
-            struct names paths =
-                match_spellings(bundle->matcher, scope_format(scope, "%s/%s", *folder, name));
-            vector_each (path, &paths)
-                names_add(scope, &found, *path);
-        }
+    static const char *const folders[] = {"..", "*", "../*"};
+    struct names found = {0};
+    for (size_t i = 0; i < COUNT(folders); i++) {
+        const char *pattern =
+            path_resolve(scope, holder, scope_format(scope, "%s/%s", folders[i], name));
+        struct names paths = match_pattern(bundle->matcher, pattern);
+        if (paths.count != 1 || strcmp(*paths.items, pattern) != 0)
+            vector_push(scope, &bundle->missed, pattern);
+        vector_each (path, &paths)
+            names_add(scope, &found, *path);
     }
+    read_matches(bundle, &found, (struct place){.file = holder});
     return found;
 }
 

@@ -99,11 +99,26 @@ struct names match_spellings(struct matcher *matcher, const char *path) {
     return found;
 }
 
+static struct names match_in_any_folder(struct matcher *matcher, const char *pattern) {
+    struct scope *scope = matcher->scope;
+    const char *name = path_name(pattern);
+    struct names found = {0};
+    struct names folders =
+        disk_neighbours(scope, scope_format(scope, "%.*s", (int)(name - pattern) - 1, pattern));
+    vector_each (folder, &folders) {
+        struct names paths = match_spellings(matcher, scope_format(scope, "%s/%s", *folder, name));
+        vector_each (path, &paths)
+            vector_push(scope, &found, *path);
+    }
+    return found;
+}
+
 struct names match_pattern(struct matcher *matcher, const char *path) {
     struct scope *scope = matcher->scope;
     const char *name = path_name(path);
     if (strncmp(name, "*.", 2) != 0)
-        return match_spellings(matcher, path);
+        return strncmp(path_end(path, 2), "*/", 2) == 0 ? match_in_any_folder(matcher, path)
+                                                        : match_spellings(matcher, path);
     const char *folder = scope_format(scope, "%.*s", (int)(name - path), path);
     return table_get(scope, listing_of(matcher, folder), scope_format(scope, "/%s", name + 1));
 }

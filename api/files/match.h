@@ -14,7 +14,10 @@ void matcher_add(struct matcher *matcher, const char *path);
 
 /* The files at `path` in any spelling. */
 struct names match_spellings(struct matcher *matcher, const char *path);
-/* The same on the disk, where the name "*.EXTENSION" stands for all that have the extension. */
+/*
+ * The same on the disk, where the name "*.EXTENSION" stands for all that have the extension, or a
+ * last folder "*" for any folder.
+ */
 struct names match_pattern(struct matcher *matcher, const char *path);
 
 /*

@@ -63,6 +63,10 @@ static struct owned *enter(struct folder *folder, const char *group, const char 
     return file;
 }
 
+bool folder_has_recorded(const struct folder *folder, const char *path) {
+    return index_get(folder->by_path, path) != NULL;
+}
+
 void folder_adopt(struct folder *folder, const char *group, const char *path, const char *digest) {
     if (!*digest || !stays_inside(folder->scope, path))
         return;
@@ -92,7 +96,7 @@ static struct bytes read_own(struct scope *scope, const char *path) {
 }
 
 bool folder_adopt_png(struct folder *folder, const char *group, const char *path) {
-    if (index_get(folder->by_path, path))
+    if (folder_has_recorded(folder, path))
         return false;
     struct scope *scratch = scope_create_child(folder->scope);
     struct bytes png = read_own(scratch, folder_locate(scratch, folder, path));

@@ -21,6 +21,8 @@ const char *folder_locate(struct scope *scope, const struct folder *folder, cons
 /* The file at `input`, a path from the working folder, will be neither replaced nor deleted. */
 void folder_spare(struct folder *folder, const char *input);
 
+bool folder_has_recorded(const struct folder *folder, const char *path);
+
 /* Takes a file for tarn's own while it has that digest, on evidence other than the record. */
 void folder_adopt(struct folder *folder, const char *group, const char *path, const char *digest);
 /* The same for a PNG that the record lacks and tarn's encoder made. False if there is none. */

@@ -4,6 +4,7 @@
 #include "api/files/disk.h"
 #include "api/files/json.h"
 #include "render/base/log.h"
+#include "server/batch/digest.h"
 #include "server/cli/folder.h"
 #include "server/cli/references.h"
 #include "server/cli/report.h"
@@ -216,8 +217,25 @@ static struct names write_frames(struct scope *scope, const struct target *targe
     return kept;
 }
 
-static void write_named(struct scope *scope, const struct target *target,
-                        const struct output_files *files, const struct names *inputs) {
+/* The image is the file that -o names. The record alone can tell that the JSON has been edited. */
+static struct names write_sheet(struct scope *scope, const struct target *target,
+                                const struct output_files *files) {
+    const char *image = path_name(target->name);
+    struct folder *folder = folder_open(scope, output_folder(scope, target->name));
+    struct output_files own = {0};
+    vector_each (file, files) {
+        const char *name = path_name(file->path);
+        if (!path_has_extension(name, ".json") || !folder_has_recorded(folder, name))
+            folder_adopt(folder, image, name, digest_file(scope, file->path));
+        vector_push(scope, &own, {name, file->pieces, file->piece_count});
+    }
+    struct names kept = folder_write(scope, folder, image, &own);
+    folder_finish(scope, folder);
+    return kept;
+}
+
+static struct names write_named(struct scope *scope, const struct target *target,
+                                const struct output_files *files, const struct names *inputs) {
     vector_each (file, files) {
         struct output output = output_prepare(scope, file->path);
         if (!S_ISREG(output.status.st_mode))
@@ -227,7 +245,10 @@ static void write_named(struct scope *scope, const struct target *target,
         references_spare(scope, &output, inputs, target->job.piped);
         sheet_check(scope, &output);
     }
+    if (files->count > 1)
+        return write_sheet(scope, target, files);
     output_write_all(scope, files);
+    return (struct names){0};
 }
 
 void target_write(struct scope *scope, const struct target *target, const struct result *result,
@@ -237,7 +258,7 @@ void target_write(struct scope *scope, const struct target *target, const struct
     if (target->is_folder)
         kept = write_frames(scope, target, &files, inputs);
     else
-        write_named(scope, target, &files, inputs);
+        kept = write_named(scope, target, &files, inputs);
     vector_each (remark, &kept)
         vector_push(scope, &remarks, *remark);
     vector_each (remark, &remarks)

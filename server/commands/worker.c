@@ -1,6 +1,7 @@
 /* What `tarn serve` starts: one engine that renders the orders arriving on standard input. */
 #include "api/diff/upload.h"
 #include "api/engine.h"
+#include "api/files/bytes.h"
 #include "api/unpack.h"
 #include "render/base/limits.h"
 #include "render/base/log.h"
@@ -70,6 +71,21 @@ static struct result carry_out(struct scope *scope, struct task *task) {
                : engine_render_keeping(scope, task->engine, &request, upload);
 }
 
+/* As many as fit. */
+static void list_guesses(struct scope *scope, struct guesses guesses, struct reply *reply) {
+    struct text list = {.scope = scope};
+    vector_each (guess, &guesses) {
+        const char *pair =
+            scope_format(scope, "%s%s=%s", list.size ? ", " : "", percent_write(scope, guess->path),
+                         percent_write(scope, guess->file));
+        bool fits = list.size + strlen(pair) + strlen(", ...") < sizeof reply->guessed;
+        text_add(&list, "%s", fits ? pair : list.size ? ", ..." : "...");
+        if (!fits)
+            break;
+    }
+    snprintf(reply->guessed, sizeof reply->guessed, "%s", list.size ? text_string(&list) : "");
+}
+
 static void fulfil(struct scope *scope, void *context) {
     struct task *task = context;
     descriptor_own(scope, task->order.file, "receive the request");
@@ -80,6 +96,7 @@ static void fulfil(struct scope *scope, void *context) {
     snprintf(task->reply.water, sizeof task->reply.water, "%s", result.water ? result.water : "");
     snprintf(task->reply.reduced, sizeof task->reply.reduced, "%s",
              result.reduced ? result.reduced : "");
+    list_guesses(scope, result.guesses, &task->reply);
     task->reply.dry = result.dry;
     task->reply.times = result.times;
     task->reply.times.read += task->unpacking;

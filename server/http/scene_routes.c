@@ -151,6 +151,8 @@ static struct MHD_Response *deliver(struct exchange *exchange) {
         exchange_add_header(exchange, MHD_HTTP_HEADER_ETAG, caching_tag(exchange, reply->renderer));
     if (*reply->reduced)
         exchange_add_header(exchange, "Tarn-Reduced", reply->reduced);
+    if (*reply->guessed)
+        exchange_add_header(exchange, "Tarn-Guessed", reply->guessed);
     if (reply->dry)
         exchange_add_header(exchange, "Tarn-Dry", "true");
     if (*reply->water)

@@ -25,8 +25,9 @@ struct reply {
     struct error error;
     size_t size;
     char media_type[64];
-    char water[256];   /* as in `struct result`, or empty */
-    char reduced[128]; /* likewise */
+    char water[256];    /* as in `struct result`, or empty */
+    char reduced[128];  /* likewise */
+    char guessed[1024]; /* the header Tarn-Guessed, or empty */
     bool dry;
     struct stage_times times;
     char renderer[256];           /* empty if no worker answered */

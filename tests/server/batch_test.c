@@ -288,6 +288,31 @@ END_TEST
 static const char *const arrivals[][2] = {
     {"maps/T.png", ".."}, {"GFX/t.png", "~~"}, {"art/gfx/t.png", ".~"}};
 
+START_TEST(a_sheets_image_is_noticed_in_a_new_folder) {
+    const char *log = new_file("log", "");
+    test_write_text(".", "lib/data/d.json",
+                    "{\"frames\":[{\"frame\":{\"x\":0,\"y\":0,\"w\":4,\"h\":4}}]}");
+    test_write_text(".", "maps/c.json",
+                    "{\"tilemap\":{\"rows\":[\".~\"]},\"output\":{\"frames\":2},"
+                    "\"sprites\":[{\"image\":\"../lib/data/d.json\",\"x\":9,\"y\":9}]}");
+    pid_t run =
+        background(WORDS(test_program(), "render", "maps/c.json", "-o", "c.png", "--watch"), log);
+    WAIT_UNTIL(strstr(text_of(log), "Watching"));
+    ck_assert_int_eq(TEST_RUN("mkdir", "lib/img", "lib/new").status, 0);
+    save("lib/img/d.png", picture("~."), log);
+    assert_contains(text_of(log), "Took \"lib/img/d.png\"");
+    expect(0, RENDER());
+    ck_assert_str_eq(expect(0, RENDER()), "");
+    save("lib/new/d.png", picture(".."), log);
+    assert_contains(text_of(log), "could be any of");
+    assert_contains(expect(2, RENDER()), "could be any of");
+    ck_assert_int_eq(unlink("lib/img/d.png"), 0);
+    WAIT_UNTIL(strstr(text_of(log), "Took \"lib/new/d.png\""));
+    kill(run, SIGTERM);
+    ck_assert_int_eq(exit_status(run), 128 + SIGTERM);
+}
+END_TEST
+
 START_TEST(a_better_file_for_a_guess_is_noticed) {
     const char *log = new_file("log", "");
     test_write_text(".", "maps/c.json", OVER("C:/art/gfx/t.png"));
@@ -379,6 +404,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, an_interrupted_run_keeps_what_it_finished);
     tcase_add_test(tests, a_crash_costs_one_map);
     tcase_add_loop_test(tests, watching_survives_errors_and_renames, 0, 2);
+    tcase_add_test(tests, a_sheets_image_is_noticed_in_a_new_folder);
     tcase_add_test(tests, a_better_file_for_a_guess_is_noticed);
     tcase_add_test(tests, a_project_that_arrives_is_noticed);
     tcase_add_test(tests, a_terminal_gets_a_bar);

@@ -195,6 +195,33 @@ START_TEST(a_file_that_is_named_but_not_drawn_is_kept) {
 }
 END_TEST
 
+START_TEST(several_scenes_in_an_archive_are_not_passed_over) {
+    test_write(".", "map.png", rendered("scene.json", WORDS("--set", "output.format=png")));
+    test_write_text(".", "day.json", SCENE);
+    test_write_text(".", "night.json", SCENE);
+    ck_assert_int_eq(TEST_RUN("tar", "cf", "a.tar", "day.json", "night.json", "map.png").status, 0);
+    assert_outcome(TARN("render", "a.tar", "-o", "a.png"), 2, "\"day.json\", \"night.json\"");
+    ck_assert_int_eq(TARN("inspect", "a.tar", "--set", "tilemap=map.png").status, 0);
+}
+END_TEST
+
+START_TEST(an_edited_sheet_is_not_replaced) {
+#define SHEET(setting)                                                                             \
+    TARN("render", "scene.json", "-o", "s.png", "--set=output.format=sheet", "--set", setting)
+    assert_outcome(SHEET("output.frames=2"), 0, "");
+    ck_assert_int_eq(unlink(".tarn-files"), 0);
+    assert_outcome(SHEET("output.frames=3"), 0, "");
+    assert_outcome(SHEET("output.frames=4"), 0, "");
+    ck_assert_int_eq(TEST_RUN("sed", "-i", "s/forward/reverse/", "s.json").status, 0);
+    struct bytes image = test_read("s.png");
+    assert_outcome(SHEET("output.frames=2"), 2, "has been edited");
+    ck_assert(same_bytes(image, test_read("s.png")));
+    assert_outcome(SHEET("water.style=toon"), 0, "so it stays");
+    ck_assert(!same_bytes(image, test_read("s.png")));
+    assert_contains(text_of("s.json"), "reverse");
+}
+END_TEST
+
 START_TEST(an_archive_is_not_replaced_by_its_own_render) {
     ck_assert_int_eq(TEST_RUN("tar", "cf", "game.zip", "scene.json").status, 0);
     assert_outcome(TARN("render", "GAME.zip", "-o", "game.zip", "--set", "output.format=sheet"), 2,
@@ -281,6 +308,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, every_command_has_examples_and_completes);
     tcase_add_loop_test(tests, a_file_that_is_named_but_not_drawn_is_kept, 0,
                         COUNT(maps_that_name_a_file));
+    tcase_add_test(tests, several_scenes_in_an_archive_are_not_passed_over);
+    tcase_add_test(tests, an_edited_sheet_is_not_replaced);
     tcase_add_test(tests, an_archive_is_not_replaced_by_its_own_render);
     suite_add_tcase(suite, tests);
     return suite;

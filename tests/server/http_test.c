@@ -32,6 +32,23 @@ START_TEST(json_gives_the_command_lines_bytes) {
 }
 END_TEST
 
+START_TEST(a_guess_is_named) {
+    const char *folder = test_folder();
+    const char *scene = test_write_text(folder, "scene.json", SPRITE_SCENE("C:/a\\r\\nb/boat.png"));
+    const char *boat = test_write(folder, "boat.png", small_picture());
+    /* A fresh render, the cache, and the kept still. */
+    const char *clouds[] = {"0.5", "0.5", "0.6"};
+    for (size_t i = 0; i < COUNT(clouds); i++) {
+        struct answer answer =
+            ask(&service, FORMAT("/v1/render?output.format=png&sky.clouds=%s", clouds[i]),
+                WORDS("-F", FORMAT("scene=@%s", scene), "-F", FORMAT("boat.png=@%s", boat)));
+        assert_contains(answer.headers, "Tarn-Guessed: C%3A/a%0D%0Ab/boat.png=boat.png\r\n");
+    }
+    assert_contains(TARN("render", scene, "-o", "/dev/null", "--server", service.url).err, "Took ");
+    ck_assert_ptr_null(strstr(post(&service, "", SCENE).headers, "Tarn-Guessed"));
+}
+END_TEST
+
 START_TEST(a_form_gives_the_command_lines_bytes) {
     const char *folder = test_folder();
     const char *scene = test_write_text(folder, "scene.json", SPRITE_SCENE("art/boat.png"));
@@ -171,6 +188,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("http");
     tcase_add_checked_fixture(tests, start, stop);
     tcase_add_test(tests, json_gives_the_command_lines_bytes);
+    tcase_add_test(tests, a_guess_is_named);
     tcase_add_test(tests, a_form_gives_the_command_lines_bytes);
     tcase_add_test(tests, a_long_chunked_body_arrives_whole);
     tcase_add_test(tests, overrides_apply_in_order);

@@ -124,6 +124,12 @@ bool ldtk_read_tiles(struct sheet *sheet) {
         skim_or(skim_key(sheet->json, "autoLayerTiles"), skim_optional(sheet->json, "autoTiles"));
     if (!skim_first(placed).at && !skim_first(ruled).at) /* so its image is not needed */
         return skim_optional(ldtk_definition(&project->tilesets, uid), "relPath").at != NULL;
+    if (uid.at && !ldtk_definition(&project->tilesets, uid).at)
+        fail_at(
+            project->scope, ERROR_BAD_MAP, skim_place(uid),
+            "A layer has tiles from the tileset with uid %d, which the project does not define. "
+            "Give the layer a tileset in LDtk, and save the project again.",
+            floor_int(skim_number(uid, 0)));
     struct atlas *atlas = ldtk_atlas(project, uid);
     if (!atlas)
         return false;

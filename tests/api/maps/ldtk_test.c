@@ -226,6 +226,7 @@ static const struct {
     {NULL, "{'file':'p.ldtk','level':'Lost'}", "Lost.ldtkl"},
     {NULL, "{'file':'art/t.png','level':0}", "Only an LDtk project"},
     {NULL, "{'file':'p.ldtk','hide':['Walls']}", "\"Cells\""},
+    {ONE(LAYERS(TILES("'overrideTilesetUid':9,", TILE("")))), "'p.ldtk'", "with uid 9"},
     {NAMED("A", LAYERS("")), "'p.ldtk'", "Give the .ldtk file"},
     {PROJECT("", "'levels':[]"), "'p.ldtk'", "no levels"},
     {ONE("'layerInstances':null"), "'p.ldtk'", "neither layers nor a file"},
