@@ -311,6 +311,10 @@ static struct entry *find_in_upload(struct bundle *bundle, const char *path, str
     return entry;
 }
 
+bool is_lfs_pointer(const struct file *file) {
+    return bytes_start_with(file->bytes, "version https://git-lfs.");
+}
+
 static struct entry *find_entry(struct bundle *bundle, const char *written, struct place asker) {
     const char *path = checked_path(bundle->scope, written, asker);
     struct entry *entry = index_get(bundle->by_path, path);
@@ -322,7 +326,7 @@ static struct entry *find_entry(struct bundle *bundle, const char *written, stru
         index_set(bundle->by_wish, path, entry);
     }
     entry->used = true;
-    if (bytes_start_with(entry->file.bytes, "version https://git-lfs."))
+    if (is_lfs_pointer(&entry->file))
         fail_at(bundle->scope, ERROR_LFS_POINTER, asker,
                 "%s is a Git LFS pointer, not the file itself. Run \"git lfs pull\" to fetch it.",
                 describe_wish(bundle->scope, path, asker));

@@ -15,6 +15,9 @@ struct file {
     struct bytes bytes;
 };
 
+/* What a checkout has in place of a file that Git LFS has not fetched. */
+bool is_lfs_pointer(const struct file *file);
+
 /* Holds only what is added to it. */
 struct bundle *bundle_create(struct scope *scope);
 /* Reads from the disk whatever has not been added. For the command line alone. */

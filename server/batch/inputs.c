@@ -77,7 +77,7 @@ static void judge(struct scope *scope, void *context) {
     if (disk_read(scope, file.path, (struct place){0}, &file.bytes))
         return;
     enum file_kind kind = intended_kind(scope, &file);
-    verdict->is_input = kind == FILE_SCENE || kind == FILE_MAP;
+    verdict->is_input = kind == FILE_SCENE || kind == FILE_MAP || is_lfs_pointer(&file);
 }
 
 /* What is damaged, or cannot be judged, is an input: it must fail the run, not drop out of it. */

@@ -4,10 +4,10 @@
 #include "api/files/disk.h"
 #include "api/files/json.h"
 #include "render/base/log.h"
-#include "server/batch/digest.h"
 #include "server/cli/folder.h"
 #include "server/cli/references.h"
 #include "server/cli/report.h"
+#include "server/digest.h"
 
 #include <string.h>
 

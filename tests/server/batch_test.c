@@ -199,6 +199,13 @@ START_TEST(a_broken_scene_fails_and_loses_its_preview) {
 }
 END_TEST
 
+START_TEST(a_scene_that_git_lfs_has_not_fetched_fails) {
+    test_write_text(".", "maps/a.json", "version https://git-lfs.github.com/spec/v1\n");
+    expect(2, RENDER());
+    ck_assert_str_eq(query(".entries[0].error.code"), "lfs_pointer");
+}
+END_TEST
+
 START_TEST(a_scene_past_a_limit_fails) {
     test_write_text(".", "maps/a.json", FORMAT("%70000s%s", "", SKETCH("~")));
     expect(2, RENDER("--limit", _i ? "body=64K" : "text=64K"));
@@ -405,6 +412,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_crash_costs_one_map);
     tcase_add_loop_test(tests, watching_survives_errors_and_renames, 0, 2);
     tcase_add_test(tests, a_sheets_image_is_noticed_in_a_new_folder);
+    tcase_add_test(tests, a_scene_that_git_lfs_has_not_fetched_fails);
     tcase_add_test(tests, a_better_file_for_a_guess_is_noticed);
     tcase_add_test(tests, a_project_that_arrives_is_noticed);
     tcase_add_test(tests, a_terminal_gets_a_bar);
