@@ -34,11 +34,9 @@ static inline const char *expect(int status, struct test_outcome outcome) {
 }
 
 static inline const char *listing(const char *folder) {
-    return TEST_RUN("sh", "-c",
-                    "cd \"$0\" && find . -type f ! -name .tarn-files | LC_ALL=C sort | cut -c3- | "
-                    "tr '\\n' ' '",
-                    folder)
-        .out;
+    const char *script =
+        "cd \"$0\" && find . -type f ! -name .tarn-files | LC_ALL=C sort | cut -c3- | tr '\\n' ' '";
+    return TEST_RUN("sh", "-c", script, folder).out;
 }
 
 static inline const char *query(const char *filter) {
