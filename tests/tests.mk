@@ -5,7 +5,7 @@ TESTS := $(addprefix $(BUILD)/,$(basename $(or $(ONLY),$(TEST_SOURCES))))
 
 FLOOR := $(BUILD)/tests/bench/floor
 
-.PHONY: test check sanitize bench conformance stress
+.PHONY: test check references sanitize bench conformance stress
 
 test:
 	@tools/packages.sh install build run test
@@ -14,6 +14,10 @@ test:
 
 check: $(TESTS) $(if $(filter $(BUILD)/tests/server/% $(BUILD)/tests/deploy/%,$(TESTS)),$(BUILD)/tarn)
 	@TARN_PROGRAM=$(abspath $(BUILD)/tarn) tools/run-tests.sh $(abspath $(TESTS))
+
+references:
+	@rm -f tests/render/references/*.png
+	@RENEW_REFERENCES=1 $(MAKE) check ONLY=tests/render/references_test
 
 # Reports go to files, so that one from a worker whose exit no test sees still fails the run.
 # With GCC, UBSan honours log_path only when both runtimes are linked statically.
