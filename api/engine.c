@@ -3,12 +3,12 @@
 #include "api/files/bytes.h"
 #include "api/inspect.h"
 #include "api/output/formats.h"
+#include "api/output/produce.h"
 #include "api/scene/read.h"
 #include "api/scene/tuning.h"
 #include "api/still.h"
 #include "api/trial.h"
 #include "render/base/log.h"
-#include "render/output/produce.h"
 
 #include <malloc.h>
 
@@ -86,13 +86,13 @@ static void attempt_render(struct scope *scope, void *context) {
     double read = seconds_now();
     const struct encoder *encoder = encoder_for(still.scene->output.format);
     struct product product =
-        is_prepared ? produce_again(scope, still.set, encoder)
+        is_prepared ? produce_again(scope, still.setup, encoder)
                     : produce(scope, still.scope, engine->renderer, still.scene, encoder);
     attempt->result = result_of(scope, still.scene, &product);
     attempt->result.guesses = bundle_guesses(still.request.files);
     if (!is_prepared)
-        still.set = product.set;
-    if (still.set)
+        still.setup = product.setup;
+    if (still.setup)
         still_keep(&engine->kept, &still);
     attempt->result.times = (struct stage_times){read - start, product.preparing,
                                                  seconds_now() - read - product.preparing};

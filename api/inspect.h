@@ -3,7 +3,7 @@
 
 #include "api/request.h"
 #include "api/scene/catalog.h"
-#include "render/water/find.h"
+#include "render/find/find.h"
 
 /* As docs/command-line.md describes it. The scope owns the result. */
 json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct request *request);

@@ -4,9 +4,9 @@
  */
 #pragma once
 
+#include "api/output/produce.h"
 #include "api/request.h"
 #include "api/scene/catalog.h"
-#include "render/output/produce.h"
 
 /* All zeros holds none. */
 struct kept_still {
@@ -15,7 +15,7 @@ struct kept_still {
     size_t upload_count; /* the files that came with the request */
     const char *outline;
     const struct scene *scene;
-    struct set *set;
+    struct render_setup *setup;
     size_t size; /* in bytes; 0 until it is first kept */
 };
 

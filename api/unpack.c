@@ -3,7 +3,7 @@
 #include "api/files/archive.h"
 #include "api/files/bytes.h"
 #include "render/base/limits.h"
-#include "render/encode/film.h"
+#include "render/frames/sequence.h"
 
 #include <nettle/base64.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "api/diff/picture.h"
 
+#include "api/output/png.h"
 #include "render/base/limits.h"
-#include "render/encode/png.h"
 
 enum {
     PANELS = 3,
@@ -47,7 +47,8 @@ static void draw_panels(const struct comparison *comparison, const struct player
 }
 
 /* One in which every pixel can change, at the mean rate of `longer`. */
-static struct film film_for(struct scope *scope, struct rect whole, const struct footage *longer) {
+static struct sequence sequence_for(struct scope *scope, struct rect whole,
+                                    const struct footage *longer) {
     struct span *spans = NEW(scope, struct span, (size_t)whole.height);
     size_t *row_starts = NEW(scope, size_t, (size_t)whole.height + 1);
     for (int y = 0; y < whole.height; y++) {
@@ -55,15 +56,15 @@ static struct film film_for(struct scope *scope, struct rect whole, const struct
         row_starts[y + 1] = (size_t)y + 1;
     }
     double frames = (double)longer->frames.count, duration = footage_duration(longer);
-    return (struct film){.width = whole.width,
-                         .height = whole.height,
-                         .zoom = 1,
-                         .frame_count = (int)frames,
-                         .fps = duration > 0 ? clamp(frames / duration, 0.01, 1000) : 10,
-                         .spans = spans,
-                         .row_starts = row_starts,
-                         .frame_size = rect_area(whole),
-                         .changing = whole};
+    return (struct sequence){.width = whole.width,
+                             .height = whole.height,
+                             .zoom = 1,
+                             .frame_count = (int)frames,
+                             .fps = duration > 0 ? clamp(frames / duration, 0.01, 1000) : 10,
+                             .spans = spans,
+                             .row_starts = row_starts,
+                             .frame_size = rect_area(whole),
+                             .changing = whole};
 }
 
 struct pieces comparison_picture(struct scope *scope, const struct comparison *comparison) {
@@ -77,18 +78,18 @@ struct pieces comparison_picture(struct scope *scope, const struct comparison *c
     limit_check(scope, LIMIT_WORK, (double)(rect_area(whole) * longer->frames.count), place);
 
     struct scope *scratch = scope_create_child(scope);
-    struct film film = film_for(scratch, whole, longer);
+    struct sequence sequence = sequence_for(scratch, whole, longer);
     struct player players[] = {player_create(scratch, before), player_create(scratch, after)};
-    void *encoding = png_encoder.begin(scope, &film);
+    void *encoding = png_encoder.begin(scope, &sequence);
     pixel *frames[2] = {0}; /* the one before, and the one at hand */
     for (size_t frame = 0; frame < longer->frames.count; frame++) {
-        pixel *spare = frames[0] ? frames[0] : NEW(scratch, pixel, film.frame_size);
+        pixel *spare = frames[0] ? frames[0] : NEW(scratch, pixel, sequence.frame_size);
         frames[0] = frames[1];
         frames[1] = spare;
         players_advance(scratch, players, COUNT(players));
         draw_panels(comparison, players, frame, panel,
                     &(struct image){whole.width, whole.height, spare});
-        size_t size = png_encoder.add(encoding, (struct batch){(int)frame, 1, frames + 1});
+        size_t size = png_encoder.add(encoding, (struct frame_batch){(int)frame, 1, frames + 1});
         limit_check(scope, LIMIT_RESULT, (double)size, place);
     }
     struct pieces pieces = png_encoder.finish(encoding);

@@ -1,8 +1,8 @@
 #include "api/output/formats.h"
 
-#include "render/encode/gif.h"
-#include "render/encode/png.h"
-#include "render/encode/webp.h"
+#include "api/output/gif.h"
+#include "api/output/png.h"
+#include "api/output/webp.h"
 
 const struct encoder *encoder_for(enum format format) {
     static const struct encoder *const encoders[] = {

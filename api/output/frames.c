@@ -1,18 +1,18 @@
 #include "api/output/formats.h"
+#include "api/output/png.h"
 #include "api/output/zip.h"
-#include "render/encode/png.h"
 
 struct frames {
     struct scope *scope;
-    struct film still;
+    struct sequence still;
     int count;
     void **pngs;
     size_t size;
 };
 
-static void *begin(struct scope *scope, const struct film *film) {
+static void *begin(struct scope *scope, const struct sequence *sequence) {
     struct frames *frames = NEW(scope, struct frames, 1);
-    *frames = (struct frames){scope, *film, film->frame_count};
+    *frames = (struct frames){scope, *sequence, sequence->frame_count};
     frames->still.frame_count = 1;
     frames->pngs = NEW(scope, void *, frames->count);
     for (int i = 0; i < frames->count; i++)
@@ -20,7 +20,7 @@ static void *begin(struct scope *scope, const struct film *film) {
     return frames;
 }
 
-static size_t add(void *state, struct batch batch) {
+static size_t add(void *state, struct frame_batch batch) {
     struct frames *frames = state;
     frames->size += png_add_stills(frames->pngs + batch.first, batch);
     return frames->size;

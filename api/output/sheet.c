@@ -1,58 +1,59 @@
 #include "api/files/bytes.h"
 #include "api/files/json.h"
 #include "api/output/formats.h"
+#include "api/output/png.h"
 #include "api/output/zip.h"
 #include "render/base/limits.h"
 #include "render/base/parallel.h"
-#include "render/encode/png.h"
 
 struct sheet {
     struct scope *scope;
-    const struct film *film;
+    const struct sequence *sequence;
     struct image *image; /* not zoomed yet */
-    struct batch batch;
+    struct frame_batch batch;
 };
 
 /* As many as make the sheet about square. */
-static int column_count(const struct film *film) {
-    double columns = sqrt((double)film->frame_count * film->height / film->width);
-    int rows = divide_up(film->frame_count, clamp_int(ceil_int(columns), 1, film->frame_count));
-    return divide_up(film->frame_count, rows);
+static int column_count(const struct sequence *sequence) {
+    double columns = sqrt((double)sequence->frame_count * sequence->height / sequence->width);
+    int rows =
+        divide_up(sequence->frame_count, clamp_int(ceil_int(columns), 1, sequence->frame_count));
+    return divide_up(sequence->frame_count, rows);
 }
 
-static struct rect cell_of(const struct film *film, int frame) {
-    int columns = column_count(film);
-    return (struct rect){frame % columns * film->width, frame / columns * film->height, film->width,
-                         film->height};
+static struct rect cell_of(const struct sequence *sequence, int frame) {
+    int columns = column_count(sequence);
+    return (struct rect){frame % columns * sequence->width, frame / columns * sequence->height,
+                         sequence->width, sequence->height};
 }
 
-static struct point size_of(const struct film *film) {
-    int columns = column_count(film), rows = divide_up(film->frame_count, columns);
-    return (struct point){(double)columns * film->width, (double)rows * film->height};
+static struct point size_of(const struct sequence *sequence) {
+    int columns = column_count(sequence), rows = divide_up(sequence->frame_count, columns);
+    return (struct point){(double)columns * sequence->width, (double)rows * sequence->height};
 }
 
-static void check(struct scope *scope, const struct film *film) {
-    struct point size = size_of(film);
-    limit_check_size(scope, size.x * film->zoom, size.y * film->zoom,
+static void check(struct scope *scope, const struct sequence *sequence) {
+    struct point size = size_of(sequence);
+    limit_check_size(scope, size.x * sequence->zoom, size.y * sequence->zoom,
                      (struct place){.pointer = "/output/frames"});
 }
 
-static void *begin(struct scope *scope, const struct film *film) {
+static void *begin(struct scope *scope, const struct sequence *sequence) {
     struct sheet *sheet = NEW(scope, struct sheet, 1);
-    struct point size = size_of(film);
-    *sheet = (struct sheet){scope, film, image_create(scope, (int)size.x, (int)size.y)};
+    struct point size = size_of(sequence);
+    *sheet = (struct sheet){scope, sequence, image_create(scope, (int)size.x, (int)size.y)};
     return sheet;
 }
 
 static void place_frame(void *context, int index) {
     const struct sheet *sheet = context;
-    struct rect cell = cell_of(sheet->film, sheet->batch.first + index);
+    struct rect cell = cell_of(sheet->sequence, sheet->batch.first + index);
     for (int y = 0; y < cell.height; y++)
-        film_row(sheet->film, sheet->batch.frames[index], cell_of(sheet->film, 0), y,
-                 image_at(sheet->image, cell.x, cell.y + y));
+        sequence_row(sheet->sequence, sheet->batch.frames[index], cell_of(sheet->sequence, 0), y,
+                     image_at(sheet->image, cell.x, cell.y + y));
 }
 
-static size_t add(void *state, struct batch batch) {
+static size_t add(void *state, struct frame_batch batch) {
     struct sheet *sheet = state;
     sheet->batch = batch;
     parallel_for(batch.count, place_frame, sheet);
@@ -61,53 +62,53 @@ static size_t add(void *state, struct batch batch) {
 
 static struct pieces write_image(const struct sheet *sheet) {
     const struct image *image = sheet->image;
-    struct film still = {.width = image->width,
-                         .height = image->height,
-                         .zoom = sheet->film->zoom,
-                         .frame_count = 1,
-                         .small = sheet->film->small,
-                         .palette = sheet->film->palette,
-                         .backdrop = image->pixels,
-                         .stride = (size_t)image->width,
-                         .row_starts = NEW(sheet->scope, size_t, image->height + 1)};
+    struct sequence still = {.width = image->width,
+                             .height = image->height,
+                             .zoom = sheet->sequence->zoom,
+                             .frame_count = 1,
+                             .small = sheet->sequence->small,
+                             .palette = sheet->sequence->palette,
+                             .backdrop = image->pixels,
+                             .stride = (size_t)image->width,
+                             .row_starts = NEW(sheet->scope, size_t, image->height + 1)};
     void *png = png_encoder.begin(sheet->scope, &still);
-    png_add_stills(&png, (struct batch){0, 1, (pixel *[]){NULL}});
+    png_add_stills(&png, (struct frame_batch){0, 1, (pixel *[]){NULL}});
     return png_encoder.finish(png);
 }
 
-static json_t *describe_frame(struct scope *scope, const struct film *film, int frame) {
-    struct rect cell = cell_of(film, frame);
-    int zoom = film->zoom, width = cell.width * zoom, height = cell.height * zoom;
+static json_t *describe_frame(struct scope *scope, const struct sequence *sequence, int frame) {
+    struct rect cell = cell_of(sequence, frame);
+    int zoom = sequence->zoom, width = cell.width * zoom, height = cell.height * zoom;
     return json_pack("{ss s{sisisisi} sb sb s{sisisisi} s{sisi} si}", "filename",
-                     scope_format(scope, "%s %d", film->name, frame), "frame", "x", cell.x * zoom,
-                     "y", cell.y * zoom, "w", width, "h", height, "rotated", false, "trimmed",
-                     false, "spriteSourceSize", "x", 0, "y", 0, "w", width, "h", height,
+                     scope_format(scope, "%s %d", sequence->name, frame), "frame", "x",
+                     cell.x * zoom, "y", cell.y * zoom, "w", width, "h", height, "rotated", false,
+                     "trimmed", false, "spriteSourceSize", "x", 0, "y", 0, "w", width, "h", height,
                      "sourceSize", "w", width, "h", height, "duration",
-                     film_delay(film, frame, 1000));
+                     sequence_delay(sequence, frame, 1000));
 }
 
 static struct bytes describe(const struct sheet *sheet, const char *image_name) {
-    const struct film *film = sheet->film;
+    const struct sequence *sequence = sheet->sequence;
     json_t *frames = json_array();
-    for (int i = 0; i < film->frame_count; i++)
-        json_array_append_new(frames, describe_frame(sheet->scope, film, i));
-    json_t *tag = json_pack("{ss si si ss}", "name", film->name, "from", 0, "to",
-                            film->frame_count - 1, "direction", "forward");
+    for (int i = 0; i < sequence->frame_count; i++)
+        json_array_append_new(frames, describe_frame(sheet->scope, sequence, i));
+    json_t *tag = json_pack("{ss si si ss}", "name", sequence->name, "from", 0, "to",
+                            sequence->frame_count - 1, "direction", "forward");
     json_t *meta =
         json_pack("{ss ss ss s{sisi} ss s[o]}", "app", "tarn", "image", image_name, "format",
-                  "RGBA8888", "size", "w", sheet->image->width * film->zoom, "h",
-                  sheet->image->height * film->zoom, "scale", "1", "frameTags", tag);
+                  "RGBA8888", "size", "w", sheet->image->width * sequence->zoom, "h",
+                  sheet->image->height * sequence->zoom, "scale", "1", "frameTags", tag);
     json_t *root = json_owned(sheet->scope, json_pack("{so so}", "frames", frames, "meta", meta));
     return bytes_of(json_write(sheet->scope, root));
 }
 
 static struct pieces finish(void *state) {
     const struct sheet *sheet = state;
-    const char *image_name = scope_format(sheet->scope, "%s.png", sheet->film->name);
+    const char *image_name = scope_format(sheet->scope, "%s.png", sheet->sequence->name);
     struct bytes json = describe(sheet, image_name);
     struct zip_entry entries[] = {
         {image_name, write_image(sheet)},
-        {scope_format(sheet->scope, "%s.json", sheet->film->name), {&json, 1}},
+        {scope_format(sheet->scope, "%s.json", sheet->sequence->name), {&json, 1}},
     };
     struct pieces zip = zip_write(sheet->scope, entries, COUNT(entries));
     scope_forget(sheet->image->pixels, rect_area(image_rect(sheet->image)) * sizeof(pixel));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/encode/film.h"
+#include "render/frames/sequence.h"
 
 struct zip_entry {
     const char *name; /* UTF-8 */

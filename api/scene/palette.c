@@ -1,7 +1,7 @@
 /* The colours of a palette file: a picture, or a GIMP palette. */
 #include "api/files/image.h"
+#include "api/output/colors.h"
 #include "api/scene/parts.h"
-#include "render/output/colors.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
 #include "render/base/table.h"
-#include "render/water/find.h"
+#include "render/find/find.h"
 
 #include <string.h>
 #include <unicase.h>

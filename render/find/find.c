@@ -1,4 +1,4 @@
-#include "render/water/find.h"
+#include "render/find/find.h"
 
 #include "render/find/guess.h"
 #include "render/find/stance.h"

@@ -22,15 +22,15 @@ static pixel compose_wet(enum show show, pixel over, pixel water) {
 
 static void compose_run(const struct composition *composition, const struct canvas *canvas,
                         const struct run *run, int y) {
-    const enum show show = composition->stage->scene->output.show;
-    const pixel *water = run->body && composition->water ? composition->water + run->site : NULL;
+    const enum show show = composition->prepared->scene->output.show;
+    const pixel *water = run->body && composition->water ? composition->water + run->index : NULL;
     pixel *target = composition->frame + run->target;
     size_t at = rect_index(canvas->rect, run->x, y), size = (size_t)run->length * sizeof(pixel);
     const pixel *over = canvas->over + at;
     if (run->kind == RUN_OPEN && water) {
         memcpy(target, water, size);
     } else if (show == SHOW_FLOW) {
-        memcpy(target, composition->stage->planes[PLANE_FLOW] + at, size);
+        memcpy(target, composition->prepared->planes[PLANE_FLOW] + at, size);
     } else if (!run->body && show == SHOW_ALL) {
         memcpy(target, over, size);
     } else {
@@ -43,12 +43,12 @@ static void compose_run(const struct composition *composition, const struct canv
 
 static void compose_rows(const struct composition *composition, const struct canvas *fresh,
                          struct rect area) {
-    const struct shot *shot = composition->shot;
+    const struct run_list *list = composition->list;
     for (int y = area.y; y < area.y + area.height; y++) {
-        const size_t *start = &shot->row_starts[y - shot->view.y];
+        const size_t *start = &list->row_starts[y - list->view.y];
         for (size_t i = start[0]; i < start[1]; i++) {
-            const struct run *run = &shot->runs.items[i];
-            compose_run(composition, run->kind == RUN_LIVE ? fresh : &composition->stage->still,
+            const struct run *run = &list->runs.items[i];
+            compose_run(composition, run->kind == RUN_LIVE ? fresh : &composition->prepared->still,
                         run, y);
         }
     }
@@ -58,18 +58,19 @@ void compose_band(const struct composition *composition, int band) {
     enum {
         ROWS = BIN_SIZE / BLOCK_SIZE
     };
-    const struct stage *stage = composition->stage;
-    const struct rect view = composition->shot->view;
+    const struct prepared_scene *prepared = composition->prepared;
+    const struct rect view = composition->list->view;
     struct scope *scratch = scope_create();
-    struct canvas fresh = stage->still;
-    if (stage->live.any)
+    struct canvas fresh = prepared->still;
+    if (prepared->live.any)
         fresh = canvas_create(scratch, (struct rect){0, 0, view.width, BLOCK_SIZE},
-                              stage_has_water(stage));
-    for (int row = band * ROWS; row < min_int((band + 1) * ROWS, stage->live.grid.height); row++) {
+                              prepared_has_water(prepared));
+    for (int row = band * ROWS; row < min_int((band + 1) * ROWS, prepared->live.grid.height);
+         row++) {
         fresh.rect =
-            (struct rect){view.x, stage->window.y + row * BLOCK_SIZE, view.width, BLOCK_SIZE};
-        for (struct rect run = {0}; blocks_next_run(&stage->live, row, &run);)
-            stage_paint(stage, composition->moment, &fresh, rect_intersect(run, view));
+            (struct rect){view.x, prepared->window.y + row * BLOCK_SIZE, view.width, BLOCK_SIZE};
+        for (struct rect run = {0}; blocks_next_run(&prepared->live, row, &run);)
+            prepared_paint(prepared, composition->state, &fresh, rect_intersect(run, view));
         compose_rows(composition, &fresh, rect_intersect(fresh.rect, view));
     }
     scope_destroy(scratch);

@@ -1,12 +1,12 @@
 /* Puts a frame together from the shaded water and what lies over it. */
 #pragma once
 
-#include "render/frames/shot.h"
+#include "render/frames/runs.h"
 
 struct composition {
-    const struct stage *stage;
-    const struct shot *shot;
-    const struct moment *moment;
+    const struct prepared_scene *prepared;
+    const struct run_list *list;
+    const struct frame_state *state;
     const pixel *water; /* site by site; NULL when only the mask is shown */
     pixel *frame;
 };

@@ -49,10 +49,10 @@ struct renderer *renderer_create(struct scope *scope, int device) {
     struct renderer *renderer = NEW(scope, struct renderer, 1);
     renderer->name = context_create(scope, device);
     renderer->is_software = context_is_software();
-    renderer->site_columns = renderer->is_software ? 2 * LLVMPIPE_TILE : PAGE_SIZE;
+    renderer->list_width = renderer->is_software ? 2 * LLVMPIPE_TILE : PAGE_SIZE;
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderer->target_width);
     renderer->target_width =
-        min_int(renderer->target_width, min_int(8 * renderer->site_columns, WIDEST_TARGET));
+        min_int(renderer->target_width, min_int(8 * renderer->list_width, WIDEST_TARGET));
     GLint viewport[2] = {0};
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     if (min_int(viewport[0], viewport[1]) < 2 * TARGET_ROWS)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/gl/programs.h"
-#include "render/gl/tray.h"
+#include "render/gl/readback.h"
 
 /* Of the render target: the most that OpenGL ES 3.0 promises. */
 enum {
@@ -13,12 +13,12 @@ struct renderer {
     const char *name;
     bool is_software;
     struct programs *programs;
-    struct tray tray;
+    struct readback readback;
     /*
      * The sites to a row, half for each of the two targets. llvmpipe runs straight through memory
      * when a half is the width of its own tiles, while a GPU wants few, large draws and reads.
      */
-    int site_columns;
+    int list_width;
     int target_width; /* enough for a batch of frames, so that drawing need not wait for reading */
 };
 

@@ -69,7 +69,7 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
     size_t count = options->scene->bodies.count;
     struct shading *shading = NEW(scope, struct shading, 1);
     *shading = (struct shading){scope, renderer, *options, NEW(scope, struct pass, count)};
-    tray_reserve(scope, &renderer->tray, options->room);
+    readback_reserve(scope, &renderer->readback, options->room);
     for (size_t i = 0; i < count; i++) {
         struct settings settings = options->scene->bodies.items[i].settings;
         settings.tileable = options->scene->output.tileable;
@@ -147,13 +147,13 @@ static void use_pass(struct shading *shading, size_t body, struct clock clock) {
 
 void shading_finish(struct shading *shading) {
     for (int i = 0; i < shading->strip_count; i++)
-        tray_fill(&shading->renderer->tray, shading->strips[i].area, shading->strips[i].at);
+        readback_fill(&shading->renderer->readback, shading->strips[i].area, shading->strips[i].at);
     shading->strip_count = 0;
 }
 
 /* Under the last strip, or else beside it, or else in a target that has been read. */
 static struct rect find_room(struct shading *shading, int rows) {
-    const struct rect first = {0, 0, shading->renderer->site_columns / 2, rows};
+    const struct rect first = {0, 0, shading->renderer->list_width / 2, rows};
     struct rect room = first;
     if (!shading->strip_count)
         return room;
@@ -173,7 +173,7 @@ void shading_restart(struct shading *shading) {
     shading->strip_count = 0;
 }
 
-void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
+void shading_draw(struct shading *shading, size_t body, struct list_rows rows, struct clock clock,
                   struct point camera, size_t at) {
     if (!rows.count)
         return;
@@ -185,7 +185,7 @@ void shading_draw(struct shading *shading, size_t body, struct site_rows rows, s
     for (int row = 0; row < rows.count; row += TARGET_ROWS) {
         struct rect area = find_room(shading, min_int(rows.count - row, TARGET_ROWS));
         shading->strips[shading->strip_count++] =
-            (struct strip){at + (size_t)row * shading->renderer->site_columns, area};
+            (struct strip){at + (size_t)row * shading->renderer->list_width, area};
         glUniform1f(shading->current->first_row, (float)(rows.first + row) + 0.5F);
         glUniform1f(shading->current->strip_rows, (float)area.height);
         glViewport(area.x, area.y, 2 * area.width, 2 * area.height);
@@ -207,14 +207,14 @@ void shading_fetch(struct shading *shading) {
 }
 
 const pixel *shading_pixels(struct shading *shading) {
-    const pixel *pixels = tray_pixels(&shading->renderer->tray);
+    const pixel *pixels = readback_pixels(&shading->renderer->readback);
     renderer_check(shading->scope);
     return pixels;
 }
 
 /* Strips fill at least half of each of the two targets. */
 bool shading_holds(const struct shading *shading, int frames) {
-    size_t rows = shading->options.room / (size_t)shading->renderer->site_columns;
+    size_t rows = shading->options.room / (size_t)shading->renderer->list_width;
     size_t strips = (size_t)frames * shading->options.scene->bodies.count + rows / TARGET_ROWS;
     return strips <= MOST_STRIPS &&
            shading->options.room <= (size_t)shading->renderer->target_width * TARGET_ROWS;

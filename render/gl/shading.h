@@ -22,7 +22,7 @@ struct shading_options {
 };
 
 /* A body's rows of the site plane. */
-struct site_rows {
+struct list_rows {
     int first, count;
     int of; /* how many all the bodies have */
 };
@@ -37,7 +37,7 @@ void shading_restart(struct shading *shading);
  * Starts shading a body, counted from 0. `camera` is how far that has panned, in map pixels. The
  * pixels go from `at` on, in what shading_pixels gives.
  */
-void shading_draw(struct shading *shading, size_t body, struct site_rows rows, struct clock clock,
+void shading_draw(struct shading *shading, size_t body, struct list_rows rows, struct clock clock,
                   struct point camera, size_t at);
 /* Lets the renderer work on what has been drawn while the caller does something else. */
 void shading_flush(void);

@@ -5,11 +5,11 @@
  * compress them.
  */
 #include "api/output/formats.h"
+#include "api/output/produce.h"
 #include "api/scene/catalog.h"
 #include "api/scene/read.h"
 #include "render/base/log.h"
-#include "render/frames/reel.h"
-#include "render/output/produce.h"
+#include "render/frames/frames.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -25,25 +25,25 @@ static double cpu_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static bool drop(void *context, struct batch batch) {
+static bool drop(void *context, struct frame_batch batch) {
     *(int *)context += batch.count;
     return true;
 }
 
 static void measure(struct scope *parent, struct renderer *renderer, const struct scene *scene) {
     struct scope *scope = scope_create_child(parent);
-    struct reel *reel = reel_create(scope, renderer, stage_prepare(scope, scene));
+    struct frame_source *source = frame_source_create(scope, renderer, scene_prepare(scope, scene));
     int frames = 0;
     double start = seconds_now();
-    reel_play(scope, reel, 1, drop, &frames);
+    frame_source_run(scope, source, 1, drop, &frames);
     double drawing = seconds_now() - start;
     scope_destroy(scope);
 
     scope = scope_create_child(parent);
     const struct encoder *encoder = encoder_for(scene->output.format);
-    struct set *set = produce(scope, scope, renderer, scene, encoder).set;
+    struct render_setup *setup = produce(scope, scope, renderer, scene, encoder).setup;
     start = cpu_seconds();
-    produce_again(scope, set, encoder);
+    produce_again(scope, setup, encoder);
     printf("%d %f %f\n", frames, drawing, cpu_seconds() - start);
     scope_destroy(scope);
 }

@@ -3,7 +3,7 @@
 #include "api/files/footage.h"
 #include "api/scene/read.h"
 #include "render/base/limits.h"
-#include "render/frames/stage.h"
+#include "render/prepare/prepare.h"
 #include "server/pool/fingerprint.h"
 #include "server/remote/manifest.h"
 
@@ -32,8 +32,9 @@ static const struct catalog *catalog;
 static struct bundle *neighbours;
 
 static void prepare(struct scope *scope, const struct request *request) {
-    const struct stage *stage = stage_prepare(scope, scene_read(scope, catalog, request));
-    moment_create(scope, stage, 1);
+    const struct prepared_scene *prepared =
+        scene_prepare(scope, scene_read(scope, catalog, request));
+    frame_state_create(scope, prepared, 1);
 }
 
 static void run_scene(struct scope *scope, struct request *request, const struct file *input) {

@@ -1,5 +1,5 @@
+#include "api/output/deflate.h"
 #include "render/base/random.h"
-#include "render/encode/deflate.h"
 #include "tests/support/frames.h"
 
 #include <libdeflate.h>

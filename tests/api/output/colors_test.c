@@ -1,5 +1,5 @@
 /* Indexed colour, locked palettes and budgets. */
-#include "render/output/colors.h"
+#include "api/output/colors.h"
 #include "tests/support/decoders.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Finding water among many tiles, names, objects and ponds. */
 #include "api/scene/read.h"
+#include "render/find/find.h"
 #include "render/find/guess.h"
-#include "render/water/find.h"
 #include "tests/support/sketch.h"
 
 #define GRASS rgba(70, 160, 60, 255)

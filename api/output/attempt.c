@@ -1,0 +1,227 @@
+#include "api/output/attempt.h"
+
+#include "render/base/limits.h"
+#include "render/base/parallel.h"
+
+enum {
+    CHUNK_PIXELS = 64 << 10,
+    SAMPLED_FRAMES = 3,
+    JUDGED_EVERY = 8, /* frames */
+};
+
+/* How far over the budget a guess must be for an attempt to stop. */
+#define CLEARLY_OVER 1.15
+
+struct chunk {
+    pixel *pixels;
+    size_t count;
+    struct palette *found; /* the palette, with this chunk's colours too; NULL if they overflow */
+};
+
+/* Work on many pixels, cut up for the cores. */
+struct chunks {
+    struct scope *scope;
+    VECTOR(struct chunk) list;
+    struct recoloring *recoloring;
+    struct palette *palette;
+};
+
+static void add_chunks(struct chunks *chunks, pixel *pixels, size_t count) {
+    for (size_t at = 0; at < count; at += CHUNK_PIXELS)
+        vector_push(chunks->scope, &chunks->list,
+                    {pixels + at, count - at < CHUNK_PIXELS ? count - at : CHUNK_PIXELS});
+}
+
+static void survey_chunk(void *context, int index) {
+    const struct chunks *chunks = context;
+    struct chunk *chunk = &chunks->list.items[index];
+    if (chunks->recoloring)
+        recoloring_apply(chunks->recoloring, chunk->pixels, chunk->count);
+    if (!chunks->palette)
+        return;
+    struct palette *found = scope_copy(chunks->scope, chunks->palette, sizeof *found);
+    chunk->found = palette_take(found, chunk->pixels, chunk->count) ? found : NULL;
+}
+
+static void index_chunk(void *context, int index) {
+    const struct chunks *chunks = context;
+    palette_index(chunks->palette, chunks->list.items[index].pixels,
+                  chunks->list.items[index].count);
+}
+
+/* Recolours the chunks from `first` on, and says whether the palette has room for them. */
+static bool survey(const struct chunks *chunks, size_t first) {
+    struct chunks rest = *chunks;
+    rest.list.items = first ? rest.list.items + first : rest.list.items;
+    rest.list.count -= first;
+    parallel_for((int)rest.list.count, survey_chunk, &rest);
+    /* In order, so that the numbers do not depend on the cores. */
+    vector_each (chunk, &rest.list)
+        if (!chunk->found ||
+            !palette_take(chunks->palette, chunk->found->colors, (size_t)chunk->found->count))
+            return false;
+    return chunks->palette;
+}
+
+/* A copy of the backdrop, transparent wherever the frames cover it. */
+static pixel *bare_backdrop(struct scope *scope, const struct sequence *sequence) {
+    struct rect whole = {0, 0, sequence->width, sequence->height};
+    pixel *copy = scope_reserve(scope, rect_area(whole), sizeof *copy);
+    for (int y = 0; y < sequence->height; y++)
+        sequence_row(sequence, NULL, whole, y, copy + rect_index(whole, 0, y));
+    return copy;
+}
+
+struct attempt {
+    struct scope *scope;
+    const struct attempt_options *options;
+    struct sequence sequence;
+    struct palette *palette; /* NULL once the colours are known not to fit */
+    bool overflowed;
+    void *encoding;
+    double first_size, size, guess;
+};
+
+/* The first frame decides whether to index, so that most films that cannot be lose no time. */
+static void begin(struct attempt *attempt, struct chunks *chunks) {
+    bool fits = survey(chunks, 0);
+    chunks->palette = fits ? chunks->palette : NULL;
+    if (fits || chunks->recoloring) {
+        size_t frames_end = chunks->list.count;
+        pixel *backdrop = bare_backdrop(attempt->scope, &attempt->sequence);
+        add_chunks(chunks, backdrop,
+                   (size_t)attempt->sequence.width * (size_t)attempt->sequence.height);
+        fits = survey(chunks, frames_end);
+        attempt->sequence.backdrop = backdrop;
+        attempt->sequence.stride = (size_t)attempt->sequence.width;
+    }
+    attempt->sequence.palette = attempt->palette = chunks->palette = fits ? chunks->palette : NULL;
+    attempt->encoding = attempt->options->encoder->begin(attempt->scope, &attempt->sequence);
+}
+
+/* An attempt that misses a lower budget is dropped anyway, and another one is made. */
+static bool is_past_limit(const struct attempt_options *options, double size) {
+    size_t most = (size_t)limit_value(LIMIT_RESULT);
+    return size > (double)most && (!options->budget || options->budget > most);
+}
+
+static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
+    struct chunks chunks = {.scope = scope_create_child(attempt->scope),
+                            .recoloring = attempt->options->recoloring,
+                            .palette = attempt->palette};
+    size_t surveyed = 0;
+    for (int i = 0; i < batch.count; i++) {
+        if (chunks.recoloring || chunks.palette)
+            add_chunks(&chunks, batch.frames[i], attempt->sequence.frame_size);
+        if (batch.first + i == 0) {
+            begin(attempt, &chunks);
+            surveyed = chunks.list.count;
+        }
+    }
+    attempt->overflowed = !survey(&chunks, surveyed) && chunks.palette;
+    if (chunks.palette && !attempt->overflowed)
+        parallel_for((int)chunks.list.count, index_chunk, &chunks);
+    scope_destroy(chunks.scope);
+    if (!attempt->overflowed)
+        attempt->size = (double)attempt->options->encoder->add(attempt->encoding, batch);
+    return !attempt->overflowed && !is_past_limit(attempt->options, attempt->size);
+}
+
+/* The first frame is whole, so the later ones say what the rest will take. */
+static bool keeps_budget(struct attempt *attempt, int done) {
+    double size = attempt->size, budget = (double)attempt->options->budget;
+    if (done == 1) {
+        attempt->first_size = size;
+        return true;
+    }
+    double each = (size - attempt->first_size) / (done - 1);
+    attempt->guess = size + each * (attempt->sequence.frame_count - done);
+    return size <= budget && attempt->guess <= budget * CLEARLY_OVER;
+}
+
+/* A budget is judged at fixed frames, since the size of a batch depends on the cores. */
+static bool encode_batch(void *context, struct frame_batch batch) {
+    struct attempt *attempt = context;
+    if (!attempt->options->budget)
+        return encode_frames(attempt, batch);
+    for (int at = batch.first, end = at + batch.count; at < end;) {
+        int judged = at ? (at / JUDGED_EVERY + 1) * JUDGED_EVERY : 1, stop = min_int(judged, end);
+        if (!encode_frames(
+                attempt, (struct frame_batch){at, stop - at, batch.frames + (at - batch.first)}) ||
+            (stop == judged && !keeps_budget(attempt, stop)))
+            return false;
+        at = stop;
+    }
+    return true;
+}
+
+static struct attempt start_attempt(struct scope *scope, const struct frame_source *source,
+                                    const struct attempt_options *options, bool indexed) {
+    struct attempt attempt = {scope_create_child(scope), options, *frame_source_sequence(source)};
+    attempt.sequence.frame_count /= options->step;
+    attempt.sequence.fps /= options->step;
+    attempt.sequence.small = options->small;
+    if (options->encoder->check)
+        options->encoder->check(scope, &attempt.sequence);
+    if (indexed)
+        attempt.palette =
+            scope_copy(attempt.scope, &(struct palette){.count = 1}, sizeof(struct palette));
+    return attempt;
+}
+
+struct attempt_result attempt_encode(struct scope *scope, struct frame_source *source,
+                                     const struct attempt_options *options) {
+    struct attempt attempt =
+        start_attempt(scope, source, options, options->encoder->indexing != INDEXING_NEVER);
+    bool whole = frame_source_run(scope, source, options->step, encode_batch, &attempt);
+    if (attempt.overflowed) {
+        scope_destroy(attempt.scope);
+        attempt = start_attempt(scope, source, options, false);
+        whole = frame_source_run(scope, source, options->step, encode_batch, &attempt);
+    }
+    struct attempt_result take = {.size = attempt.guess};
+    if (whole) {
+        take.pieces = options->encoder->finish(attempt.encoding);
+        take.size = attempt.size = (double)pieces_size(take.pieces);
+    }
+    if (is_past_limit(options, attempt.size))
+        limit_check(scope, LIMIT_RESULT, attempt.size, (struct place){.pointer = "/output"});
+    if (whole && (!options->budget || take.size <= (double)options->budget))
+        return take;
+    scope_destroy(attempt.scope);
+    return (struct attempt_result){.size = take.size};
+}
+
+struct sampling {
+    struct histogram histogram;
+    struct recoloring *recoloring;
+    size_t frame_size;
+};
+
+static void count_pixels(struct sampling *sampling, pixel *pixels, size_t count, double weight) {
+    if (sampling->recoloring)
+        recoloring_apply(sampling->recoloring, pixels, count);
+    histogram_add(&sampling->histogram, pixels, count, weight);
+}
+
+static bool count_batch(void *context, struct frame_batch batch) {
+    struct sampling *sampling = context;
+    for (int i = 0; i < batch.count; i++)
+        count_pixels(sampling, batch.frames[i], sampling->frame_size, 1);
+    return true;
+}
+
+struct histogram sample_colors(struct scope *scope, struct frame_source *source,
+                               struct recoloring *recoloring) {
+    const struct sequence *sequence = frame_source_sequence(source);
+    struct sampling sampling = {{.places = {.scope = scope}}, recoloring, sequence->frame_size};
+    struct rect whole = {0, 0, sequence->width, sequence->height};
+    pixel *row = NEW(scope, pixel, sequence->width);
+    for (int y = 0; y < sequence->height; y++) {
+        sequence_row(sequence, NULL, whole, y, row);
+        count_pixels(&sampling, row, (size_t)sequence->width, SAMPLED_FRAMES);
+    }
+    frame_source_run(scope, source, divide_up(sequence->frame_count, SAMPLED_FRAMES), count_batch,
+                     &sampling);
+    return sampling.histogram;
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "render/frames/sequence.h"
+
+extern const struct encoder webp_encoder;

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "render/encode/film.h"
-
-extern const struct encoder webp_encoder;

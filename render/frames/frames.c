@@ -1,0 +1,231 @@
+/*
+ * Frames go through in batches. While the cores compress one batch, the renderer already shades the
+ * next; a batch is small enough that memory does not grow with the number of frames.
+ */
+#include "render/frames/frames.h"
+
+#include "render/base/parallel.h"
+#include "render/frames/compose.h"
+#include "render/frames/upload.h"
+
+enum {
+    BATCH_PIXELS_A_CORE = 1536 << 10,
+    LEAST_FRAMES_A_CORE = 3,
+    MOST_BATCH_PIXELS = 8 << 20,
+    MOST_BATCH_FRAMES = 32
+};
+
+struct frame_source {
+    struct scope *scope;
+    const struct sequence *sequence;
+    int fed; /* the frame that the planes were last painted for */
+    const struct prepared_scene *prepared;
+    const struct run_list *list; /* of the first frame, and of all unless the camera pans */
+    struct shading *shading;     /* NULL when there is nothing to shade */
+    int batch_size;
+    size_t list_size;
+    pixel *frames[MOST_BATCH_FRAMES + 1]; /* the one before the batch, then the batch */
+};
+
+/* A batch on its way from the renderer to the encoder. */
+struct pending_batch {
+    struct frame_source *source;
+    struct scope *scope; /* lives until it has been composed */
+    int first, count;
+    struct frame_state states[MOST_BATCH_FRAMES];
+    const struct run_list *lists[MOST_BATCH_FRAMES];
+    const pixel *water; /* the sites of each frame */
+};
+
+/* The encoder does not care why a pixel changes, so runs that touch become one span. */
+static void list_spans(struct scope *scope, struct sequence *sequence,
+                       const struct run_list *list) {
+    struct span *spans = scope_reserve(scope, list->runs.count, sizeof *spans);
+    size_t *starts = NEW(scope, size_t, sequence->height + 1), count = 0;
+    for (int y = 0; y < sequence->height; y++) {
+        for (size_t i = list->row_starts[y]; i < list->row_starts[y + 1]; i++) {
+            const struct run *run = &list->runs.items[i];
+            int x = run->x - list->view.x;
+            if (count > starts[y] && spans[count - 1].x + spans[count - 1].length == x)
+                spans[count - 1].length += run->length;
+            else
+                spans[count++] = (struct span){x, run->length, run->target};
+            sequence->changing =
+                rect_union(sequence->changing, (struct rect){x, y, run->length, 1});
+        }
+        starts[y + 1] = count;
+    }
+    sequence->spans = spans;
+    sequence->row_starts = starts;
+}
+
+static struct sequence *sequence_of(struct scope *scope, const struct prepared_scene *prepared,
+                                    const struct run_list *list) {
+    const struct output *output = &prepared->scene->output;
+    const pixel *still =
+        output->show == SHOW_FLOW ? prepared->planes[PLANE_FLOW] : prepared->still.over;
+    still += rect_index(prepared->window, list->view.x, list->view.y);
+    struct sequence *sequence = NEW(scope, struct sequence, 1);
+    *sequence = (struct sequence){
+        .width = list->view.width,
+        .height = list->view.height,
+        .zoom = prepared->camera.zoom,
+        .frame_count = frames_to_render(output),
+        .fps = output->fps,
+        .small = output->small,
+        .name = output->name,
+        .backdrop = output->show == SHOW_ALL || output->show == SHOW_FLOW ? still : NULL,
+        .stride = (size_t)prepared->window.width,
+        .fill = compose_dry(output->show, 0),
+        .frame_size = list->pixel_count,
+    };
+    list_spans(scope, sequence, list);
+    return sequence;
+}
+
+static void start_shading(struct scope *scope, struct renderer *renderer,
+                          struct frame_source *source) {
+    const struct prepared_scene *prepared = source->prepared;
+    source->list_size =
+        prepared->camera.pans
+            ? rect_area(source->list->view) + (size_t)MOST_BODIES * source->list->list_width
+            : (size_t)source->list->list_height * source->list->list_width;
+    source->shading = shading_create(
+        scope, renderer,
+        &(struct shading_options){prepared->scene, prepared->water_colors, prepared->window,
+                                  prepared->camera.lens.density, prepared->fields,
+                                  prepared->camera.home, source->list_size * source->batch_size});
+    upload_planes(scope, prepared);
+    if (!prepared->camera.pans) /* or else each frame has its own */
+        upload_coordinates(scope, prepared, source->list);
+}
+
+static void draw_frame(const struct pending_batch *pending, int slot) {
+    struct frame_source *source = pending->source;
+    const struct prepared_scene *prepared = source->prepared;
+    const struct camera *camera = &prepared->camera;
+    const struct frame_state *state = &pending->states[slot];
+    if (camera->pans)
+        upload_coordinates(pending->scope, prepared, pending->lists[slot]);
+    upload_frame(prepared, state, source->fed);
+    source->fed = state->frame;
+    struct point panned = {(state->view.x - camera->home.x) / camera->lens.density,
+                           (state->view.y - camera->home.y) / camera->lens.density};
+    for (size_t body = 0; body < prepared->scene->bodies.count; body++) {
+        struct list_rows rows = pending->lists[slot]->bodies[body];
+        shading_draw(source->shading, body, rows, state->clock, panned,
+                     slot * source->list_size + (size_t)rows.first * source->list->list_width);
+    }
+}
+
+/* Past the last frame, the pending is empty. */
+static struct pending_batch draw_batch(struct scope *scope, struct frame_source *source, int first,
+                                       int step) {
+    const struct prepared_scene *prepared = source->prepared;
+    struct pending_batch pending = {
+        source, scope_create_child(scope), first,
+        min_int(source->batch_size, divide_up(source->sequence->frame_count, step) - first)};
+    for (int i = 0; i < pending.count; i++) {
+        pending.states[i] = frame_state_create(pending.scope, prepared, (first + i) * step);
+        pending.lists[i] = prepared->camera.pans
+                               ? run_list_create(pending.scope, prepared, pending.states[i].view,
+                                                 source->list->list_width)
+                               : source->list;
+        if (source->shading)
+            draw_frame(&pending, i);
+    }
+    if (source->shading)
+        shading_flush();
+    return pending;
+}
+
+static int band_count(const struct frame_source *source) {
+    return divide_up(source->prepared->window.height, BIN_SIZE);
+}
+
+static void compose_task(void *context, int index) {
+    const struct pending_batch *pending = context;
+    const struct frame_source *source = pending->source;
+    int frame = index / band_count(source);
+    const pixel *water = pending->water ? pending->water + frame * source->list_size : NULL;
+    compose_band(&(struct composition){source->prepared, pending->lists[frame],
+                                       &pending->states[frame], water, source->frames[frame + 1]},
+                 index % band_count(source));
+}
+
+static void compose_batch(struct pending_batch *pending) {
+    struct frame_source *source = pending->source;
+    pending->water = source->shading ? shading_pixels(source->shading) : NULL;
+    for (int i = 1; i <= pending->count; i++)
+        if (!source->frames[i])
+            source->frames[i] =
+                scope_reserve(source->scope, source->sequence->frame_size, sizeof(pixel));
+    parallel_for(pending->count * band_count(source), compose_task, pending);
+    scope_destroy(pending->scope);
+}
+
+/* Composes the pending and returns the next, which is drawn meanwhile if there is room. */
+static struct pending_batch advance(struct scope *scope, struct pending_batch *pending, int step) {
+    struct frame_source *source = pending->source;
+    if (source->shading)
+        shading_finish(source->shading);
+    bool ahead = source->shading && shading_holds(source->shading, source->batch_size);
+    if (!ahead)
+        compose_batch(pending);
+    struct pending_batch next = draw_batch(scope, source, pending->first + pending->count, step);
+    if (ahead)
+        compose_batch(pending);
+    if (source->shading)
+        shading_fetch(source->shading);
+    return next;
+}
+
+bool frame_source_run(struct scope *scope, struct frame_source *source, int step,
+                      bool (*take)(void *context, struct frame_batch batch), void *context) {
+    if (source->shading)
+        shading_restart(source->shading);
+    struct pending_batch pending = draw_batch(scope, source, 0, step);
+    bool wanted = true;
+    while (wanted && pending.count) {
+        struct frame_batch batch = {pending.first, pending.count, source->frames + 1};
+        pending = advance(scope, &pending, step);
+        pixel *before = source->frames[0];
+        source->frames[0] = batch.first ? before : NULL;
+        wanted = take(context, batch);
+        source->frames[0] = source->frames[batch.count];
+        source->frames[batch.count] = before;
+    }
+    scope_destroy(pending.scope);
+    return wanted;
+}
+
+/*
+ * Some encoders give each core a whole frame. And llvmpipe shades a batch's frames side by side, so
+ * with several for each core it finds the planes in its cache.
+ */
+static int batch_size_for(const struct sequence *sequence) {
+    size_t size = sequence->frame_size + 1;
+    int frames = core_count() * max_int((int)(BATCH_PIXELS_A_CORE / size), LEAST_FRAMES_A_CORE);
+    frames = min_int(frames, (int)(MOST_BATCH_PIXELS / size));
+    return clamp_int(frames, 1, min_int(sequence->frame_count, MOST_BATCH_FRAMES));
+}
+
+struct frame_source *frame_source_create(struct scope *scope, struct renderer *renderer,
+                                         const struct prepared_scene *prepared) {
+    const struct output *output = &prepared->scene->output;
+    struct frame_source *source = NEW(scope, struct frame_source, 1);
+    *source = (struct frame_source){.scope = scope, .prepared = prepared, .fed = -1};
+    source->list = run_list_create(scope, prepared, camera_view(&prepared->camera, output, 0),
+                                   renderer->list_width);
+    source->sequence = sequence_of(scope, prepared, source->list);
+    source->batch_size = batch_size_for(source->sequence);
+    bool sees_water =
+        prepared->camera.pans ? prepared_has_water(prepared) : source->list->list_height;
+    if (sees_water && (output->show == SHOW_ALL || output->show == SHOW_WATER))
+        start_shading(scope, renderer, source);
+    return source;
+}
+
+const struct sequence *frame_source_sequence(const struct frame_source *source) {
+    return source->sequence;
+}

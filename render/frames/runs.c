@@ -1,0 +1,95 @@
+#include "render/frames/runs.h"
+
+#include <string.h>
+
+enum {
+    KIND_SHIFT = 6
+};
+_Static_assert(MOST_BODIES < 1 << KIND_SHIFT, "a kind and a body share a byte");
+
+/* Gives each pixel of a row its run's kind and body. */
+static void label_row(const struct prepared_scene *prepared, struct rect view, int y,
+                      uint8_t *restrict labels) {
+    size_t at = rect_index(prepared->window, view.x, y);
+    const uint8_t *bodies = prepared_has_water(prepared) ? prepared->still.body + at : NULL;
+    const pixel *over = prepared->still.over + at;
+    memset(labels, 0, (size_t)view.width);
+    if (prepared->scene->output.show == SHOW_FLOW)
+        return;
+    for (int x = 0; bodies && x < view.width; x++) {
+        uint8_t body = bodies[x] & BODY_NUMBER, alpha = (uint8_t)alpha_of(over[x]);
+        uint8_t kind = alpha ? RUN_COVERED << KIND_SHIFT : RUN_OPEN << KIND_SHIFT;
+        labels[x] = ((body != 0) & (alpha != 255)) ? kind | body : 0;
+    }
+    const uint8_t *live = blocks_row(&prepared->live, y);
+    for (int x = 0; prepared->live.any && x < view.width; x++)
+        if (live[(view.x + x - prepared->window.x) / BLOCK_SIZE])
+            labels[x] = RUN_LIVE << KIND_SHIFT | (bodies ? bodies[x] & BODY_NUMBER : 0);
+}
+
+static int end_of_run(const uint8_t *labels, int start, int width) {
+    enum {
+        LEAP = 8
+    };
+    int end = start + 1;
+    while (end + LEAP <= width && memcmp(labels + end, labels + end - 1, LEAP) == 0)
+        end += LEAP;
+    while (end < width && labels[end] == labels[start])
+        end++;
+    return end;
+}
+
+/* Each body's sites start on a row of their own, since each is drawn by itself. */
+static void place_bodies(struct run_list *list, const uint32_t *water_counts) {
+    for (int i = 0; i < MOST_BODIES; i++) {
+        int rows = divide_up((int)water_counts[i + 1], list->list_width);
+        list->bodies[i] = (struct list_rows){list->list_height, rows};
+        list->list_height += rows;
+    }
+    for (int i = 0; i < MOST_BODIES; i++)
+        list->bodies[i].of = list->list_height;
+    vector_each (run, &list->runs)
+        if (run->body)
+            run->index += (uint32_t)list->bodies[run->body - 1].first * list->list_width;
+}
+
+struct run_list *run_list_create(struct scope *scope, const struct prepared_scene *prepared,
+                                 struct rect view, int list_width) {
+    struct run_list *list = NEW(scope, struct run_list, 1);
+    *list = (struct run_list){
+        .view = view, .list_width = list_width, .row_starts = NEW(scope, size_t, view.height + 1)};
+    uint8_t *labels = NEW(scope, uint8_t, view.width);
+    uint32_t water_counts[MOST_BODIES + 1] = {0};
+    for (int row = 0; row < view.height; row++) {
+        label_row(prepared, view, view.y + row, labels);
+        for (int start = 0, end = 0; start < view.width; start = end) {
+            end = end_of_run(labels, start, view.width);
+            uint8_t kind = labels[start] >> KIND_SHIFT, body = labels[start] % (1 << KIND_SHIFT);
+            if (kind == RUN_STILL && !prepared->camera.pans)
+                continue;
+            vector_push(scope, &list->runs,
+                        {view.x + start, end - start, (uint32_t)list->pixel_count,
+                         water_counts[body], kind, body});
+            water_counts[body] += (uint32_t)(end - start);
+            list->pixel_count += (size_t)(end - start);
+        }
+        list->row_starts[row + 1] = list->runs.count;
+    }
+    place_bodies(list, water_counts);
+    return list;
+}
+
+void run_list_coordinates(const struct run_list *list, struct rect window, pixel *coordinates) {
+    /* What is left of a body's last row is shaded too, so it must name some pixel. */
+    for (const struct list_rows *rows = list->bodies; rows < list->bodies + MOST_BODIES; rows++)
+        if (rows->count)
+            memset(coordinates + (size_t)(rows->first + rows->count - 1) * list->list_width, 0,
+                   list->list_width * sizeof *coordinates);
+    for (int row = 0; row < list->view.height; row++)
+        for (size_t i = list->row_starts[row]; i < list->row_starts[row + 1]; i++) {
+            const struct run run = list->runs.items[i];
+            pixel first = (pixel)(run.x - window.x) | (pixel)(list->view.y + row - window.y) << 16;
+            for (int x = 0; run.body && x < run.length; x++)
+                coordinates[(size_t)run.index + x] = first + (pixel)x;
+        }
+}

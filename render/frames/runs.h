@@ -1,0 +1,37 @@
+/*
+ * The pixels of a view that can change, as runs along its rows. A frame holds just those pixels,
+ * one after another; the shader's sites are the water among them, body by body.
+ */
+#pragma once
+
+#include "render/gl/shading.h"
+#include "render/prepare/prepare.h"
+
+enum run_kind {
+    RUN_STILL,   /* never changes, and is listed only under a camera that pans */
+    RUN_OPEN,    /* water with nothing over it */
+    RUN_COVERED, /* water under still, translucent art */
+    RUN_LIVE,    /* painted afresh for each frame, with or without water */
+};
+
+struct run {
+    int x, length;   /* on the canvas */
+    uint32_t target; /* its first pixel's place in a frame */
+    uint32_t index;  /* and among the coordinates, if it has a body */
+    uint8_t kind, body;
+};
+
+struct run_list {
+    struct rect view;
+    VECTOR(struct run) runs;
+    size_t *row_starts; /* into `runs`, row by row, and one more for the end */
+    size_t pixel_count;
+    int list_width, list_height;
+    struct list_rows bodies[MOST_BODIES];
+};
+
+struct run_list *run_list_create(struct scope *scope, const struct prepared_scene *prepared,
+                                 struct rect view, int list_width);
+
+/* Lists the coordinates, as the site plane holds them. */
+void run_list_coordinates(const struct run_list *list, struct rect window, pixel *coordinates);

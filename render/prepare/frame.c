@@ -1,0 +1,76 @@
+#include "render/prepare/prepare.h"
+#include "render/prepare/ripples.h"
+
+struct frame_state frame_state_create(struct scope *scope, const struct prepared_scene *prepared,
+                                      int frame) {
+    const struct output *output = &prepared->scene->output;
+    const struct lens *lens = &prepared->camera.lens;
+    struct frame_state state = {.frame = frame,
+                                .clock = clock_at(output, frame),
+                                .view = camera_view(&prepared->camera, output, frame),
+                                .sprites = prepared->still_sprites,
+                                .reflections = prepared->still_reflections};
+    if (prepared->sprites_move) {
+        struct poses poses = sprites_pose(scope, &prepared->world, state.clock, SPRITES_ALL);
+        state.sprites = layout_create(scope, &poses.sprites, lens, prepared->window);
+        if (prepared->fields & FIELD_REFLECTIONS)
+            state.reflections = layout_create(scope, &poses.reflections, lens, prepared->window);
+    }
+    if (prepared->fields & FIELD_RIPPLES) {
+        double work = 0;
+        struct ripples ripples =
+            stir_water(scope, &prepared->world, state.clock, prepared_map_area(prepared), &work);
+        state.ripples = ripples_lay_out(scope, &ripples, lens->density, prepared->window);
+    }
+    return state;
+}
+
+void prepared_paint(const struct prepared_scene *prepared, const struct frame_state *state,
+                    const struct canvas *canvas, struct rect area) {
+    const struct clock *clock = state ? &state->clock : NULL;
+    canvas_clear(canvas, area, prepared->scene->map->background);
+    canvas_paint(canvas, area, &prepared->map, clock);
+    canvas_paint(canvas, area, state ? &state->sprites : &prepared->still_sprites, clock);
+}
+
+static void paint_art(const struct prepared_scene *prepared, const struct clock *clock,
+                      struct rect area) {
+    struct scope *scratch = scope_create();
+    struct canvas fresh = canvas_create(scratch, area, true);
+    canvas_clear(&fresh, area, prepared->scene->map->background);
+    canvas_paint(&fresh, area, &prepared->map, clock);
+    for (int y = area.y; y < area.y + area.height; y++) {
+        size_t at = rect_index(prepared->window, area.x, y);
+        pixel *restrict art = prepared->planes[PLANE_ART] + at;
+        const pixel *now = fresh.under + rect_index(area, area.x, y);
+        pixel gaps = 0;
+        for (int x = 0; x < area.width; x++) {
+            art[x] = with_alpha(now[x], prepared->shore[at + x]);
+            gaps |= ~now[x];
+        }
+        /* Where the shore has moved in, there is no art. */
+        for (int x = 0; alpha_of(gaps) && x < area.width; x++)
+            if (!now[x] && prepared->still.body[at + x] & BODY_NUMBER)
+                art[x] |= with_alpha(
+                    prepared->water_colors[(prepared->still.body[at + x] & BODY_NUMBER) - 1], 0);
+    }
+    scope_destroy(scratch);
+}
+
+void prepared_paint_plane(const struct prepared_scene *prepared, const struct frame_state *state,
+                          enum plane plane, struct rect area) {
+    const struct canvas canvas = {.rect = prepared->window, .over = prepared->planes[plane]};
+    const struct clock *clock = state ? &state->clock : NULL;
+    if (plane == PLANE_ART)
+        paint_art(prepared, clock, area);
+    if (plane == PLANE_SCENERY)
+        prepared_paint(prepared, state, &canvas, area);
+    if (plane == PLANE_RIPPLES)
+        ripples_paint(&canvas, area, state ? &state->ripples : &(struct ripple_layout){0});
+    if (plane == PLANE_REFLECTIONS) {
+        canvas_clear(&canvas, area, 0);
+        canvas_paint(&canvas, area, &prepared->map_reflections, clock);
+        canvas_paint(&canvas, area, state ? &state->reflections : &prepared->still_reflections,
+                     clock);
+    }
+}

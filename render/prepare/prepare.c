@@ -1,0 +1,111 @@
+#include "render/prepare/prepare.h"
+
+#include "render/base/limits.h"
+#include "render/base/parallel.h"
+#include "render/flow/flow.h"
+#include "render/paint/blend.h"
+#include "render/water/distance.h"
+#include "render/water/pools.h"
+
+static struct rect choose_window(struct scope *scope, const struct prepared_scene *prepared,
+                                 bool has_water) {
+    const struct camera *camera = &prepared->camera;
+    int margin = has_water ? ceil_int(SHORE_REACH * camera->lens.density) + 1 : 0;
+    struct rect window = rect_intersect(rect_grow(camera->sweep, margin), camera->map);
+    if (prepared->fields & FIELD_SCENERY) /* anything above may be mirrored */
+        window = rect_union(window, (struct rect){window.x, 0, 1, 1});
+    struct rect largest = prepared->fields & FIELD_POOLS ? camera->map : window;
+    limit_check_size(scope, largest.width, largest.height,
+                     (struct place){.pointer = "/output/scale"});
+    return window;
+}
+
+struct rect prepared_map_area(const struct prepared_scene *prepared) {
+    double size = 1 / prepared->camera.lens.density;
+    return rect_grow(transform_bounds(scaling(size, size), prepared->window), 1);
+}
+
+static void paint_band(void *context, int band) {
+    const struct prepared_scene *prepared = context;
+    struct rect area = rect_band(prepared->window, BIN_SIZE, band);
+    prepared_paint(prepared, NULL, &prepared->still, area);
+    for (enum plane plane = PLANE_REFLECTIONS; plane <= PLANE_SCENERY; plane++)
+        if (prepared->planes[plane])
+            prepared_paint_plane(prepared, NULL, plane, area);
+}
+
+static void paint_stills(struct scope *scope, struct prepared_scene *prepared) {
+    const struct lens *lens = &prepared->camera.lens;
+    struct poses poses =
+        sprites_pose(scope, &prepared->world, clock_at(&prepared->scene->output, 0), SPRITES_STILL);
+    prepared->still_sprites = layout_create(scope, &poses.sprites, lens, prepared->window);
+    prepared->still_reflections = layout_create(scope, &poses.reflections, lens, prepared->window);
+    prepared->planes[PLANE_ART] = prepared->still.under;
+    for (enum plane plane = PLANE_REFLECTIONS; plane <= PLANE_SCENERY; plane++)
+        if (prepared->fields & plane_table[plane].field)
+            prepared->planes[plane] =
+                scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
+    parallel_for(divide_up(prepared->window.height, BIN_SIZE), paint_band, prepared);
+}
+
+static void measure_water(struct scope *scope, struct prepared_scene *prepared,
+                          const struct stamps *stamps) {
+    const struct scene *scene = prepared->scene;
+    measure_shore(scope, &prepared->still, prepared->camera.lens.density);
+    if (prepared->live_planes[PLANE_ART].any) {
+        prepared->shore = scope_reserve(scope, rect_area(prepared->window), 1);
+        for (size_t i = 0; i < rect_area(prepared->window); i++)
+            prepared->shore[i] = (uint8_t)alpha_of(prepared->still.under[i]);
+    }
+    if (prepared->fields & FIELD_POOLS) {
+        struct pools pools = pools_find(scope, stamps, &prepared->camera.lens, prepared->camera.map,
+                                        prepared->window);
+        prepared->planes[PLANE_POOLS_ACROSS] = pools.across;
+        prepared->planes[PLANE_POOLS_DOWN] = pools.down;
+    }
+    if (!(prepared->fields & FIELD_FLOW))
+        return;
+    pixel *flow = prepared->planes[PLANE_FLOW] =
+        scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
+    fill_row(flow, STILL_WATER, rect_area(prepared->window));
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        flow_paint(scope, scene, stamps, (int)i + 1, &prepared->still, &prepared->camera.lens,
+                   flow);
+}
+
+struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *scene) {
+    struct prepared_scene *prepared = NEW(scope, struct prepared_scene, 1);
+    prepared->scene = prepared->world.scene = scene;
+    prepared->camera = camera_create(scope, scene);
+    prepared->waters = waters_find(scope, scene);
+    const struct stamps stamps = prepared->waters.stamps;
+    bool has_water = prepared->waters.any;
+    for (size_t i = 0; has_water && i < scene->bodies.count; i++) {
+        prepared->water_colors[i] = drawing_water_color(scope, scene->map, &stamps, (int)i + 1);
+        prepared->fields |= settings_fields(&scene->bodies.items[i].settings);
+    }
+    if (!prepared->waters.reflections.count && !scene->sprites.count)
+        prepared->fields &= ~(unsigned)FIELD_REFLECTIONS;
+    if (scene->output.show == SHOW_FLOW && !(prepared->fields & FIELD_FLOW))
+        fail_at(scope, ERROR_BAD_VALUE, (struct place){.pointer = "/output/show"},
+                "No water has a current to show. Set water.flow, or use the style \"river\".");
+
+    if (scene->output.tileable && prepared->fields & FIELD_POOLS)
+        fail_at(scope, ERROR_BAD_VALUE, (struct place){.pointer = "/output/tileable"},
+                "Water that is seen from the side has a top and a bottom, so it cannot tile. Use "
+                "another style.");
+
+    prepared->window = choose_window(scope, prepared, has_water);
+    prepared->map = layout_create(scope, &stamps, &prepared->camera.lens, prepared->window);
+    if (has_water && (scene->sprites.count || prepared->fields & FIELD_RIPPLES))
+        prepared->world.map = probe_create(scope, scene->map, &stamps);
+    if (prepared->fields & FIELD_REFLECTIONS)
+        prepared->map_reflections = layout_create(scope, &prepared->waters.reflections,
+                                                  &prepared->camera.lens, prepared->window);
+    prepared->still = canvas_create(scope, prepared->window, has_water);
+    prepared_find_motion(scope, prepared, &stamps);
+    paint_stills(scope, prepared);
+    if (has_water)
+        measure_water(scope, prepared, &stamps);
+    return prepared;
+}

@@ -1,0 +1,31 @@
+/* Where the sprites are at one moment. */
+#pragma once
+
+#include "render/water/drawing.h"
+
+/* The sprites, and the map that they move on. */
+struct sprite_world {
+    const struct scene *scene;
+    const struct probe *map; /* NULL when it has no water */
+};
+
+/* Each list is ordered by y, with children straight after their parents. */
+struct poses {
+    struct stamps sprites;
+    struct stamps reflections;
+};
+
+enum sprite_filter {
+    SPRITES_STILL = 1 << 0,  /* the sprites that look the same in every frame */
+    SPRITES_MOVING = 1 << 1, /* the others */
+    SPRITES_ALL = SPRITES_STILL | SPRITES_MOVING,
+};
+
+struct poses sprites_pose(struct scope *scope, const struct sprite_world *world, struct clock clock,
+                          enum sprite_filter filter);
+
+/* Where a sprite stands, `ago` seconds before the clock's time. */
+struct bearing sprite_bearing(const struct sprite *sprite, struct clock clock, double ago);
+
+/* The effects of the water that is open to the sky at a point, or NULL. */
+const struct settings *open_water_at(const struct sprite_world *world, struct point at);
