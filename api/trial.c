@@ -9,30 +9,29 @@ struct trial {
 
 static void compile(struct scope *scope, void *context) {
     struct trial *trial = context;
-    programs_get(scope, trial->programs, &trial->settings);
-}
-
-static int last_line(const char *source) {
-    int line = 1;
-    for (; (source = strchr(source, '\n')) && *++source;)
-        line++;
-    return line;
+    struct program program = {&trial->settings, .fields = settings_fields(&trial->settings)};
+    program_list_uniforms(scope, &program, &(struct common_values){0});
+    programs_get(scope, trial->programs, &program);
 }
 
 /* The last setting is on trial. A slip such as an open brace only shows after its file's end. */
 static void try_settings(struct scope *scope, struct trial trial, const char *circumstance) {
     const struct effect *effect = trial.settings.items[trial.settings.count - 1].effect;
     struct error error;
-    if (scope_try(scope, compile, &trial, &error))
+    struct scope *scratch = scope_create_child(scope);
+    bool compiles = scope_try(scratch, compile, &trial, &error);
+    scope_destroy(scratch);
+    if (compiles)
         return;
     bool is_inside = strcmp(error.file, effect->file) == 0;
     fail_at(
         scope, error.code,
-        (struct place){effect->file, .line = is_inside ? error.line : last_line(effect->source)},
-        "%s%s%s", error.detail, circumstance,
-        is_inside ? ""
-                  : ". Check the braces, that each stage is \"void NAME(inout Water water)\", "
-                    "and that no name is taken.");
+        (struct place){effect->file, .line = is_inside ? error.line : effect->last_line}, "%s%s%s",
+        error.detail, circumstance,
+        is_inside
+            ? ""
+            : ". Check the braces, that each stage takes the arguments that docs/plugins.md gives, "
+              "and that no name is taken.");
 }
 
 static size_t variants_of(const struct catalog *catalog, const struct effect *effect,

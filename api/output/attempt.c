@@ -82,7 +82,7 @@ struct attempt {
     double first_size, size, guess;
 };
 
-/* The first frame decides whether to index, so that most films that cannot be lose no time. */
+/* The first frame decides whether to index, so that most sequences that cannot be lose no time. */
 static void begin(struct attempt *attempt, struct chunks *chunks) {
     bool fits = survey(chunks, 0);
     chunks->palette = fits ? chunks->palette : NULL;

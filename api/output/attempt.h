@@ -1,4 +1,4 @@
-/* One attempt at encoding a source. */
+/* One attempt at encoding a scene's frames. */
 #pragma once
 
 #include "api/output/colors.h"

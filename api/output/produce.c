@@ -21,7 +21,7 @@ struct concessions {
     double scale;
 };
 
-/* A prepared and its source, for one scale. */
+/* A prepared scene and the source of its frames, at one scale. */
 struct render_setup {
     struct scope *scope;
     struct scene scene;
@@ -64,6 +64,8 @@ static struct render_setup *setup_create(struct scope *parent, struct renderer *
     if (scene->output.own_palette)
         setup->allowed = own_colors(scope, setup->prepared);
     setup->source = frame_source_create(scope, renderer, setup->prepared);
+    if (scene->output.show != SHOW_FLOW) /* which shows a plane itself */
+        prepared_release_planes(setup->prepared);
     return setup;
 }
 

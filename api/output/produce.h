@@ -14,7 +14,7 @@ struct product {
     bool has_water;
     /* What it gave up to keep within max_bytes, such as "colors=64, fps=15"; NULL if nothing. */
     const char *reduced;
-    double preparing;           /* the seconds that went on stages rather than frames */
+    double preparing;           /* the seconds that went on preparing rather than frames */
     struct render_setup *setup; /* NULL unless it has a keeper */
 };
 

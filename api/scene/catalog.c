@@ -6,6 +6,7 @@
 #include "api/scene/header.h"
 #include "render/base/embedded.h"
 #include "render/base/limits.h"
+#include "render/shader/globals.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ struct loader {
     struct bundle *files;
     const struct file *file; /* the one being loaded */
     bool is_plugin;
+    struct globals *globals;
 };
 
 static struct file embedded_as_file(const struct embedded_file *file) {
@@ -60,6 +62,8 @@ static void load_effect(struct scope *scope, void *context) {
     struct document headers = {scope, .file = loader->file->path, .types = loader->header_types};
     declare_effect(catalog, effect.name,
                    header_read(&headers, catalog->types, loader->file, &effect));
+    if (loader->is_plugin && !effect.has_state)
+        globals_move_to_state(scope, loader->globals, &effect);
     vector_push(scope, &catalog->compiled, effect);
 }
 
@@ -157,6 +161,7 @@ struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins)
     load_bundle(scope, &loader, built_in_files(scope));
     catalog->built_in_count = catalog->compiled.count;
     loader.is_plugin = true;
+    loader.globals = globals_create(scope);
     if (plugins)
         load_bundle(scope, &loader, plugins);
     scope_destroy(relaxed);

@@ -39,13 +39,23 @@ struct bytes header_text(struct bytes file) {
     return (struct bytes){file.data, end ? (size_t)(end - file.data) : 0};
 }
 
-static const char *source_of(struct scope *scope, struct bytes file) {
-    file = without_byte_order_mark(file);
-    char *source = NEW(scope, char, file.size + 1), *end = source;
-    for (size_t i = 0; i < file.size; i++)
-        if (file.data[i] != '\r')
-            *end++ = (char)file.data[i];
-    return source;
+/* The code is what follows the header. */
+static void read_code(const struct cursor *header, struct bytes file, struct effect *effect) {
+    struct scope *scope = header->document->scope;
+    struct bytes json = header_text(file),
+                 rest = bytes_after(file, (size_t)(json.data - file.data) + json.size + 2);
+    char *code = NEW(scope, char, rest.size + 1), *end = code;
+    for (size_t i = 0; i < rest.size; i++)
+        if (rest.data[i] != '\r')
+            *end++ = (char)rest.data[i];
+    effect->code = code;
+    effect->description = cursor_string(header, "description");
+    effect->line = 1;
+    for (size_t i = 0; i < json.size; i++)
+        effect->line += json.data[i] == '\n';
+    effect->last_line = effect->line;
+    for (const char *at = code; (at = strchr(at, '\n')) && *++at;)
+        effect->last_line++;
 }
 
 /* Names are joined with _ in GLSL, which keeps gl_ and two underscores for itself. */
@@ -103,7 +113,12 @@ static void read_parameters(const struct cursor *header, json_t *types, struct e
             if (strcmp(parameter_kinds[i].type, cursor_string(&parameter, "type")) != 0)
                 continue;
             check_for_shader(&parameter, parameter_kinds[i].kind);
-            vector_push(scope, &effect->parameters, {name, parameter_kinds[i].kind});
+            json_t *range = json_object_get(declaration, "range");
+            vector_push(scope, &effect->parameters,
+                        {name, parameter_kinds[i].kind, cursor_string(&parameter, "description"),
+                         json_number_value(json_array_get(range, 0)),
+                         json_number_value(json_array_get(range, 1)),
+                         strcmp(parameter_kinds[i].type, "integer") == 0});
         }
         check_default(&parameter, types);
     }
@@ -116,10 +131,24 @@ static void read_stages(const struct cursor *header, struct effect *effect) {
         struct cursor order = cursor_key(&stages, stage_names[stage]);
         const char *function = scope_format(scope, "%s_%s", effect->name, stage_names[stage]);
         effect->order[stage] = (int)json_number_value(order.value);
-        if (order.given && !strstr(effect->source, function))
+        if (order.given && !strstr(effect->code, function))
             fail_at(scope, ERROR_BAD_EFFECT, cursor_place(&order),
-                    "The stage \"%s\" has no function. Add \"void %s(inout Water water)\".",
-                    order.key, function);
+                    "The stage \"%s\" has no function. Add \"void %s(%sinout Water water)\".",
+                    order.key, function, effect->has_state ? "State state, " : "");
+    }
+}
+
+static void read_state(const struct cursor *header, struct effect *effect) {
+    struct scope *scope = header->document->scope;
+    struct cursor state = cursor_key(header, "state");
+    const char *name = NULL;
+    json_t *type = NULL;
+    effect->has_state = state.given;
+    json_object_foreach (state.value, name, type) {
+        struct cursor member = cursor_key(&state, name);
+        check_name(scope, name, cursor_place(&member));
+        vector_push(scope, &effect->state,
+                    {json_string_value(type), scope_format(scope, "%s_%s", effect->name, name), 1});
     }
 }
 
@@ -149,7 +178,8 @@ json_t *header_read(const struct document *headers, json_t *types, const struct 
                 "This tarn reads effects up to format %d. Use a newer tarn.", NEWEST_FORMAT);
     cursor_check(&header);
     effect->file = file->path;
-    effect->source = source_of(scope, file->bytes);
+    read_code(&header, file->bytes, effect);
+    read_state(&header, effect);
     effect->fields = fields_of(&header);
     read_stages(&header, effect);
     read_parameters(&header, types, effect);

@@ -2,6 +2,7 @@
   "format": 1,
   "description": "Casts a moving net of sunlight on the bed, brightest in the shallows.",
   "stages": {"paint": 28},
+  "state": {"sway": "vec2"},
   "parameters": {
     "strength": {"type": "number", "default": 0.7, "range": [0, 1],
                  "description": "How bright the net is."},
@@ -15,20 +16,18 @@
   }
 }*/
 
-steady vec2 caustics_sway;
-
-void caustics_prepare() {
-    caustics_sway = heading(360.0 * turn(caustics_period)) * 0.2;
+void caustics_prepare(inout State state) {
+    state.caustics_sway = heading(360.0 * turn(caustics_period)) * 0.2;
 }
 
 // Each unit square has a point that circles in it. Light gathers where two or three points are
 // equally near, so a smooth minimum of the distances gives threads that swell where they meet.
-float caustics_net(Spot place) {
+float caustics_net(State state, Spot place) {
     float sum = 0.0, most = 0.0;
     for (int y = -1; y <= 1; y++)
         for (int x = -1; x <= 1; x++) {
             vec2 square = floor(place.at) + vec2(x, y), own = random(beside(place, vec2(x, y)), 40u);
-            vec2 circling = own.yx * caustics_sway.x + vec2(-own.x, own.y) * caustics_sway.y;
+            vec2 circling = own.yx * state.caustics_sway.x + vec2(-own.x, own.y) * state.caustics_sway.y;
             float weight = exp2(-13.0 * distance(place.at, square + 0.5 + own * 0.34 + circling));
             sum += weight;
             most = max(most, weight);
@@ -36,10 +35,10 @@ float caustics_net(Spot place) {
     return sum / most - 1.0;
 }
 
-void caustics_paint(inout Water water) {
+void caustics_paint(State state, inout Water water) {
     Spot place = spot(water.plane + water.slope * 1.2, vec2(1.0, 1.35) / caustics_size);
-    vec2 bend = noise(beside(place, caustics_sway + 0.5), 41u);
-    float net = caustics_net(beside(place, bend * 0.3));
+    vec2 bend = noise(beside(place, state.caustics_sway + 0.5), 41u);
+    float net = caustics_net(state, beside(place, bend * 0.3));
     float light = caustics_strength * exp2(-water.shore / caustics_reach) * (1.0 + 0.45 * bend.x);
     water.color = shade(water.color, light * (0.5 * smoothstep(0.0, 0.7, net) - 0.12));
     water.color = lay_on(water.color, caustics_color, min(light * smoothstep(0.45, 1.4, net), 1.0));

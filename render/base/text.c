@@ -30,6 +30,22 @@ const char *text_string(const struct text *text) {
     return text->data ? text->data : "";
 }
 
+const char *template_fill(struct scope *scope, const char *template, const struct blank *blanks) {
+    struct text text = {.scope = scope};
+    for (const char *open = NULL; (open = strstr(template, "{{"));) {
+        const char *name = scope_format(scope, "%.*s", (int)strcspn(open + 2, "}"), open + 2);
+        const struct blank *blank = blanks;
+        while (blank->name && strcmp(blank->name, name) != 0)
+            blank++;
+        if (!blank->name)
+            fail(scope, ERROR_INTERNAL, "A template has no value for \"%s\".", name);
+        text_add(&text, "%.*s%s", (int)(open - template), template, blank->value);
+        template = open + strlen(name) + 4;
+    }
+    text_add(&text, "%s", template);
+    return text_string(&text);
+}
+
 bool names_have(const struct names *names, const char *name) {
     vector_each (known, names)
         if (strcmp(*known, name) == 0)

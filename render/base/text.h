@@ -13,6 +13,13 @@ struct text {
 PRINTF_LIKE(2) void text_add(struct text *text, const char *format, ...);
 const char *text_string(const struct text *text);
 
+struct blank {
+    const char *name, *value;
+};
+
+/* The template, with each {{name}} replaced. Values are not searched. A NULL name ends the list. */
+const char *template_fill(struct scope *scope, const char *template, const struct blank *blanks);
+
 struct names {
     const char **items;
     size_t count, capacity;

@@ -145,8 +145,9 @@ void crowd_sort(struct scope *scope, struct crowd *crowd, const struct map *map)
         bounds[i] = crowd->items[i]->joins ? crowd->items[i]->bounds : (struct rect){0};
         all = rect_union(all, bounds[i]);
     }
-    crowd->bins = bins_create(scope, bounds, crowd->count,
-                              rect_intersect(all, (struct rect){0, 0, map->width, map->height}));
+    crowd->bins =
+        bins_create(scope, bounds, crowd->count,
+                    rect_intersect(all, (struct rect){0, 0, map->width, map->height}), BIN_SIZE);
 }
 
 void crowd_touching(const struct crowd *crowd, struct thing *thing,

@@ -7,7 +7,7 @@ struct composition {
     const struct prepared_scene *prepared;
     const struct run_list *list;
     const struct frame_state *state;
-    const pixel *water; /* site by site; NULL when only the mask is shown */
+    const pixel *water; /* in the order of the shader's list; NULL when only the mask is shown */
     pixel *frame;
 };
 

@@ -18,7 +18,7 @@ enum {
 struct frame_source {
     struct scope *scope;
     const struct sequence *sequence;
-    int fed; /* the frame that the planes were last painted for */
+    struct uploader uploader;
     const struct prepared_scene *prepared;
     const struct run_list *list; /* of the first frame, and of all unless the camera pans */
     struct shading *shading;     /* NULL when there is nothing to shade */
@@ -34,7 +34,7 @@ struct pending_batch {
     int first, count;
     struct frame_state states[MOST_BATCH_FRAMES];
     const struct run_list *lists[MOST_BATCH_FRAMES];
-    const pixel *water; /* the sites of each frame */
+    const pixel *water; /* the shaded pixels of each frame */
 };
 
 /* The encoder does not care why a pixel changes, so runs that touch become one span. */
@@ -92,10 +92,10 @@ static void start_shading(struct scope *scope, struct renderer *renderer,
             : (size_t)source->list->list_height * source->list->list_width;
     source->shading = shading_create(
         scope, renderer,
-        &(struct shading_options){prepared->scene, prepared->water_colors, prepared->window,
-                                  prepared->camera.lens.density, prepared->fields,
-                                  prepared->camera.home, source->list_size * source->batch_size});
-    upload_planes(scope, prepared);
+        &(struct shading_options){prepared->programs, prepared->scene->bodies.count,
+                                  prepared->window, prepared->scene->output.show == SHOW_WATER,
+                                  source->list_size * source->batch_size});
+    source->uploader = upload_planes(scope, prepared);
     if (!prepared->camera.pans) /* or else each frame has its own */
         upload_coordinates(scope, prepared, source->list);
 }
@@ -107,18 +107,17 @@ static void draw_frame(const struct pending_batch *pending, int slot) {
     const struct frame_state *state = &pending->states[slot];
     if (camera->pans)
         upload_coordinates(pending->scope, prepared, pending->lists[slot]);
-    upload_frame(prepared, state, source->fed);
-    source->fed = state->frame;
+    upload_frame(pending->scope, &source->uploader, state);
     struct point panned = {(state->view.x - camera->home.x) / camera->lens.density,
                            (state->view.y - camera->home.y) / camera->lens.density};
     for (size_t body = 0; body < prepared->scene->bodies.count; body++) {
         struct list_rows rows = pending->lists[slot]->bodies[body];
-        shading_draw(source->shading, body, rows, state->clock, panned,
+        shading_draw(source->shading, body, rows, state->clock.time, panned,
                      slot * source->list_size + (size_t)rows.first * source->list->list_width);
     }
 }
 
-/* Past the last frame, the pending is empty. */
+/* Past the last frame, the batch is empty. */
 static struct pending_batch draw_batch(struct scope *scope, struct frame_source *source, int first,
                                        int step) {
     const struct prepared_scene *prepared = source->prepared;
@@ -164,7 +163,7 @@ static void compose_batch(struct pending_batch *pending) {
     scope_destroy(pending->scope);
 }
 
-/* Composes the pending and returns the next, which is drawn meanwhile if there is room. */
+/* Composes the batch and returns the next, which is drawn meanwhile if there is room. */
 static struct pending_batch advance(struct scope *scope, struct pending_batch *pending, int step) {
     struct frame_source *source = pending->source;
     if (source->shading)
@@ -214,7 +213,7 @@ struct frame_source *frame_source_create(struct scope *scope, struct renderer *r
                                          const struct prepared_scene *prepared) {
     const struct output *output = &prepared->scene->output;
     struct frame_source *source = NEW(scope, struct frame_source, 1);
-    *source = (struct frame_source){.scope = scope, .prepared = prepared, .fed = -1};
+    *source = (struct frame_source){.scope = scope, .prepared = prepared};
     source->list = run_list_create(scope, prepared, camera_view(&prepared->camera, output, 0),
                                    renderer->list_width);
     source->sequence = sequence_of(scope, prepared, source->list);

@@ -1,4 +1,4 @@
-/* Renders a prepared's frames, as often as they are asked for. */
+/* Renders a prepared scene's frames, as often as they are asked for. */
 #pragma once
 
 #include "render/frames/sequence.h"
@@ -7,7 +7,7 @@
 
 struct frame_source;
 
-/* Holds the renderer's planes until the scope ends, so only one source at a time can play. */
+/* Holds the renderer's planes until the scope ends, so only one source at a time can run. */
 struct frame_source *frame_source_create(struct scope *scope, struct renderer *renderer,
                                          const struct prepared_scene *prepared);
 

@@ -39,7 +39,7 @@ static int end_of_run(const uint8_t *labels, int start, int width) {
     return end;
 }
 
-/* Each body's sites start on a row of their own, since each is drawn by itself. */
+/* Each body's pixels start on a row of their own, since each is drawn by itself. */
 static void place_bodies(struct run_list *list, const uint32_t *water_counts) {
     for (int i = 0; i < MOST_BODIES; i++) {
         int rows = divide_up((int)water_counts[i + 1], list->list_width);

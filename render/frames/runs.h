@@ -1,11 +1,11 @@
 /*
  * The pixels of a view that can change, as runs along its rows. A frame holds just those pixels,
- * one after another; the shader's sites are the water among them, body by body.
+ * one after another. The shader gets a list of the water among them, body by body.
  */
 #pragma once
 
 #include "render/gl/shading.h"
-#include "render/prepare/prepare.h"
+#include "render/prepare/frame.h"
 
 enum run_kind {
     RUN_STILL,   /* never changes, and is listed only under a camera that pans */
@@ -17,7 +17,7 @@ enum run_kind {
 struct run {
     int x, length;   /* on the canvas */
     uint32_t target; /* its first pixel's place in a frame */
-    uint32_t index;  /* and among the coordinates, if it has a body */
+    uint32_t index;  /* and in the shader's list, if it has a body */
     uint8_t kind, body;
 };
 
@@ -33,5 +33,5 @@ struct run_list {
 struct run_list *run_list_create(struct scope *scope, const struct prepared_scene *prepared,
                                  struct rect view, int list_width);
 
-/* Lists the coordinates, as the site plane holds them. */
+/* Fills in the shader's list, with each pixel as x | y << 16. */
 void run_list_coordinates(const struct run_list *list, struct rect window, pixel *coordinates);

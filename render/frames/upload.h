@@ -1,15 +1,22 @@
-/* Keeps the shader's planes in step with the prepared. */
+/* Keeps the shaders' textures in step with a prepared scene. */
 #pragma once
 
 #include "render/frames/runs.h"
 
-/* Makes the planes that the effects read, as they are for the whole loop, and forgets the
- * prepared's copies. */
-void upload_planes(struct scope *scope, const struct prepared_scene *prepared);
+struct uploader {
+    const struct prepared_scene *prepared;
+    int frame;                 /* that the planes were last painted for, or -1 */
+    int slab_rows;             /* of blocks, that are painted at a time */
+    pixel *slabs[PLANE_COUNT]; /* room for those; NULL if the plane never changes */
+};
 
-/* Makes the site plane. */
+/* Uploads the planes, as they are for the whole loop. */
+struct uploader upload_planes(struct scope *scope, const struct prepared_scene *prepared);
+
+/* Uploads the list of pixels to shade. */
 void upload_coordinates(struct scope *scope, const struct prepared_scene *prepared,
                         const struct run_list *list);
 
-/* Paints and uploads the parts of the planes that change. `last` is the frame fed before, or -1. */
-void upload_frame(const struct prepared_scene *prepared, const struct frame_state *state, int last);
+/* Uploads the parts of the planes that have changed, and the ripples, which last as long as the
+ * scope. */
+void upload_frame(struct scope *scope, struct uploader *uploader, const struct frame_state *state);

@@ -1,9 +1,11 @@
 #include "render/gl/compiler_log.h"
 
+#include "render/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static const char mark[] = "\n#line 1 ";
+static const char mark[] = "\n#line ";
 
 const char *without_line_marks(struct scope *scope, const char *source) {
     char *plain = scope_format(scope, "%s", source);
@@ -24,21 +26,35 @@ static long line_named(const char *entry, const char **words) {
     return strtol(at + 2, NULL, 10);
 }
 
-static const char *first_error(struct scope *scope, const char *log) {
-    for (char *rest = scope_format(scope, "%s", log), *entry; (entry = strsep(&rest, "\n"));)
-        if (strcasestr(entry, "error:") || strstr(entry, ": error "))
-            return entry;
-    return log;
+/* An error may go on for more entries, such as a list of the functions that a call could mean. */
+static long read_first_error(struct text *words, const char *log) {
+    long first = -1;
+    for (char *rest = scope_format(words->scope, "%s", log), *entry;
+         (entry = strsep(&rest, "\n"));) {
+        const char *said = NULL;
+        long line = line_named(entry, &said);
+        if (first < 0 && (strcasestr(entry, "error:") || strstr(entry, ": error ")))
+            first = line;
+        if (first >= 0 && line && line != first)
+            break;
+        if (words->size && strncmp(said, "error: ", 7) == 0)
+            said += 7;
+        if (first >= 0 && *said)
+            text_add(words, "%s%s", words->size ? "; " : "", said + strspn(said, " "));
+    }
+    return first;
 }
 
 struct complaint complaint_read(struct scope *scope, const char *source, const char *log) {
-    struct complaint complaint = {.line = 1};
-    long line = line_named(first_error(scope, log), &complaint.words);
+    struct text words = {.scope = scope};
+    long line = read_first_error(&words, log);
+    struct complaint complaint = {.line = 1, .words = words.size ? text_string(&words) : log};
     for (const char *at = source; --line > 0 && (at = strchr(at, '\n')); at++) {
         complaint.line++;
         if (strncmp(at, mark, strlen(mark)) == 0) {
-            complaint.file = strtoul(at + strlen(mark), NULL, 10);
-            complaint.line = 0;
+            char *end = NULL;
+            complaint.line = (int)strtol(at + strlen(mark), &end, 10) - 1;
+            complaint.file = *end == ' ' ? strtoul(end, NULL, 10) : complaint.file;
         }
     }
     return complaint;

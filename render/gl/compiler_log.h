@@ -15,5 +15,5 @@ struct complaint {
 /* Every line stays where it is. */
 const char *without_line_marks(struct scope *scope, const char *source);
 
-/* The first error in the log. `source` has its marks. */
+/* The first error in the log, with all that the compiler says about it. `source` has its marks. */
 struct complaint complaint_read(struct scope *scope, const char *source, const char *log);

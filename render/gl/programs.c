@@ -6,19 +6,19 @@
 #include <string.h>
 
 enum {
-    OWN_VARYINGS = 2,   /* the slot, and for some drivers the position */
+    OWN_VARYINGS = 2,   /* the place in the list, and for some drivers the position */
     LOG_SIZE = 16 << 10 /* warnings may come before the error */
 };
 
-struct program {
+struct linked_program {
     struct scope *scope;
-    const char *source;
+    const char *key;
     GLuint name;
     int references; /* from the cache, and from the renders that use it */
 };
 
 static void release_program(void *object) {
-    struct program *program = object;
+    struct linked_program *program = object;
     if (!program || --program->references)
         return;
     glDeleteProgram(program->name);
@@ -35,7 +35,7 @@ struct programs *programs_create(struct scope *scope, bool is_software) {
     struct programs *programs = NEW(scope, struct programs, 1);
     GLint varyings = 0;
     glGetIntegerv(GL_MAX_VARYING_VECTORS, &varyings);
-    programs->handing = (struct handing){varyings - OWN_VARYINGS, is_software};
+    programs->varyings = (struct varyings){varyings - OWN_VARYINGS, is_software};
     scope_defer(scope, destroy_programs, programs);
     return programs;
 }
@@ -65,50 +65,52 @@ static noreturn void refuse(struct scope *scope, const struct settings *settings
     fail_at(scope, ERROR_BAD_EFFECT, place, "The shader does not compile: %s", complaint.words);
 }
 
-static GLuint link_program(struct scope *scope, const struct settings *settings, const char *vertex,
-                           const char *fragment) {
+static GLuint link_program(struct scope *scope, const struct settings *settings,
+                           struct shader_pair sources) {
     char log[LOG_SIZE] = "";
     GLuint program = glCreateProgram();
     GLint linked = 0;
-    bool has_vertex = attach(scope, program, GL_VERTEX_SHADER, vertex, log);
-    if (has_vertex && attach(scope, program, GL_FRAGMENT_SHADER, fragment, log)) {
+    bool has_vertex = attach(scope, program, GL_VERTEX_SHADER, sources.vertex, log);
+    if (has_vertex && attach(scope, program, GL_FRAGMENT_SHADER, sources.fragment, log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(program, sizeof log, NULL, log);
     }
     if (!linked) {
         glDeleteProgram(program);
-        refuse(scope, settings, has_vertex ? fragment : vertex, log);
+        refuse(scope, settings, has_vertex ? sources.fragment : sources.vertex, log);
     }
     return program;
 }
 
-static struct program *program_create(const char *source, GLuint name) {
-    struct scope *scope = scope_create();
-    struct program program = {scope, scope_format(scope, "%s", source), name, 1};
-    return scope_copy(scope, &program, sizeof program);
+static struct linked_program *link_anew(struct scope *scope, const struct programs *programs,
+                                        const struct program *program, const char *key) {
+    GLuint name =
+        link_program(scope, program->settings, shaders_write(scope, program, programs->varyings));
+    struct scope *own = scope_create();
+    struct linked_program linked = {own, scope_format(own, "%s", key), name, 1};
+    return scope_copy(own, &linked, sizeof linked);
 }
 
 unsigned programs_get(struct scope *scope, struct programs *programs,
-                      const struct settings *settings) {
-    const char *source = assemble_source(scope, settings, SHADER_FRAGMENT, programs->handing);
-    struct program **recent = programs->recent;
+                      const struct program *program) {
+    const char *key = shaders_key(scope, program);
+    struct linked_program **recent = programs->recent;
     size_t at = 0;
-    while (at < CACHED_PROGRAMS - 1 && recent[at] && strcmp(recent[at]->source, source) != 0)
+    while (at < CACHED_PROGRAMS - 1 && recent[at] && strcmp(recent[at]->key, key) != 0)
         at++;
-    struct program *program = recent[at];
-    if (program && strcmp(program->source, source) == 0) {
+    struct linked_program *linked = recent[at];
+    if (linked && strcmp(linked->key, key) == 0) {
         programs->counts.hits++;
     } else {
         programs->counts.misses++;
-        const char *vertex = assemble_source(scope, settings, SHADER_VERTEX, programs->handing);
-        program = program_create(source, link_program(scope, settings, vertex, source));
+        linked = link_anew(scope, programs, program, key);
         release_program(recent[at]);
     }
     for (; at > 0; at--)
         recent[at] = recent[at - 1];
-    recent[0] = program;
-    program->references++;
-    scope_defer(scope, release_program, program);
-    return program->name;
+    recent[0] = linked;
+    linked->references++;
+    scope_defer(scope, release_program, linked);
+    return linked->name;
 }

@@ -1,8 +1,8 @@
 /* The shader cache: linked programs by their source, the least recently used going first. */
 #pragma once
 
-#include "render/gl/assemble.h"
 #include "render/gl/device.h"
+#include "render/gl/shaders.h"
 
 /* On llvmpipe a program takes about 10 MB. This many hold every style, as the service warms them.
  */
@@ -11,9 +11,9 @@ enum {
 };
 
 struct programs {
-    struct program *recent[CACHED_PROGRAMS]; /* the last used first, and then NULL */
+    struct linked_program *recent[CACHED_PROGRAMS]; /* the last used first, and then NULL */
     struct shader_counts counts;
-    struct handing handing;
+    struct varyings varyings;
 };
 
 /* Lives as long as the scope, which must end before the GL context does. */
@@ -21,4 +21,4 @@ struct programs *programs_create(struct scope *scope, bool is_software);
 
 /* Compiles on a miss, or fails. The program lives at least as long as the scope. */
 unsigned programs_get(struct scope *scope, struct programs *programs,
-                      const struct settings *settings);
+                      const struct program *program);

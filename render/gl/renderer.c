@@ -1,7 +1,7 @@
 #include "render/gl/renderer.h"
 
 #include "render/gl/context.h"
-#include "render/gl/planes.h"
+#include "render/gl/textures.h"
 
 #include <GLES3/gl3.h>
 

@@ -15,8 +15,9 @@ struct renderer {
     struct programs *programs;
     struct readback readback;
     /*
-     * The sites to a row, half for each of the two targets. llvmpipe runs straight through memory
-     * when a half is the width of its own tiles, while a GPU wants few, large draws and reads.
+     * The pixels to a row of the shader's list, half for each of the two targets. llvmpipe runs
+     * straight through memory when a half is the width of its own tiles, while a GPU wants few,
+     * large draws and reads.
      */
     int list_width;
     int target_width; /* enough for a batch of frames, so that drawing need not wait for reading */

@@ -1,8 +1,6 @@
 #include "render/gl/shading.h"
 
-#include "render/base/random.h"
-#include "render/gl/assemble.h"
-#include "render/gl/planes.h"
+#include "render/gl/textures.h"
 
 #include <GLES3/gl3.h>
 
@@ -10,18 +8,17 @@ enum {
     MOST_STRIPS = 64
 };
 
-struct uniform {
+struct binding {
+    const struct uniform *uniform;
     GLint location;
-    enum parameter_kind kind;
-    const struct value *value;
-    GLint texture;
+    GLuint texture;
 };
 
 /* One body's program. */
 struct pass {
     GLuint program;
     GLint time, camera, first_row, strip_rows, row_size;
-    VECTOR(struct uniform) uniforms;
+    VECTOR(struct binding) bindings;
 };
 
 struct shading {
@@ -37,112 +34,82 @@ struct shading {
     int strip_count;
 };
 
-static GLint upload_image(struct scope *scope, const struct image *image, const char *name) {
-    GLint most = 0, texture = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
-    if (max_int(image->width, image->height) > most)
-        fail(scope, ERROR_TOO_LARGE, "The image for %s is over %d pixels a side. Make it smaller.",
-             name, most);
-    texture_create(scope, GL_TEXTURE_2D, PLANE_COUNT);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, image->pixels);
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &texture);
-    return texture;
-}
-
-static void find_uniforms(struct scope *scope, struct pass *pass, const struct setting *setting) {
-    for (size_t i = 0; i < setting->effect->parameters.count; i++) {
-        const struct parameter *parameter = &setting->effect->parameters.items[i];
-        const char *name = uniform_name(scope, setting->effect, parameter);
-        struct uniform uniform = {glGetUniformLocation(pass->program, name), parameter->kind,
-                                  &setting->values[i], 0};
-        if (uniform.location < 0)
-            continue;
-        if (uniform.value->image)
-            uniform.texture = upload_image(scope, uniform.value->image, name);
-        vector_push(scope, &pass->uniforms, uniform);
+static struct pass pass_create(struct scope *scope, struct renderer *renderer,
+                               const struct program *program) {
+    struct pass pass = {programs_get(scope, renderer->programs, program)};
+    pass.time = glGetUniformLocation(pass.program, "given_loop_time");
+    pass.camera = glGetUniformLocation(pass.program, "given_camera");
+    pass.first_row = glGetUniformLocation(pass.program, "given_first_row");
+    pass.strip_rows = glGetUniformLocation(pass.program, "given_strip_rows");
+    pass.row_size = glGetUniformLocation(pass.program, "given_row_size");
+    vector_each (uniform, &program->uniforms) {
+        const char *name = uniform->type > UNIFORM_MAT3
+                               ? uniform->name
+                               : scope_format(scope, "given_%s", uniform->name);
+        GLint location = glGetUniformLocation(pass.program, name);
+        if (location >= 0)
+            vector_push(scope, &pass.bindings,
+                        {uniform, location,
+                         uniform->image ? image_upload(scope, uniform->image, name) : 0});
     }
+    return pass;
 }
 
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,
                                const struct shading_options *options) {
-    size_t count = options->scene->bodies.count;
     struct shading *shading = NEW(scope, struct shading, 1);
-    *shading = (struct shading){scope, renderer, *options, NEW(scope, struct pass, count)};
+    *shading = (struct shading){scope, renderer, *options, NEW(scope, struct pass, options->count)};
     readback_reserve(scope, &renderer->readback, options->room);
-    for (size_t i = 0; i < count; i++) {
-        struct settings settings = options->scene->bodies.items[i].settings;
-        settings.tileable = options->scene->output.tileable;
-        settings.empty_fields = ~options->fields;
-        struct pass *pass = &shading->passes[i];
-        pass->program = programs_get(scope, renderer->programs, &settings);
-        pass->time = glGetUniformLocation(pass->program, "given_loop_time");
-        pass->camera = glGetUniformLocation(pass->program, "given_camera");
-        pass->first_row = glGetUniformLocation(pass->program, "given_first_row");
-        pass->strip_rows = glGetUniformLocation(pass->program, "strip_rows");
-        pass->row_size = glGetUniformLocation(pass->program, "given_row_size");
-        vector_each (setting, &settings)
-            find_uniforms(scope, pass, setting);
-    }
+    for (size_t i = 0; i < options->count; i++)
+        shading->passes[i] = pass_create(scope, renderer, &options->programs[i]);
     return shading;
 }
 
-static void set_parameters(const struct pass *pass) {
-    int unit = PLANE_COUNT;
-    vector_each (uniform, &pass->uniforms) {
-        const float *numbers = uniform->value->numbers;
-        if (uniform->kind == PARAMETER_NUMBER)
-            glUniform1fv(uniform->location, 1, numbers);
-        if (uniform->kind == PARAMETER_POINT)
-            glUniform2fv(uniform->location, 1, numbers);
-        if (uniform->kind == PARAMETER_COLOR)
-            glUniform4fv(uniform->location, 1, numbers);
-        if (uniform->kind == PARAMETER_MATRIX)
-            glUniformMatrix3fv(uniform->location, 1, GL_FALSE, numbers);
-        if (uniform->kind == PARAMETER_IMAGE) {
+static void set_uniforms(const struct pass *pass) {
+    int unit = UNIT_IMAGES;
+    vector_each (binding, &pass->bindings) {
+        const float *numbers = binding->uniform->numbers;
+        switch (binding->uniform->type) {
+        case UNIFORM_FLOAT:
+            glUniform1fv(binding->location, 1, numbers);
+            break;
+        case UNIFORM_VEC2:
+            glUniform2fv(binding->location, 1, numbers);
+            break;
+        case UNIFORM_VEC3:
+            glUniform3fv(binding->location, 1, numbers);
+            break;
+        case UNIFORM_VEC4:
+            glUniform4fv(binding->location, 1, numbers);
+            break;
+        case UNIFORM_MAT3:
+            glUniformMatrix3fv(binding->location, 1, GL_FALSE, numbers);
+            break;
+        case UNIFORM_PLANE:
+            glUniform1i(binding->location, (GLint)binding->uniform->plane);
+            break;
+        case UNIFORM_IMAGE:
             glActiveTexture(GL_TEXTURE0 + unit);
-            glBindTexture(GL_TEXTURE_2D, uniform->texture);
-            glUniform1i(uniform->location, unit++);
+            glBindTexture(GL_TEXTURE_2D, binding->texture);
+            glUniform1i(binding->location, unit++);
         }
     }
 }
 
-static void set_number(GLuint program, const char *name, double value) {
-    glUniform1f(glGetUniformLocation(program, name), (float)value);
-}
-
-static void set_pair(GLuint program, const char *name, double x, double y) {
-    glUniform2f(glGetUniformLocation(program, name), (float)x, (float)y);
-}
-
 /* Sets every uniform: another body, or an earlier render, may have used the same program. */
-static void use_pass(struct shading *shading, size_t body, struct clock clock) {
-    const struct shading_options *options = &shading->options;
-    const struct scene *scene = options->scene;
-    const struct rect window = options->window;
-    const pixel color = options->colors[body];
+static void use_pass(struct shading *shading, size_t body) {
+    const struct rect window = shading->options.window;
     shading->current = &shading->passes[body];
     GLuint program = shading->current->program;
     glUseProgram(program);
-    for (int plane = 0; plane < PLANE_COUNT; plane++)
-        glUniform1i(glGetUniformLocation(program, plane_table[plane].name), plane);
-    set_pair(program, "given_window_corner", window.x, window.y);
-    set_pair(program, "given_last_cell", window.width - 0.5, window.height - 0.5);
-    set_pair(program, "given_texel_size", 1.0 / page_side(window.width),
-             1.0 / page_side(window.height));
-    set_pair(program, "given_map_size", scene->map->width, scene->map->height);
-    set_pair(program, "tile_corner", options->view.x / options->density,
-             options->view.y / options->density);
-    set_pair(program, "tile_size", options->view.width / options->density,
-             options->view.height / options->density);
-    set_number(program, "given_page_columns", divide_up(window.width, PAGE_SIZE));
-    set_number(program, "given_density", options->density);
-    set_number(program, "given_loop_seconds", clock.period);
-    set_number(program, "given_seed", random_mix(scene->seed, 0) >> 8); /* exact as a float */
-    set_number(program, "given_water_alone", scene->output.show == SHOW_WATER);
-    glUniform3f(glGetUniformLocation(program, "given_own_color"), (float)channel_of(color, 0) / 255,
-                (float)channel_of(color, 1) / 255, (float)channel_of(color, 2) / 255);
-    set_parameters(shading->current);
+    glUniform1i(glGetUniformLocation(program, "list_texture"), UNIT_LIST);
+    glUniform1i(glGetUniformLocation(program, "ripples_texture"), UNIT_RIPPLES);
+    glUniform2f(glGetUniformLocation(program, "given_texel_size"),
+                1.0F / (float)page_side(window.width), 1.0F / (float)page_side(window.height));
+    glUniform1f(glGetUniformLocation(program, "given_page_columns"),
+                (float)divide_up(window.width, PAGE_SIZE));
+    glUniform1f(glGetUniformLocation(program, "given_water_alone"), shading->options.water_alone);
+    set_uniforms(shading->current);
 }
 
 void shading_finish(struct shading *shading) {
@@ -173,13 +140,13 @@ void shading_restart(struct shading *shading) {
     shading->strip_count = 0;
 }
 
-void shading_draw(struct shading *shading, size_t body, struct list_rows rows, struct clock clock,
+void shading_draw(struct shading *shading, size_t body, struct list_rows rows, double time,
                   struct point camera, size_t at) {
     if (!rows.count)
         return;
     if (shading->current != &shading->passes[body])
-        use_pass(shading, body, clock);
-    glUniform1f(shading->current->time, (float)clock.time);
+        use_pass(shading, body);
+    glUniform1f(shading->current->time, (float)time);
     glUniform2f(shading->current->camera, (float)camera.x, (float)camera.y);
     glUniform1f(shading->current->row_size, 1.0F / (float)page_side(rows.of));
     for (int row = 0; row < rows.count; row += TARGET_ROWS) {
@@ -215,7 +182,7 @@ const pixel *shading_pixels(struct shading *shading) {
 /* Strips fill at least half of each of the two targets. */
 bool shading_holds(const struct shading *shading, int frames) {
     size_t rows = shading->options.room / (size_t)shading->renderer->list_width;
-    size_t strips = (size_t)frames * shading->options.scene->bodies.count + rows / TARGET_ROWS;
+    size_t strips = (size_t)frames * shading->options.count + rows / TARGET_ROWS;
     return strips <= MOST_STRIPS &&
            shading->options.room <= (size_t)shading->renderer->target_width * TARGET_ROWS;
 }

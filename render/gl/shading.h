@@ -1,27 +1,23 @@
 /*
- * Runs the water's shaders. The target is no picture but a list: pixel N of it is site N, so only
- * visible water is shaded and read back. Each draw takes a strip of the target, beside the last.
- * There are two targets, for the two halves of each row. They queue up until the target is full or
- * is read.
+ * Runs the water's shaders. The target is no picture but a list of the water's visible pixels. Each
+ * draw takes a strip of the target, beside the last. There are two targets, for the two halves of
+ * each row. Draws queue up until the target is full or is read.
  */
 #pragma once
 
 #include "render/gl/renderer.h"
-#include "render/scene/clock.h"
 
 struct shading;
 
 struct shading_options {
-    const struct scene *scene;
-    const pixel *colors; /* each body's own */
-    struct rect window;  /* the canvas pixels that the planes hold */
-    double density;
-    unsigned fields;  /* that have planes */
-    struct rect view; /* before any panning */
-    size_t room;      /* for the pixels of all the draws before a shading_finish */
+    const struct program *programs; /* one for each body */
+    size_t count;
+    struct rect window; /* the canvas pixels that the planes hold */
+    bool water_alone;   /* with no art showing through it */
+    size_t room;        /* for the pixels of all the draws before a shading_finish */
 };
 
-/* A body's rows of the site plane. */
+/* A body's rows of the list. */
 struct list_rows {
     int first, count;
     int of; /* how many all the bodies have */
@@ -30,14 +26,14 @@ struct list_rows {
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,
                                const struct shading_options *options);
 
-/* Drops what is unfinished, and makes the next draw take its uniforms from the scene again. */
+/* Drops what is unfinished, and makes the next draw take its uniforms from the programs again. */
 void shading_restart(struct shading *shading);
 
 /*
  * Starts shading a body, counted from 0. `camera` is how far that has panned, in map pixels. The
  * pixels go from `at` on, in what shading_pixels gives.
  */
-void shading_draw(struct shading *shading, size_t body, struct list_rows rows, struct clock clock,
+void shading_draw(struct shading *shading, size_t body, struct list_rows rows, double time,
                   struct point camera, size_t at);
 /* Lets the renderer work on what has been drawn while the caller does something else. */
 void shading_flush(void);

@@ -4,6 +4,7 @@
 #include "render/base/geometry.h"
 #include "render/base/scope.h"
 
+/* Of the painter's bins. */
 enum {
     BIN_SIZE = 64
 };
@@ -11,21 +12,21 @@ enum {
 /* All zeros is empty. */
 struct bins {
     struct rect area;
-    int columns;
+    int size, columns;
     size_t *starts;    /* into `entries`, bin by bin, and one more for the end */
     uint32_t *entries; /* the things' indices */
 };
 
 /* Keeps the things whose bounds touch `area`, in their order. */
 struct bins bins_create(struct scope *scope, const struct rect *bounds, size_t count,
-                        struct rect area);
+                        struct rect area, int size);
 
 struct bin {
     struct rect part; /* of the area asked for */
     const uint32_t *first, *end;
 };
 
-/* One of `cells_touching(bins->area, BIN_SIZE, area)`. */
+/* One of `cells_touching(bins->area, bins->size, area)`. */
 struct bin bins_get(const struct bins *bins, int column, int row, struct rect area);
 
 /* The columns and rows of the square cells, counted from `area`'s corner, that `rect` touches. */

@@ -6,5 +6,5 @@ struct layout layout_create(struct scope *scope, const struct stamps *stamps,
     for (size_t i = 0; i < stamps->count; i++)
         bounds[i] = stamp_bounds(&stamps->items[i], lens);
     return (struct layout){stamps->items, *lens, bounds,
-                           bins_create(scope, bounds, stamps->count, area)};
+                           bins_create(scope, bounds, stamps->count, area, BIN_SIZE)};
 }

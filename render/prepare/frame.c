@@ -1,5 +1,6 @@
-#include "render/prepare/prepare.h"
-#include "render/prepare/ripples.h"
+#include "render/prepare/frame.h"
+
+#include "render/prepare/wakes.h"
 
 struct frame_state frame_state_create(struct scope *scope, const struct prepared_scene *prepared,
                                       int frame) {
@@ -16,12 +17,8 @@ struct frame_state frame_state_create(struct scope *scope, const struct prepared
         if (prepared->fields & FIELD_REFLECTIONS)
             state.reflections = layout_create(scope, &poses.reflections, lens, prepared->window);
     }
-    if (prepared->fields & FIELD_RIPPLES) {
-        double work = 0;
-        struct ripples ripples =
-            stir_water(scope, &prepared->world, state.clock, prepared_map_area(prepared), &work);
-        state.ripples = ripples_lay_out(scope, &ripples, lens->density, prepared->window);
-    }
+    if (prepared->has_moving_ripples)
+        state.ripples = sprites_wakes(scope, &prepared->world, state.clock);
     return state;
 }
 
@@ -34,14 +31,14 @@ void prepared_paint(const struct prepared_scene *prepared, const struct frame_st
 }
 
 static void paint_art(const struct prepared_scene *prepared, const struct clock *clock,
-                      struct rect area) {
+                      const struct canvas *canvas, struct rect area) {
     struct scope *scratch = scope_create();
     struct canvas fresh = canvas_create(scratch, area, true);
     canvas_clear(&fresh, area, prepared->scene->map->background);
     canvas_paint(&fresh, area, &prepared->map, clock);
     for (int y = area.y; y < area.y + area.height; y++) {
         size_t at = rect_index(prepared->window, area.x, y);
-        pixel *restrict art = prepared->planes[PLANE_ART] + at;
+        pixel *restrict art = canvas->over + rect_index(canvas->rect, area.x, y);
         const pixel *now = fresh.under + rect_index(area, area.x, y);
         pixel gaps = 0;
         for (int x = 0; x < area.width; x++) {
@@ -58,19 +55,16 @@ static void paint_art(const struct prepared_scene *prepared, const struct clock 
 }
 
 void prepared_paint_plane(const struct prepared_scene *prepared, const struct frame_state *state,
-                          enum plane plane, struct rect area) {
-    const struct canvas canvas = {.rect = prepared->window, .over = prepared->planes[plane]};
+                          enum plane plane, const struct canvas *canvas, struct rect area) {
     const struct clock *clock = state ? &state->clock : NULL;
     if (plane == PLANE_ART)
-        paint_art(prepared, clock, area);
+        paint_art(prepared, clock, canvas, area);
     if (plane == PLANE_SCENERY)
-        prepared_paint(prepared, state, &canvas, area);
-    if (plane == PLANE_RIPPLES)
-        ripples_paint(&canvas, area, state ? &state->ripples : &(struct ripple_layout){0});
+        prepared_paint(prepared, state, canvas, area);
     if (plane == PLANE_REFLECTIONS) {
-        canvas_clear(&canvas, area, 0);
-        canvas_paint(&canvas, area, &prepared->map_reflections, clock);
-        canvas_paint(&canvas, area, state ? &state->reflections : &prepared->still_reflections,
+        canvas_clear(canvas, area, 0);
+        canvas_paint(canvas, area, &prepared->map_reflections, clock);
+        canvas_paint(canvas, area, state ? &state->reflections : &prepared->still_reflections,
                      clock);
     }
 }

@@ -1,7 +1,8 @@
+#include "render/prepare/motion.h"
+
 #include "render/base/limits.h"
 #include "render/base/table.h"
-#include "render/prepare/prepare.h"
-#include "render/prepare/ripples.h"
+#include "render/prepare/wakes.h"
 
 /* What a stamp or a ripple costs to place, as if it were pixels. */
 enum {
@@ -75,13 +76,15 @@ static void mark_frame(struct scope *scope, struct prepared_scene *prepared, int
             *work += mark_stamps(prepared, &prepared->live_planes[PLANE_REFLECTIONS],
                                  &poses.reflections);
     }
-    if (prepared->fields & FIELD_RIPPLES) {
-        struct ripples ripples =
-            stir_water(scope, &prepared->world, clock, prepared_map_area(prepared), work);
-        vector_each (ripple, &ripples)
-            *work +=
-                PLACING_WORK + blocks_mark(&prepared->live_planes[PLANE_RIPPLES],
-                                           ripple_bounds(ripple, prepared->camera.lens.density));
+    if (!(prepared->fields & FIELD_RIPPLES))
+        return;
+    struct ripples ripples = sprites_wakes(scope, &prepared->world, clock);
+    const struct rect *bounds =
+        wakes_bounds(scope, prepared->scene, &ripples, prepared->camera.lens.density);
+    for (size_t i = 0; i < ripples.count; i++) {
+        size_t area = rect_area(rect_intersect(bounds[i], prepared->window));
+        *work += PLACING_WORK + (double)area;
+        prepared->has_moving_ripples |= area > 0;
     }
 }
 
@@ -104,6 +107,4 @@ void prepared_find_motion(struct scope *scope, struct prepared_scene *prepared,
             (struct place){.pointer = prepared->scene->sprites.count ? "/sprites" : "/water"});
         scope_destroy(scratch);
     }
-    if (!prepared->live_planes[PLANE_RIPPLES].any)
-        prepared->fields &= ~(unsigned)FIELD_RIPPLES;
 }

@@ -2,8 +2,12 @@
 
 #include "render/base/limits.h"
 #include "render/base/parallel.h"
+#include "render/base/random.h"
 #include "render/flow/flow.h"
 #include "render/paint/blend.h"
+#include "render/prepare/frame.h"
+#include "render/prepare/motion.h"
+#include "render/prepare/wakes.h"
 #include "render/water/distance.h"
 #include "render/water/pools.h"
 
@@ -20,18 +24,14 @@ static struct rect choose_window(struct scope *scope, const struct prepared_scen
     return window;
 }
 
-struct rect prepared_map_area(const struct prepared_scene *prepared) {
-    double size = 1 / prepared->camera.lens.density;
-    return rect_grow(transform_bounds(scaling(size, size), prepared->window), 1);
-}
-
 static void paint_band(void *context, int band) {
     const struct prepared_scene *prepared = context;
     struct rect area = rect_band(prepared->window, BIN_SIZE, band);
     prepared_paint(prepared, NULL, &prepared->still, area);
     for (enum plane plane = PLANE_REFLECTIONS; plane <= PLANE_SCENERY; plane++)
         if (prepared->planes[plane])
-            prepared_paint_plane(prepared, NULL, plane, area);
+            prepared_paint_plane(prepared, NULL, plane,
+                                 &(struct canvas){prepared->window, prepared->planes[plane]}, area);
 }
 
 static void paint_stills(struct scope *scope, struct prepared_scene *prepared) {
@@ -57,6 +57,13 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
         for (size_t i = 0; i < rect_area(prepared->window); i++)
             prepared->shore[i] = (uint8_t)alpha_of(prepared->still.under[i]);
     }
+    if (prepared->fields & FIELD_RIPPLES) {
+        struct standing_sprites sprites = sprites_standing(scope, &prepared->world);
+        prepared->planes[PLANE_RIPPLES] =
+            ripples_paint_plane(scope, &sprites, prepared->camera.lens.density, prepared->window);
+        if (!prepared->planes[PLANE_RIPPLES])
+            prepared->fields &= ~(unsigned)FIELD_RIPPLES;
+    }
     if (prepared->fields & FIELD_POOLS) {
         struct pools pools = pools_find(scope, stamps, &prepared->camera.lens, prepared->camera.map,
                                         prepared->window);
@@ -71,6 +78,34 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
     for (size_t i = 0; i < scene->bodies.count; i++)
         flow_paint(scope, scene, stamps, (int)i + 1, &prepared->still, &prepared->camera.lens,
                    flow);
+}
+
+static struct program program_of(struct scope *scope, const struct prepared_scene *prepared,
+                                 size_t body) {
+    const struct scene *scene = prepared->scene;
+    const struct rect window = prepared->window, home = prepared->camera.home;
+    const struct clock clock = clock_at(&scene->output, 0);
+    const double density = prepared->camera.lens.density;
+    struct common_values values = {
+        .loop_time = (float)clock.time,
+        .loop_seconds = (float)clock.period,
+        .seed = (float)(random_mix(scene->seed, 0) >> 8), /* exact as a float */
+        .density = (float)density,
+        .cell_size = 1 / (float)density,
+        .map_size = {(float)scene->map->width, (float)scene->map->height},
+        .window_corner = {(float)window.x, (float)window.y},
+        .last_cell = {(float)window.width - 0.5F, (float)window.height - 0.5F},
+        .tile_corner = {(float)(home.x / density), (float)(home.y / density)},
+        .tile_size = {(float)(home.width / density), (float)(home.height / density)},
+    };
+    for (int i = 0; i < 3; i++)
+        values.own_color[i] = (float)channel_of(prepared->water_colors[body], i) / 255;
+    const struct settings *settings = &scene->bodies.items[body].settings;
+    struct program program = {settings, scene->output.tileable,
+                              prepared->fields & settings_fields(settings),
+                              prepared->has_moving_ripples};
+    program_list_uniforms(scope, &program, &values);
+    return program;
 }
 
 struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *scene) {
@@ -97,7 +132,7 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
 
     prepared->window = choose_window(scope, prepared, has_water);
     prepared->map = layout_create(scope, &stamps, &prepared->camera.lens, prepared->window);
-    if (has_water && (scene->sprites.count || prepared->fields & FIELD_RIPPLES))
+    if (has_water && scene->sprites.count)
         prepared->world.map = probe_create(scope, scene->map, &stamps);
     if (prepared->fields & FIELD_REFLECTIONS)
         prepared->map_reflections = layout_create(scope, &prepared->waters.reflections,
@@ -107,5 +142,13 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     paint_stills(scope, prepared);
     if (has_water)
         measure_water(scope, prepared, &stamps);
+    for (size_t i = 0; has_water && i < scene->bodies.count; i++)
+        prepared->programs[i] = program_of(scope, prepared, i);
     return prepared;
+}
+
+void prepared_release_planes(struct prepared_scene *prepared) {
+    for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
+        if (prepared->planes[plane])
+            scope_forget(prepared->planes[plane], rect_area(prepared->window) * sizeof(pixel));
 }

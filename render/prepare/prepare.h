@@ -1,68 +1,43 @@
-/* A scene prepared for rendering: all that no frame changes is worked out here, once. */
+/*
+ * A scene with all that no frame changes worked out: plain data, with no GL in it. tarn's renderer
+ * draws it, and an export writes it out.
+ */
 #pragma once
 
 #include "render/find/find.h"
-#include "render/gl/planes.h"
 #include "render/prepare/blocks.h"
 #include "render/prepare/camera.h"
 #include "render/prepare/sprites.h"
-#include "render/water/ripples.h"
+#include "render/shader/program.h"
 
 struct prepared_scene {
     const struct scene *scene;
-    unsigned fields; /* that some effect reads, and that are not empty */
     struct camera camera;
     struct rect window; /* the canvas pixels that are shown, and all that can bear on them */
 
-    struct waters waters;
-    struct layout map, map_reflections;
-    struct sprite_world world;
-    bool sprites_move;
-    struct layout still_sprites, still_reflections;
-    pixel water_colors[MOST_BODIES];
+    struct program programs[MOST_BODIES]; /* one for each of the scene's bodies, if any has water */
+    pixel *planes[PLANE_COUNT];           /* NULL where nothing reads one, or it would be empty */
+    struct canvas still; /* the art, without moving sprites; `still.under` is the art plane */
 
-    struct canvas still; /* the window, without moving sprites */
-    struct blocks live;  /* where that does not hold for every frame */
-
-    /* Pictures of the window; NULL where no effect reads one. The art is `still.under`. */
-    pixel *planes[PLANE_COUNT];
-    struct blocks live_planes[PLANE_COUNT];
+    /* Where those do not hold for every frame. render/prepare/frame.h paints such parts. */
+    struct blocks live, live_planes[PLANE_COUNT];
     VECTOR(const struct tile *) animations; /* the window's, each once */
-    uint8_t *shore;                         /* the art's alpha, if the art is painted again */
-};
+    bool sprites_move, has_moving_ripples;
 
-/* What changes from frame to frame, apart from the shader's own work. */
-struct frame_state {
-    int frame;
-    struct clock clock;
-    struct rect view;
-    struct layout sprites, reflections;
-    struct ripple_layout ripples;
+    /* What they are painted from. */
+    unsigned fields; /* that some effect reads, and that are not empty */
+    struct waters waters;
+    struct layout map, map_reflections, still_sprites, still_reflections;
+    struct sprite_world world;
+    pixel water_colors[MOST_BODIES];
+    uint8_t *shore; /* the art plane's alpha, if that plane is live */
 };
 
 struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *scene);
 
+/* Gives the planes' memory back, for an owner whose only consumer has copied them. */
+void prepared_release_planes(struct prepared_scene *prepared);
+
 static inline bool prepared_has_water(const struct prepared_scene *prepared) {
     return prepared->still.body != NULL;
 }
-
-/* state.c */
-
-struct frame_state frame_state_create(struct scope *scope, const struct prepared_scene *prepared,
-                                      int frame);
-
-/* Paints an area afresh: the map, its water and the sprites. No moment: as `still` has it. */
-void prepared_paint(const struct prepared_scene *prepared, const struct frame_state *state,
-                    const struct canvas *canvas, struct rect area);
-/* Paints an area of a plane that can change afresh. */
-void prepared_paint_plane(const struct prepared_scene *prepared, const struct frame_state *state,
-                          enum plane plane, struct rect area);
-
-/* motion.c */
-
-/* Marks the blocks that change in any frame. Drops the ripples from `fields` if there are none. */
-void prepared_find_motion(struct scope *scope, struct prepared_scene *prepared,
-                          const struct stamps *map);
-
-/* The window, in map pixels. */
-struct rect prepared_map_area(const struct prepared_scene *prepared);

@@ -2,6 +2,7 @@
 
 #include "render/base/random.h"
 #include "render/paint/blend.h"
+#include "render/prepare/swell.h"
 
 #include <stdlib.h>
 
@@ -44,19 +45,6 @@ static struct transform lean(const struct scene *scene, const struct sprite *spr
     return (struct transform){1, -slope, 0, 1, 0, 0};
 }
 
-/* The rise of the surface, as waves.glsl has it. */
-static double swell_at(const struct settings *water, struct point at, struct clock clock) {
-    double height = settings_number(water, "waves", "height");
-    if (height == 0)
-        return 0;
-    double seconds = settings_number(water, "waves", "period");
-    double fit = clock.period / clock_cycles(clock, seconds) / seconds;
-    double angle = settings_number(water, "waves", "direction") * TAU / 360;
-    double along =
-        (at.x * cos(angle) + at.y * sin(angle)) / (settings_number(water, "waves", "length") * fit);
-    return height * fmin(fit, 1) * sin(TAU * (along - clock_turn(clock, seconds)));
-}
-
 static void set_afloat(const struct sprite_world *world, const struct sprite *sprite,
                        struct point at, struct clock clock, struct pose *pose) {
     const struct settings *water = sprite->height == 0 && (sprite->floats || sprite->submerged > 0)
@@ -64,8 +52,8 @@ static void set_afloat(const struct sprite_world *world, const struct sprite *sp
                                        : NULL;
     if (!water)
         return;
-    double rise = sprite->floats ? swell_at(water, at, clock) : 0;
-    pose->moves |= sprite->floats && settings_number(water, "waves", "height") > 0;
+    double rise = sprite->floats ? swell_rise(water, &world->scene->output, at, clock) : 0;
+    pose->moves |= sprite->floats && settings_number(water, WAVES_HEIGHT) > 0;
     pose->wades = sprite->submerged > 0;
     pose->surface -= rise;
     pose->to_map.y += sprite->submerged * sprite->scale.y - rise;

@@ -6,12 +6,21 @@ const char *const stage_names[STAGE_COUNT] = {"warp", "raise", "paint"};
 
 const char *const field_names[FIELD_COUNT] = {"reflections", "flow", "ripples", "pools", "scenery"};
 
-double settings_number(const struct settings *settings, const char *effect, const char *parameter) {
+static const struct {
+    const char *effect, *parameter;
+} known_parameters[KNOWN_PARAMETER_COUNT] = {
+    [CONTACT_WIDTH] = {"contact", "width"},     [RIPPLES_WAKE_LENGTH] = {"ripples", "wake_length"},
+    [WAVES_DIRECTION] = {"waves", "direction"}, [WAVES_HEIGHT] = {"waves", "height"},
+    [WAVES_LENGTH] = {"waves", "length"},       [WAVES_PERIOD] = {"waves", "period"},
+};
+
+float settings_number(const struct settings *settings, enum known_parameter known) {
     vector_each (setting, settings) {
-        if (strcmp(setting->effect->name, effect) != 0)
+        if (strcmp(setting->effect->name, known_parameters[known].effect) != 0)
             continue;
         for (size_t i = 0; i < setting->effect->parameters.count; i++)
-            if (strcmp(setting->effect->parameters.items[i].name, parameter) == 0) {
+            if (strcmp(setting->effect->parameters.items[i].name,
+                       known_parameters[known].parameter) == 0) {
                 setting->values[i].consulted = true;
                 return setting->values[i].numbers[0];
             }

@@ -11,6 +11,10 @@ enum shader_stage {
     STAGE_COUNT,
 };
 
+enum {
+    LAST_ORDER = 100
+};
+
 extern const char *const stage_names[STAGE_COUNT];
 
 /* What C must work out beforehand for an effect to read. */
@@ -43,16 +47,30 @@ enum parameter_kind {
 struct parameter {
     const char *name;
     enum parameter_kind kind;
+    const char *description;
+    double low, high; /* of a number */
+    bool is_whole;
 };
 
 static inline bool parameter_is_uniform(const struct parameter *parameter) {
     return parameter->kind < PARAMETER_SWITCH;
 }
 
+/* A part of the state, which an effect works out once for a frame. */
+struct state_member {
+    const char *type, *name;
+    int line;
+};
+
 struct effect {
     const char *name;
-    const char *file; /* for errors */
-    const char *source;
+    const char *description;
+    const char *file;    /* for errors */
+    const char *code;    /* the GLSL after the header */
+    const char *types;   /* GLSL that must come before the state's declaration, or NULL */
+    int line, last_line; /* of the file; both begin on the first of these */
+    bool has_state;      /* and so a function NAME_prepare, and stages that take the state */
+    VECTOR(struct state_member) state;
     int order[STAGE_COUNT]; /* within each stage, lowest first; 0 where it takes no part */
     unsigned fields;
     VECTOR(struct parameter) parameters;
@@ -74,12 +92,21 @@ struct setting {
 struct settings {
     struct setting *items;
     size_t count, capacity;
-    bool tileable;
-    unsigned empty_fields; /* known to hold nothing, so that the shader need not read them */
 };
 
-/* One of an effect's numbers; 0 if the effect is off. C reads them only here, which marks them. */
-double settings_number(const struct settings *settings, const char *effect, const char *parameter);
+/* The parameters that C reads too. A test checks that each of them exists. */
+enum known_parameter {
+    CONTACT_WIDTH,
+    RIPPLES_WAKE_LENGTH,
+    WAVES_DIRECTION,
+    WAVES_HEIGHT,
+    WAVES_LENGTH,
+    WAVES_PERIOD,
+    KNOWN_PARAMETER_COUNT,
+};
+
+/* 0 if its effect is off. C reads numbers only here, which marks them as consulted. */
+float settings_number(const struct settings *settings, enum known_parameter known);
 
 /* All the fields that these effects read. */
 unsigned settings_fields(const struct settings *settings);

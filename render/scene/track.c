@@ -3,7 +3,7 @@
 /* A round that takes up to this much longer than the loop is hurried, which nobody sees. */
 #define SLACK 1.05
 
-static double track_length(const struct track *track) {
+double track_length(const struct track *track) {
     return track->distances[track->count - 1];
 }
 

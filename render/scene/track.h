@@ -18,6 +18,9 @@ struct track {
 const struct track *track_create(struct scope *scope, const struct point *points, size_t count,
                                  double speed, double loop_seconds);
 
+/* Of one round. */
+double track_length(const struct track *track);
+
 struct bearing {
     struct point at;
     struct point heading; /* of length 1 */

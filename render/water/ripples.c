@@ -1,94 +1,100 @@
 #include "render/water/ripples.h"
 
-/* Seen from three quarters above, a ring is this much wider than high. */
-#define FORESHORTENING 1.7F
-/* From a crest to the far side of the troughs beside it. */
-#define CREST_REACH 3.6F
+#include "render/base/parallel.h"
+
+/* The shader has these three too. */
+#define SQUASH 1.7F
+#define CREST_WIDTH 3.6
+#define WAKE_SPREAD 0.46
+
 #define CONTACT_REACH 14.0F
+#define RING_REACH (48 + CREST_WIDTH) /* the most that ripples.reach allows */
 
-struct rect ripple_bounds(const struct ripple *ripple, double density) {
-    double across =
-        ripple->radius + (ripple->channel == RIPPLE_CONTACT ? CONTACT_REACH : CREST_REACH);
-    double down = across / FORESHORTENING;
-    int left = floor_int((fmin(ripple->from.x, ripple->to.x) - across) * density);
-    int top = floor_int((fmin(ripple->from.y, ripple->to.y) - down) * density);
-    return (struct rect){left, top,
-                         ceil_int((fmax(ripple->from.x, ripple->to.x) + across) * density) - left,
-                         ceil_int((fmax(ripple->from.y, ripple->to.y) + down) * density) - top};
+struct painting {
+    const struct standing_sprites *sprites;
+    const struct rect *bounds;
+    struct bins bins;
+    double density;
+    struct canvas canvas;
+};
+
+static struct rect bounds_around(struct point from, struct point to, double reach, double density) {
+    struct point corners[] = {
+        {(fmin(from.x, to.x) - reach) * density, (fmin(from.y, to.y) - reach / SQUASH) * density},
+        {(fmax(from.x, to.x) + reach) * density, (fmax(from.y, to.y) + reach / SQUASH) * density}};
+    return outline_bounds(corners, COUNT(corners));
 }
 
-struct ripple_layout ripples_lay_out(struct scope *scope, const struct ripples *ripples,
-                                     double density, struct rect area) {
-    struct rect *bounds = scope_reserve(scope, ripples->count, sizeof *bounds);
-    for (size_t i = 0; i < ripples->count; i++)
-        bounds[i] = ripple_bounds(&ripples->items[i], density);
-    return (struct ripple_layout){ripples->items, density,
-                                  bins_create(scope, bounds, ripples->count, area)};
+struct rect ripple_bounds(const struct ripple *ripple, double wake_length, double density) {
+    double reach = ripple->kind == RIPPLE_CONTACT
+                       ? CONTACT_REACH
+                       : ripple->radius + WAKE_SPREAD * wake_length * ripple->to_age + CREST_WIDTH;
+    return bounds_around((struct point){ripple->from_x, ripple->from_y},
+                         (struct point){ripple->to_x, ripple->to_y}, reach, density);
 }
 
-/* How far each pixel of a row is from the ripple's line. */
-static void measure_row(const struct ripple *ripple, double density, int x, int y, int count,
-                        float *restrict distances) {
-    const float step = (float)(1 / density), origin = (float)ripple->from.x;
-    const float line_x = (float)(ripple->to.x - ripple->from.x);
-    const float line_y = (float)(ripple->to.y - ripple->from.y) * FORESHORTENING;
-    const float per_length = 1 / (line_x * line_x + line_y * line_y + 1e-6F);
-    const float down = (float)((y + 0.5) / density - ripple->from.y) * FORESHORTENING;
-    for (int i = 0; i < count; i++) {
-        float across = ((float)(x + i) + 0.5F) * step - origin;
-        float along = (across * line_x + down * line_y) * per_length;
-        along = 0.5F * (fabsf(along) - fabsf(along - 1) + 1); /* kept from 0 to 1 */
-        float off_x = across - along * line_x, off_y = down - along * line_y;
-        distances[i] = sqrtf(off_x * off_x + off_y * off_y);
+/* From a level line that reaches `half` each way. */
+static float distance_to_line(float across, float down, float half) {
+    float past = fabsf(across) - half;
+    past = 0.5F * (past + fabsf(past));
+    return sqrtf(past * past + down * down);
+}
+
+/* A distance with its phase below it, so that the nearer of two is the smaller number. */
+static int ring_key(int distance, int phase) {
+    return distance << 4 | (phase & 15);
+}
+
+static void paint_row(pixel *restrict row, struct rect span, const struct standing_sprite *sprite,
+                      double density) {
+    const float step = (float)(1 / density), left = (float)sprite->at.x,
+                radius = (float)sprite->radius;
+    const float down = (float)((span.y + 0.5) / density - sprite->at.y) * SQUASH;
+    const float inset = sprite->has_rings ? 4 - 0.7F * radius : 64;
+    const int phase = (int)sprite->phase;
+    for (int i = 0; i < span.width; i++) {
+        float across = ((float)(span.x + i) + 0.5F) * step - left;
+        int away = (int)(4 * (distance_to_line(across, down, 0.3F * radius) + inset) + 0.5F);
+        int contact = (int)(8 * distance_to_line(across, down, radius - 1));
+        int own = ring_key(clamp_int(away, 0, 255), phase);
+        int first = ring_key(channel_of(row[i], 0), alpha_of(row[i]));
+        int second =
+            min_int(ring_key(channel_of(row[i], 1), alpha_of(row[i]) >> 4), max_int(first, own));
+        first = min_int(first, own);
+        contact = min_int(contact < 8 * (int)CONTACT_REACH ? contact : 255, channel_of(row[i], 2));
+        row[i] = rgba(first >> 4, second >> 4, contact, (first & 15) | (second & 15) << 4);
     }
 }
 
-/* The taller of two ripples wins, so that a wake has no bumps where its pieces meet. */
-static void raise_row(pixel *restrict row, const float *distances, int count,
-                      const struct ripple *ripple) {
-    const int shift = 8 * (int)ripple->channel;
-    const float radius = ripple->radius, scale = 127 * (float)clamp(ripple->strength, 0, 1);
-    for (int i = 0; i < count; i++) {
-        float off = (distances[i] - radius) * (1 / CREST_REACH), inside = 1 - off * off;
-        float fade = 0.5F * (inside + fabsf(inside));
-        int height = (int)(scale * (1 - 6 * off * off) * fade * fade);
-        int present = (int)(row[i] >> shift & 255) - 128;
-        int change = height * height > present * present ? height - present : 0;
-        row[i] += (pixel)change << shift;
+static void paint_band(void *context, int band) {
+    const struct painting *painting = context;
+    const struct rect window = painting->canvas.rect;
+    canvas_clear(&painting->canvas, rect_band(window, BIN_SIZE, band), PIXEL_WHITE);
+    for (int column = 0; column < painting->bins.columns; column++) {
+        struct bin bin = bins_get(&painting->bins, column, band, window);
+        for (const uint32_t *entry = bin.first; entry < bin.end; entry++) {
+            struct rect part = rect_intersect(bin.part, painting->bounds[*entry]);
+            for (; part.height > 0; part.y++, part.height--)
+                paint_row(painting->canvas.over + rect_index(window, part.x, part.y), part,
+                          &painting->sprites->items[*entry], painting->density);
+        }
     }
 }
 
-static void touch_row(pixel *restrict row, const float *distances, int count) {
-    const int shift = 8 * RIPPLE_CONTACT;
-    for (int i = 0; i < count; i++) {
-        int distance = (int)(distances[i] * 8), present = (int)(row[i] >> shift & 255);
-        int change =
-            distance < present && distance < (int)(CONTACT_REACH * 8) ? distance - present : 0;
-        row[i] += (pixel)change << shift;
+pixel *ripples_paint_plane(struct scope *scope, const struct standing_sprites *sprites,
+                           double density, struct rect window) {
+    struct rect *bounds = scope_reserve(scope, sprites->count, sizeof *bounds);
+    bool any = false;
+    for (size_t i = 0; i < sprites->count; i++) {
+        const struct standing_sprite *sprite = &sprites->items[i];
+        bounds[i] = bounds_around(sprite->at, sprite->at, sprite->radius + RING_REACH, density);
+        any |= !rect_is_empty(rect_intersect(bounds[i], window));
     }
-}
-
-static void paint_ripple(const struct canvas *canvas, struct rect area, const struct ripple *ripple,
-                         double density) {
-    float distances[BIN_SIZE];
-    area = rect_intersect(area, ripple_bounds(ripple, density));
-    for (int y = area.y; y < area.y + area.height; y++) {
-        pixel *row = canvas->over + rect_index(canvas->rect, area.x, y);
-        measure_row(ripple, density, area.x, y, area.width, distances);
-        if (ripple->channel == RIPPLE_CONTACT)
-            touch_row(row, distances, area.width);
-        else
-            raise_row(row, distances, area.width, ripple);
-    }
-}
-
-void ripples_paint(const struct canvas *canvas, struct rect area,
-                   const struct ripple_layout *layout) {
-    canvas_clear(canvas, area, CALM_WATER);
-    struct rect cells = cells_touching(layout->bins.area, BIN_SIZE, area);
-    rect_each (column, row, cells) {
-        struct bin bin = bins_get(&layout->bins, column, row, area);
-        for (const uint32_t *entry = bin.first; entry < bin.end; entry++)
-            paint_ripple(canvas, bin.part, &layout->ripples[*entry], layout->density);
-    }
+    if (!any)
+        return NULL;
+    struct painting painting = {sprites, bounds,
+                                bins_create(scope, bounds, sprites->count, window, BIN_SIZE),
+                                density, canvas_create(scope, window, false)};
+    parallel_for(divide_up(window.height, BIN_SIZE), paint_band, &painting);
+    return painting.canvas.over;
 }

@@ -1,22 +1,20 @@
-/* The height map that raindrops, rings and wakes are drawn into. */
+/* Where sprites disturb the water. What that looks like is up to the shader. */
 #pragma once
 
 #include "render/paint/canvas.h"
 
-/* The channels of a pixel of the map. */
-enum ripple_channel {
-    RIPPLE_RAIN,    /* a height, as 128 + 127 * value */
-    RIPPLE_SPRITES, /* the same */
-    RIPPLE_CONTACT, /* the distance to where a sprite meets the water, in eighths of a map pixel */
+/* As shaders/library/fields/ripples.glsl numbers them. */
+enum ripple_kind {
+    RIPPLE_CONTACT,
+    RIPPLE_RING,
+    RIPPLE_WAKE,
 };
 
-#define CALM_WATER 0x00ff8080U
-
-/* A crest that runs around a line, or around a point. Lengths are map pixels. */
+/* A line from which ripples spread, as the shader's two vec4s. Lengths are map pixels. */
 struct ripple {
-    struct point from, to;
-    float radius, strength;
-    enum ripple_channel channel;
+    float from_x, from_y, to_x, to_y;
+    float kind, radius;
+    float from_age, to_age; /* from 0 to 1 */
 };
 
 struct ripples {
@@ -24,17 +22,22 @@ struct ripples {
     size_t count, capacity;
 };
 
-struct ripple_layout {
-    const struct ripple *ripples;
-    double density;
-    struct bins bins;
+/* A sprite that stays in one place in the water. */
+struct standing_sprite {
+    struct point at;
+    double radius;
+    uint32_t phase; /* of its rings, in sixteenths of a turn */
+    bool has_rings;
 };
 
-struct rect ripple_bounds(const struct ripple *ripple, double density);
+struct standing_sprites {
+    struct standing_sprite *items;
+    size_t count, capacity;
+};
 
-struct ripple_layout ripples_lay_out(struct scope *scope, const struct ripples *ripples,
-                                     double density, struct rect area);
+/* The canvas pixels that a ripple can reach, if no wake is longer than `wake_length`. */
+struct rect ripple_bounds(const struct ripple *ripple, double wake_length, double density);
 
-/* Paints an area of `canvas->over` afresh. */
-void ripples_paint(const struct canvas *canvas, struct rect area,
-                   const struct ripple_layout *layout);
+/* The plane that render/shader/planes.h describes. NULL if no sprite is near the window. */
+pixel *ripples_paint_plane(struct scope *scope, const struct standing_sprites *sprites,
+                           double density, struct rect window);

@@ -1,6 +1,7 @@
 /*{
   "description": "Lets a pebbly bed show through the shallow edges.",
   "stages": {"paint": 25},
+  "state": {"sand": "vec4"},
   "parameters": {
     "strength": {"type": "number", "default": 0.55, "range": [0, 1],
                  "description": "How clearly it shows at the very shore."},
@@ -14,10 +15,14 @@
   }
 }*/
 
-void bed_paint(inout Water water) {
+void bed_prepare(inout State state) {
+    state.bed_sand = color_or(bed_color, state.base_color * vec3(0.5, 0.95, 0.7) + vec3(0.24, 0.3, 0.24));
+}
+
+void bed_paint(State state, inout Water water) {
     vec2 at = water.position + water.slope * 0.9;
     float pebble = noise(spot(at, vec2(0.3, 0.42)), 60u).x;
-    vec4 bed = color_or(bed_color, base_color * vec3(0.5, 0.95, 0.7) + vec3(0.24, 0.3, 0.24));
+    vec4 bed = state.bed_sand;
     bed.rgb *= 1.0 + 0.16 * step(0.4, pebble) - 0.2 * step(pebble, -0.35);
     if (bed_image_given)
         bed = image_at(bed_image, at);

@@ -1,6 +1,7 @@
 /*{
   "description": "Moves the artist's own pixels about with noise. Only water moves, and only onto water.",
   "stages": {"raise": 10, "paint": 5},
+  "state": {"pace": "vec4"},
   "parameters": {
     "amplitude": {"type": "number", "default": 2.4, "range": [0, 24], "unit": "pixels",
                   "description": "The furthest that a pixel moves."},
@@ -13,10 +14,8 @@
   }
 }*/
 
-steady vec4 displace_pace;
-
-void displace_prepare() {
-    displace_pace = pace(2.4);
+void displace_prepare(inout State state) {
+    state.displace_pace = pace(2.4);
 }
 
 vec3 displace_sample(vec2 at, uint key) {
@@ -24,8 +23,8 @@ vec3 displace_sample(vec2 at, uint key) {
     return displace_image_given ? image_noise(displace_image, place, key) : simplex(place, key + 100u);
 }
 
-void displace_raise(inout Water water) {
-    Drift copies = drift(displace_pace, stagger(water.plane));
+void displace_raise(State state, inout Water water) {
+    Drift copies = drift(state.displace_pace, stagger(water.plane));
     vec2 velocity = displace_velocity + water.flow;
     vec3 sum = displace_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
                displace_sample(water.plane - velocity * copies.age.y, copies.key.y) * copies.weight.y;
@@ -33,7 +32,7 @@ void displace_raise(inout Water water) {
     water.height += 0.8 * sum.b;
 }
 
-void displace_paint(inout Water water) {
+void displace_paint(State state, inout Water water) {
     // Raindrops, wakes and other effects' waves move the art too.
     vec4 source = art_at(water, water.shift + water.slope * 0.6 * displace_amplitude);
     if (source.a > 0.0 && water.shore > 0.0)

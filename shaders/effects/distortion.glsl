@@ -1,6 +1,7 @@
 /*{
   "description": "Wobbles the surface's patterns with a slowly scrolling normal map.",
   "stages": {"warp": 40},
+  "state": {"pace": "vec4"},
   "parameters": {
     "strength": {"type": "number", "default": 3.2, "range": [0, 32], "unit": "pixels",
                  "description": "How far it pushes them."},
@@ -13,10 +14,8 @@
   }
 }*/
 
-steady vec4 distortion_pace;
-
-void distortion_prepare() {
-    distortion_pace = pace(3.0);
+void distortion_prepare(inout State state) {
+    state.distortion_pace = pace(3.0);
 }
 
 vec2 distortion_sample(vec2 at, uint key) {
@@ -24,8 +23,8 @@ vec2 distortion_sample(vec2 at, uint key) {
     return distortion_image_given ? image_noise(distortion_image, place, key).xy : noise(place, key + 70u);
 }
 
-void distortion_warp(inout Water water) {
-    Drift copies = drift(distortion_pace, stagger(water.plane));
+void distortion_warp(State state, inout Water water) {
+    Drift copies = drift(state.distortion_pace, stagger(water.plane));
     vec2 velocity = distortion_velocity + water.flow;
     vec2 push = distortion_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
                 distortion_sample(water.plane - velocity * copies.age.y, copies.key.y) * copies.weight.y;

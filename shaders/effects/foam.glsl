@@ -1,6 +1,7 @@
 /*{
   "description": "Draws a net of foam, with a darker net beneath it.",
   "stages": {"paint": 56},
+  "state": {"frequency": "vec2", "pace": "vec4", "wander": "vec2"},
   "parameters": {
     "size": {"type": "number", "default": 46, "range": [4, 512], "unit": "pixels",
              "description": "The width of one cell of the net."},
@@ -20,15 +21,12 @@
   }
 }*/
 
-steady vec2 foam_frequency;
-steady vec4 foam_pace;
-steady vec2 foam_wander; // of the gaps, which go round a circle
-
-void foam_prepare() {
+void foam_prepare(inout State state) {
     // Where the water must tile, the staggered rows come in pairs.
-    foam_frequency = tiled(vec2(1.0, 0.725) / foam_size, 1.0) * vec2(1.0, 2.0);
-    foam_pace = pace(3.0);
-    foam_wander = heading(360.0 * turn(16.0)) * 0.06 * min(loop_seconds, 16.0);
+    state.foam_frequency = tiled(vec2(1.0, 0.725) / foam_size, 1.0) * vec2(1.0, 2.0);
+    state.foam_pace = pace(3.0);
+    // The gaps go round a circle.
+    state.foam_wander = heading(360.0 * turn(16.0)) * 0.06 * min(loop_seconds, 16.0);
 }
 
 // About the distance to the edge of a Voronoi cell, in cells. The rows are staggered like bricks,
@@ -56,31 +54,31 @@ float foam_net(Spot place, uint key) {
     return foam_cells == 1 ? edges.x : edges.x - swell;
 }
 
-float foam_pattern(vec2 at, uint key) {
-    Spot place = spot(at, foam_frequency);
+float foam_pattern(State state, vec2 at, uint key) {
+    Spot place = spot(at, state.foam_frequency);
     return foam_image_given ? -0.3 * image_noise(foam_image, place, key).x : foam_net(place, key);
 }
 
 // Under a current the two copies' distances are blended, so the net reshapes rather than fades.
-float foam_distance(Water water, vec2 at) {
+float foam_distance(State state, Water water, vec2 at) {
 #ifdef WITH_flow
-    Drift copies = drift(foam_pace, stagger(water.position));
-    vec2 distances = vec2(foam_pattern(at - water.flow * copies.age.x, copies.key.x),
-                          foam_pattern(at - water.flow * copies.age.y, copies.key.y));
+    Drift copies = drift(state.foam_pace, stagger(water.position));
+    vec2 distances = vec2(foam_pattern(state, at - water.flow * copies.age.x, copies.key.x),
+                          foam_pattern(state, at - water.flow * copies.age.y, copies.key.y));
     distances += 0.12 * smoothstep(0.7, 0.1, copies.weight);
     return min(distances.x, distances.y);
 #else
-    return foam_pattern(at, 0u);
+    return foam_pattern(state, at, 0u);
 #endif
 }
 
-void foam_paint(inout Water water) {
-    float width = 0.5 * foam_thickness * foam_frequency.y;
-    float dark = step(foam_distance(water, water.plane - foam_offset), width * 1.2);
+void foam_paint(State state, inout Water water) {
+    float width = 0.5 * foam_thickness * state.foam_frequency.y;
+    float dark = step(foam_distance(state, water, water.plane - foam_offset), width * 1.2);
     vec4 shadow = color_or(foam_dark_color, water.color * vec3(0.87));
     water.color = lay_on(water.color, shadow, dark);
-    float patchy = noise(beside(spot(water.plane, foam_frequency * 0.9), foam_wander), 81u).x;
+    float patchy = noise(beside(spot(water.plane, state.foam_frequency * 0.9), state.foam_wander), 81u).x;
     float thinning = foam_gaps * (1.3 + 2.2 * patchy);
-    float light = step(foam_distance(water, water.plane), width * (1.25 - 1.6 * max(thinning, 0.0)));
+    float light = step(foam_distance(state, water, water.plane), width * (1.25 - 1.6 * max(thinning, 0.0)));
     water.color = lay_on(water.color, foam_color, light);
 }

@@ -2,6 +2,7 @@
   "description": "Gives each pool depth: slow, long waves shift its patterns and shade their troughs.",
   "stages": {"warp": 60, "paint": 45},
   "fields": ["pools"],
+  "state": {"pace": "vec4", "shade": "vec4", "wave": "float"},
   "parameters": {
     "height": {"type": "number", "default": 3, "range": [0, 32], "unit": "pixels",
                "description": "How far the waves shift the patterns at the near edge."},
@@ -20,13 +21,10 @@
   }
 }*/
 
-steady vec4 parallax_pace;
-steady vec4 parallax_shade;
-float parallax_wave;
-
-void parallax_prepare() {
-    parallax_shade = color_or(parallax_color, base_color * vec3(0.38, 0.26, 0.62));
-    parallax_pace = pace(3.0);
+void parallax_prepare(inout State state) {
+    state.parallax_shade = color_or(parallax_color, state.base_color * vec3(0.38, 0.26, 0.62));
+    state.parallax_pace = pace(3.0);
+    state.parallax_wave = 0.0; // warp finds it for each pixel, and paint reads it
 }
 
 float parallax_sample(vec2 at, uint key) {
@@ -39,16 +37,16 @@ float parallax_nearness(Water water) {
     return (water.position.y - pool.corner.y) / pool.size.y;
 }
 
-void parallax_warp(inout Water water) {
-    Drift copies = drift(parallax_pace, stagger(water.plane));
+void parallax_warp(inout State state, inout Water water) {
+    Drift copies = drift(state.parallax_pace, stagger(water.plane));
     vec2 velocity = vec2(parallax_speed, 0.0) + water.flow;
-    parallax_wave = parallax_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
+    state.parallax_wave = parallax_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
                     parallax_sample(water.plane - velocity * copies.age.y, copies.key.y) * copies.weight.y;
-    water.plane.y += parallax_wave * parallax_height * (0.2 + 0.8 * parallax_nearness(water));
+    water.plane.y += state.parallax_wave * parallax_height * (0.2 + 0.8 * parallax_nearness(water));
 }
 
-void parallax_paint(inout Water water) {
+void parallax_paint(State state, inout Water water) {
     float near = parallax_nearness(water);
-    float dark = clamp(0.85 * near - parallax_wave * (0.2 + 0.3 * near), 0.0, 1.0);
-    water.color = lay_on(water.color, parallax_shade, in_steps(dark, parallax_steps) * parallax_shadow);
+    float dark = clamp(0.85 * near - state.parallax_wave * (0.2 + 0.3 * near), 0.0, 1.0);
+    water.color = lay_on(water.color, state.parallax_shade, in_steps(dark, parallax_steps) * parallax_shadow);
 }

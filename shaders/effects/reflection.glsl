@@ -2,6 +2,7 @@
   "description": "Mirrors the sky, the sprites and whatever stands on the map.",
   "stages": {"paint": 40},
   "fields": ["reflections"],
+  "state": {"gleam": "vec3"},
   "parameters": {
     "strength": {"type": "number", "default": 0.55, "range": [0, 1],
                  "description": "How clearly things are mirrored; the rest is the water's colour."},
@@ -14,18 +15,16 @@
   }
 }*/
 
-steady vec3 reflection_gleam;
-
-void reflection_prepare() {
-    reflection_gleam = reflection_sheen * room_to_lighten(base_color);
+void reflection_prepare(inout State state) {
+    state.reflection_gleam = reflection_sheen * room_to_lighten(state.base_color);
 }
 
-void reflection_paint(inout Water water) {
+void reflection_paint(State state, inout Water water) {
     // Sideways only, so that a reflection stays attached to what casts it.
     float push = clamp(water.slope.x, -2.0, 2.0) * reflection_distortion;
     vec4 thing = reflection_at(water, vec2(push, 0.0) + water.shift);
     water.color = lay_on(water.color, water.sky, reflection_sky * (1.0 - thing.a));
     if (water.height > 0.42)
-        water.color += water.sky.a * reflection_gleam;
+        water.color += water.sky.a * state.reflection_gleam;
     water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.12), thing.a), reflection_strength);
 }

@@ -1,6 +1,7 @@
 /*{
   "description": "Sends ripples outward from the shore, fading as they go.",
   "stages": {"paint": 60},
+  "state": {"wave": "vec2", "pale": "vec4"},
   "parameters": {
     "strength": {"type": "number", "default": 0.7, "range": [0, 1],
                  "description": "How bright the ripples are."},
@@ -21,12 +22,9 @@
   }
 }*/
 
-steady vec2 shore_wave;
-steady vec4 shore_pale;
-
-void shore_prepare() {
-    shore_pale = color_or(shore_color, pale_water(0.7, 0.15));
-    shore_wave = travel(shore_spacing, shore_speed);
+void shore_prepare(inout State state) {
+    state.shore_pale = color_or(shore_color, pale_water(state.base_color, 0.7, 0.15));
+    state.shore_wave = travel(shore_spacing, shore_speed);
 }
 
 float shore_distance(Water water) {
@@ -37,13 +35,13 @@ float shore_distance(Water water) {
     return near.r * near.a > 0.0 ? (1.0 - near.r * near.a) * shore_reach : SHORE_REACH;
 }
 
-void shore_paint(inout Water water) {
+void shore_paint(State state, inout Water water) {
     float distance = shore_distance(water);
     float bent = distance + water.height * shore_distortion * min(distance * 0.25, 1.0);
     float near = clamp(1.0 - distance * (1.0 / shore_reach), 0.0, 1.0);
     // Crests thin out and break up as they travel, as drawn ripples do.
-    float wave = 1.0 - 4.0 * abs(fract(bent * shore_wave.x - shore_wave.y) - 0.5);
+    float wave = 1.0 - 4.0 * abs(fract(bent * state.shore_wave.x - state.shore_wave.y) - 0.5);
     float crest = clamp((wave - 0.72 + 0.3 * near + 0.25 * water.slope.x) * 6.0, 0.0, 1.0);
     float amount = in_steps(crest * sqrt(near), shore_steps) * shore_strength;
-    water.color = max(water.color, lay_on(water.color, shore_pale, amount));
+    water.color = max(water.color, lay_on(water.color, state.shore_pale, amount));
 }

@@ -2,6 +2,8 @@
   "description": "What the water reflects overhead.",
   "scene": true,
   "stages": {"paint": 30},
+  "state": {"cloud_paint": "vec4", "bias": "float", "frequency": "vec2", "shifts": "vec4",
+            "weights": "vec2", "wisp_shifts": "vec4", "wisps": "vec4"},
   "parameters": {
     "color": {"type": "color", "default": "auto",
               "description": "The clear sky; auto leaves the water its own colour."},
@@ -24,57 +26,49 @@
   }
 }*/
 
-steady vec4 sky_cloud_paint;
-steady float sky_bias;
-steady vec2 sky_frequency;
-steady vec4 sky_shifts; // of the two copies of the clouds, or of the picture
-steady vec2 sky_weights;
-steady vec4 sky_wisp_shifts;
-steady vec4 sky_wisps; // two weights, then two keys
-
-void sky_prepare() {
-    float whiteness = sky_color.a < 0.0 ? 0.4 * base_color.g : 1.0;
-    sky_cloud_paint = color_or(sky_cloud_color, pale_water(0.3, whiteness));
+void sky_prepare(inout State state) {
+    float whiteness = sky_color.a < 0.0 ? 0.4 * state.base_color.g : 1.0;
+    state.sky_cloud_paint = color_or(sky_cloud_color, pale_water(state.base_color, 0.3, whiteness));
     // No noise can get past these ends, so that 0 is a clear sky and 1 is overcast.
-    sky_bias = abs(sky_clouds - 0.5) < 0.5 ? sky_clouds * 8.0 - 3.5 : sky_clouds * 64.0 - 32.0;
+    state.sky_bias = abs(sky_clouds - 0.5) < 0.5 ? sky_clouds * 8.0 - 3.5 : sky_clouds * 64.0 - 32.0;
     vec2 velocity = heading(sky_direction) * sky_speed;
-    sky_frequency = vec2(1.0, 1.9) / sky_size;
+    state.sky_frequency = vec2(1.0, 1.9) / sky_size;
     // The same clouds in both copies, so that a short loop keeps their shapes.
     Drift copies = drift(pace(loop_seconds), 0.0);
-    sky_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
+    state.sky_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
     // The further apart the copies are, the more contrast their blend would lose.
-    float unlike = min(length(velocity * sky_frequency) * loop_seconds * 0.5, 1.0);
-    sky_weights = copies.weight * copies.weight;
-    sky_weights *= inversesqrt(1.0 - 2.0 * sky_weights.x * sky_weights.y * unlike * unlike);
+    float unlike = min(length(velocity * state.sky_frequency) * loop_seconds * 0.5, 1.0);
+    state.sky_weights = copies.weight * copies.weight;
+    state.sky_weights *= inversesqrt(1.0 - 2.0 * state.sky_weights.x * state.sky_weights.y * unlike * unlike);
     // Their wisps are small enough to be swapped unseen, so those always travel.
     copies = drift(pace(4.0), 0.25);
-    sky_wisp_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
-    sky_wisps = vec4(copies.weight * 0.24, vec2(copies.key) + 12.0);
+    state.sky_wisp_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
+    state.sky_wisps = vec4(copies.weight * 0.24, vec2(copies.key) + 12.0); // two weights, two keys
     if (sky_speed == 0.0)
-        sky_wisps = vec4(0.24, 0.0, 12.0, 12.0);
+        state.sky_wisps = vec4(0.24, 0.0, 12.0, 12.0);
     if (sky_image_given) {
         // A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
         vec2 size = vec2(textureSize(sky_image, 0));
-        sky_shifts.xy = floor(velocity * loop_seconds / size + 0.5) * size * turn(loop_seconds);
+        state.sky_shifts.xy = floor(velocity * loop_seconds / size + 0.5) * size * turn(loop_seconds);
     }
 }
 
-float sky_cover(vec2 at) {
-    vec2 fine = sky_frequency * 3.7;
-    return noise(spot(at - sky_shifts.xy, sky_frequency), 11u).x * sky_weights.x +
-           noise(spot(at - sky_shifts.zw, sky_frequency), 11u).x * sky_weights.y +
-           noise(spot(at - sky_wisp_shifts.xy, fine), uint(int(sky_wisps.z))).x * sky_wisps.x +
-           noise(spot(at - sky_wisp_shifts.zw, fine), uint(int(sky_wisps.w))).x * sky_wisps.y;
+float sky_cover(State state, vec2 at) {
+    vec2 fine = state.sky_frequency * 3.7;
+    return noise(spot(at - state.sky_shifts.xy, state.sky_frequency), 11u).x * state.sky_weights.x +
+           noise(spot(at - state.sky_shifts.zw, state.sky_frequency), 11u).x * state.sky_weights.y +
+           noise(spot(at - state.sky_wisp_shifts.xy, fine), uint(int(state.sky_wisps.z))).x * state.sky_wisps.x +
+           noise(spot(at - state.sky_wisp_shifts.zw, fine), uint(int(state.sky_wisps.w))).x * state.sky_wisps.y;
 }
 
-void sky_paint(inout Water water) {
+void sky_paint(State state, inout Water water) {
     vec2 at = water.plane - camera * sky_parallax + water.shift;
     at += vec2(water.slope.x * 7.0, water.height * 2.0);
     if (sky_image_given) {
-        water.sky = image_at(sky_image, at - sky_shifts.xy);
+        water.sky = image_at(sky_image, at - state.sky_shifts.xy);
         return;
     }
-    float cloud = in_steps(clamp(sky_cover(at) * 4.0 + sky_bias, 0.0, 1.0), sky_steps);
+    float cloud = in_steps(clamp(sky_cover(state, at) * 4.0 + state.sky_bias, 0.0, 1.0), sky_steps);
     vec4 clear = color_or(sky_color, water.color);
-    water.sky = mix(clear, sky_cloud_paint, cloud);
+    water.sky = mix(clear, state.sky_cloud_paint, cloud);
 }

@@ -1,6 +1,7 @@
 /*{
   "description": "Lays a water texture on the surface: pale lines of froth that ride the current.",
   "stages": {"paint": 55},
+  "state": {"pace": "vec4", "frequency": "vec2", "mean": "vec4", "pale": "vec4"},
   "parameters": {
     "strength": {"type": "number", "default": 0.55, "range": [0, 1],
                  "description": "How clearly it shows."},
@@ -17,39 +18,34 @@
   }
 }*/
 
-steady vec4 texture_pace;
-steady vec2 texture_frequency;
-steady vec4 texture_mean;
-steady vec4 texture_pale;
-
-void texture_prepare() {
-    texture_pale = color_or(texture_color, pale_water(0.8, 0.35));
-    texture_pace = pace(1.4);
-    texture_frequency = vec2(1.0, texture_stretch) / texture_size;
-    texture_mean = vec4(0.0);
+void texture_prepare(inout State state) {
+    state.texture_pale = color_or(texture_color, pale_water(state.base_color, 0.8, 0.35));
+    state.texture_pace = pace(1.4);
+    state.texture_frequency = vec2(1.0, texture_stretch) / texture_size;
+    state.texture_mean = vec4(0.0);
     if (texture_image_given)
         for (int i = 0; i < 16; i++)
-            texture_mean += image_at(texture_image, float(i) * vec2(37.0, 61.0)) / 16.0;
+            state.texture_mean += image_at(texture_image, float(i) * vec2(37.0, 61.0)) / 16.0;
 }
 
-vec4 texture_detail(vec2 at, uint key) {
-    return image_at(texture_image, at * 16.0 / texture_size + 99.0 * random(key)) - texture_mean;
+vec4 texture_detail(State state, vec2 at, uint key) {
+    return image_at(texture_image, at * 16.0 / texture_size + 99.0 * random(key)) - state.texture_mean;
 }
 
-void texture_paint(inout Water water) {
-    Drift copies = drift(texture_pace, stagger(water.plane * 2.0) + 0.25);
+void texture_paint(State state, inout Water water) {
+    Drift copies = drift(state.texture_pace, stagger(water.plane * 2.0) + 0.25);
     vec2 velocity = water.flow + texture_velocity, at = water.plane + water.slope * 1.2;
     vec2 first = at - velocity * copies.age.x, second = at - velocity * copies.age.y;
     if (texture_image_given) {
-        vec4 color = texture_mean + texture_detail(first, copies.key.x) * copies.weight.x +
-                     texture_detail(second, copies.key.y) * copies.weight.y;
+        vec4 color = state.texture_mean + texture_detail(state, first, copies.key.x) * copies.weight.x +
+                     texture_detail(state, second, copies.key.y) * copies.weight.y;
         water.color = lay_on(water.color, clamp(color, 0.0, 1.0), texture_strength);
         return;
     }
-    vec2 sum = noise(spot(first, texture_frequency), copies.key.x + 50u) * copies.weight.x +
-               noise(beside(spot(second, texture_frequency), vec2(0.5)), copies.key.y + 50u) * copies.weight.y;
+    vec2 sum = noise(spot(first, state.texture_frequency), copies.key.x + 50u) * copies.weight.x +
+               noise(beside(spot(second, state.texture_frequency), vec2(0.5)), copies.key.y + 50u) * copies.weight.y;
     // One noise's contour is the line, and the other decides where it shows: more in fast water.
     float shown = clamp(sum.y * 1.8 + length(water.flow) * 0.016 - 0.05, 0.0, 1.0);
     float line = in_steps(clamp(shown * 1.3 - abs(sum.x) * 9.0, 0.0, 1.0), 2.0);
-    water.color = lay_on(water.color, texture_pale, line * texture_strength);
+    water.color = lay_on(water.color, state.texture_pale, line * texture_strength);
 }

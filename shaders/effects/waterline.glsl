@@ -2,6 +2,7 @@
   "description": "Makes each pool's top edge rise and fall, with a bright rim and a band under it.",
   "stages": {"paint": 90},
   "fields": ["pools", "scenery"],
+  "state": {"waves": "vec4", "band_paint": "vec4", "rim_paint": "vec4"},
   "parameters": {
     "height": {"type": "number", "default": 3, "range": [0, 24], "unit": "pixels",
                "description": "How far the edge dips below the waterline."},
@@ -17,26 +18,22 @@
   }
 }*/
 
-steady vec4 waterline_waves;
-steady vec4 waterline_band_paint;
-steady vec4 waterline_rim_paint;
-
-void waterline_prepare() {
-    waterline_rim_paint = color_or(waterline_rim_color, pale_water(0.9, 0.55));
-    waterline_band_paint = color_or(waterline_color, lighten(base_color, 0.3));
+void waterline_prepare(inout State state) {
+    state.waterline_rim_paint = color_or(waterline_rim_color, pale_water(state.base_color, 0.9, 0.55));
+    state.waterline_band_paint = color_or(waterline_color, lighten(state.base_color, 0.3));
     vec2 wave = travel(waterline_length, waterline_speed);
     // A second wave at the same speed, in a length that the first does not repeat with.
-    waterline_waves = vec4(wave, travel(0.43 / wave.x, waterline_speed));
+    state.waterline_waves = vec4(wave, travel(0.43 / wave.x, waterline_speed));
 }
 
-void waterline_paint(inout Water water) {
+void waterline_paint(State state, inout Water water) {
     float x = water.position.x, below = water.position.y - pool_at(water).corner.y;
     float swell = 0.75 + 0.25 * sine(x * 0.0071);
-    float wave = swell * sine(x * waterline_waves.x - waterline_waves.y) +
-                 (1.0 - swell) * sine(x * waterline_waves.z - waterline_waves.w + sine(x * 0.011));
+    float wave = swell * sine(x * state.waterline_waves.x - state.waterline_waves.y) +
+                 (1.0 - swell) * sine(x * state.waterline_waves.z - state.waterline_waves.w + sine(x * 0.011));
     float depth = below - waterline_height * (0.5 - 0.5 * wave);
-    water.color = lay_on(water.color, waterline_band_paint, 0.75 * step(depth, 1.0 + waterline_band));
-    water.color = lay_on(water.color, waterline_rim_paint, step(depth, 1.0));
+    water.color = lay_on(water.color, state.waterline_band_paint, 0.75 * step(depth, 1.0 + waterline_band));
+    water.color = lay_on(water.color, state.waterline_rim_paint, step(depth, 1.0));
     if (depth < 0.0) {
         // What stands behind the pool carries on down to the edge.
         vec4 behind = scenery_at(water, vec2(0.0, -below - 0.5 * cell_size));

@@ -1,6 +1,7 @@
 /*{
   "description": "Rolls a swell across the water, on which floating sprites bob.",
   "stages": {"warp": 50},
+  "state": {"now": "vec4"},
   "parameters": {
     "height": {"type": "number", "default": 2, "range": [0, 24], "unit": "pixels",
                "description": "How far the surface rises and falls: its choppiness."},
@@ -13,17 +14,18 @@
   }
 }*/
 
-// Cycles a pixel along x and y, the phase and the height. Sprites bob by the same sum in C.
-steady vec4 waves_swell;
-
-void waves_prepare() {
-    float fit = loop_seconds / cycles_of(waves_period) / waves_period;
-    waves_swell = vec4(tiled(heading(waves_direction) / (waves_length * fit), 0.0), turn(waves_period),
-                       waves_height * min(fit, 1.0));
+void waves_prepare(inout State state) {
+#ifdef TILEABLE
+    vec2 tile = tile_size;
+#else
+    vec2 tile = vec2(0.0);
+#endif
+    state.waves_now = waves_swell(waves_height, waves_length, waves_period, waves_direction,
+                                  vec2(loop_time, loop_seconds), tile);
 }
 
-void waves_warp(inout Water water) {
-    float rise = sine(dot(water.position, waves_swell.xy) - waves_swell.z) * waves_swell.w;
+void waves_warp(State state, inout Water water) {
+    float rise = waves_rise(state.waves_now, water.position);
     water.plane.y += rise;
     water.height += rise * 0.12;
 }

@@ -16,9 +16,9 @@ vec3 darken(vec3 color, float amount) {
     return color * (1.0 - room_to_darken(vec3(amount)));
 }
 
-// The body's own colour, lightened and then mixed with white: for foam, crests and glints.
-vec3 pale_water(float lightness, float whiteness) {
-    return mix(lighten(base_color, lightness), vec3(1.0), whiteness);
+// The water's colour, lightened and then mixed with white: for foam, crests and glints.
+vec3 pale_water(vec3 base, float lightness, float whiteness) {
+    return mix(lighten(base, lightness), vec3(1.0), whiteness);
 }
 
 // Lighter for a positive amount, darker for a negative one.
@@ -42,8 +42,8 @@ vec3 lay_on(vec3 color, vec4 paint, float amount) {
 }
 
 // A ripple as an artist would ink it: a pale crest between faint troughs.
-vec3 ink_ripple(vec3 color, float height, float strength) {
+vec3 ink_ripple(vec3 base, vec3 color, float height, float strength) {
     float crest = 0.45 * step(0.16, height) + 0.55 * step(0.5, height);
     color = darken(color, 0.12 * strength * step(height, -0.15));
-    return mix(color, pale_water(0.7, 0.3), crest * strength);
+    return mix(color, pale_water(base, 0.7, 0.3), crest * strength);
 }

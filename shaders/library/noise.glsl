@@ -1,5 +1,4 @@
 // Noise from integer arithmetic: the same on every renderer, and on llvmpipe faster than a texture.
-steady float seed;
 
 const uvec2 STEPS = uvec2(0x8da6b343u, 0xd8163841u);
 const float TO_UNIT = 1.0 / 2147483648.0;

@@ -1,6 +1,4 @@
 // Motion that repeats with the loop, however long or short that is.
-steady float loop_time;
-steady float loop_seconds;
 
 const float TAU = 6.2831853;
 
@@ -45,11 +43,11 @@ vec4 pace(float seconds) {
 }
 
 // `offset` staggers the swaps, in lives. Near 0.5, an uneven current stretches the copies least.
-Drift drift(vec4 pace, float offset) {
-    vec2 lives = pace.x + offset + vec2(0.0, 0.5);
+Drift drift(vec4 timing, float offset) {
+    vec2 lives = timing.x + offset + vec2(0.0, 0.5);
     vec2 whole = floor(lives), part = lives - whole;
-    whole -= pace.z * floor((whole + 0.5) * pace.w);
-    return Drift((part - offset) * pace.y, arch(part), uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
+    whole -= timing.z * floor((whole + 0.5) * timing.w);
+    return Drift((part - offset) * timing.y, arch(part), uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
 }
 
 // An offset for `drift` that changes slowly over the water, so that no swap is seen everywhere.
@@ -61,10 +59,4 @@ float stagger(vec2 at) {
 // A unit vector; 0 degrees is to the right and 90 is down.
 vec2 heading(float degrees) {
     return vec2(cos(radians(degrees)), sin(radians(degrees)));
-}
-
-// The sine of a number of turns: quicker than sin, and the same on every renderer.
-float sine(float turns) {
-    float halves = fract(turns) * 2.0;
-    return arch(vec2(fract(halves))).x * (halves < 1.0 ? 1.0 : -1.0);
 }

@@ -1,8 +1,10 @@
 // What effects work on. Lengths are map pixels.
-precision highp float;
-precision highp int;
-precision highp sampler2D;
-precision highp sampler2DArray;
+
+struct Ripples {
+    float rain;    // a height, from -1 to 1
+    float sprites; // the same, of their rings and wakes
+    float contact; // the distance to where a sprite meets the water, up to 32
+};
 
 struct Water {
     vec2 cell;     // the middle of its pixel in the planes
@@ -18,26 +20,8 @@ struct Water {
     vec3 color;    // the result so far, which starts as the art
     float opacity; // of the result over the art
     float alpha;   // of the pixel in the end, for water that does not fill it
+    Ripples ripples;
 };
-
-// Marks a float or a vector that is the same for a whole frame, one to a line.
-#define steady
-
-steady vec2 map_size;
-steady vec3 own_color; // of the art under this body of water, on average
-steady vec3 base_color; // of this body of water as a whole, once tint has prepared
-steady vec2 camera;    // how far it has panned
-steady float density;  // cells to a map pixel
-steady float cell_size;
-steady vec2 window_corner;
-steady vec2 last_cell;
-steady vec2 texel_size;
-steady float page_columns;
-steady float first_row;
-steady float row_size;
-steady float water_alone;
-
-uniform vec2 tile_corner, tile_size; // of what is shown; read only where the water must tile
 
 // Cycles a pixel, adjusted where the water must tile so that at least `fewest` whole ones fit.
 vec2 tiled(vec2 frequency, float fewest) {

@@ -3,7 +3,7 @@
 #include "api/files/footage.h"
 #include "api/scene/read.h"
 #include "render/base/limits.h"
-#include "render/prepare/prepare.h"
+#include "render/prepare/frame.h"
 #include "server/pool/fingerprint.h"
 #include "server/remote/manifest.h"
 

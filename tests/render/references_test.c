@@ -63,7 +63,8 @@ static int mark_changes(const struct image *a, const struct image *b, const stru
     return count;
 }
 
-static void assert_looks_as_before(const char *name, const struct image *actual) {
+/* Notes a change in `report`, so that one run shows them all. */
+static void compare(struct text *report, const char *name, const struct image *actual) {
     if (getenv("RENEW_REFERENCES"))
         write_image(FOLDER, name, actual);
     const struct image *expected =
@@ -76,16 +77,22 @@ static void assert_looks_as_before(const char *name, const struct image *actual)
     paste(all, 0, 0, expected);
     paste(all, 0, HEIGHT, actual);
     paste(all, 0, 2 * HEIGHT, marks);
-    ck_abort_msg("%s has changed in %d pixels: see %s. If that is meant, run `make references`.",
-                 name, count, write_image("build/references", name, all));
+    text_add(report, " %s (%d pixels)", write_image("build/references", name, all), count);
+}
+
+static void assert_no_change(const struct text *report) {
+    ck_assert_msg(!report->size,
+                  "The look has changed. If that is meant, run `make references`. See%s",
+                  text_string(report));
 }
 
 START_TEST(every_style_looks_as_before) {
+    struct text report = {.scope = test_scope()};
     test_each_style (style)
-        assert_looks_as_before(
-            scope_format(test_scope(), "style-%s", style),
-            render_pond(strcmp(style, "side") == 0 ? FROM_THE_SIDE : FROM_THE_TOP,
-                        scope_format(test_scope(), "'style': '%s'", style)));
+        compare(&report, scope_format(test_scope(), "style-%s", style),
+                render_pond(strcmp(style, "side") == 0 ? FROM_THE_SIDE : FROM_THE_TOP,
+                            scope_format(test_scope(), "'style': '%s'", style)));
+    assert_no_change(&report);
 }
 END_TEST
 
@@ -106,8 +113,10 @@ static struct image *render_effect(const struct effect *effect, bool is_on) {
 }
 
 START_TEST(every_effect_looks_as_before) {
+    struct text report = {.scope = test_scope()};
     vector_each (effect, &test_catalog()->compiled)
-        assert_looks_as_before(effect->name, render_effect(effect, true));
+        compare(&report, effect->name, render_effect(effect, true));
+    assert_no_change(&report);
 }
 END_TEST
 

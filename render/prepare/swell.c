@@ -1,0 +1,37 @@
+/* Compiles the shader's own swell as C. */
+#include "render/prepare/swell.h"
+
+typedef struct {
+    float x, y;
+} vec2;
+
+typedef struct {
+    float x, y, z, w;
+} vec4;
+
+#define vec4(...) ((vec4){__VA_ARGS__})
+#define fract(x) ((x)-floor(x))
+#define radians(degrees) ((degrees) * (TAU / 360))
+#define min fmin
+#define max fmax
+
+static float sine(float turns);
+static float waves_tiled(float frequency, float size);
+static vec4 waves_swell(float height, float wavelength, float period, float angle, vec2 loop,
+                        vec2 tile);
+static float waves_rise(vec4 swell, vec2 at);
+
+#include "shaders/library/swell.glsl"
+
+double swell_rise(const struct settings *water, const struct output *output, struct point at,
+                  struct clock clock) {
+    float height = settings_number(water, WAVES_HEIGHT);
+    if (height == 0)
+        return 0;
+    struct rect tile = output->tileable ? output->region : (struct rect){0};
+    vec4 swell = waves_swell(
+        height, settings_number(water, WAVES_LENGTH), settings_number(water, WAVES_PERIOD),
+        settings_number(water, WAVES_DIRECTION), (vec2){(float)clock.time, (float)clock.period},
+        (vec2){(float)tile.width, (float)tile.height});
+    return waves_rise(swell, (vec2){(float)at.x, (float)at.y});
+}

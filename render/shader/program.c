@@ -1,0 +1,74 @@
+#include "render/shader/program.h"
+
+const struct plane_row plane_table[PLANE_COUNT] = {
+    [PLANE_ART] = {"art_plane", 0},
+    [PLANE_REFLECTIONS] = {"reflection_plane", FIELD_REFLECTIONS},
+    [PLANE_SCENERY] = {"scenery_plane", FIELD_SCENERY},
+    [PLANE_RIPPLES] = {"ripple_plane", FIELD_RIPPLES},
+    [PLANE_FLOW] = {"flow_plane", FIELD_FLOW},
+    [PLANE_POOLS_ACROSS] = {"pool_across_plane", FIELD_POOLS},
+    [PLANE_POOLS_DOWN] = {"pool_down_plane", FIELD_POOLS},
+};
+
+const char *uniform_type_name(enum uniform_type type) {
+    static const char *const names[UNIFORM_PLANE + 1] = {
+        [UNIFORM_FLOAT] = "float", [UNIFORM_VEC2] = "vec2", [UNIFORM_VEC3] = "vec3",
+        [UNIFORM_VEC4] = "vec4",   [UNIFORM_MAT3] = "mat3", [UNIFORM_IMAGE] = "sampler2D"};
+    return names[type];
+}
+
+static void add_common(struct scope *scope, struct program *program,
+                       const struct common_values *values) {
+#define COMMON(name, description)                                                                  \
+    { #name, sizeof values->name / sizeof(float), description, (const float *)&values->name }
+    const struct uniform common[] = {
+        COMMON(loop_time, "The time, from 0 up to loop_seconds."),
+        COMMON(loop_seconds, "The length of the loop, after which all motion repeats."),
+        COMMON(seed, "A whole number that picks the noise."),
+        COMMON(own_color, "The mean colour of the art under this water."),
+        COMMON(map_size, "The size of the whole map."),
+        COMMON(camera, "How far the camera has panned."),
+        COMMON(density, "The planes' pixels to a map pixel."),
+        COMMON(cell_size, "One over that."),
+        COMMON(window_corner, "Where the planes begin on the map, in their own pixels."),
+        COMMON(last_cell, "The middle of the planes' last pixel."),
+        COMMON(tile_corner, "Where the part begins that repeats, if the water tiles."),
+        COMMON(tile_size, "The size of that part."),
+    };
+#undef COMMON
+    for (size_t i = 0; i < COUNT(common); i++)
+        vector_push(scope, &program->uniforms, common[i]);
+}
+
+static void add_parameters(struct scope *scope, struct program *program,
+                           const struct setting *setting) {
+    const struct value *value = setting->values;
+    vector_each (parameter, &setting->effect->parameters) {
+        if (parameter_type(parameter))
+            vector_push(scope, &program->uniforms,
+                        {scope_format(scope, "%s_%s", setting->effect->name, parameter->name),
+                         parameter_type(parameter), parameter->description, value->numbers,
+                         value->image, .effect = setting->effect, .parameter = parameter});
+        value++;
+    }
+}
+
+enum uniform_type parameter_type(const struct parameter *parameter) {
+    static const enum uniform_type types[] = {[PARAMETER_NUMBER] = UNIFORM_FLOAT,
+                                              [PARAMETER_POINT] = UNIFORM_VEC2,
+                                              [PARAMETER_COLOR] = UNIFORM_VEC4,
+                                              [PARAMETER_MATRIX] = UNIFORM_MAT3,
+                                              [PARAMETER_IMAGE] = UNIFORM_IMAGE};
+    return types[parameter->kind];
+}
+
+void program_list_uniforms(struct scope *scope, struct program *program,
+                           const struct common_values *values) {
+    add_common(scope, program, scope_copy(scope, values, sizeof *values));
+    for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
+        if (!(plane_table[plane].field & ~program->fields))
+            vector_push(scope, &program->uniforms,
+                        {plane_table[plane].name, UNIFORM_PLANE, .plane = plane});
+    vector_each (setting, program->settings)
+        add_parameters(scope, program, setting);
+}

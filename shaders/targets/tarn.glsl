@@ -1,0 +1,88 @@
+#version 300 es
+// tarn's own pair of shaders. The render target is no picture but a list of the water's pixels, so
+// that no dry one is shaded or read back.
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DArray;
+
+{{defines}}
+{{uniforms}}
+// A plane is cut into the pages of an array texture.
+const float PAGE_SIZE = 1024.0;
+
+// For texelFetch, llvmpipe would look up a mipmap level lane by lane.
+vec4 read_plane(sampler2DArray plane, vec2 cell) {
+    vec2 page = floor(cell * (1.0 / PAGE_SIZE));
+    return texture(plane, vec3(cell * texel_size, page.y * page_columns + page.x));
+}
+
+// A scene may have thousands of moving sprites, so their ripples are sorted into bins. The texture
+// has each bin's range, and then the vectors.
+uniform sampler2D ripples_texture;
+const float RIPPLES_BIN = 16.0;
+
+vec4 ripples_vector(int index) {
+    return texelFetch(ripples_texture, ivec2(index & 1023, index >> 10), 0);
+}
+
+ivec2 ripples_range(vec2 cell) {
+#ifdef MOVING_RIPPLES
+    vec2 bin = floor(cell * (1.0 / RIPPLES_BIN));
+    return ivec2(ripples_vector(int(bin.y * ceil(last_cell.x * (1.0 / RIPPLES_BIN)) + bin.x)).xy);
+#else
+    return ivec2(0);
+#endif
+}
+
+{{water}}
+// The state is the same for a whole frame, so the vertex shader works it out and passes it on in flat
+// varyings. The fragment shader's compiler then drops that work, for all that fitted.
+#ifdef VERTEX_SHADER
+#define VARYING out
+#define PASS(value, slot) slot = value
+#else
+#define VARYING in
+#define PASS(value, slot) value = slot
+#endif
+VARYING vec2 list_place; // across the strip, from 0 to 1, and down it, in rows
+{{varyings}}
+State water_state() {
+{{load}}
+    State state = water_prepare();
+{{pass}}
+    return state;
+}
+
+#ifdef VERTEX_SHADER
+// Half the viewport, which is twice the strip's size. A triangle that had to be clipped would become
+// two, and llvmpipe shades the blocks along their seam twice.
+void main() {
+    water_state();
+    vec2 corner = vec2(gl_VertexID == 1, gl_VertexID == 2) * 2.0;
+    gl_Position = vec4(corner - 1.0, 0.0, 1.0);
+    list_place = corner * vec2(1.0, strip_rows);
+}
+#else
+uniform sampler2DArray list_texture;
+layout(location = 0) out vec4 results[2];
+
+// `side` is 0 for the left half of the list's row, and 1 for the right.
+Water water_in_list(float side) {
+    float row = (floor(list_place.y) + first_row) * row_size, page = floor(row);
+    vec3 at = vec3(0.5 * (list_place.x + side), row - page, page);
+    return water_at(unpack_pair(texture(list_texture, at)) + 0.5);
+}
+
+vec4 water_result(Water water) {
+    return water_alone > 0.0 ? vec4(water.color, water.opacity * water.alpha) : water_over_art(water);
+}
+
+// A fragment shades two pixels, which share the varyings and wait for memory together.
+void main() {
+    State state = water_state();
+    Water left = water_in_list(0.0), right = water_in_list(1.0);
+    results[0] = water_result(water_shade(state, left));
+    results[1] = water_result(water_shade(state, right));
+}
+#endif
