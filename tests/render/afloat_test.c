@@ -106,7 +106,8 @@ START_TEST(a_sprite_is_submerged_in_water_and_whole_on_land) {
 END_TEST
 
 static const char *const loops[] = {"'frames': 12, 'fps': 4", "'frames': 12, 'fps': 8",
-                                    "'frames': 12, 'fps': 5, 'loop': false, 'time': 100000"};
+                                    "'frames': 12, 'fps': 5, 'loop': false, 'time': 100000",
+                                    "'frames': 12, 'fps': 4, 'tileable': true"};
 
 START_TEST(a_floating_sprite_bobs_with_the_shaders_wave) {
     /* The mirrored sky shows the wave. It moves with the plane, and a little more with height. */

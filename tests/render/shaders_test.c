@@ -1,18 +1,17 @@
 /* The assembled shaders, and the cache of them. */
 #include "api/scene/read.h"
-#include "render/gl/assemble.h"
 #include "render/gl/renderer.h"
+#include "render/prepare/prepare.h"
+#include "render/shader/glsl.h"
 #include "tests/support/frames.h"
 
 #include <GLES3/gl3.h>
 
 #define POND "{'tilemap': {'rows': ['.~'], 'tile_size': 8}, 'output': {'frames': 2}}"
 
-static const char *write_shader(const struct settings *settings, enum shader_kind kind) {
-    const char *source =
-        assemble_source(test_scope(), settings, kind, (struct handing){LEAST_VARYINGS, true});
+static const char *write_shader(const char *name, const char *source) {
     ck_assert_mem_eq(source, "#version 300 es\n", 16);
-    return test_write_text(test_folder(), kind == SHADER_VERTEX ? "a.vert" : "a.frag", source);
+    return test_write_text(test_folder(), name, source);
 }
 
 /* The pond's pair of shaders, under the overrides so far. Returns the number of effects. */
@@ -20,9 +19,12 @@ static size_t validate_pond(const char *what) {
     struct request request = test_request(POND);
     const struct scene *scene = scene_read(test_scope(), test_catalog(), &request);
     const struct settings *settings = &scene->bodies.items->settings;
+    struct shader_pair sources =
+        shaders_write(test_scope(), scene_prepare(test_scope(), scene)->programs,
+                      (struct varyings){LEAST_VARYINGS, true});
     struct test_outcome outcome =
-        TEST_RUN("glslangValidator", "-l", write_shader(settings, SHADER_VERTEX),
-                 write_shader(settings, SHADER_FRAGMENT));
+        TEST_RUN("glslangValidator", "-l", write_shader("a.vert", sources.vertex),
+                 write_shader("a.frag", sources.fragment));
     ck_assert_msg(outcome.status == 0, "%s: %.2000s", what, outcome.out);
     return settings->count;
 }
@@ -46,6 +48,16 @@ START_TEST(every_effect_is_valid_alone) {
 }
 END_TEST
 
+START_TEST(no_built_in_effect_has_a_global_variable) {
+    vector_each (effect, &test_catalog()->compiled) {
+        struct glsl glsl = glsl_scan(test_scope(), effect->code, effect->line);
+        vector_each (declaration, &glsl.declarations)
+            ck_assert_msg(declaration->kind != DECLARATION_VARIABLE, "%s:%d", effect->file,
+                          declaration->first->line);
+    }
+}
+END_TEST
+
 static void turn_on_everything(bool with_images) {
     test_add_image("grey.png", test_image(4, 4, rgba(128, 128, 128, 255)));
     vector_each (effect, &test_catalog()->compiled) {
@@ -63,6 +75,15 @@ START_TEST(all_effects_are_valid_together_and_render) {
         turn_on_everything(with_images);
         ck_assert_int_eq(test_render(POND).count, 2);
     }
+}
+END_TEST
+
+START_TEST(every_parameter_that_c_reads_exists) {
+    turn_on_everything(false);
+    struct request request = test_request(POND);
+    const struct scene *scene = scene_read(test_scope(), test_catalog(), &request);
+    for (enum known_parameter known = 0; known < KNOWN_PARAMETER_COUNT; known++)
+        ck_assert_float_ne(settings_number(&scene->bodies.items->settings, known), 0);
 }
 END_TEST
 
@@ -125,9 +146,11 @@ END_TEST
 /* A different shader for each number. */
 static unsigned held_program(struct scope *scope, struct programs *programs, int number) {
     struct parameter parameter = {"number", PARAMETER_CHOICE};
-    struct effect effect = {.name = "idle", .source = "/*{}*/", .parameters = {&parameter, 1, 1}};
+    struct effect effect = {.name = "idle", .code = "", .parameters = {&parameter, 1, 1}};
     struct setting setting = {&effect, &(struct value){.choice = number}};
-    return programs_get(scope, programs, &(struct settings){&setting, 1, 1});
+    struct program program = {&(struct settings){&setting, 1, 1}};
+    program_list_uniforms(scope, &program, &(struct common_values){0});
+    return programs_get(scope, programs, &program);
 }
 
 static unsigned numbered_program(struct programs *programs, int number) {
@@ -174,6 +197,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, numbers_and_colours_never_compile);
     tcase_add_test(tests, a_full_cache_drops_the_least_recently_used);
     tcase_add_test(tests, a_program_outlives_the_cache_while_a_render_uses_it);
+    tcase_add_test(tests, no_built_in_effect_has_a_global_variable);
+    tcase_add_test(tests, every_parameter_that_c_reads_exists);
     Suite *suite = suite_create("shaders");
     suite_add_tcase(suite, tests);
     return suite;

@@ -47,6 +47,14 @@ static const struct {
      HEADER("\"mode\": {\"type\": \"choice\", \"values\": [\"a\", \"b\", \"c\"], \"default\": "
             "\"a\", \"description\": \"d\"}") PAINT("float list[2 - glow_mode];"),
      8, "when \"mode\" is 2"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) "float glow_a;\nsteady flaot glow_b;\n" PAINT(""), 9,
+     "does not compile"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) "float glow_a;\nfloat glow_b = absent;\n" PAINT(""), 9,
+     "absent"},
+    {"glow.glsl",
+     HEADER(SOUND_LEVEL) "float glow_a[2];\nvoid glow_prepare() {\nabsent();}" PAINT(""), 10,
+     "absent"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) PAINT("lighten(1.0);"), 9, "vec3 lighten(vec3, float)"},
     {"pixel.json", STYLE(""), 1, "already a style"},
     {"own.json", STYLE("\"tint\": true,\n\"tnit\": true"), 4, "Did you mean \"tint\""},
     {"own.json", STYLE("\"noise\": {\n\"image\": \"absent.png\"}"), 4, "fx/absent.png"},
@@ -68,6 +76,49 @@ START_TEST(the_service_does_not_start_with_a_broken_plugin) {
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, "fx/glow.glsl:9: ");
     ck_assert_int_eq(TARN("describe", "effects", "--effects", "absent").status, 2);
+}
+END_TEST
+
+#define SHOW(value) PAINT("water.color = vec3(" value ");")
+
+/* Each paints all the water 0.5, with globals. */
+static const char *const with_globals[] = {
+    "steady float glow_a;\nvoid glow_prepare() { glow_a = glow_level; }\n" SHOW("glow_a"),
+    "steady vec2 glow_a;\nsteady mat3 glow_b;\nvoid glow_prepare(void) { glow_a = vec2(0.25); "
+    "glow_b = mat3(2.0); }" SHOW("glow_a.y * glow_b[1][1]"),
+    "highp float glow_a = 0.125, glow_b = min(0.375, 1.0);\n" SHOW("glow_a + glow_b"),
+    /* No pixel sees what another has left. */
+    "float glow_a;\n" PAINT("glow_a += 0.5; water.color = vec3(glow_a);"),
+    "int glow_a = 1;\nfloat glow_next() { return float(glow_a++); }\n" SHOW("0.5 * glow_next()"),
+    PAINT("glow_level *= 2.0; water.color = vec3(0.5 * glow_level);"),
+    "#define GLOW_N 2\nstruct GlowPair { float state; Spot place; };\nGlowPair "
+    "glow_a[GLOW_N];\nvoid glow_prepare() { glow_a[1].state = 0.5; }" SHOW("glow_a[1].state"),
+    "const int GLOW_N = 2;\nfloat[GLOW_N] glow_a = float[](0.0, 0.5);\n" SHOW("glow_a[1]"),
+    "float glow_a;\n#define GLOW_A \\\n glow_a\nvoid glow_set(out float a);\nvoid glow_prepare() { "
+    "glow_set(glow_a); }\nvoid glow_set(out float a) { a = 0.5; }" SHOW("GLOW_A"),
+    "#ifdef WITH_tint\nfloat glow_a = 0.5;\n#else\nfloat glow_a = 0.5;\n#endif\n" SHOW("glow_a"),
+    "float glow_a = 0.25; // float glow_b;\n/* { */" PAINT(
+        "float state = glow_a; { float glow_a = glow_a * 0.0; state += glow_a; } water.color = "
+        "vec3(state + glow_a);"),
+    "void glow_prepare() { base_color = vec3(0.5); }\nvec3 glow_of(vec3 base_color) { return "
+    "base_color; }" SHOW("glow_of(pale_water(0.0, 0.0))"),
+};
+
+START_TEST(a_plugin_with_globals_draws_what_it_says) {
+    test_write_text(".", "plain/glow.glsl", GLOW);
+    test_write_text(".", "fx/glow.glsl", FORMAT(HEADER(SOUND_LEVEL) "%s", with_globals[_i]));
+    test_write_text(".", "plain/own.json", STYLE("\"glow\": true"));
+    test_write_text(".", "fx/own.json", STYLE("\"glow\": true"));
+    ck_assert(same_bytes(rendered("scene.json", WORDS("--effects=plain", "--style=own")),
+                         rendered("scene.json", WORDS("--effects=fx", "--style=own"))));
+}
+END_TEST
+
+START_TEST(a_released_plugin_draws_as_its_rewritten_self) {
+    const char *scene = new_file("scene.json", SCENE);
+    ck_assert(same_bytes(
+        rendered(scene, WORDS("--effects=examples/plugins", "--set=water.caustics=true")),
+        rendered(scene, WORDS("--effects=tests/server/released", "--set=water.caustics=true"))));
 }
 END_TEST
 
@@ -161,6 +212,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_replacement_worker_has_the_plugins_and_pictures_of_the_start);
     tcase_add_test(tests, a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on);
     tcase_add_test(tests, an_error_from_the_sketch_names_the_scene);
+    tcase_add_loop_test(tests, a_plugin_with_globals_draws_what_it_says, 0, COUNT(with_globals));
+    tcase_add_test(example, a_released_plugin_draws_as_its_rewritten_self);
     tcase_add_test(example, the_example_plugin_draws);
     tcase_add_test(example, the_guides_effect_and_style_draw);
     suite_add_tcase(suite, tests);
