@@ -26,7 +26,8 @@ float caustics_net(State state, Spot place) {
     float sum = 0.0, most = 0.0;
     for (int y = -1; y <= 1; y++)
         for (int x = -1; x <= 1; x++) {
-            vec2 square = floor(place.at) + vec2(x, y), own = random(beside(place, vec2(x, y)), 40u);
+            vec2 steps = vec2(ivec2(x, y));
+            vec2 square = floor(place.at) + steps, own = random(beside(place, steps), 40u);
             vec2 circling = own.yx * state.caustics_sway.x + vec2(-own.x, own.y) * state.caustics_sway.y;
             float weight = exp2(-13.0 * distance(place.at, square + 0.5 + own * 0.34 + circling));
             sum += weight;

@@ -39,7 +39,7 @@ vec3 bump_sample(State state, vec2 at, uint key) {
     }
     // The finer bumps are turned, which hides the grid that the noise is made on. Not where
     // that grid must repeat, though.
-    const mat2 TURN = mat2(2.0, 1.0, -1.0, 2.0);
+    const mat2 TURN = mat2(vec2(2.0, 1.0), vec2(-1.0, 2.0));
     vec3 coarse = sloped_noise(place, key + 40u);
 #ifdef TILEABLE
     vec3 fine = sloped_noise(spot(at, state.bump_frequency * 2.2), key + 41u);

@@ -28,19 +28,19 @@ uint square_bits(Spot place, ivec2 steps, uint key) {
 #else
     vec2 corner = floor(place.at);
 #endif
-    uvec2 whole = uvec2(ivec2(corner)) + uvec2(int(seed), key * 7919u);
+    uvec2 whole = uvec2(ivec2(corner)) + uvec2(uint(int(seed)), key * 7919u);
     uvec2 axes = whole * STEPS + uvec2(steps) * STEPS;
     return (axes.x ^ axes.y) * 0x2c1b3c6du;
 }
 
 vec2 signed_pair(uint bits) {
-    return vec2(ivec2(bits, bits << 11));
+    return vec2(ivec2(uvec2(bits, bits << 11u)));
 }
 
 // Two unrelated numbers from -1 to 1, the same all over the spot's square.
 vec2 random(Spot place, uint key) {
     uint bits = square_bits(place, ivec2(0), key);
-    return signed_pair(bits ^ (bits >> 15)) * TO_UNIT;
+    return signed_pair(bits ^ (bits >> 15u)) * TO_UNIT;
 }
 
 // The same, for the key alone.
@@ -62,8 +62,9 @@ vec2 noise(Spot place, uint key) {
 vec3 sloped_noise(Spot place, uint key) {
     vec2 part = place.at - floor(place.at);
     vec2 ease = part * part * (3.0 - 2.0 * part), rate = 6.0 * part * (1.0 - part);
-    vec4 corners = vec4(ivec4(square_bits(place, ivec2(0, 0), key), square_bits(place, ivec2(1, 0), key),
-                              square_bits(place, ivec2(0, 1), key), square_bits(place, ivec2(1, 1), key)));
+    uvec4 bits = uvec4(square_bits(place, ivec2(0, 0), key), square_bits(place, ivec2(1, 0), key),
+                       square_bits(place, ivec2(0, 1), key), square_bits(place, ivec2(1, 1), key));
+    vec4 corners = vec4(ivec4(bits));
     vec2 across = corners.yw - corners.xz, rows = corners.xz + across * ease.x;
     vec2 slope = vec2(mix(across.x, across.y, ease.y), rows.y - rows.x) * rate;
     return vec3(mix(rows.x, rows.y, ease.y), slope) * TO_UNIT;
@@ -71,8 +72,8 @@ vec3 sloped_noise(Spot place, uint key) {
 
 vec3 simplex_corner(vec2 offset, uint bits) {
     float reach = max(0.5 - dot(offset, offset), 0.0);
-    vec3 across = vec3(ivec3(bits, bits << 4, bits << 8));
-    vec3 down = vec3(ivec3(bits << 12, bits << 16, bits << 20));
+    vec3 across = vec3(ivec3(uvec3(bits, bits << 4u, bits << 8u)));
+    vec3 down = vec3(ivec3(uvec3(bits << 12u, bits << 16u, bits << 20u)));
     return reach * reach * reach * (across * offset.x + down * offset.y);
 }
 

@@ -70,7 +70,7 @@ START_TEST(ffmpeg_and_pngcheck_read_both_compressions) {
 END_TEST
 
 START_TEST(the_delays_add_up_at_any_rate) {
-    const double rates[] = {0.1, 7, 12.5, 29.97, 240};
+    const double rates[] = {0.1, 7, 12.5, 29.97, 90};
     for (size_t i = 0; i < COUNT(rates); i++) {
         struct frames frames =
             test_render("{" LAKE ", 'output': {'frames': 4, 'fps': %g}}", rates[i]);

@@ -73,12 +73,12 @@ static const struct {
 } bombs[] = {
     {"tree", {"{" SKETCH ",'sprites':[", "{},", 3000000, "{}]}"}},
     {"tree", {SMALL_MAP, "<a/>", 5000000, "</map>"}},
-    {"tree", {JSON_MAP "{'type':'objectgroup','objects':[", "1,", 3000000, "1]}]}"}, "tree=32M"},
+    {"tree", {JSON_MAP "{'type':'objectgroup','objects':[", "{},", 3000000, "{}]}]}"}, "tree=32M"},
     {"tree", {PROJECT, "{},", 1100000, "{}]}"}},
     {"tree",
      {PROJECT "{'pxWid':8,'pxHei':8,'layerInstances':[{'__gridSize':4,'__type':'Entities','"
               "entityInstances':[",
-      "1,", 2000000, "1]}]}]}"},
+      "{},", 2000000, "{}]}]}]}"},
      "tree=32M"},
     {"text", {"{" SKETCH, " ", 70000, "}"}, "text=64K"},
     {"text", {SMALL_MAP, " ", 70000, "</map>"}, "text=64K"},

@@ -118,7 +118,7 @@ START_TEST(a_released_plugin_draws_as_its_rewritten_self) {
     const char *scene = new_file("scene.json", SCENE);
     ck_assert(same_bytes(
         rendered(scene, WORDS("--effects=examples/plugins", "--set=water.caustics=true")),
-        rendered(scene, WORDS("--effects=tests/server/released", "--set=water.caustics=true"))));
+        rendered(scene, WORDS("--effects=tests/server/released/plugins", "--set=water.caustics=true"))));
 }
 END_TEST
 
