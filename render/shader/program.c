@@ -19,23 +19,24 @@ const char *uniform_type_name(enum uniform_type type) {
 
 static void add_common(struct scope *scope, struct program *program,
                        const struct common_values *values) {
-#define COMMON(name, description)                                                                  \
-    { #name, sizeof values->name / sizeof(float), description, (const float *)&values->name }
     const struct uniform common[] = {
-        COMMON(loop_time, "The time, from 0 up to loop_seconds."),
-        COMMON(loop_seconds, "The length of the loop, after which all motion repeats."),
-        COMMON(seed, "A whole number that picks the noise."),
-        COMMON(own_color, "The mean colour of the art under this water."),
-        COMMON(map_size, "The size of the whole map."),
-        COMMON(camera, "How far the camera has panned."),
-        COMMON(density, "The planes' pixels to a map pixel."),
-        COMMON(cell_size, "One over that."),
-        COMMON(window_corner, "Where the planes begin on the map, in their own pixels."),
-        COMMON(last_cell, "The middle of the planes' last pixel."),
-        COMMON(tile_corner, "Where the part begins that repeats, if the water tiles."),
-        COMMON(tile_size, "The size of that part."),
+        {"loop_time", UNIFORM_FLOAT, "The time, from 0 up to loop_seconds.", &values->loop_time},
+        {"loop_seconds", UNIFORM_FLOAT, "The length of the loop, after which all motion repeats.",
+         &values->loop_seconds},
+        {"seed", UNIFORM_FLOAT, "A whole number that picks the noise.", &values->seed},
+        {"own_color", UNIFORM_VEC3, "The mean colour of the art under this water.",
+         values->own_color},
+        {"map_size", UNIFORM_VEC2, "The size of the whole map.", values->map_size},
+        {"camera", UNIFORM_VEC2, "How far the camera has panned.", values->camera},
+        {"density", UNIFORM_FLOAT, "The planes' pixels to a map pixel.", &values->density},
+        {"cell_size", UNIFORM_FLOAT, "Map pixels to one of theirs.", &values->cell_size},
+        {"window_corner", UNIFORM_VEC2, "Where the planes begin on the map, in their own pixels.",
+         values->window_corner},
+        {"last_cell", UNIFORM_VEC2, "The middle of the planes' last pixel.", values->last_cell},
+        {"tile_corner", UNIFORM_VEC2, "Where the part that repeats begins, if the water tiles.",
+         values->tile_corner},
+        {"tile_size", UNIFORM_VEC2, "The size of the part that repeats.", values->tile_size},
     };
-#undef COMMON
     for (size_t i = 0; i < COUNT(common); i++)
         vector_push(scope, &program->uniforms, common[i]);
 }
