@@ -1,35 +1,16 @@
 /* The whole pipeline, from a request to bytes. A process has at most one engine, on one thread. */
 #pragma once
 
-#include "api/request.h"
+#include "api/output/result.h"
 #include "api/scene/catalog.h"
+#include "api/scene/request.h"
 #include "render/gl/device.h"
 
 struct engine;
 
 struct engine_options {
     int device;
-    struct bundle *plugins; /* as in api/plugins.h, or NULL; must outlive the engine */
-};
-
-/* In seconds. Rendering includes encoding, which runs beside it. */
-struct stage_times {
-    double read, prepare, render;
-};
-
-struct result {
-    const char *media_type;
-    /* The body is these, one after another. */
-    const struct bytes *pieces;
-    size_t piece_count;
-    /* Of a render: the rule that found each body, such as "given, look", or "off" with no bodies.
-     */
-    const char *water;
-    bool dry;            /* water was looked for, and there is none */
-    const char *reduced; /* what was given up for max_bytes, as in "colors=64, fps=15", or NULL */
-    const char *guessed; /* the files taken for paths from another disk, in words, or NULL */
-    struct guesses guesses; /* the same, as the request's bundle has them */
-    struct stage_times times;
+    struct bundle *plugins; /* as in api/scene/plugins.h, or NULL; must outlive the engine */
 };
 
 /*

@@ -1,8 +1,8 @@
 /* What a request holds and where its water is, without drawing any. */
 #pragma once
 
-#include "api/request.h"
 #include "api/scene/catalog.h"
+#include "api/scene/request.h"
 #include "render/find/find.h"
 
 /* As docs/command-line.md describes it. The scope owns the result. */

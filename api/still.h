@@ -5,8 +5,8 @@
 #pragma once
 
 #include "api/output/produce.h"
-#include "api/request.h"
 #include "api/scene/catalog.h"
+#include "api/scene/request.h"
 
 /* All zeros holds none. */
 struct kept_still {

@@ -1,9 +1,9 @@
 #include "api/scene/catalog.h"
 
 #include "api/files/json_line.h"
-#include "api/plugins.h"
 #include "api/scene/check.h"
 #include "api/scene/header.h"
+#include "api/scene/plugins.h"
 #include "render/base/embedded.h"
 #include "render/base/limits.h"
 #include "render/shader/globals.h"

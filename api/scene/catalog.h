@@ -15,7 +15,8 @@ struct catalog {
 
 /* Lives as long as the scope. */
 struct catalog *catalog_create(struct scope *scope);
-/* The same, with plugins (api/plugins.h) or NULL. A broken one fails with its file and line. */
+/* The same, with plugins (api/scene/plugins.h) or NULL. A broken one fails with its file and line.
+ */
 struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins);
 
 /* Whether the effect is set by a key of the scene, as the sky is, rather than of a body. */

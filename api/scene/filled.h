@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/request.h"
 #include "api/scene/catalog.h"
+#include "api/scene/request.h"
 
 /*
  * The scene of a request that `scene_read` has taken, with its overrides, its defaults and its

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/files/json.h"
-#include "api/request.h"
+#include "api/scene/request.h"
 
 /*
  * Sets a value at a dotted path, making the objects on the way. A number picks from a list, or adds

@@ -1,8 +1,8 @@
 /* From a request to a scene. */
 #pragma once
 
-#include "api/request.h"
 #include "api/scene/catalog.h"
+#include "api/scene/request.h"
 #include "render/scene/scene.h"
 
 /* The JSON with the overrides applied, not yet checked. */

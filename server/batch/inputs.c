@@ -3,7 +3,7 @@
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "api/files/index.h"
-#include "api/intent.h"
+#include "api/scene/intent.h"
 #include "server/batch/manifest.h"
 
 #include <errno.h>

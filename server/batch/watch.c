@@ -6,7 +6,7 @@
 
 #include "api/files/disk.h"
 #include "api/files/match.h"
-#include "api/plugins.h"
+#include "api/scene/plugins.h"
 #include "render/base/log.h"
 #include "server/batch/inputs.h"
 #include "server/cli/report.h"

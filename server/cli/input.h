@@ -1,7 +1,7 @@
 /* The one input of a command: a path, or "-" for standard input. */
 #pragma once
 
-#include "api/request.h"
+#include "api/scene/request.h"
 
 bool names_standard_input(const char *name);
 

@@ -1,7 +1,7 @@
 #include "server/cli/values.h"
 
-#include "api/plugins.h"
-#include "api/request.h"
+#include "api/scene/plugins.h"
+#include "api/scene/request.h"
 #include "render/base/limits.h"
 #include "render/gl/device.h"
 #include "server/http/listener.h"

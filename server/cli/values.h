@@ -15,7 +15,7 @@ void read_address(struct scope *scope, const char *source, const char *text, voi
 /* `target` is an int, as in render/gl/device.h. */
 void read_device(struct scope *scope, const char *source, const char *text, void *target);
 
-/* `target` is a `struct bundle *`, as in api/plugins.h. */
+/* `target` is a `struct bundle *`, as in api/scene/plugins.h. */
 void read_plugins(struct scope *scope, const char *source, const char *text, void *target);
 
 /* `target` is a `const char *`: the folder, for a command that reads it more than once. */

@@ -1,5 +1,5 @@
 #include "api/files/disk.h"
-#include "api/plugins.h"
+#include "api/scene/plugins.h"
 #include "render/base/parallel.h"
 #include "server/batch/batch.h"
 #include "server/batch/crew.h"

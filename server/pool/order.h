@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "api/request.h"
+#include "api/scene/request.h"
 
 enum purpose {
     PURPOSE_RENDER,

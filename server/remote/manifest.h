@@ -5,7 +5,7 @@
 #pragma once
 
 #include "api/files/multipart.h"
-#include "api/request.h"
+#include "api/scene/request.h"
 
 /* The parts point into the request's files, among which are its scene and its map. */
 struct parts manifest_write(struct scope *scope, const struct request *request);

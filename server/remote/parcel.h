@@ -1,8 +1,8 @@
 /* The files that a scene uses, under names that lead a service to the same ones. */
 #pragma once
 
-#include "api/request.h"
 #include "api/scene/catalog.h"
+#include "api/scene/request.h"
 
 struct parcel {
     struct request request; /* with the names to send */

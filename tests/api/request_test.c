@@ -1,4 +1,4 @@
-#include "api/request.h"
+#include "api/scene/request.h"
 
 #include "api/files/bytes.h"
 #include "api/files/json.h"

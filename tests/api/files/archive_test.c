@@ -1,7 +1,7 @@
 #include "api/files/archive.h"
 
 #include "api/files/bytes.h"
-#include "api/request.h"
+#include "api/scene/request.h"
 #include "render/base/random.h"
 #include "tests/support/frames.h"
 

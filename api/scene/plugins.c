@@ -1,4 +1,4 @@
-#include "api/plugins.h"
+#include "api/scene/plugins.h"
 
 #include "api/files/disk.h"
 #include "render/base/limits.h"

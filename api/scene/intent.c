@@ -1,4 +1,4 @@
-#include "api/intent.h"
+#include "api/scene/intent.h"
 
 #include "api/files/json.h"
 #include "api/files/json_cost.h"

@@ -1,10 +1,10 @@
-#include "api/request.h"
+#include "api/scene/request.h"
 
 #include "api/files/archive.h"
 #include "api/files/image.h"
 #include "api/files/multipart.h"
 #include "api/files/xml.h"
-#include "api/intent.h"
+#include "api/scene/intent.h"
 #include "render/base/limits.h"
 
 #include <string.h>
