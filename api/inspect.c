@@ -64,9 +64,10 @@ static void survey_share(void *context, int share) {
 /* Paints the map band by band, so that its size costs no memory. */
 static void measure(struct scope *scope, const struct map *map, const struct stamps *stamps,
                     struct extent *extents) {
-    struct lens lens = map_lens(map);
+    struct projection projection = map_projection(map);
     struct rect whole = {0, 0, map->width, map->height};
-    struct survey survey = {whole, layout_create(scope, stamps, &lens, whole), map->background,
+    struct survey survey = {whole, layout_create(scope, stamps, &projection, whole),
+                            map->background,
                             min_int(core_count(), divide_up(map->height, BIN_SIZE))};
     survey.extents = scope_alloc(scope, (size_t)survey.shares, sizeof *survey.extents);
     survey.canvases = NEW(scope, struct canvas, (size_t)survey.shares);

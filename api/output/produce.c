@@ -41,12 +41,12 @@ static void add_tile(struct histogram *histogram, const struct tile *tile) {
 /* Those of the art, and of the land as it is painted, since layers may be tinted. */
 static struct colors own_colors(struct scope *scope, const struct prepared_scene *prepared) {
     struct histogram histogram = {.places = {.scope = scope}};
-    struct inventory inventory = inventory_take(scope, prepared->scene->map);
-    struct census sprites = {.indices = {.scope = scope}};
+    struct inventory inventory = inventory_create(scope, prepared->scene->map);
+    struct tile_counts sprites = {.indices = {.scope = scope}};
     vector_each (sample, &inventory.tiles)
         add_tile(&histogram, sample->tile);
     vector_each (sprite, &prepared->scene->sprites)
-        if (census_count(&sprites, sprite->tile)->uses == 1)
+        if (tile_counts_add(&sprites, sprite->tile)->uses == 1)
             add_tile(&histogram, sprite->tile);
     histogram_add(&histogram, &prepared->scene->map->background, 1, 1);
     histogram_add(&histogram, prepared->still.over, rect_area(prepared->window), 1);

@@ -49,7 +49,7 @@ static struct stroke read_stroke(const struct cursor *json) {
 static void read_mouths(struct flow *flow, const struct cursor *list, bool is_source) {
     for (size_t i = 0; i < cursor_count(list); i++) {
         struct cursor point = cursor_item(list, i);
-        vector_push(list->document->scope, &flow->mouths,
+        vector_push(list->document->scope, &flow->endpoints,
                     {cursor_point(&point), is_source, cursor_place(&point)});
     }
 }

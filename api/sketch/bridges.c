@@ -14,7 +14,7 @@ static bool is_bridge(const struct plan *plan, int column, int row) {
 }
 
 /* How strongly the bridge runs one way: by its length nearby, and by landing on a shore. */
-static int pull(const struct plan *plan, int column, int row, int dx, int dy) {
+static int direction_score(const struct plan *plan, int column, int row, int dx, int dy) {
     struct rect grid = {0, 0, plan->columns, plan->rows};
     int steps = 1;
     while (steps < 8 && rect_holds(grid, column + steps * dx, row + steps * dy) &&
@@ -33,8 +33,9 @@ static int overhang(const struct plan *plan, int column, int row, bool lengthwis
 
 static struct deck deck_at(const struct plan *plan, int column, int row) {
     bool east_west =
-        plan->side_view || pull(plan, column, row, -1, 0) + pull(plan, column, row, 1, 0) >
-                               pull(plan, column, row, 0, -1) + pull(plan, column, row, 0, 1);
+        plan->side_view ||
+        direction_score(plan, column, row, -1, 0) + direction_score(plan, column, row, 1, 0) >
+            direction_score(plan, column, row, 0, -1) + direction_score(plan, column, row, 0, 1);
     int west = overhang(plan, column - 1, row, east_west);
     int east = overhang(plan, column + 1, row, east_west);
     int north = overhang(plan, column, row - 1, !east_west);

@@ -85,17 +85,17 @@ static bool borders_other(const struct painter *painter, int x, int y) {
            terrain_at(terrain, x, y + 1).material != own;
 }
 
-static char bank_ink(const struct painter *painter, struct spot spot, int x, int y) {
-    if (spot.material == MATERIAL_SAND)
+static char bank_ink(const struct painter *painter, struct texel texel, int x, int y) {
+    if (texel.material == MATERIAL_SAND)
         return RAMP_SAND[0];
-    bool foot = terrain_at(painter->terrain, x, y + 1).material != spot.material ||
+    bool foot = terrain_at(painter->terrain, x, y + 1).material != texel.material ||
                 is_open(painter, x - 1, y) || is_open(painter, x + 1, y);
     /* Squeezed sideways, the cobbles make upright clods and columns. */
     int tone = pattern_at(&painter->cobbles, x * 2, y);
     bool damp = is_open(painter, x, y + plan_length(painter->plan, 3));
-    if (spot.material == MATERIAL_STONE)
+    if (texel.material == MATERIAL_STONE)
         return RAMP_STONE[foot ? 0 : clamp_int(tone - 1 - damp, 0, 2)];
-    int under_turf = spot.drop - turf_depth(painter->plan, x);
+    int under_turf = texel.drop - turf_depth(painter->plan, x);
     if (under_turf <= 0)
         return RAMP_GRASS[!foot && under_turf < 0];
     if (foot)
@@ -117,17 +117,17 @@ static char sand_ink(const struct painter *painter, int x, int y) {
     return RAMP_SAND[2];
 }
 
-static bool is_brink(const struct painter *painter, int x, int y) {
+static bool is_top_edge(const struct painter *painter, int x, int y) {
     return terrain_at(painter->terrain, x, y + 1).drop || is_open(painter, x, y - 2);
 }
 
 static char stone_ink(const struct painter *painter, int x, int y) {
     if (borders_other(painter, x, y))
         return RAMP_STONE[0];
-    return RAMP_STONE[is_brink(painter, x, y) ? 4 : pattern_at(&painter->cobbles, x, y)];
+    return RAMP_STONE[is_top_edge(painter, x, y) ? 4 : pattern_at(&painter->cobbles, x, y)];
 }
 
-static char grass_ink(const struct painter *painter, struct spot spot, int x, int y) {
+static char grass_ink(const struct painter *painter, struct texel texel, int x, int y) {
     const struct plan *plan = painter->plan;
     if (is_open(painter, x, y - 1))
         return RAMP_LEAF[1];
@@ -144,12 +144,12 @@ static char grass_ink(const struct painter *painter, struct spot spot, int x, in
     }
     if (is_open(painter, x - 1, y) || is_open(painter, x + 1, y))
         return RAMP_LEAF[1];
-    if (is_brink(painter, x, y) || is_open(painter, x - sliver - 2, y))
+    if (is_top_edge(painter, x, y) || is_open(painter, x - sliver - 2, y))
         return RAMP_GRASS[5];
     if (terrain_at(painter->terrain, x, y + 1).material == MATERIAL_SAND ||
         terrain_at(painter->terrain, x + 1, y).material == MATERIAL_SAND)
         return RAMP_GRASS[1];
-    return RAMP_GRASS[2 + spot.patch];
+    return RAMP_GRASS[2 + texel.patch];
 }
 
 /* Soil in a side view, under turf where it is open to the sky. */
@@ -169,12 +169,12 @@ static char soil_ink(const struct painter *painter, int x, int y, bool dim) {
 }
 
 /* Land in a side view. */
-static char wall_ink(const struct painter *painter, struct spot spot, int x, int y) {
+static char wall_ink(const struct painter *painter, struct texel texel, int x, int y) {
     bool lit = is_open(painter, x, y - 2);
     bool dim = is_open(painter, x + 3, y) || is_open(painter, x, y + 3);
-    if (spot.material == MATERIAL_GRASS)
+    if (texel.material == MATERIAL_GRASS)
         return soil_ink(painter, x, y, dim);
-    if (spot.material == MATERIAL_SAND) {
+    if (texel.material == MATERIAL_SAND) {
         /* Stretched sideways, the cobbles' cracks make thin beds. */
         bool bed = pattern_at(&painter->cobbles, x / 5, y) == 1;
         return RAMP_SAND[touches_open(painter, x, y, 1) ? 0 : lit ? 3 : 2 - (dim || bed)];
@@ -183,42 +183,42 @@ static char wall_ink(const struct painter *painter, struct spot spot, int x, int
     return RAMP_STONE[borders_other(painter, x, y) ? 0 : lit ? 4 : tone];
 }
 
-static char land_ink(const struct painter *painter, struct spot spot, int x, int y) {
+static char land_ink(const struct painter *painter, struct texel texel, int x, int y) {
     if (painter->plan->side_view)
-        return wall_ink(painter, spot, x, y);
-    if (spot.drop)
-        return bank_ink(painter, spot, x, y);
-    if (spot.material == MATERIAL_GRASS)
-        return grass_ink(painter, spot, x, y);
-    return (spot.material == MATERIAL_SAND ? sand_ink : stone_ink)(painter, x, y);
+        return wall_ink(painter, texel, x, y);
+    if (texel.drop)
+        return bank_ink(painter, texel, x, y);
+    if (texel.material == MATERIAL_GRASS)
+        return grass_ink(painter, texel, x, y);
+    return (texel.material == MATERIAL_SAND ? sand_ink : stone_ink)(painter, x, y);
 }
 
 /* Whether all is level grass as far around `block` as `grass_ink` looks. */
-static bool is_meadow(const struct painter *painter, struct rect block) {
+static bool is_flat_grass(const struct painter *painter, struct rect block) {
     const struct plan *plan = painter->plan;
     struct rect all = drawing_rect(&painter->ground),
                 near = rect_intersect(rect_grow(block, 6), all);
     int others = plan->side_view;
     for (int y = near.y; y < near.y + near.height && !others; y++) {
-        const struct spot *spots = painter->terrain->spots + rect_index(all, near.x, y);
+        const struct texel *texels = painter->terrain->texels + rect_index(all, near.x, y);
         for (int x = 0; x < near.width; x++)
-            others |= (spots[x].material ^ MATERIAL_GRASS) | spots[x].drop;
+            others |= (texels[x].material ^ MATERIAL_GRASS) | texels[x].drop;
     }
     return !others;
 }
 
 static void paint_block(struct painter *painter, struct rect block) {
-    bool meadow = is_meadow(painter, block);
+    bool meadow = is_flat_grass(painter, block);
     for (int y = block.y; y < block.y + block.height; y++) {
         size_t start = rect_index(drawing_rect(&painter->ground), 0, y);
-        const struct spot *spots = painter->terrain->spots + start;
+        const struct texel *texels = painter->terrain->texels + start;
         char *inks = painter->ground.inks + start;
         for (int x = block.x; x < block.x + block.width; x++)
             if (meadow)
-                inks[x] = RAMP_GRASS[2 + spots[x].patch];
-            else if (is_land(spots[x].material))
-                inks[x] = land_ink(painter, spots[x], x, y);
-            else if (spots[x].material == MATERIAL_WATER)
+                inks[x] = RAMP_GRASS[2 + texels[x].patch];
+            else if (is_land(texels[x].material))
+                inks[x] = land_ink(painter, texels[x], x, y);
+            else if (texels[x].material == MATERIAL_WATER)
                 inks[x] = INK_WATER;
     }
 }

@@ -11,22 +11,22 @@ static int water_side(const struct plan *plan, int column, int row, int dx, int 
            (plan_material(plan, column - dx, row - dy) == MATERIAL_WATER);
 }
 
-/* Where a cell's figure stands, in art pixels. */
-static struct point find_footing(const struct terrain *terrain, int column, int row,
-                                 uint32_t dice) {
+/* Where a cell's sprite stands, in art pixels. */
+static struct point sprite_position(const struct terrain *terrain, int column, int row,
+                                    uint32_t hash) {
     const struct plan *plan = terrain->plan;
     struct rect cell = plan_cell(plan, column, row);
     int middle_x = cell.x + cell.width / 2, middle_y = cell.y + cell.height / 2;
-    int x = middle_x + floor_int(cell.width * 0.3 * (random_unit(dice, 0) - 0.5));
+    int x = middle_x + floor_int(cell.width * 0.3 * (random_unit(hash, 0) - 0.5));
     if (plan->side_view)
         return (struct point){x, cell.y};
     enum material material = plan_material(plan, column, row);
     /* A plant steps toward the water to its south, where its reflection falls. */
     bool on_shore = is_land(material) && plan_material(plan, column, row + 1) == MATERIAL_WATER;
-    int y = cell.y + floor_int(cell.height * (on_shore ? 0.9 : 0.5 + 0.35 * random_unit(dice, 1)));
+    int y = cell.y + floor_int(cell.height * (on_shore ? 0.9 : 0.5 + 0.35 * random_unit(hash, 1)));
     x += water_side(plan, column, row, 1, 0) * (is_land(material) ? -1 : 1) * cell.width / 10;
     for (int margin = plan_length(plan, 4); y > middle_y - margin; y--) {
-        struct spot ahead = terrain_at(terrain, x, y + margin);
+        struct texel ahead = terrain_at(terrain, x, y + margin);
         if (ahead.material == material && !ahead.drop)
             return (struct point){x, y};
     }
@@ -40,28 +40,28 @@ static void place_props(struct scope *scope, struct sketch *sketch, const struct
     for (int row = 0; row < plan->rows; row++)
         for (int column = 0; column < plan->columns; column++) {
             const struct symbol *symbol = symbol_find(plan_symbol(plan, column, row));
-            if (!symbol->figure)
+            if (!symbol->builtin)
                 continue;
             limit_check(scope, LIMIT_SPRITES, (double)sketch->props.count + 1,
                         (struct place){.pointer = "/tilemap/rows"});
-            uint32_t dice = random_at(random_mix(plan->seed, 30), column, row);
-            struct point at = find_footing(terrain, column, row, dice);
+            uint32_t hash = random_at(random_mix(plan->seed, 30), column, row);
+            struct point at = sprite_position(terrain, column, row, hash);
             if (symbol->shadow && !plan->side_view)
                 paint_shadow(terrain, ground, (int)at.x, (int)at.y,
                              plan_length(plan, symbol->shadow));
             vector_push(scope, &sketch->props,
-                        {.figure = scope_format(scope, "%s%s", symbol->figure, suffix),
+                        {.builtin = scope_format(scope, "%s%s", symbol->builtin, suffix),
                          .at = {at.x * plan->zoom, at.y * plan->zoom},
                          .scale = plan->zoom,
-                         .flipped = symbol->turns && random_unit(dice, 2) < 0.5});
+                         .flipped = symbol->turns && random_unit(hash, 2) < 0.5});
         }
 }
 
 /* Adds a layer that shows one picture, and returns that picture, still transparent. */
 static struct image *add_layer(struct scope *scope, struct map *map, const struct plan *plan,
-                               const char *name, enum stance stance) {
+                               const char *name, enum role role) {
     struct image *image = image_create(scope, plan->width, plan->height);
-    struct layer layer = {.name = name, .kind = LAYER_IMAGE, .stance = stance};
+    struct layer layer = {.name = name, .kind = LAYER_IMAGE, .role = role};
     vector_push(scope, &layer.items,
                 {tile_create(scope, image, image_rect(image)), scaling(plan->zoom, plan->zoom),
                  PIXEL_WHITE});
@@ -101,9 +101,9 @@ struct sketch sketch_draw(struct scope *scope, const struct names *rows, int til
     paint_bridges(&plan, &coloring.over);
     place_props(scope, &sketch, &terrain, &coloring.ground);
 
-    coloring.ground_layer = add_layer(scope, sketch.map, &plan, "Ground", STANCE_GROUND);
-    coloring.water_layer = add_layer(scope, sketch.map, &plan, "Water", STANCE_GROUND);
-    coloring.over_layer = add_layer(scope, sketch.map, &plan, "Overlay", STANCE_FLAT);
+    coloring.ground_layer = add_layer(scope, sketch.map, &plan, "Ground", ROLE_GROUND);
+    coloring.water_layer = add_layer(scope, sketch.map, &plan, "Water", ROLE_GROUND);
+    coloring.over_layer = add_layer(scope, sketch.map, &plan, "Overlay", ROLE_FLAT);
     parallel_for(plan.height, color_row, &coloring);
     scope_destroy(scratch);
     return sketch;

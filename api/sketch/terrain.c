@@ -13,7 +13,7 @@
 #define SPAN 256
 
 /* A cell is strengthened until its field is about this at its centre, so lone cells survive. */
-#define FIRM 0.62F
+#define LEAST_AT_CENTRE 0.62F
 
 /* The rows of bank that show where one material lies north of another. */
 static const uint8_t bank_heights[MATERIAL_COUNT][MATERIAL_COUNT] = {
@@ -24,13 +24,14 @@ static const uint8_t bank_heights[MATERIAL_COUNT][MATERIAL_COUNT] = {
 };
 
 /* What lies over grass, from the bottom up. */
-static const enum material strata[] = {MATERIAL_SAND, MATERIAL_STONE, MATERIAL_WATER,
-                                       MATERIAL_NONE};
+static const enum material material_order[] = {MATERIAL_SAND, MATERIAL_STONE, MATERIAL_WATER,
+                                               MATERIAL_NONE};
 
 struct shaping {
     const struct plan *plan;
-    struct spot *spots;
-    float *fields[COUNT(strata)]; /* a value for each cell; NULL for a material not in use */
+    struct texel *texels;
+    float
+        *fields[COUNT(material_order)]; /* a value for each cell; NULL for a material not in use */
 };
 
 /* Land runs on under the water beside it, so no sliver of grass parts a beach from its lake. */
@@ -80,7 +81,8 @@ static float *field_create(struct scope *scope, const struct plan *plan, enum ma
         const float own_weight = 0.5625F;
         float across[3];
         field_across(plan, signs, i % plan->columns, i / plan->columns, 0.5F, across);
-        field[i] = signs[i] * (1 + fmaxf(FIRM - signs[i] * spline(across, 0.5F), 0) / own_weight);
+        field[i] = signs[i] *
+                   (1 + fmaxf(LEAST_AT_CENTRE - signs[i] * spline(across, 0.5F), 0) / own_weight);
     }
     return field;
 }
@@ -109,7 +111,7 @@ static void add_noise(float *values, struct rect span, struct octave octave, uin
     }
 }
 
-static void lay_patches(const struct plan *plan, struct rect span, struct spot *spots) {
+static void add_patches(const struct plan *plan, struct rect span, struct texel *texels) {
     static const struct octave octaves[] = {{58, 37, 1}, {19, 13, 0.35F}, {2, 4, 0.11F}};
     float values[SPAN] = {0};
     for (uint32_t i = 0; i < COUNT(octaves); i++) {
@@ -118,12 +120,13 @@ static void lay_patches(const struct plan *plan, struct rect span, struct spot *
         add_noise(values, span, octave, random_mix(plan->seed, i));
     }
     for (int i = 0; i < span.width; i++)
-        spots[i] = (struct spot){MATERIAL_GRASS, (values[i] > -0.38F) + (values[i] > 0.33F), 0, 0};
+        texels[i] =
+            (struct texel){MATERIAL_GRASS, (values[i] > -0.38F) + (values[i] > 0.33F), 0, 0};
 }
 
 /* Lays one material over the pixels of `span` where its field rises above `noise`. */
-static void lay_stratum(const struct plan *plan, const float *field, enum material material,
-                        struct rect span, const float *noise, struct spot *spots) {
+static void add_material(const struct plan *plan, const float *field, enum material material,
+                         struct rect span, const float *noise, struct texel *texels) {
     /* The land is lifted by half a bank, so that banks straddle the lines between cells. */
     double v = (span.y + 0.5 + 5.0 / plan->shrink) / plan->cell;
     int row = floor_int(v);
@@ -131,37 +134,38 @@ static void lay_stratum(const struct plan *plan, const float *field, enum materi
     for (int x = 0, column = floor_int(span.x / plan->cell); x < span.width; column++) {
         int stop = min_int(ceil_int((column + 1) * plan->cell) - span.x, span.width);
         field_across(plan, field, column, row, down, across);
-        if (across[0] < -FIRM && across[1] < -FIRM && across[2] < -FIRM)
+        if (across[0] < -LEAST_AT_CENTRE && across[1] < -LEAST_AT_CENTRE &&
+            across[2] < -LEAST_AT_CENTRE)
             x = stop;
         for (; x < stop; x++) {
             float u = ((float)(span.x + x) + 0.5F) * step - (float)column,
                   value = spline(across, u);
             /* The noise dies away toward the cell's centre. */
-            float freedom = 4 * ((u - 0.5F) * (u - 0.5F) + (down - 0.5F) * (down - 0.5F));
-            if (value > noise[x] * (freedom < 1 ? freedom : 1))
-                spots[x] = (struct spot){.material = (uint8_t)material};
+            float noise_weight = 4 * ((u - 0.5F) * (u - 0.5F) + (down - 0.5F) * (down - 0.5F));
+            if (value > noise[x] * (noise_weight < 1 ? noise_weight : 1))
+                texels[x] = (struct texel){.material = (uint8_t)material};
             else if (material == MATERIAL_SAND)
-                spots[x].sunk = (uint8_t)clamp_int((int)(8 + 8 * value / FIRM), 0, 8);
+                texels[x].sunk = (uint8_t)clamp_int((int)(8 + 8 * value / LEAST_AT_CENTRE), 0, 8);
         }
     }
 }
 
-static void lay_strata(const struct shaping *shaping, struct rect span, struct spot *spots) {
+static void add_materials(const struct shaping *shaping, struct rect span, struct texel *texels) {
     const struct plan *plan = shaping->plan;
     float noise[SPAN] = {0}, ragged[SPAN];
     int broad = floor_int(plan->cell * 1.2), fine = floor_int(plan->cell * 0.4);
     add_noise(noise, span, (struct octave){broad, broad, 0.34F}, random_mix(plan->seed, 10));
     add_noise(noise, span, (struct octave){fine, fine, 0.17F}, random_mix(plan->seed, 11));
-    for (size_t i = 0; i < COUNT(strata); i++) {
+    for (size_t i = 0; i < COUNT(material_order); i++) {
         if (!shaping->fields[i])
             continue;
         /* Grass creeps over sand in blades. */
-        if (strata[i] == MATERIAL_SAND) {
+        if (material_order[i] == MATERIAL_SAND) {
             memcpy(ragged, noise, sizeof noise);
             add_noise(ragged, span, (struct octave){3, 3, 0.11F}, random_mix(plan->seed, 12));
         }
-        lay_stratum(plan, shaping->fields[i], strata[i], span,
-                    strata[i] == MATERIAL_SAND ? ragged : noise, spots);
+        add_material(plan, shaping->fields[i], material_order[i], span,
+                     material_order[i] == MATERIAL_SAND ? ragged : noise, texels);
     }
 }
 
@@ -182,30 +186,30 @@ static enum material side_material(const struct plan *plan, int x, int y) {
 static void shape_row(void *context, int y) {
     const struct shaping *shaping = context;
     const struct plan *plan = shaping->plan;
-    struct spot *spots = shaping->spots + (size_t)y * (size_t)plan->width;
+    struct texel *texels = shaping->texels + (size_t)y * (size_t)plan->width;
     for (int x = 0; x < plan->width; x += SPAN) {
         struct rect span = {x, y, min_int(SPAN, plan->width - x), 1};
-        lay_patches(plan, span, spots + x);
+        add_patches(plan, span, texels + x);
         if (!plan->side_view)
-            lay_strata(shaping, span, spots + x);
+            add_materials(shaping, span, texels + x);
     }
     for (int x = 0; plan->side_view && x < plan->width; x++)
-        spots[x].material = (uint8_t)side_material(plan, x, y);
+        texels[x].material = (uint8_t)side_material(plan, x, y);
 }
 
 /* Hangs a bank under each southern edge in one strip of columns. */
-static void hang_banks(void *context, int strip) {
+static void add_banks(void *context, int strip) {
     const struct shaping *shaping = context;
     const struct plan *plan = shaping->plan;
     int left = strip * SPAN, width = min_int(SPAN, plan->width - left);
     for (int y = 1; y < plan->height; y++) {
-        struct spot *spots = shaping->spots + (size_t)y * (size_t)plan->width + left;
+        struct texel *texels = shaping->texels + (size_t)y * (size_t)plan->width + left;
         for (int x = 0; x < width; x++) {
-            struct spot above = spots[x - plan->width];
+            struct texel above = texels[x - plan->width];
             if (above.drop * plan->shrink + above.sunk <
-                bank_heights[above.material][spots[x].material]) {
-                spots[x] = above;
-                spots[x].drop++;
+                bank_heights[above.material][texels[x].material]) {
+                texels[x] = above;
+                texels[x].drop++;
             }
         }
     }
@@ -213,11 +217,11 @@ static void hang_banks(void *context, int strip) {
 
 struct terrain terrain_shape(struct scope *scope, const struct plan *plan) {
     size_t area = (size_t)plan->width * (size_t)plan->height;
-    struct shaping shaping = {plan, .spots = scope_reserve(scope, area, sizeof(struct spot))};
-    for (size_t i = 0; i < COUNT(strata) && !plan->side_view; i++)
-        shaping.fields[i] = field_create(scope, plan, strata[i]);
+    struct shaping shaping = {plan, .texels = scope_reserve(scope, area, sizeof(struct texel))};
+    for (size_t i = 0; i < COUNT(material_order) && !plan->side_view; i++)
+        shaping.fields[i] = field_create(scope, plan, material_order[i]);
     parallel_for(plan->height, shape_row, &shaping);
     if (!plan->side_view)
-        parallel_for(divide_up(plan->width, SPAN), hang_banks, &shaping);
-    return (struct terrain){plan, shaping.spots};
+        parallel_for(divide_up(plan->width, SPAN), add_banks, &shaping);
+    return (struct terrain){plan, shaping.texels};
 }

@@ -3,7 +3,7 @@
 
 #include "api/sketch/plan.h"
 
-struct spot {
+struct texel {
     uint8_t material;
     uint8_t patch; /* 0, 1 or 2: broad patches from dark to light */
     uint8_t drop;  /* on the face of a bank: rows below its top, from 1. Otherwise 0. */
@@ -12,14 +12,14 @@ struct spot {
 
 struct terrain {
     const struct plan *plan;
-    struct spot *spots; /* row by row */
+    struct texel *texels; /* row by row */
 };
 
 struct terrain terrain_shape(struct scope *scope, const struct plan *plan);
 
 /* The pixels on the border repeat outward. */
-static inline struct spot terrain_at(const struct terrain *terrain, int x, int y) {
+static inline struct texel terrain_at(const struct terrain *terrain, int x, int y) {
     int width = terrain->plan->width, height = terrain->plan->height;
-    return terrain->spots[(size_t)clamp_int(y, 0, height - 1) * (size_t)width +
-                          (size_t)clamp_int(x, 0, width - 1)];
+    return terrain->texels[(size_t)clamp_int(y, 0, height - 1) * (size_t)width +
+                           (size_t)clamp_int(x, 0, width - 1)];
 }

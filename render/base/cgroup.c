@@ -35,8 +35,8 @@ static void tighten(struct cgroup_limits *limits, const char *folder) {
 }
 
 /* A container may see its own group at the top, under none of the folders that its path names. */
-static void climb(struct cgroup_limits *limits, const char *root, const char *controller,
-                  const char *group) {
+static void read_ancestors(struct cgroup_limits *limits, const char *root, const char *controller,
+                           const char *group) {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s/%s%s", root, controller, strcmp(group, "/") ? group : "");
     size_t top = strlen(root) + 1 + strlen(controller);
@@ -59,7 +59,7 @@ struct cgroup_limits cgroup_read(const char *membership, const char *root) {
         char *controllers = strsep(&group, ":");
         for (const char *name; group && (name = strsep(&controllers, ","));)
             if (!*name || strcmp(name, "cpu") == 0 || strcmp(name, "memory") == 0)
-                climb(&limits, root, name, group);
+                read_ancestors(&limits, root, name, group);
     }
     fclose(file);
     return limits;

@@ -29,16 +29,16 @@ static const int64_t highest[LIMIT_COUNT] = {
 
 static struct {
     double most;
-    bool was_short;
-} ration;
+    bool exceeded;
+} budget;
 
-void limit_ration_work(double most) {
-    ration.most = most;
-    ration.was_short = false;
+void limit_set_work_budget(double most) {
+    budget.most = most;
+    budget.exceeded = false;
 }
 
-bool limit_ration_was_short(void) {
-    return ration.was_short;
+bool limit_was_over_budget(void) {
+    return budget.exceeded;
 }
 
 int64_t limit_value(enum limit limit) {
@@ -125,8 +125,8 @@ void limit_check(struct scope *scope, enum limit limit, double amount, struct pl
                 "with a higher --limit %s=N.",
                 amount, limits[limit].unit, limits[limit].name, (long long)limits[limit].value,
                 limits[limit].name);
-    if (limit == LIMIT_WORK && ration.most > 0 && amount > ration.most) {
-        ration.was_short = true;
+    if (limit == LIMIT_WORK && budget.most > 0 && amount > budget.most) {
+        budget.exceeded = true;
         fail(scope, ERROR_TOO_LARGE, "This is more work than was set aside for it.");
     }
 }

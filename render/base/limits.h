@@ -45,9 +45,9 @@ const char *limits_describe(struct scope *scope);
 struct scope *limits_relax(struct scope *scope);
 
 /* Until the next call, a check of LIMIT_WORK also fails above `most`, unless that is 0. */
-void limit_ration_work(double most);
+void limit_set_work_budget(double most);
 /* Whether that has refused work which the limit allows. */
-bool limit_ration_was_short(void);
+bool limit_was_over_budget(void);
 
 /* Fails, naming the limit, if `amount` is past it. A double, so that products cannot overflow. */
 void limit_check(struct scope *scope, enum limit limit, double amount, struct place place);

@@ -24,7 +24,7 @@ int core_count(void) {
 }
 
 /* Called, and returns, with the lock held. */
-static void take_tasks(void) {
+static void run_tasks(void) {
     while (loop.started < loop.count) {
         int index = loop.started++;
         pthread_mutex_unlock(&loop.lock);
@@ -35,10 +35,10 @@ static void take_tasks(void) {
     }
 }
 
-static void *help(void *unused) {
+static void *run_thread(void *unused) {
     pthread_mutex_lock(&loop.lock);
     while (true) {
-        take_tasks();
+        run_tasks();
         pthread_cond_wait(&loop.has_work, &loop.lock);
     }
     return unused;
@@ -47,7 +47,7 @@ static void *help(void *unused) {
 static void start_threads(void) {
     pthread_t thread;
     for (int i = core_count(); i > 1; i--)
-        if (pthread_create(&thread, NULL, help, NULL) == 0)
+        if (pthread_create(&thread, NULL, run_thread, NULL) == 0)
             pthread_detach(thread);
 }
 
@@ -61,7 +61,7 @@ void parallel_for(int count, void (*task)(void *context, int index), void *conte
     loop.started = loop.finished = 0;
     if (count > 1)
         pthread_cond_broadcast(&loop.has_work);
-    take_tasks();
+    run_tasks();
     while (loop.finished < count)
         pthread_cond_wait(&loop.all_done, &loop.lock);
     pthread_mutex_unlock(&loop.lock);

@@ -61,7 +61,7 @@ static size_t block_size(size_t count, size_t size) {
     return total + sizeof(struct block);
 }
 
-static void *adopt(struct scope *scope, struct block *block) {
+static void *link_block(struct scope *scope, struct block *block) {
     pthread_mutex_lock(&scope->lock);
     *block = (struct block){.older = scope->blocks.older, .newer = &scope->blocks};
     block->older->newer = block->newer->older = block;
@@ -69,7 +69,7 @@ static void *adopt(struct scope *scope, struct block *block) {
     return block + 1;
 }
 
-static struct block *disown(struct scope *scope, void *memory) {
+static struct block *unlink_block(struct scope *scope, void *memory) {
     struct block *block = (struct block *)memory - 1;
     pthread_mutex_lock(&scope->lock);
     block->older->newer = block->newer;
@@ -202,12 +202,12 @@ static void *with_huge_pages(void *memory, size_t size) {
 }
 
 void *scope_alloc(struct scope *scope, size_t count, size_t size) {
-    return adopt(scope, checked(calloc(1, block_size(count, size))));
+    return link_block(scope, checked(calloc(1, block_size(count, size))));
 }
 
 void *scope_reserve(struct scope *scope, size_t count, size_t size) {
     size = block_size(count, size);
-    return adopt(scope, with_huge_pages(checked(malloc(size)), size));
+    return link_block(scope, with_huge_pages(checked(malloc(size)), size));
 }
 
 void *scope_copy(struct scope *scope, const void *data, size_t size) {
@@ -217,9 +217,9 @@ void *scope_copy(struct scope *scope, const void *data, size_t size) {
 
 void *scope_grow(struct scope *scope, void *items, size_t *capacity, size_t size) {
     *capacity = *capacity ? *capacity * 2 : FIRST_CAPACITY;
-    struct block *old = items ? disown(scope, items) : NULL;
+    struct block *old = items ? unlink_block(scope, items) : NULL;
     size = block_size(*capacity, size);
-    return adopt(scope, with_huge_pages(checked(realloc(old, size)), size));
+    return link_block(scope, with_huge_pages(checked(realloc(old, size)), size));
 }
 
 char *scope_format(struct scope *scope, const char *format, ...) {

@@ -1,10 +1,10 @@
 #include "render/find/find.h"
 
 #include "render/find/guess.h"
-#include "render/find/stance.h"
+#include "render/find/roles.h"
 
 static struct finding guess(struct selection *selection) {
-    struct inventory inventory = inventory_take(selection->scope, selection->map);
+    struct inventory inventory = inventory_create(selection->scope, selection->map);
     struct finding finding = {RULE_MARKS, guess_by_marks(selection, &inventory)};
     if (!finding.where.count)
         finding = (struct finding){RULE_LOOK, guess_by_look(selection, &inventory)};
@@ -24,10 +24,10 @@ struct waters waters_find(struct scope *scope, const struct scene *scene) {
             if (!select_water(&selection, selector))
                 select_refuse(&selection);
     }
-    waters.any = selection.wettings.count;
-    waters.stamps = drawing_stamps(scope, scene->map, &selection.wettings);
+    waters.any = selection.water_stamps.count;
+    waters.stamps = draw_list_create(scope, scene->map, &selection.water_stamps);
     if (waters.any)
-        waters.reflections = stances_judge(scope, scene->map, &waters.stamps);
+        waters.reflections = roles_assign(scope, scene->map, &waters.stamps);
     return waters;
 }
 

@@ -1,7 +1,7 @@
 /* Where a scene's water is: as its selectors say, or else as the map itself shows. */
 #pragma once
 
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 enum rule {
     RULE_GIVEN, /* by `where` */

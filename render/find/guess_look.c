@@ -35,53 +35,54 @@ static bool is_textured(const struct tile *tile) {
     return changes * 32 > rect_area(cel->source);
 }
 
-static const struct tile *art_of(const struct map *map, const struct wetting *wetting) {
-    return wetting->position
-               ? map->layers.items[wetting->layer].items.items[wetting->position - 1].tile
+static const struct tile *art_of(const struct map *map, const struct water_stamp *water_stamp) {
+    return water_stamp->position
+               ? map->layers.items[water_stamp->layer].items.items[water_stamp->position - 1].tile
                : NULL;
 }
 
 /* The tiles that the water from `first` on shares with earth. */
-static struct census find_banks(struct scope *scope, const struct selection *selection,
-                                size_t first) {
-    struct census seen = {.indices = {.scope = scope}}, banks = seen;
-    for (size_t i = first; i < selection->wettings.count; i++) {
-        const struct tile *art = art_of(selection->map, &selection->wettings.items[i]);
-        if (!art || census_count(&seen, art)->uses > 1)
+static struct tile_counts find_banks(struct scope *scope, const struct selection *selection,
+                                     size_t first) {
+    struct tile_counts seen = {.indices = {.scope = scope}}, banks = seen;
+    for (size_t i = first; i < selection->water_stamps.count; i++) {
+        const struct tile *art = art_of(selection->map, &selection->water_stamps.items[i]);
+        if (!art || tile_counts_add(&seen, art)->uses > 1)
             continue;
         size_t earth = 0;
         rect_each (x, y, ((struct rect){0, 0, art->cels->source.width, art->cels->source.height}))
             earth += looks_like_earth(cel_pixel(art->cels, x, y));
         if (earth * 20 >= rect_area(art->cels->source))
-            census_count(&banks, art);
+            tile_counts_add(&banks, art);
     }
     return banks;
 }
 
-static bool is_called_dry(const struct map *map, const struct wetting *wetting) {
+static bool is_called_dry(const struct map *map, const struct water_stamp *water_stamp) {
     static const char words[] = " ice frozen sky roof carpet rug glass ";
-    const struct tile *art = art_of(map, wetting);
+    const struct tile *art = art_of(map, water_stamp);
     if (!art)
         return false;
     vector_each (mark, &art->marks)
         if (mark->kind != MARK_PROPERTY && mark->kind != MARK_TILESET &&
             name_has_word(mark->name, words))
             return true;
-    return name_has_word(map->layers.items[wetting->layer].name, words);
+    return name_has_word(map->layers.items[water_stamp->layer].name, words);
 }
 
 static bool passes(struct scope *scope, const struct selection *selection, size_t first,
                    struct evidence evidence) {
-    struct wettings own = {selection->wettings.items + first, selection->wettings.count - first, 0};
+    struct water_stamps own = {selection->water_stamps.items + first,
+                               selection->water_stamps.count - first, 0};
     size_t dry = 0, lowest = 0;
-    vector_each (wetting, &own)
-        dry += is_called_dry(selection->map, wetting);
+    vector_each (water_stamp, &own)
+        dry += is_called_dry(selection->map, water_stamp);
     if (dry * 2 > own.count)
         return false;
     while (!selection->map->layers.items[lowest].items.count && lowest < own.items->layer)
         lowest++;
     evidence.lowest = own.items->layer == lowest;
-    struct stamps stamps = drawing_stamps(scope, selection->map, &own);
+    struct stamps stamps = draw_list_create(scope, selection->map, &own);
     return patches_judge(scope, selection->map, &stamps, evidence).share >= 0.5;
 }
 
@@ -119,27 +120,27 @@ static struct candidates list_candidates(struct scope *scope, const struct inven
     return candidates;
 }
 
-/* Tries the tiles that are shades of `lead`, and the banks that are found beside them. */
+/* Tries the tiles that are shades of `primary`, and the banks that are found beside them. */
 static bool try_tiles(struct selection *selection, struct scope *scratch,
-                      const struct candidates *candidates, const struct candidate *lead,
+                      const struct candidates *candidates, const struct candidate *primary,
                       struct selector *selector) {
     VECTOR(double) ids = {0};
     vector_each (candidate, candidates)
-        if (!candidate->tried && is_shade_of(lead->color, candidate->color)) {
+        if (!candidate->tried && is_shade_of(primary->color, candidate->color)) {
             candidate->tried = true;
             vector_push(selection->scope, &ids, candidate->sample->tile->id);
         }
-    size_t first = selection->wettings.count;
+    size_t first = selection->water_stamps.count;
     *selector = (struct selector){.kind = SELECT_TILES, .numbers = ids.items, .count = ids.count};
     if (!select_water(selection, selector))
         return false;
-    struct census banks = find_banks(scratch, selection, first);
-    struct evidence evidence = {.animated = lead->sample->tile->cel_count > 1,
-                                .textured = is_textured(lead->sample->tile),
+    struct tile_counts banks = find_banks(scratch, selection, first);
+    struct evidence evidence = {.animated = primary->sample->tile->cel_count > 1,
+                                .textured = is_textured(primary->sample->tile),
                                 .banked = banks.samples.count >= 2,
-                                .color = lead->color};
+                                .color = primary->color};
     bool found = passes(scratch, selection, first, evidence);
-    selection->wettings.count = first;
+    selection->water_stamps.count = first;
     if (!found)
         return false;
     /* A narrow stream is all banks, far from any tile that is all water. */
@@ -155,7 +156,7 @@ static bool try_background(struct selection *selection, struct scope *scratch,
     const struct map *map = selection->map;
     if (alpha_of(map->background) < 255 || !is_water_blue(map->background) || !map->layers.count)
         return false;
-    size_t first = selection->wettings.count;
+    size_t first = selection->water_stamps.count;
     double color = map->background;
     *selector = (struct selector){.kind = SELECT_COLORS,
                                   .numbers = scope_copy(selection->scope, &color, sizeof color),
@@ -166,7 +167,7 @@ static bool try_background(struct selection *selection, struct scope *scratch,
                                 .color = map->background};
     bool found = (evidence.named || evidence.banked) && passes(scratch, selection, first, evidence);
     if (!found)
-        selection->wettings.count = first;
+        selection->water_stamps.count = first;
     return found;
 }
 
@@ -177,7 +178,7 @@ static struct selectors try_picture(struct selection *selection, struct scope *s
     pixel color = main_water_color(picture);
     if (!is_water_blue(color))
         return found;
-    struct stamps stamps = drawing_stamps(scratch, selection->map, &(struct wettings){0});
+    struct stamps stamps = draw_list_create(scratch, selection->map, &(struct water_stamps){0});
     struct verdict verdict =
         patches_judge(scratch, selection->map, &stamps,
                       (struct evidence){.color = color, .textured = true, .lowest = true});
@@ -207,9 +208,9 @@ struct selectors guess_by_look(struct selection *selection, const struct invento
     struct selector selector;
     struct candidates candidates = list_candidates(scratch, inventory);
     int tries = 0;
-    vector_each (lead, &candidates)
-        if (!lead->tried && tries++ < MOST_TRIES &&
-            try_tiles(selection, scratch, &candidates, lead, &selector))
+    vector_each (primary, &candidates)
+        if (!primary->tried && tries++ < MOST_TRIES &&
+            try_tiles(selection, scratch, &candidates, primary, &selector))
             vector_push(selection->scope, &found, selector);
     if (!found.count && try_background(selection, scratch, inventory, &selector))
         vector_push(selection->scope, &found, selector);

@@ -23,53 +23,54 @@ struct guessing {
     struct name_group mentions, waters;
 };
 
-/* A name alone cannot make a lawn or lava into water, and a passing mention needs water to be seen.
+/* A name alone cannot make a grass field or lava into water, and a passing mention needs water to
+ * be seen.
  */
 static bool is_believable(const struct selection *selection, enum naming naming) {
     const struct selector *selector = selection->selector;
-    struct main_color lead = selection->lead;
+    struct main_color primary = selection->primary;
     bool certain = selector->kind == SELECT_MARK &&
                    (selector->mark == MARK_TERRAIN || selector->mark == MARK_INTGRID);
-    if (!certain && selection->lawn > 0)
+    if (!certain && selection->grass_share > 0)
         return false;
-    if (!lead.area || certain)
-        return naming == NAMING_WATER || (lead.area && looks_like_water(lead.color));
-    bool plain = lead.share >= ALL_WATER && lead.cover >= 0.4;
+    if (!primary.area || certain)
+        return naming == NAMING_WATER || (primary.area && looks_like_water(primary.color));
+    bool plain = primary.share >= ALL_WATER && primary.cover >= 0.4;
     if (naming == NAMING_MENTION)
-        return plain && looks_like_water(lead.color);
-    return looks_like_water(lead.color) ||
-           (plain && !looks_like_grass(lead.color) && !looks_like_lava(lead.color));
+        return plain && looks_like_water(primary.color);
+    return looks_like_water(primary.color) ||
+           (plain && !looks_like_grass(primary.color) && !looks_like_lava(primary.color));
 }
 
 /* The outlines of a layer share one position, so they are told apart by their bounds. */
-static uint64_t key_of(const struct wetting *wetting) {
-    uint32_t position = (uint32_t)wetting->position;
-    if (wetting->position == SIZE_MAX) {
-        const struct item *outline = &wetting->stamp.item;
+static uint64_t key_of(const struct water_stamp *water_stamp) {
+    uint32_t position = (uint32_t)water_stamp->position;
+    if (water_stamp->position == SIZE_MAX) {
+        const struct item *outline = &water_stamp->stamp.item;
         struct rect box = transform_bounds(outline->to_map, outline->tile->cels->source);
         const int sides[] = {box.x, box.y, box.width, box.height};
         for (size_t i = 0; i < COUNT(sides); i++)
             position = random_mix(position, (uint32_t)sides[i]);
     }
-    return (uint64_t)wetting->layer << 32 | position;
+    return (uint64_t)water_stamp->layer << 32 | position;
 }
 
 static bool adds_water(struct guessing *guessing, size_t first) {
-    const struct wettings *wettings = &guessing->selection->wettings;
+    const struct water_stamps *water_stamps = &guessing->selection->water_stamps;
     size_t before = guessing->wet.count;
-    for (const struct wetting *wetting = wettings->items + first;
-         wetting < wettings->items + wettings->count; wetting++)
-        table_set(&guessing->wet, key_of(wetting), guessing);
+    for (const struct water_stamp *water_stamp = water_stamps->items + first;
+         water_stamp < water_stamps->items + water_stamps->count; water_stamp++)
+        table_set(&guessing->wet, key_of(water_stamp), guessing);
     return guessing->wet.count > before;
 }
 
 static bool try_selector(struct guessing *guessing, struct selector selector, enum naming naming) {
     struct selection *selection = guessing->selection;
-    size_t before = selection->wettings.count;
+    size_t before = selection->water_stamps.count;
     if (select_water(selection, &selector) && is_believable(selection, naming) &&
         adds_water(guessing, before))
         return true;
-    selection->wettings.count = before;
+    selection->water_stamps.count = before;
     return false;
 }
 

@@ -4,19 +4,19 @@
 
 #include <string.h>
 
-struct sample *census_find(const struct census *census, const struct tile *tile) {
-    const size_t *index = table_get(&census->indices, (uintptr_t)tile->cels);
-    return index ? &census->samples.items[*index] : NULL;
+struct sample *tile_counts_find(const struct tile_counts *counts, const struct tile *tile) {
+    const size_t *index = table_get(&counts->indices, (uintptr_t)tile->cels);
+    return index ? &counts->samples.items[*index] : NULL;
 }
 
-struct sample *census_count(struct census *census, const struct tile *tile) {
-    struct sample *sample = census_find(census, tile);
+struct sample *tile_counts_add(struct tile_counts *counts, const struct tile *tile) {
+    struct sample *sample = tile_counts_find(counts, tile);
     if (!sample) {
-        struct scope *scope = census->indices.scope;
-        table_set(&census->indices, (uintptr_t)tile->cels,
-                  scope_copy(scope, &census->samples.count, sizeof(size_t)));
-        vector_push(scope, &census->samples, {.tile = tile});
-        sample = &census->samples.items[census->samples.count - 1];
+        struct scope *scope = counts->indices.scope;
+        table_set(&counts->indices, (uintptr_t)tile->cels,
+                  scope_copy(scope, &counts->samples.count, sizeof(size_t)));
+        vector_push(scope, &counts->samples, {.tile = tile});
+        sample = &counts->samples.items[counts->samples.count - 1];
     }
     sample->uses++;
     return sample;
@@ -77,22 +77,22 @@ static void add_shapes(struct scope *scope, struct inventory *inventory, struct 
 }
 
 static void add_tiles(struct scope *scope, struct inventory *inventory, const struct map *map) {
-    struct census census = {.indices = {.scope = scope}};
+    struct tile_counts counts = {.indices = {.scope = scope}};
     struct table met = {.scope = scope};
     vector_each (layer, &map->layers)
         for (size_t i = 0; !layer->hidden && i < layer->items.count; i++) {
             const struct tile *tile = layer->items.items[i].tile;
-            census_count(&census, tile)->tiled |= layer->kind == LAYER_TILES;
+            tile_counts_add(&counts, tile)->tiled |= layer->kind == LAYER_TILES;
             if (table_get(&met, (uintptr_t)tile))
                 continue;
             table_set(&met, (uintptr_t)tile, inventory);
             add_marks(scope, inventory, &tile->marks);
         }
-    vector_each (sample, &census.samples)
+    vector_each (sample, &counts.samples)
         vector_push(scope, &inventory->tiles, *sample);
 }
 
-struct inventory inventory_take(struct scope *scope, const struct map *map) {
+struct inventory inventory_create(struct scope *scope, const struct map *map) {
     struct inventory inventory = {.known = {{.scope = scope}}};
     struct mark_set named = {{.scope = scope}};
     vector_each (layer, &map->layers)

@@ -21,17 +21,17 @@ struct inventory {
     struct names objects;        /* the names, classes and layers of outlines */
 };
 
-struct inventory inventory_take(struct scope *scope, const struct map *map);
+struct inventory inventory_create(struct scope *scope, const struct map *map);
 
 /*
  * Tiles with the number of times that each is met. Those that share their cels count as one.
  * `{.indices = {scope}}` is empty.
  */
-struct census {
+struct tile_counts {
     struct table indices;
     VECTOR(struct sample) samples;
 };
 
-struct sample *census_count(struct census *census, const struct tile *tile);
+struct sample *tile_counts_add(struct tile_counts *counts, const struct tile *tile);
 /* NULL if it has not been met. */
-struct sample *census_find(const struct census *census, const struct tile *tile);
+struct sample *tile_counts_find(const struct tile_counts *counts, const struct tile *tile);

@@ -35,7 +35,7 @@ static void take_colors(struct look *look, const struct tile *tile, bool with_fo
 }
 
 /* The likeliest all-water tile is plain, much used, and the colour of water. */
-static double promise_of(const struct sample *sample, struct main_color main) {
+static double score_of(const struct sample *sample, struct main_color main) {
     return sqrt((double)sample->uses * (double)main.area) * pow(main.share, 4) *
            (looks_like_water(main.color) ? 8 : 1) * (sample->bank ? 1e-6 : 1);
 }
@@ -43,22 +43,22 @@ static double promise_of(const struct sample *sample, struct main_color main) {
 struct look look_learn(struct scope *scope, const struct sample *samples, size_t count) {
     struct look look = {.anchor_count = 1, .colors = {.scope = scope}};
     struct main_color *mains = NEW(scope, struct main_color, count);
-    size_t lead = 0;
+    size_t primary = 0;
     for (size_t i = 0; i < count; i++) {
         mains[i] = main_color_of(samples[i].tile);
-        if (promise_of(&samples[i], mains[i]) > promise_of(&samples[lead], mains[lead]))
-            lead = i;
+        if (score_of(&samples[i], mains[i]) > score_of(&samples[primary], mains[primary]))
+            primary = i;
     }
     if (count)
-        look.lead = mains[lead];
-    look.anchors[0] = look.lead.color;
+        look.primary = mains[primary];
+    look.anchors[0] = look.primary.color;
     for (size_t i = 0; i < count; i++) {
         bool plain = !samples[i].bank && mains[i].share >= ALL_WATER;
         if (plain && looks_like_water(mains[i].color) && !is_anchored(&look, mains[i].color) &&
             look.anchor_count < MOST_ANCHORS)
             look.anchors[look.anchor_count++] = mains[i].color;
-        if (i == lead || (plain && is_anchored(&look, mains[i].color)))
-            take_colors(&look, samples[i].tile, i == lead && plain);
+        if (i == primary || (plain && is_anchored(&look, mains[i].color)))
+            take_colors(&look, samples[i].tile, i == primary && plain);
     }
     return look;
 }
@@ -103,28 +103,29 @@ static bool reaches_edge(const struct flood *flood) {
     struct rect inside = rect_grow((struct rect){0, 0, flood->width, flood->height}, -1);
     if (rect_area(rect_intersect(flood->bounds, inside)) < rect_area(flood->bounds))
         return true;
-    vector_each (stretch, &flood->stretches)
-        if (*flood_cell(flood, stretch->x - 1, stretch->y) == EMPTY ||
-            *flood_cell(flood, stretch->x + stretch->length, stretch->y) == EMPTY)
+    vector_each (run, &flood->runs)
+        if (*flood_cell(flood, run->x - 1, run->y) == EMPTY ||
+            *flood_cell(flood, run->x + run->length, run->y) == EMPTY)
             return true;
     return false;
 }
 
 static bool holds_exact_color(const struct look *look, const struct cel *cel,
                               const struct flood *flood) {
-    vector_each (stretch, &flood->stretches)
-        for (int x = stretch->x; x < stretch->x + stretch->length; x++)
-            if (table_get(&look->colors, with_alpha(cel_pixel(cel, x, stretch->y), 255)))
+    vector_each (run, &flood->runs)
+        for (int x = run->x; x < run->x + run->length; x++)
+            if (table_get(&look->colors, with_alpha(cel_pixel(cel, x, run->y), 255)))
                 return true;
     return false;
 }
 
-/* A dot at the edge of a bank is a corner of the next tile's water; in a lawn it is a flower. */
+/* A dot at the edge of a bank is a corner of the next tile's water; in a grass field it is a
+ * flower. */
 static bool is_water_patch(const struct look *look, const struct cel *cel,
                            const struct flood *flood, enum trust trust, bool bank) {
     size_t area = rect_area(cel->source);
     bool large = flood->area >= LARGE_PATCH || flood->area * 8 >= area;
-    bool likely = trust == TRUST_STRANGER
+    bool likely = trust == TRUST_OTHER_LAYER
                       ? flood->area * 3 >= area
                       : large || ((bank || flood->area > LARGEST_DOT) && reaches_edge(flood));
     return look->exact ||
@@ -133,7 +134,7 @@ static bool is_water_patch(const struct look *look, const struct cel *cel,
 
 /* A few bright pixels with water all round are a sparkle, not an island. */
 static bool is_speck(const struct look *look, const struct cel *cel, const struct flood *flood) {
-    const struct stretch *first = flood->stretches.items;
+    const struct flood_run *first = flood->runs.items;
     return !look->exact && flood->area <= LARGEST_SPECK && !reaches_edge(flood) &&
            *flood_cell(flood, first->x - 1, first->y) == WATER &&
            brightness(cel_pixel(cel, first->x, first->y)) > brightness(look->anchors[0]);

@@ -12,9 +12,9 @@ enum {
 struct look {
     pixel anchors[MOST_ANCHORS]; /* the main colour of each kind of water */
     int anchor_count;
-    struct table colors;    /* those that the all-water tiles hold */
-    bool exact;             /* those colours are water wherever they are, and no others */
-    struct main_color lead; /* of the tile that it was chiefly learnt from */
+    struct table colors;       /* those that the all-water tiles hold */
+    bool exact;                /* those colours are water wherever they are, and no others */
+    struct main_color primary; /* of the tile that it was chiefly learnt from */
 };
 
 /* A tile that is said to hold water. */
@@ -32,9 +32,9 @@ struct look look_around(struct scope *scope, const struct tile *tile, pixel colo
 
 /* How sure it is that a tile holds water. Trees and roofs are shaded with water's colours too. */
 enum trust {
-    TRUST_MARKED,   /* any patch of the water's shades counts, if it is large or reaches the edge */
-    TRUST_BESIDE,   /* on the water's own layer: such a patch needs one of its exact colours */
-    TRUST_STRANGER, /* on another: it must also be a good part of the tile */
+    TRUST_MARKED, /* any patch of the water's shades counts, if it is large or reaches the edge */
+    TRUST_SAME_LAYER,  /* on the water's own layer: such a patch needs one of its exact colours */
+    TRUST_OTHER_LAYER, /* on another: it must also be a good part of the tile */
     TRUST_COUNT,
 };
 

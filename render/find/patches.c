@@ -10,10 +10,10 @@ enum {
     WIDEST_STEP = 8,
     SMALLEST_PATCH = 12,
     PALE = 140,
-    NOCTURNAL = 45,
+    NIGHT_BRIGHTNESS = 45,
     CLOSE_COLOR = 12,
     BACKDROP_ROWS = 4,
-    LOOK_OUT = 3
+    OUTWARD_SAMPLES = 3
 };
 
 enum {
@@ -22,7 +22,7 @@ enum {
     SEEN
 };
 
-struct chart {
+struct sample_grid {
     struct canvas canvas;
     struct flood flood;
     double density;
@@ -44,13 +44,13 @@ static double density_for(const struct map *map) {
                  0.5);
 }
 
-static struct chart chart_blue(struct scope *scope, const struct map *map,
-                               const struct stamps *stamps, pixel color) {
-    struct lens lens = map_lens(map);
-    lens.density = density_for(map);
-    struct rect area = {0, 0, max_int((int)(map->width * lens.density), 1),
-                        max_int((int)(map->height * lens.density), 1)};
-    struct layout layout = layout_create(scope, stamps, &lens, area);
+static struct sample_grid sample_blue(struct scope *scope, const struct map *map,
+                                      const struct stamps *stamps, pixel color) {
+    struct projection projection = map_projection(map);
+    projection.density = density_for(map);
+    struct rect area = {0, 0, max_int((int)(map->width * projection.density), 1),
+                        max_int((int)(map->height * projection.density), 1)};
+    struct layout layout = layout_create(scope, stamps, &projection, area);
     struct canvas canvas = canvas_create(scope, area, true);
     canvas_clear(&canvas, area, map->background);
     canvas_paint(&canvas, area, &layout, NULL);
@@ -61,19 +61,19 @@ static struct chart chart_blue(struct scope *scope, const struct map *map,
         canvas.body[i] =
             selected ? (canvas.body[i] & BODY_NUMBER) && alpha_of(canvas.over[i]) < 192
                      : alpha_of(canvas.over[i]) == 255 && is_shade_of(color, canvas.over[i]);
-    return (struct chart){
-        canvas, {scope, canvas.body, area.width, area.height}, lens.density, selected};
+    return (struct sample_grid){
+        canvas, {scope, canvas.body, area.width, area.height}, projection.density, selected};
 }
 
 /* Past the bank's own outline, if the land is wide enough. */
-static void look_out(const struct chart *chart, int x, int y, int step_x, int step_y,
-                     struct surroundings *around) {
-    const struct canvas *canvas = &chart->canvas;
+static void sample_outward(const struct sample_grid *samples, int x, int y, int step_x, int step_y,
+                           struct surroundings *around) {
+    const struct canvas *canvas = &samples->canvas;
     pixel land = 0;
-    for (int i = 1; i <= LOOK_OUT; i++) {
+    for (int i = 1; i <= OUTWARD_SAMPLES; i++) {
         int column = x + i * step_x, row = y + i * step_y;
         if (!rect_holds(canvas->rect, column, row) ||
-            *flood_cell(&chart->flood, column, row) != DRY)
+            *flood_cell(&samples->flood, column, row) != DRY)
             break;
         pixel color = canvas->over[rect_index(canvas->rect, column, row)];
         land = looks_like_earth(land) || !alpha_of(color) ? land : color;
@@ -87,17 +87,17 @@ static void look_out(const struct chart *chart, int x, int y, int step_x, int st
     around->south += step_y > 0;
 }
 
-static struct surroundings survey(const struct chart *chart) {
+static struct surroundings survey(const struct sample_grid *samples) {
     struct surroundings around = {0};
-    vector_each (stretch, &chart->flood.stretches) {
-        look_out(chart, stretch->x, stretch->y, -1, 0, &around);
-        look_out(chart, stretch->x + stretch->length - 1, stretch->y, 1, 0, &around);
-        for (int x = stretch->x; x < stretch->x + stretch->length; x++) {
-            look_out(chart, x, stretch->y, 0, -1, &around);
-            look_out(chart, x, stretch->y, 0, 1, &around);
+    vector_each (run, &samples->flood.runs) {
+        sample_outward(samples, run->x, run->y, -1, 0, &around);
+        sample_outward(samples, run->x + run->length - 1, run->y, 1, 0, &around);
+        for (int x = run->x; x < run->x + run->length; x++) {
+            sample_outward(samples, x, run->y, 0, -1, &around);
+            sample_outward(samples, x, run->y, 0, 1, &around);
         }
-        around.top += stretch->y == 0 ? stretch->length : 0;
-        around.bottom += stretch->y == chart->flood.height - 1 ? stretch->length : 0;
+        around.top += run->y == 0 ? run->length : 0;
+        around.bottom += run->y == samples->flood.height - 1 ? run->length : 0;
     }
     return around;
 }
@@ -123,43 +123,43 @@ static bool may_be_built(const struct flood *flood, struct surroundings around,
     return enclosed && (boxy || laid_on) && !pond;
 }
 
-static pixel sample_at(const struct chart *chart, int x, int y) {
-    return chart->canvas.over[rect_index(chart->canvas.rect, x, y)];
+static pixel sample_at(const struct sample_grid *samples, int x, int y) {
+    return samples->canvas.over[rect_index(samples->canvas.rect, x, y)];
 }
 
 /* One flat colour along the bottom, which is how a side view's scenery ends. */
-static bool may_be_backdrop(const struct chart *chart, struct surroundings around) {
-    const struct flood *flood = &chart->flood;
+static bool may_be_backdrop(const struct sample_grid *samples, struct surroundings around) {
+    const struct flood *flood = &samples->flood;
     if (around.top || around.bottom < flood->width)
         return false;
     int rows = min_int(BACKDROP_ROWS, flood->bounds.height);
     rect_each (x, y, ((struct rect){0, flood->height - rows, flood->width, rows}))
-        if (sample_at(chart, x, y) != sample_at(chart, 0, flood->height - 1))
+        if (sample_at(samples, x, y) != sample_at(samples, 0, flood->height - 1))
             return false;
     return true;
 }
 
 /* Fences and windows are shades of the water too, but hold little of its very colour. */
-static bool holds_color(const struct chart *chart, pixel color) {
+static bool holds_color(const struct sample_grid *samples, pixel color) {
     size_t close = 0;
-    vector_each (stretch, &chart->flood.stretches)
-        for (int x = stretch->x; x < stretch->x + stretch->length; x++) {
+    vector_each (run, &samples->flood.runs)
+        for (int x = run->x; x < run->x + run->length; x++) {
             int most = 0;
             for (int i = 0; i < 3; i++)
-                most = max_int(most, abs(channel_of(sample_at(chart, x, stretch->y), i) -
-                                         channel_of(color, i)));
+                most = max_int(
+                    most, abs(channel_of(sample_at(samples, x, run->y), i) - channel_of(color, i)));
             close += most <= CLOSE_COLOR;
         }
-    return close * 4 >= chart->flood.area;
+    return close * 4 >= samples->flood.area;
 }
 
-static bool is_water(const struct chart *chart, struct surroundings around,
+static bool is_water(const struct sample_grid *samples, struct surroundings around,
                      struct evidence evidence) {
-    const struct flood *flood = &chart->flood;
-    if (!chart->selected && !holds_color(chart, evidence.color))
+    const struct flood *flood = &samples->flood;
+    if (!samples->selected && !holds_color(samples, evidence.color))
         return false;
     /* Caves and night skies are dark blue too, but do not lie in a meadow. */
-    if (brightness(evidence.color) <= NOCTURNAL &&
+    if (brightness(evidence.color) <= NIGHT_BRIGHTNESS &&
         !(evidence.banked && evidence.textured && around.earth * 10 >= around.all * 9 &&
           around.grass * 4 > around.all))
         return false;
@@ -174,35 +174,35 @@ static bool is_water(const struct chart *chart, struct surroundings around,
            !may_be_sky(flood, around, evidence) && !may_be_built(flood, around, evidence);
 }
 
-static struct point middle_of(const struct chart *chart) {
-    const struct stretch *longest = chart->flood.stretches.items;
-    vector_each (stretch, &chart->flood.stretches)
-        longest = stretch->length > longest->length ? stretch : longest;
+static struct point middle_of(const struct sample_grid *samples) {
+    const struct flood_run *longest = samples->flood.runs.items;
+    vector_each (run, &samples->flood.runs)
+        longest = run->length > longest->length ? run : longest;
     int x = longest->x + longest->length / 2;
-    return (struct point){floor((x + 0.499) / chart->density),
-                          floor((longest->y + 0.499) / chart->density)};
+    return (struct point){floor((x + 0.499) / samples->density),
+                          floor((longest->y + 0.499) / samples->density)};
 }
 
 struct verdict patches_judge(struct scope *scope, const struct map *map,
                              const struct stamps *stamps, struct evidence evidence) {
-    struct chart chart = chart_blue(scope, map, stamps, evidence.color);
+    struct sample_grid samples = sample_blue(scope, map, stamps, evidence.color);
     struct verdict verdict = {0};
     size_t blue = 0, water = 0;
-    rect_each (x, y, chart.canvas.rect) {
-        if (*flood_cell(&chart.flood, x, y) != BLUE)
+    rect_each (x, y, samples.canvas.rect) {
+        if (*flood_cell(&samples.flood, x, y) != BLUE)
             continue;
-        flood_fill(&chart.flood, x, y, SEEN);
-        blue += chart.flood.area;
-        if (chart.flood.area < SMALLEST_PATCH)
+        flood_fill(&samples.flood, x, y, SEEN);
+        blue += samples.flood.area;
+        if (samples.flood.area < SMALLEST_PATCH)
             continue;
-        struct surroundings around = survey(&chart);
+        struct surroundings around = survey(&samples);
         /* The other patches of its colour are more of the same scenery. */
-        if (!chart.selected && may_be_backdrop(&chart, around))
+        if (!samples.selected && may_be_backdrop(&samples, around))
             return (struct verdict){0};
-        if (!is_water(&chart, around, evidence))
+        if (!is_water(&samples, around, evidence))
             continue;
-        water += chart.flood.area;
-        vector_push(scope, &verdict.points, middle_of(&chart));
+        water += samples.flood.area;
+        vector_push(scope, &verdict.points, middle_of(&samples));
     }
     verdict.share = blue ? (double)water / (double)blue : 0;
     return verdict;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 /* What is known of the blue art itself. */
 struct evidence {

@@ -16,7 +16,7 @@ static const char *const keys[LIST_COUNT] = {
     [LIST_LAYERS] = "layer",
 };
 
-static const char *const troubles[] = {
+static const char *const reasons[] = {
     [SELECT_TILES] =
         "The map draws none of those tiles. Tiled's numbers are those of the layers' data, from 1",
     [SELECT_COLORS] = "The map's art has none of those colours",
@@ -26,11 +26,11 @@ static const char *const troubles[] = {
     [SELECT_POLYGON] = "The polygon covers none of the map",
 };
 
-static const char *trouble_of(const struct selector *selector, const struct map *map) {
+static const char *reason_of(const struct selector *selector, const struct map *map) {
     bool outside = selector->kind == SELECT_AT &&
                    !rect_holds((struct rect){0, 0, map->width, map->height},
                                floor_int(selector->numbers[0]), floor_int(selector->numbers[1]));
-    return outside ? "That point is outside the map" : troubles[selector->kind];
+    return outside ? "That point is outside the map" : reasons[selector->kind];
 }
 
 static bool has_layer(const struct map *map, const struct selector *selector) {
@@ -44,7 +44,7 @@ void select_refuse(const struct selection *selection) {
     const struct selector *selector = selection->selector;
     const struct map *map = selection->map;
     struct scope *scope = selection->scope;
-    struct inventory inventory = inventory_take(scope, map);
+    struct inventory inventory = inventory_create(scope, map);
     struct names lists[LIST_COUNT] = {[MARK_NAME] = inventory.objects};
     struct mark_set seen = {{.scope = scope}};
     vector_each (mark, &inventory.marks)
@@ -64,7 +64,7 @@ void select_refuse(const struct selection *selection) {
                      : "No water is drawn with the",
                  keys[own], selector->name, names_suggest(scope, &lists[own], selector->name));
     else
-        text_add(&text, "%s. The map is %dx%d pixels, and has", trouble_of(selector, map),
+        text_add(&text, "%s. The map is %dx%d pixels, and has", reason_of(selector, map),
                  map->width, map->height);
     int listed = 0;
     for (int i = 0; i < LIST_COUNT; i++) {

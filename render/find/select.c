@@ -24,12 +24,12 @@ bool select_water(struct selection *selection, const struct selector *selector) 
         [SELECT_POLYGON] = select_polygon,
     };
     selection->selector = selector;
-    selection->lead = (struct main_color){0};
-    selection->lawn = 0;
+    selection->primary = (struct main_color){0};
+    selection->grass_share = 0;
     return ways[selector->kind](selection);
 }
 
-void selection_spend(struct selection *selection, double pixels) {
+void selection_charge(struct selection *selection, double pixels) {
     selection->work += pixels;
     limit_check(selection->scope, LIMIT_ART, selection->work, selection->selector->place);
 }
@@ -83,15 +83,15 @@ static const struct tile *make_mask(struct selection *selection, const struct lo
     double pixels = 0;
     for (int i = 0; i < tile->cel_count; i++)
         pixels += (double)rect_area(tile->cels[i].source);
-    selection_spend(selection, pixels);
+    selection_charge(selection, pixels);
     const struct tile *mask = look_mask(selection->scope, look, tile, trust);
     if (!mask || mask == tile)
         selection->work -= pixels;
     return mask;
 }
 
-void wet_item(struct selection *selection, struct masks *masks, size_t layer, size_t index,
-              enum trust trust) {
+void add_item_water(struct selection *selection, struct masks *masks, size_t layer, size_t index,
+                    enum trust trust) {
     const struct item *item = &selection->map->layers.items[layer].items.items[index];
     struct table *table = &masks->tables[trust];
     const struct tile **mask = table_get(table, (uintptr_t)item->tile->cels);
@@ -102,7 +102,7 @@ void wet_item(struct selection *selection, struct masks *masks, size_t layer, si
     }
     if (*mask)
         vector_push(
-            selection->scope, &selection->wettings,
+            selection->scope, &selection->water_stamps,
             {layer, index + 1, {.item = {*mask, item->to_map, 0}, .body = selection->body}});
 }
 

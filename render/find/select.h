@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/find/look.h"
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 /* What every way of selecting works with. */
 struct selection {
@@ -10,9 +10,9 @@ struct selection {
     const struct map *map;
     const struct selector *selector;
     uint8_t body;
-    struct wettings wettings; /* the water so far */
-    struct main_color lead;   /* of the most watery tile that the last selector named */
-    double lawn;              /* above 0 if its outlines lie mostly on grass */
+    struct water_stamps water_stamps; /* the water so far */
+    struct main_color primary;        /* of the most watery tile that the last selector named */
+    double grass_share;               /* above 0 if its outlines lie mostly on grass */
 
     /* Kept from one selector to the next, so that many cost little more than one. */
     struct probe *art;
@@ -27,7 +27,7 @@ bool select_water(struct selection *selection, const struct selector *selector);
 noreturn void select_refuse(const struct selection *selection);
 
 /* Counts the pixels of a picture that a selector is about to make and keep. */
-void selection_spend(struct selection *selection, double pixels);
+void selection_charge(struct selection *selection, double pixels);
 
 /* The ways of selecting. Each says whether it found any. */
 bool select_tiles(struct selection *selection);
@@ -52,8 +52,8 @@ struct masks {
 };
 
 struct masks masks_create(struct scope *scope, struct look look);
-void wet_item(struct selection *selection, struct masks *masks, size_t layer, size_t index,
-              enum trust trust);
+void add_item_water(struct selection *selection, struct masks *masks, size_t layer, size_t index,
+                    enum trust trust);
 
 /* A tile of one pixel, and the transform that stretches it over a rectangle. */
 struct item stretched_dot(struct scope *scope, pixel color, struct point corner, struct point size);

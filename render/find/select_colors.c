@@ -1,15 +1,15 @@
 /* Water that nothing marks, picked by a point in it or by its colours. */
+#include "render/find/roles.h"
 #include "render/find/select.h"
-#include "render/find/stance.h"
 #include "render/paint/blend.h"
 #include "render/water/flood.h"
 
 /* The background too, since a sea may be nothing more. */
-static void wet_everything(struct selection *selection, struct masks *masks, size_t own_layer) {
+static void add_all_water(struct selection *selection, struct masks *masks, size_t own_layer) {
     const struct map *map = selection->map;
     if (alpha_of(map->background) &&
         table_get(&masks->look.colors, with_alpha(map->background, 255)))
-        vector_push(selection->scope, &selection->wettings,
+        vector_push(selection->scope, &selection->water_stamps,
                     {0,
                      0,
                      {.item = stretched_dot(selection->scope, PIXEL_WHITE, (struct point){0, 0},
@@ -18,21 +18,21 @@ static void wet_everything(struct selection *selection, struct masks *masks, siz
     for (size_t layer = 0; layer < map->layers.count; layer++)
         for (size_t i = 0;
              !map->layers.items[layer].hidden && i < map->layers.items[layer].items.count; i++)
-            wet_item(selection, masks, layer, i,
-                     layer == own_layer ? TRUST_BESIDE : TRUST_STRANGER);
+            add_item_water(selection, masks, layer, i,
+                           layer == own_layer ? TRUST_SAME_LAYER : TRUST_OTHER_LAYER);
 }
 
 bool select_colors(struct selection *selection) {
-    size_t before = selection->wettings.count;
+    size_t before = selection->water_stamps.count;
     struct scope *scratch = scope_create_child(selection->scope);
     struct masks masks =
         masks_create(scratch, (struct look){.colors = {.scope = scratch}, .exact = true});
     for (size_t i = 0; i < selection->selector->count; i++)
         table_set(&masks.look.colors, with_alpha((pixel)selection->selector->numbers[i], 255),
                   &masks);
-    wet_everything(selection, &masks, 0);
+    add_all_water(selection, &masks, 0);
     scope_destroy(scratch);
-    return selection->wettings.count > before;
+    return selection->water_stamps.count > before;
 }
 
 struct pick {
@@ -44,16 +44,16 @@ struct pick {
 /* The topmost art at a point. Faint shadows don't count. */
 static struct pick pick_at(const struct selection *selection, int x, int y) {
     const struct map *map = selection->map;
-    struct lens lens = map_lens(map);
+    struct projection projection = map_projection(map);
     struct pick top = {.color = with_alpha(map->background, 255)};
     vector_each (layer, &map->layers)
         vector_each (item, &layer->items) {
-            struct reader reader =
-                reader_create(&(struct stamp){.item = *item}, item->tile->cels, &lens);
+            struct cel_sampler sampler =
+                sampler_create(&(struct stamp){.item = *item}, item->tile->cels, &projection);
             pixel scratch = 0;
-            if (layer->hidden || !rect_holds(reader.bounds, x, y))
+            if (layer->hidden || !rect_holds(sampler.bounds, x, y))
                 continue;
-            pixel own = *reader_row(&reader, x, y, 1, &scratch);
+            pixel own = *sampler_row(&sampler, x, y, 1, &scratch);
             bool solid = scale_byte(alpha_of(own), alpha_of(item->tint)) >= 192;
             if (solid || (alpha_of(own) >= LEAST_ALPHA && (!top.tile || looks_like_water(own))))
                 top = (struct pick){item->tile, (size_t)(layer - map->layers.items),
@@ -76,30 +76,31 @@ struct ponds {
     struct ponds *next; /* of another look or body */
 };
 
-static struct ponds *chart_ponds(struct selection *selection, struct pick pick) {
+static struct ponds *find_ponds(struct selection *selection, struct pick pick) {
     struct scope *scope = selection->scope;
     const struct map *map = selection->map;
     const struct rect whole = {0, 0, map->width, map->height};
-    selection_spend(selection, (double)rect_area(whole));
+    selection_charge(selection, (double)rect_area(whole));
     struct masks masks = masks_create(scope, look_around(scope, pick.tile, pick.color));
     struct ponds *ponds = NEW(scope, struct ponds, 1);
     *ponds = (struct ponds){
         .look = masks.look, .body = selection->body, .layer = pick.layer, .next = selection->ponds};
     selection->ponds = ponds;
-    size_t first = selection->wettings.count;
-    wet_everything(selection, &masks, pick.layer);
-    if (selection->wettings.count == first)
+    size_t first = selection->water_stamps.count;
+    add_all_water(selection, &masks, pick.layer);
+    if (selection->water_stamps.count == first)
         return ponds;
 
-    struct wettings own = {selection->wettings.items + first, selection->wettings.count - first, 0};
-    struct stamps stamps = drawing_stamps(scope, map, &own);
-    stances_judge(scope, map, &stamps);
-    struct lens lens = map_lens(map);
-    ponds->unreached =
-        (struct flood){scope, drawing_chart(scope, &stamps, &lens, whole), map->width, map->height};
+    struct water_stamps own = {selection->water_stamps.items + first,
+                               selection->water_stamps.count - first, 0};
+    struct stamps stamps = draw_list_create(scope, map, &own);
+    roles_assign(scope, map, &stamps);
+    struct projection projection = map_projection(map);
+    ponds->unreached = (struct flood){scope, open_water_map(scope, &stamps, &projection, whole),
+                                      map->width, map->height};
     ponds->reach = NEW(scope, uint8_t, rect_area(whole));
-    vector_each (wetting, &own)
-        wetting->stamp.reach = ponds->reach;
+    vector_each (water_stamp, &own)
+        water_stamp->stamp.reach = ponds->reach;
     return ponds;
 }
 
@@ -108,7 +109,7 @@ static struct ponds *ponds_like(struct selection *selection, struct pick pick) {
         if (ponds->body == selection->body && table_get(&ponds->look.colors, pick.color) &&
             (ponds->reach || ponds->layer == pick.layer))
             return ponds;
-    return chart_ponds(selection, pick);
+    return find_ponds(selection, pick);
 }
 
 bool select_at(struct selection *selection) {

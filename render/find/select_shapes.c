@@ -17,22 +17,22 @@ static struct rect within_map(const struct selection *selection, struct rect are
 static bool shows_water(struct selection *selection, const struct item *outline, struct rect area) {
     if (!selection->art) {
         struct stamps stamps =
-            drawing_stamps(selection->scope, selection->map, &(struct wettings){0});
+            draw_list_create(selection->scope, selection->map, &(struct water_stamps){0});
         selection->art = probe_create(selection->scope, selection->map, &stamps);
     }
-    struct lens lens = map_lens(selection->map);
-    struct reader reader =
-        reader_create(&(struct stamp){.item = *outline}, outline->tile->cels, &lens);
+    struct projection projection = map_projection(selection->map);
+    struct cel_sampler sampler =
+        sampler_create(&(struct stamp){.item = *outline}, outline->tile->cels, &projection);
     int balance = 0;
     rect_each (x, y, ((struct rect){0, 0, SAMPLES, SAMPLES})) {
         struct point at = {area.x + area.width * (x + 0.5) / SAMPLES,
                            area.y + area.height * (y + 0.5) / SAMPLES};
         pixel scratch = 0;
-        if (!*reader_row(&reader, (int)at.x, (int)at.y, 1, &scratch))
+        if (!*sampler_row(&sampler, (int)at.x, (int)at.y, 1, &scratch))
             continue;
         pixel art = probe_at(selection->art, at).over;
         balance += looks_like_water(art) ? 1 : -1;
-        selection->lawn += (double)rect_area(area) * (looks_like_grass(art) ? 1 : -1);
+        selection->grass_share += (double)rect_area(area) * (looks_like_grass(art) ? 1 : -1);
     }
     return balance > 0;
 }
@@ -45,7 +45,7 @@ static bool add_outline(struct selection *selection, struct item outline, size_t
         return false;
     if (!shows_water(selection, &outline, area))
         outline.tint = with_alpha(PLAIN_WATER, FLOOD_ALPHA);
-    vector_push(selection->scope, &selection->wettings,
+    vector_push(selection->scope, &selection->water_stamps,
                 {layer, SIZE_MAX, {.item = outline, .body = selection->body}});
     return true;
 }
@@ -105,7 +105,7 @@ static bool add_polygon(struct selection *selection, const struct point *corners
                            stretched_dot(selection->scope, PIXEL_WHITE, corner,
                                          (struct point){area.width, area.height}),
                            layer);
-    selection_spend(selection, (double)rect_area(area) + (double)count * area.height);
+    selection_charge(selection, (double)rect_area(area) + (double)count * area.height);
     struct image *image = image_create(selection->scope, area.width, area.height);
     return fill_polygon(selection->scope, image, area, corners, count) &&
            add_outline(selection,
@@ -151,7 +151,7 @@ static int coverage_of(pixel color) {
 bool select_mask(struct selection *selection) {
     const struct map *map = selection->map;
     const struct image *mask = selection->selector->mask;
-    selection_spend(selection, (double)mask->width * mask->height);
+    selection_charge(selection, (double)mask->width * mask->height);
     struct image *coverage = image_create(selection->scope, mask->width, mask->height);
     pixel any = 0;
     for (size_t i = 0; i < rect_area(image_rect(mask)); i++)
@@ -160,7 +160,7 @@ bool select_mask(struct selection *selection) {
         tile_create(selection->scope, coverage, image_rect(coverage)),
         scaling((double)map->width / mask->width, (double)map->height / mask->height), 0};
     if (any)
-        vector_push(selection->scope, &selection->wettings,
+        vector_push(selection->scope, &selection->water_stamps,
                     {map->layers.count, 0, {.item = item, .body = selection->body}});
     return any;
 }

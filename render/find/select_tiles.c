@@ -104,19 +104,19 @@ static void match_layer(const struct selector *selector, const struct layer *lay
 }
 
 /* Learns the look from the items that match, and wets those. */
-static struct masks wet_matches(struct selection *selection, const struct picking *picking) {
+static struct masks add_matching_water(struct selection *selection, const struct picking *picking) {
     const struct map *map = picking->map;
-    struct census census = {.indices = {.scope = picking->scope}};
+    struct tile_counts counts = {.indices = {.scope = picking->scope}};
     map_each (map, layer, i)
         if (picking->matches[layer][i] != MATCH_NONE)
-            census_count(&census, item_of(map, layer, i)->tile)->bank =
+            tile_counts_add(&counts, item_of(map, layer, i)->tile)->bank =
                 picking->matches[layer][i] == MATCH_BANK;
     struct masks masks = masks_create(
-        picking->scope, look_learn(picking->scope, census.samples.items, census.samples.count));
-    selection->lead = masks.look.lead;
+        picking->scope, look_learn(picking->scope, counts.samples.items, counts.samples.count));
+    selection->primary = masks.look.primary;
     map_each (map, layer, i)
         if (picking->matches[layer][i] != MATCH_NONE)
-            wet_item(selection, &masks, layer, i, TRUST_MARKED);
+            add_item_water(selection, &masks, layer, i, TRUST_MARKED);
     return masks;
 }
 
@@ -128,8 +128,8 @@ static bool has_terrain(const struct tile *tile) {
 }
 
 /* Banks are often left unmarked, so the tiles beside the water are searched for its colours. */
-static void wet_neighbours(struct selection *selection, const struct picking *picking,
-                           struct masks *masks) {
+static void add_neighbouring_water(struct selection *selection, const struct picking *picking,
+                                   struct masks *masks) {
     const struct selector *selector = selection->selector;
     const struct map *map = picking->map;
     bool by_terrain = selector->kind == SELECT_MARK && selector->mark == MARK_TERRAIN;
@@ -145,22 +145,23 @@ static void wet_neighbours(struct selection *selection, const struct picking *pi
         if (picking->matches[layer][i] == MATCH_NONE && holder->kind == LAYER_TILES &&
             !holder->hidden && !(by_terrain && has_terrain(item->tile)) &&
             touches_cover(picking, item_bounds(item)))
-            wet_item(selection, masks, layer, i, watery[layer] ? TRUST_BESIDE : TRUST_STRANGER);
+            add_item_water(selection, masks, layer, i,
+                           watery[layer] ? TRUST_SAME_LAYER : TRUST_OTHER_LAYER);
     }
 }
 
 bool select_tiles(struct selection *selection) {
     const struct map *map = selection->map;
-    size_t before = selection->wettings.count;
+    size_t before = selection->water_stamps.count;
     struct picking picking = picking_create(scope_create_child(selection->scope), map);
     struct table verdicts = {.scope = picking.scope};
     for (size_t i = 0; i < map->layers.count; i++)
         match_layer(selection->selector, &map->layers.items[i], picking.matches[i], &verdicts);
-    struct masks masks = wet_matches(selection, &picking);
-    if (selection->wettings.count > before && selection->selector->kind != SELECT_LAYER)
-        wet_neighbours(selection, &picking, &masks);
+    struct masks masks = add_matching_water(selection, &picking);
+    if (selection->water_stamps.count > before && selection->selector->kind != SELECT_LAYER)
+        add_neighbouring_water(selection, &picking, &masks);
     scope_destroy(picking.scope);
-    return selection->wettings.count > before;
+    return selection->water_stamps.count > before;
 }
 
 static bool is_in_cover(const struct picking *picking, const struct item *item) {
@@ -172,31 +173,31 @@ static bool is_in_cover(const struct picking *picking, const struct item *item) 
 /* Of all the art in an IntGrid value's cells, its own is that which is seldom drawn elsewhere. */
 bool select_cells(struct selection *selection) {
     const struct map *map = selection->map;
-    size_t before = selection->wettings.count;
+    size_t before = selection->water_stamps.count;
     struct picking picking = picking_create(scope_create_child(selection->scope), map);
     vector_each (layer, &map->layers)
         vector_each (shape, &layer->shapes)
             if (selector_finds(selection->selector, &shape->marks))
                 cover(&picking, outline_bounds(shape->corners, (size_t)shape->corner_count));
-    struct census all = {.indices = {.scope = picking.scope}}, inside = all;
+    struct tile_counts all = {.indices = {.scope = picking.scope}}, inside = all;
     map_each (map, layer, i) {
         const struct item *item = item_of(map, layer, i);
         const struct layer *holder = &map->layers.items[layer];
         if (holder->hidden || holder->kind != LAYER_TILES)
             continue;
-        census_count(&all, item->tile);
+        tile_counts_add(&all, item->tile);
         if (is_in_cover(&picking, item)) {
-            census_count(&inside, item->tile);
+            tile_counts_add(&inside, item->tile);
             picking.matches[layer][i] = MATCH_WATER;
         }
     }
     map_each (map, layer, i) {
         const struct tile *tile = item_of(map, layer, i)->tile;
         if (picking.matches[layer][i] &&
-            census_find(&inside, tile)->uses * 4 < census_find(&all, tile)->uses * 3)
+            tile_counts_find(&inside, tile)->uses * 4 < tile_counts_find(&all, tile)->uses * 3)
             picking.matches[layer][i] = MATCH_NONE;
     }
-    wet_matches(selection, &picking);
+    add_matching_water(selection, &picking);
     scope_destroy(picking.scope);
-    return selection->wettings.count > before;
+    return selection->water_stamps.count > before;
 }

@@ -1,7 +1,7 @@
 #include "render/flow/current.h"
 
-#include "render/flow/course.h"
 #include "render/flow/network.h"
+#include "render/flow/supply.h"
 
 enum {
     BLURS = 2
@@ -9,86 +9,87 @@ enum {
 
 #define TYPICAL_STRENGTH 0.6F
 #define POND_STRENGTH 0.5F
-#define SLACK_SPEED 0.02F    /* of the typical speed */
-#define LEAST_BACKWATER 0.05 /* of a water's area */
-#define MOST_SPRING 0.4      /* of all that enters */
+#define STAGNANT_SPEED 0.02F  /* of the typical speed */
+#define LEAST_STAGNANT 0.05   /* of a water's area */
+#define MOST_EXTRA_SUPPLY 0.4 /* of all that enters */
 
-static struct network lay_pipes(struct scope *scope, const struct chart *chart,
-                                const struct water *water) {
-    struct network network = {.count = (int)water->cells.count,
-                              .sites = NEW(scope, struct site, water->cells.count)};
+static struct network build_network(struct scope *scope, const struct water_grid *grid,
+                                    const struct region *region) {
+    struct network network = {.count = (int)region->cells.count,
+                              .positions = NEW(scope, struct node_position, region->cells.count)};
     for (int i = 0; i < network.count; i++) {
-        int cell = water->cells.items[i];
-        struct point at = chart_place(chart, cell);
-        network.sites[i] = (struct site){(int)at.x - water->bounds.x, (int)at.y - water->bounds.y};
+        int cell = region->cells.items[i];
+        struct point at = grid_position(grid, cell);
+        network.positions[i] =
+            (struct node_position){(int)at.x - region->bounds.x, (int)at.y - region->bounds.y};
         for (int side = 0; side < 2; side++) {
-            const struct chart_cell *other = &chart->cells[chart_beside(chart, cell, side)];
+            const struct grid_cell *other = &grid->cells[grid_neighbour(grid, cell, side)];
             if (other->passable > 0)
-                vector_push(
-                    scope, &network.pipes,
-                    {i, other->member, fminf(chart->cells[cell].passable, other->passable)});
+                vector_push(scope, &network.edges,
+                            {i, other->index_in_region,
+                             fminf(grid->cells[cell].passable, other->passable)});
         }
     }
     return network;
 }
 
-/* What a wheel turning clockwise would push along the pipe. The pressures fit it to the banks. */
-static double stir(const struct network *network, const struct pipe *pipe) {
-    struct site a = network->sites[pipe->from], b = network->sites[pipe->to];
-    return pipe->width * (double)(a.x * b.y - a.y * b.x);
+/* What a wheel turning clockwise would push along the edge. The pressures fit it to the banks. */
+static double rotation_flux(const struct network *network, const struct edge *edge) {
+    struct node_position a = network->positions[edge->from], b = network->positions[edge->to];
+    return edge->width * (double)(a.x * b.y - a.y * b.x);
 }
 
 /* A cell's velocity is the mean of what crosses its sides, for each unit of water in it. */
-static void solve_water(struct scope *scope, const struct chart *chart, const struct water *water,
-                        const struct course *course) {
-    struct network network = lay_pipes(scope, chart, water);
-    vector_each (pipe, &network.pipes)
-        if (course->circles) {
-            course->supply[pipe->from] -= stir(&network, pipe);
-            course->supply[pipe->to] += stir(&network, pipe);
+static void solve_region(struct scope *scope, const struct water_grid *grid,
+                         const struct region *region, const struct supply *supply) {
+    struct network network = build_network(scope, grid, region);
+    vector_each (edge, &network.edges)
+        if (supply->circulates) {
+            supply->amounts[edge->from] -= rotation_flux(&network, edge);
+            supply->amounts[edge->to] += rotation_flux(&network, edge);
         }
-    const double *pressure = network_solve(scope, &network, course->supply);
-    vector_each (pipe, &network.pipes) {
-        double flux = pipe->width * (pressure[pipe->from] - pressure[pipe->to]) +
-                      (course->circles ? stir(&network, pipe) : 0);
-        int ends[] = {water->cells.items[pipe->from], water->cells.items[pipe->to]};
+    const double *pressure = network_solve(scope, &network, supply->amounts);
+    vector_each (edge, &network.edges) {
+        double flux = edge->width * (pressure[edge->from] - pressure[edge->to]) +
+                      (supply->circulates ? rotation_flux(&network, edge) : 0);
+        int ends[] = {region->cells.items[edge->from], region->cells.items[edge->to]};
         int side = ends[1] != ends[0] + 1;
         for (int end = 0; end < 2; end++) {
             /* At the map's edge the water goes on, so one side stands for both. */
-            bool alone = !course->circles && course_at_edge(chart, ends[end], side + 2 * !end);
-            struct velocity *v = &chart->lattice.values[ends[end]];
-            *(side ? &v->y : &v->x) +=
-                (float)(flux / (alone ? 1 : 2) / chart->cells[ends[end]].wet);
+            bool alone = !supply->circulates && grid_at_edge(grid, ends[end], side + 2 * !end);
+            struct velocity *v = &grid->lattice.values[ends[end]];
+            *(side ? &v->y : &v->x) += (float)(flux / (alone ? 1 : 2) / grid->cells[ends[end]].wet);
         }
     }
 }
 
 /* Evens out the steps that square cells make of a bank. */
-static void blur_water(struct scope *scope, const struct chart *chart, const struct water *water) {
-    struct velocity *values = chart->lattice.values;
-    struct velocity *blurred = NEW(scope, struct velocity, water->cells.count);
+static void blur_region(struct scope *scope, const struct water_grid *grid,
+                        const struct region *region) {
+    struct velocity *values = grid->lattice.values;
+    struct velocity *blurred = NEW(scope, struct velocity, region->cells.count);
     for (int pass = 0; pass < 2 * BLURS; pass++) {
-        for (size_t i = 0; i < water->cells.count; i++) {
-            int cell = water->cells.items[i];
-            float total = 2 * chart->cells[cell].wet;
+        for (size_t i = 0; i < region->cells.count; i++) {
+            int cell = region->cells.items[i];
+            float total = 2 * grid->cells[cell].wet;
             struct velocity sum = velocity_scale(values[cell], total);
             for (int side = pass % 2; side < 4; side += 2) {
-                int other = chart_beside(chart, cell, side);
-                sum = velocity_add(sum, values[other], chart->cells[other].wet);
-                total += chart->cells[other].wet;
+                int other = grid_neighbour(grid, cell, side);
+                sum = velocity_add(sum, values[other], grid->cells[other].wet);
+                total += grid->cells[other].wet;
             }
             blurred[i] = velocity_scale(sum, 1 / total);
         }
-        for (size_t i = 0; i < water->cells.count; i++)
-            values[water->cells.items[i]] = blurred[i];
+        for (size_t i = 0; i < region->cells.count; i++)
+            values[region->cells.items[i]] = blurred[i];
     }
 }
 
 /* Each cell counts by its speed, so that a lake does not drown out its river. */
-static float typical_speed(const struct chart *chart, const struct water *water) {
+static float typical_speed(const struct water_grid *grid, const struct region *region) {
     double sum = 0, squares = 0;
-    vector_each (cell, &water->cells) {
-        double speed = velocity_length(chart->lattice.values[*cell]);
+    vector_each (cell, &region->cells) {
+        double speed = velocity_length(grid->lattice.values[*cell]);
         sum += speed;
         squares += speed * speed;
     }
@@ -96,31 +97,31 @@ static float typical_speed(const struct chart *chart, const struct water *water)
 }
 
 /* Where much of the water stands still, puts springs there and clears the way to solve again. */
-static bool feed_backwaters(struct scope *scope, const struct chart *chart,
-                            const struct water *water, double *supply) {
-    size_t count = water->cells.count;
-    double *springs = NEW(scope, double, count), total = 0;
-    float slack = SLACK_SPEED * typical_speed(chart, water);
+static bool feed_stagnant_cells(struct scope *scope, const struct water_grid *grid,
+                                const struct region *region, double *supply) {
+    size_t count = region->cells.count;
+    double *sources = NEW(scope, double, count), total = 0;
+    float stagnant = STAGNANT_SPEED * typical_speed(grid, region);
     for (size_t i = 0; i < count; i++) {
-        int cell = water->cells.items[i];
-        if (velocity_length(chart->lattice.values[cell]) < slack)
-            total += springs[i] = chart->cells[cell].passable;
+        int cell = region->cells.items[i];
+        if (velocity_length(grid->lattice.values[cell]) < stagnant)
+            total += sources[i] = grid->cells[cell].passable;
     }
-    if (total < LEAST_BACKWATER * (double)count)
+    if (total < LEAST_STAGNANT * (double)count)
         return false;
-    double share = fmin(MOST_SPRING, 2 * total / (double)count);
+    double share = fmin(MOST_EXTRA_SUPPLY, 2 * total / (double)count);
     for (size_t i = 0; i < count; i++) {
-        supply[i] = supply[i] * (supply[i] > 0 ? 1 - share : 1) + share * springs[i] / total;
-        chart->lattice.values[water->cells.items[i]] = (struct velocity){0};
+        supply[i] = supply[i] * (supply[i] > 0 ? 1 - share : 1) + share * sources[i] / total;
+        grid->lattice.values[region->cells.items[i]] = (struct velocity){0};
     }
     return true;
 }
 
 /* Speeds are drawn toward the typical: a lake still drifts, and half the width is full strength. */
-static void normalise(const struct chart *chart, const struct water *water, float strength) {
-    float typical = typical_speed(chart, water);
-    vector_each (cell, &water->cells) {
-        struct velocity *v = &chart->lattice.values[*cell];
+static void normalise(const struct water_grid *grid, const struct region *region, float strength) {
+    float typical = typical_speed(grid, region);
+    vector_each (cell, &region->cells) {
+        struct velocity *v = &grid->lattice.values[*cell];
         float speed = velocity_length(*v);
         if (speed == 0)
             continue;
@@ -130,16 +131,16 @@ static void normalise(const struct chart *chart, const struct water *water, floa
 }
 
 /* Gives the land next to the water its current too, so that none is lost between nodes. */
-static void extend_ashore(struct scope *scope, const struct chart *chart) {
-    const struct lattice *lattice = &chart->lattice;
+static void dilate_onto_land(struct scope *scope, const struct water_grid *grid) {
+    const struct lattice *lattice = &grid->lattice;
     float *weights = NEW(scope, float, rect_area(lattice->nodes));
-    vector_each (water, &chart->waters)
-        vector_each (cell, &water->cells) {
-            struct point at = chart_place(chart, *cell);
+    vector_each (region, &grid->regions)
+        vector_each (cell, &region->cells) {
+            struct point at = grid_position(grid, *cell);
             struct rect around = rect_grow((struct rect){(int)at.x, (int)at.y, 1, 1}, 1);
             rect_each (x, y, around) {
                 size_t other = rect_index(lattice->nodes, x, y);
-                if (chart->cells[other].passable > 0)
+                if (grid->cells[other].passable > 0)
                     continue;
                 float share = 1 / ++weights[other];
                 lattice->values[other] =
@@ -151,24 +152,25 @@ static void extend_ashore(struct scope *scope, const struct chart *chart) {
 
 struct lattice current_solve(struct scope *scope, const struct scene *scene,
                              const struct stamps *stamps, int body, struct rect wanted) {
-    struct chart chart = chart_create(scope, scene->map, stamps, body);
-    const struct spots *spots = course_spots(scope, &chart, scene->bodies.items[body - 1].flow);
-    double shrink = 1.0 / chart.lattice.step;
-    wanted = rect_grow(transform_bounds(scaling(shrink, shrink), wanted), CHART_MARGIN + 1);
-    for (size_t i = 0; i < chart.waters.count; i++) {
-        const struct water *water = &chart.waters.items[i];
-        if (rect_is_empty(rect_intersect(water->bounds, wanted)))
+    struct water_grid grid = grid_create(scope, scene->map, stamps, body);
+    const struct endpoint_cells *endpoints =
+        supply_endpoints(scope, &grid, scene->bodies.items[body - 1].flow);
+    double shrink = 1.0 / grid.lattice.step;
+    wanted = rect_grow(transform_bounds(scaling(shrink, shrink), wanted), GRID_MARGIN + 1);
+    for (size_t i = 0; i < grid.regions.count; i++) {
+        const struct region *region = &grid.regions.items[i];
+        if (rect_is_empty(rect_intersect(region->bounds, wanted)))
             continue;
         struct scope *scratch = scope_create_child(scope);
-        struct course course = course_plan(scratch, &chart, water, &spots[i]);
-        solve_water(scratch, &chart, water, &course);
-        if (!spots[i].count && !course.circles &&
-            feed_backwaters(scratch, &chart, water, course.supply))
-            solve_water(scratch, &chart, water, &course);
-        blur_water(scratch, &chart, water);
-        normalise(&chart, water, course.circles ? POND_STRENGTH : 1);
+        struct supply supply = supply_create(scratch, &grid, region, &endpoints[i]);
+        solve_region(scratch, &grid, region, &supply);
+        if (!endpoints[i].count && !supply.circulates &&
+            feed_stagnant_cells(scratch, &grid, region, supply.amounts))
+            solve_region(scratch, &grid, region, &supply);
+        blur_region(scratch, &grid, region);
+        normalise(&grid, region, supply.circulates ? POND_STRENGTH : 1);
         scope_destroy(scratch);
     }
-    extend_ashore(scope, &chart);
-    return chart.lattice;
+    dilate_onto_land(scope, &grid);
+    return grid.lattice;
 }

@@ -8,7 +8,7 @@ struct painting {
     const struct flow *flow;
     struct point size; /* of the map, out to the edge of its last canvas pixel */
     struct lattice solved;
-    struct brushwork brushwork;
+    struct stroke_layer strokes;
     int body;
     double density;
     const struct canvas *canvas;
@@ -38,7 +38,7 @@ static struct velocity image_current(const struct painting *painting, struct poi
     return (struct velocity){sum.x, flow->y_up ? -sum.y : sum.y};
 }
 
-static struct velocity undercurrent_at(const void *context, struct point at) {
+static struct velocity base_current_at(const void *context, struct point at) {
     const struct painting *painting = context;
     const struct flow *flow = painting->flow;
     if (flow->image)
@@ -58,42 +58,46 @@ static void paint_band(void *context, int band) {
         if ((painting->canvas->body[index] & BODY_NUMBER) != painting->body)
             continue;
         struct point at = {(x + 0.5) / painting->density, (y + 0.5) / painting->density};
-        struct velocity v = brushwork_over(&painting->brushwork, at, undercurrent_at(painting, at));
+        struct velocity v =
+            stroke_layer_over(&painting->strokes, at, base_current_at(painting, at));
         painting->plane[index] = rgba(encode(v.x), encode(v.y), 0, 255);
     }
 }
 
 /* The map pixels that the window depends on. Smoothing brings in the current from beyond it. */
 static struct rect wanted_area(const struct flow *flow, const struct map *map,
-                               const struct canvas *canvas, const struct lens *lens) {
+                               const struct canvas *canvas, const struct projection *projection) {
     vector_each (stroke, &flow->strokes)
         if (stroke->mode == STROKE_SMOOTH)
             return (struct rect){0, 0, map->width, map->height};
-    return transform_bounds(scaling(1 / lens->density, 1 / lens->density), canvas->rect);
+    return transform_bounds(scaling(1 / projection->density, 1 / projection->density),
+                            canvas->rect);
 }
 
 void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
-                int body, const struct canvas *canvas, const struct lens *lens, pixel *plane) {
+                int body, const struct canvas *canvas, const struct projection *projection,
+                pixel *plane) {
     const struct flow *flow = scene->bodies.items[body - 1].flow;
     if (!flow)
         return;
     const struct map *map = scene->map;
     struct scope *scratch = scope_create_child(scope);
-    struct rect all = transform_bounds(scaling(lens->density, lens->density),
+    struct rect all = transform_bounds(scaling(projection->density, projection->density),
                                        (struct rect){0, 0, map->width, map->height});
     struct painting painting = {
         .flow = flow,
-        .size = {max_int(all.width, 1) / lens->density, max_int(all.height, 1) / lens->density},
+        .size = {max_int(all.width, 1) / projection->density,
+                 max_int(all.height, 1) / projection->density},
         .body = body,
-        .density = lens->density,
+        .density = projection->density,
         .canvas = canvas,
     };
     painting.plane = plane;
     if (flow->kind == FLOW_SOLVED)
         painting.solved =
-            current_solve(scratch, scene, stamps, body, wanted_area(flow, map, canvas, lens));
-    painting.brushwork =
-        brushwork_create(scratch, flow, map, (struct undercurrent){undercurrent_at, &painting});
+            current_solve(scratch, scene, stamps, body, wanted_area(flow, map, canvas, projection));
+    painting.strokes =
+        stroke_layer_create(scratch, flow, map, (struct base_current){base_current_at, &painting});
     parallel_for(divide_up(canvas->rect.height, BIN_SIZE), paint_band, &painting);
     scope_destroy(scratch);
 }

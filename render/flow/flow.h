@@ -16,7 +16,7 @@ enum flow_kind {
 };
 
 /* A source or a sink. */
-struct mouth {
+struct flow_endpoint {
     struct point at;
     bool is_source;
     struct place place;
@@ -40,7 +40,7 @@ struct flow {
     struct point direction;
     const struct image *image;
     bool y_up;
-    VECTOR(struct mouth) mouths;
+    VECTOR(struct flow_endpoint) endpoints;
     VECTOR(struct stroke) strokes;
 };
 
@@ -50,4 +50,5 @@ struct flow {
  * is the same for any window. Calls `parallel_for`.
  */
 void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
-                int body, const struct canvas *canvas, const struct lens *lens, pixel *plane);
+                int body, const struct canvas *canvas, const struct projection *projection,
+                pixel *plane);

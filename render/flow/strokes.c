@@ -75,13 +75,13 @@ static void dab_segment(const struct lattice *lattice, const struct stroke *stro
 }
 
 /* For each node of `area`, the sum of the current over all nodes above and left of it. */
-static struct point *sum_current(struct scope *scope, const struct brushwork *work,
-                                 struct rect area, struct undercurrent under) {
+static struct point *sum_current(struct scope *scope, const struct stroke_layer *layer,
+                                 struct rect area, struct base_current under) {
     struct rect table = {area.x, area.y, area.width + 1, area.height + 1};
     struct point *sums = NEW(scope, struct point, rect_area(table));
     rect_each (x, y, area) {
-        struct point at = lattice_point(&work->paint, x, y);
-        struct velocity v = brushwork_over(work, at, under.at(under.context, at));
+        struct point at = lattice_point(&layer->paint, x, y);
+        struct velocity v = stroke_layer_over(layer, at, under.at(under.context, at));
         struct point *above = &sums[rect_index(table, x, y)], *row = above + table.width;
         row[1] = (struct point){v.x + row[0].x + above[1].x - above[0].x,
                                 v.y + row[0].y + above[1].y - above[0].y};
@@ -104,16 +104,16 @@ static float heading_length(const struct dab *dab) {
     return fmaxf(velocity_length(dab->heading), dab->weight / 2);
 }
 
-static void apply_stroke(struct scope *scope, const struct brushwork *work,
-                         const struct stroke *stroke, struct undercurrent under) {
-    const struct lattice *paint = &work->paint;
+static void apply_stroke(struct scope *scope, const struct stroke_layer *layer,
+                         const struct stroke *stroke, struct base_current under) {
+    const struct lattice *paint = &layer->paint;
     struct rect area = nodes_under(paint, stroke_bounds(stroke));
     struct scope *scratch = scope_create_child(scope);
     struct dab *dabs = NEW(scratch, struct dab, rect_area(area));
     for (size_t i = 0; i < segment_count(stroke); i++)
         dab_segment(paint, stroke, i, area, dabs);
     const struct point *sums =
-        stroke->mode == STROKE_SMOOTH ? sum_current(scratch, work, area, under) : NULL;
+        stroke->mode == STROKE_SMOOTH ? sum_current(scratch, layer, area, under) : NULL;
     int blur = ceil_int(stroke->radius / 2 / paint->step);
     float strength = (float)stroke->strength;
     rect_each (x, y, area) {
@@ -127,7 +127,7 @@ static void apply_stroke(struct scope *scope, const struct brushwork *work,
         size_t node = rect_index(paint->nodes, x, y);
         paint->values[node] =
             velocity_add(velocity_scale(paint->values[node], 1 - cover), target, cover);
-        work->cover[node] += (1 - work->cover[node]) * cover;
+        layer->cover[node] += (1 - layer->cover[node]) * cover;
     }
     scope_destroy(scratch);
 }
@@ -144,8 +144,8 @@ static void check_work(struct scope *scope, const struct flow *flow,
     }
 }
 
-struct brushwork brushwork_create(struct scope *scope, const struct flow *flow,
-                                  const struct map *map, struct undercurrent under) {
+struct stroke_layer stroke_layer_create(struct scope *scope, const struct flow *flow,
+                                        const struct map *map, struct base_current under) {
     struct rect bounds = {0}, whole = {0, 0, map->width, map->height};
     double finest = INFINITY;
     vector_each (stroke, &flow->strokes) {
@@ -153,25 +153,25 @@ struct brushwork brushwork_create(struct scope *scope, const struct flow *flow,
         finest = fmin(finest, stroke->radius);
     }
     if (rect_is_empty(bounds))
-        return (struct brushwork){0};
+        return (struct stroke_layer){0};
     int step = max_int(floor_int(finest / NODES_TO_A_RADIUS),
                        ceil_int(sqrt((double)rect_area(bounds) / MOST_NODES)));
-    struct brushwork work = {.paint = {.nodes = nodes_around(bounds, step), .step = step}};
-    check_work(scope, flow, &work.paint);
-    work.paint.values = NEW(scope, struct velocity, rect_area(work.paint.nodes));
-    work.cover = NEW(scope, float, rect_area(work.paint.nodes));
+    struct stroke_layer layer = {.paint = {.nodes = nodes_around(bounds, step), .step = step}};
+    check_work(scope, flow, &layer.paint);
+    layer.paint.values = NEW(scope, struct velocity, rect_area(layer.paint.nodes));
+    layer.cover = NEW(scope, float, rect_area(layer.paint.nodes));
     vector_each (stroke, &flow->strokes)
-        apply_stroke(scope, &work, stroke, under);
-    return work;
+        apply_stroke(scope, &layer, stroke, under);
+    return layer;
 }
 
-struct velocity brushwork_over(const struct brushwork *work, struct point at,
-                               struct velocity under) {
-    if (!work->cover)
+struct velocity stroke_layer_over(const struct stroke_layer *layer, struct point at,
+                                  struct velocity under) {
+    if (!layer->cover)
         return under;
-    struct corners corners = lattice_corners(&work->paint, at);
+    struct corners corners = lattice_corners(&layer->paint, at);
     float bare = 1;
     for (int i = 0; i < 4; i++)
-        bare -= work->cover[corners.index[i]] * corners.weight[i];
-    return velocity_add(lattice_mix(&work->paint, &corners), under, bare);
+        bare -= layer->cover[corners.index[i]] * corners.weight[i];
+    return velocity_add(lattice_mix(&layer->paint, &corners), under, bare);
 }

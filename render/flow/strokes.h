@@ -5,19 +5,19 @@
 #include "render/flow/lattice.h"
 
 /* The current under the strokes, at a point of the map. */
-struct undercurrent {
+struct base_current {
     struct velocity (*at)(const void *context, struct point at);
     const void *context;
 };
 
 /* All zeros changes nothing. */
-struct brushwork {
+struct stroke_layer {
     struct lattice paint; /* premultiplied by `cover` */
     float *cover;
 };
 
-struct brushwork brushwork_create(struct scope *scope, const struct flow *flow,
-                                  const struct map *map, struct undercurrent under);
+struct stroke_layer stroke_layer_create(struct scope *scope, const struct flow *flow,
+                                        const struct map *map, struct base_current under);
 
-struct velocity brushwork_over(const struct brushwork *work, struct point at,
-                               struct velocity under);
+struct velocity stroke_layer_over(const struct stroke_layer *layer, struct point at,
+                                  struct velocity under);

@@ -108,8 +108,8 @@ static void draw_frame(const struct pending_batch *pending, int slot) {
     if (camera->pans)
         upload_coordinates(pending->scope, prepared, pending->lists[slot]);
     upload_frame(pending->scope, &source->uploader, state);
-    struct point panned = {(state->view.x - camera->home.x) / camera->lens.density,
-                           (state->view.y - camera->home.y) / camera->lens.density};
+    struct point panned = {(state->view.x - camera->home.x) / camera->projection.density,
+                           (state->view.y - camera->home.y) / camera->projection.density};
     for (size_t body = 0; body < prepared->scene->bodies.count; body++) {
         struct list_rows rows = pending->lists[slot]->bodies[body];
         shading_draw(source->shading, body, rows, state->clock.time, panned,

@@ -50,7 +50,7 @@ static void upload_ripples(struct scope *scope, const struct prepared_scene *pre
                            const struct ripples *ripples) {
     struct scope *scratch = scope_create_child(scope);
     const struct rect *bounds =
-        wakes_bounds(scratch, prepared->scene, ripples, prepared->camera.lens.density);
+        wakes_bounds(scratch, prepared->scene, ripples, prepared->camera.projection.density);
     struct bins bins = bins_create(scratch, bounds, ripples->count, prepared->window, RIPPLES_BIN);
     size_t bin_count = rect_area(cells_touching(prepared->window, RIPPLES_BIN, prepared->window));
     size_t first = (bin_count + 1) / 2, count = bins.starts ? bins.starts[bin_count] : 0;

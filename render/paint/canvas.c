@@ -59,7 +59,7 @@ static void paint_art(const struct canvas *canvas, size_t at, const struct stamp
         return;
     }
     blend_row(canvas->over + at, row, count);
-    if (!canvas->body || stamp->stance != STANCE_GROUND)
+    if (!canvas->body || stamp->role != ROLE_GROUND)
         return;
     uint8_t *restrict body = canvas->body + at;
     for (int i = 0; i < count; i++)
@@ -90,26 +90,28 @@ static void paint_water(const struct canvas *canvas, size_t at, const struct sta
     }
 }
 
-static const pixel *within_reach(const struct stamp *stamp, const struct lens *lens, int x, int y,
-                                 const pixel *row, int count, pixel *scratch) {
-    int map_y = min_int((int)((y + 0.5) / lens->density), lens->map_height - 1);
-    const uint8_t *reach = stamp->reach + (size_t)map_y * (size_t)lens->map_width;
+static const pixel *within_reach(const struct stamp *stamp, const struct projection *projection,
+                                 int x, int y, const pixel *row, int count, pixel *scratch) {
+    int map_y = min_int((int)((y + 0.5) / projection->density), projection->map_height - 1);
+    const uint8_t *reach = stamp->reach + (size_t)map_y * (size_t)projection->map_width;
     for (int i = 0; i < count; i++)
         scratch[i] =
-            reach[min_int((int)((x + i + 0.5) / lens->density), lens->map_width - 1)] ? row[i] : 0;
+            reach[min_int((int)((x + i + 0.5) / projection->density), projection->map_width - 1)]
+                ? row[i]
+                : 0;
     return scratch;
 }
 
 /* `area` is no wider than a bin. */
 static void paint_cel(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
-                      const struct cel *cel, const struct lens *lens) {
-    struct reader reader = reader_create(stamp, cel, lens);
-    area = rect_intersect(area, reader.bounds);
+                      const struct cel *cel, const struct projection *projection) {
+    struct cel_sampler sampler = sampler_create(stamp, cel, projection);
+    area = rect_intersect(area, sampler.bounds);
     pixel scratch[BIN_SIZE];
     for (int y = area.y; y < area.y + area.height; y++) {
-        const pixel *row = reader_row(&reader, area.x, y, area.width, scratch);
+        const pixel *row = sampler_row(&sampler, area.x, y, area.width, scratch);
         if (stamp->reach)
-            row = within_reach(stamp, lens, area.x, y, row, area.width, scratch);
+            row = within_reach(stamp, projection, area.x, y, row, area.width, scratch);
         size_t at = rect_index(canvas->rect, area.x, y);
         if (stamp->body)
             paint_water(canvas, at, stamp, row, area.width);
@@ -119,13 +121,13 @@ static void paint_cel(const struct canvas *canvas, struct rect area, const struc
 }
 
 static void paint_stamp(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
-                        const struct lens *lens, const struct clock *clock) {
+                        const struct projection *projection, const struct clock *clock) {
     const struct tile *tile = stamp->item.tile;
     if (stamp->body && !canvas->body)
         return;
-    paint_cel(canvas, area, stamp, clock ? tile_cel(tile, *clock) : tile->cels, lens);
+    paint_cel(canvas, area, stamp, clock ? tile_cel(tile, *clock) : tile->cels, projection);
     for (int i = 1; !clock && stamp->body && i < tile->cel_count; i++)
-        paint_cel(canvas, area, stamp, &tile->cels[i], lens);
+        paint_cel(canvas, area, stamp, &tile->cels[i], projection);
 }
 
 void canvas_paint(const struct canvas *canvas, struct rect area, const struct layout *layout,
@@ -136,7 +138,7 @@ void canvas_paint(const struct canvas *canvas, struct rect area, const struct la
         for (const uint32_t *entry = bin.first; entry < bin.end; entry++) {
             struct rect part = rect_intersect(bin.part, layout->bounds[*entry]);
             if (!rect_is_empty(part))
-                paint_stamp(canvas, part, &layout->stamps[*entry], &layout->lens, clock);
+                paint_stamp(canvas, part, &layout->stamps[*entry], &layout->projection, clock);
         }
     }
 }

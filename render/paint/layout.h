@@ -7,11 +7,11 @@
 /* All zeros paints nothing. */
 struct layout {
     const struct stamp *stamps;
-    struct lens lens;
+    struct projection projection;
     const struct rect *bounds; /* of each stamp, on the canvas */
     struct bins bins;
 };
 
 /* Keeps what touches `area`, in canvas pixels. The stamps must outlive the layout. */
 struct layout layout_create(struct scope *scope, const struct stamps *stamps,
-                            const struct lens *lens, struct rect area);
+                            const struct projection *projection, struct rect area);

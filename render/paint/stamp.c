@@ -9,60 +9,64 @@ enum {
 /* Just short of the middle, so that art at half a pixel rounds up whichever way it is flipped. */
 #define CENTRE (0.5 - 1e-6)
 
-static struct transform to_canvas(const struct stamp *stamp, const struct lens *lens) {
-    return lens->density == 1
+static struct transform to_canvas(const struct stamp *stamp, const struct projection *projection) {
+    return projection->density == 1
                ? stamp->item.to_map
-               : transform_then(stamp->item.to_map, scaling(lens->density, lens->density));
+               : transform_then(stamp->item.to_map,
+                                scaling(projection->density, projection->density));
 }
 
 static struct rect cel_rect(const struct cel *cel) {
     return (struct rect){cel->x, cel->y, cel->source.width, cel->source.height};
 }
 
-struct rect stamp_bounds(const struct stamp *stamp, const struct lens *lens) {
+struct rect stamp_bounds(const struct stamp *stamp, const struct projection *projection) {
     const struct tile *tile = stamp->item.tile;
     struct rect drawn = cel_rect(tile->cels);
     for (int i = 1; i < tile->cel_count; i++)
         drawn = rect_union(drawn, cel_rect(&tile->cels[i]));
-    struct rect bounds = transform_bounds(to_canvas(stamp, lens), drawn);
+    struct rect bounds = transform_bounds(to_canvas(stamp, projection), drawn);
     if (stamp->keep == KEEP_ALL)
         return bounds;
-    int above = clamp_int(floor_int(stamp->cut * lens->density + 0.5) - bounds.y, 0, bounds.height);
+    int above =
+        clamp_int(floor_int(stamp->cut * projection->density + 0.5) - bounds.y, 0, bounds.height);
     return stamp->keep == KEEP_ABOVE
                ? (struct rect){bounds.x, bounds.y, bounds.width, above}
                : (struct rect){bounds.x, bounds.y + above, bounds.width, bounds.height - above};
 }
 
-struct reader reader_create(const struct stamp *stamp, const struct cel *cel,
-                            const struct lens *lens) {
-    struct transform t = to_canvas(stamp, lens);
-    struct reader reader = {
+struct cel_sampler sampler_create(const struct stamp *stamp, const struct cel *cel,
+                                  const struct projection *projection) {
+    struct transform t = to_canvas(stamp, projection);
+    struct cel_sampler sampler = {
         .cel = cel,
         .bounds = transform_bounds(t, cel_rect(cel)),
-        .samples = lens->filtered ? clamp_int(ceil_int(1 / lens->density), 1, MOST_SAMPLES) : 1,
+        .samples = projection->filtered
+                       ? clamp_int(ceil_int(1 / projection->density), 1, MOST_SAMPLES)
+                       : 1,
         .aligned = t.xx == 1 && t.yy == 1 && t.xy == 0 && t.yx == 0,
     };
-    if (reader.aligned) {
+    if (sampler.aligned) {
         /* The two ends are rounded apart, and may disagree by a pixel. */
-        reader.bounds.width = cel->source.width;
-        reader.bounds.height = cel->source.height;
-        return reader;
+        sampler.bounds.width = cel->source.width;
+        sampler.bounds.height = cel->source.height;
+        return sampler;
     }
-    if (!transform_invert(transform_then(translation(cel->x, cel->y), t), &reader.to_cel))
-        reader.bounds = (struct rect){0};
-    return reader;
+    if (!transform_invert(transform_then(translation(cel->x, cel->y), t), &sampler.to_cel))
+        sampler.bounds = (struct rect){0};
+    return sampler;
 }
 
 /* The mean of the art under a canvas pixel, from this cel alone so that tiles leave no seams. */
-static pixel average(const struct reader *reader, int x, int y) {
-    const struct rect source = reader->cel->source;
-    int sums[4] = {0}, samples = reader->samples;
+static pixel average(const struct cel_sampler *sampler, int x, int y) {
+    const struct rect source = sampler->cel->source;
+    int sums[4] = {0}, samples = sampler->samples;
     for (int row = 0; row < samples; row++)
         for (int column = 0; column < samples; column++) {
             struct point at =
-                transform_point(reader->to_cel, (struct point){x + (column + 0.5) / samples,
-                                                               y + (row + 0.5) / samples});
-            pixel color = cel_pixel(reader->cel, clamp_int((int)at.x, 0, source.width - 1),
+                transform_point(sampler->to_cel, (struct point){x + (column + 0.5) / samples,
+                                                                y + (row + 0.5) / samples});
+            pixel color = cel_pixel(sampler->cel, clamp_int((int)at.x, 0, source.width - 1),
                                     clamp_int((int)at.y, 0, source.height - 1));
             for (int i = 0; i < 3; i++)
                 sums[i] += channel_of(color, i) * alpha_of(color);
@@ -75,8 +79,8 @@ static pixel average(const struct reader *reader, int x, int y) {
 }
 
 /* A row of the cel that is moved, flipped or stretched, but stays a row: most are. */
-static const pixel *level_row(const struct cel *cel, struct point start, double step, int x,
-                              int count, pixel *scratch) {
+static const pixel *unrotated_row(const struct cel *cel, struct point start, double step, int x,
+                                  int count, pixel *scratch) {
     if (!(start.y >= 0 && start.y < cel->source.height))
         return memset(scratch, 0, (size_t)count * sizeof *scratch);
     const pixel *row = image_at(cel->image, cel->source.x, cel->source.y + (int)start.y);
@@ -90,22 +94,23 @@ static const pixel *level_row(const struct cel *cel, struct point start, double 
     return scratch;
 }
 
-const pixel *reader_row(const struct reader *reader, int x, int y, int count, pixel *scratch) {
-    const struct cel *cel = reader->cel;
-    if (reader->aligned)
-        return image_at(cel->image, cel->source.x + x - reader->bounds.x,
-                        cel->source.y + y - reader->bounds.y);
-    const struct transform t = reader->to_cel;
+const pixel *sampler_row(const struct cel_sampler *sampler, int x, int y, int count,
+                         pixel *scratch) {
+    const struct cel *cel = sampler->cel;
+    if (sampler->aligned)
+        return image_at(cel->image, cel->source.x + x - sampler->bounds.x,
+                        cel->source.y + y - sampler->bounds.y);
+    const struct transform t = sampler->to_cel;
     struct point start = transform_point(t, (struct point){CENTRE, y + CENTRE});
-    if (t.yx == 0 && reader->samples == 1)
-        return level_row(cel, start, t.xx, x, count, scratch);
+    if (t.yx == 0 && sampler->samples == 1)
+        return unrotated_row(cel, start, t.xx, x, count, scratch);
     for (int i = 0; i < count; i++) {
         double u = start.x + t.xx * (x + i), v = start.y + t.yx * (x + i);
         if (!(u >= 0 && v >= 0 && u < cel->source.width && v < cel->source.height))
             scratch[i] = 0;
         else
             scratch[i] =
-                reader->samples > 1 ? average(reader, x + i, y) : cel_pixel(cel, (int)u, (int)v);
+                sampler->samples > 1 ? average(sampler, x + i, y) : cel_pixel(cel, (int)u, (int)v);
     }
     return scratch;
 }

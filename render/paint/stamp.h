@@ -16,7 +16,7 @@ struct stamp {
      * wherever its tile has alpha. Its tint is then a colour that is laid on first.
      */
     uint8_t body;
-    uint8_t stance;
+    uint8_t role;
     uint8_t keep; /* which side of the line `cut` is painted */
     float cut;
     uint32_t layer;       /* of the map, for its own stamps */
@@ -30,17 +30,17 @@ struct stamps {
 };
 
 /* How canvas pixels lie on the map. */
-struct lens {
+struct projection {
     double density; /* canvas pixels to a map pixel */
     bool filtered;  /* when shrinking, average the art instead of picking from it */
     int map_width, map_height;
 };
 
 /* The canvas pixels that any cel of the stamp can touch. */
-struct rect stamp_bounds(const struct stamp *stamp, const struct lens *lens);
+struct rect stamp_bounds(const struct stamp *stamp, const struct projection *projection);
 
 /* Reads one cel of a stamp as canvas pixels. */
-struct reader {
+struct cel_sampler {
     const struct cel *cel;
     struct transform to_cel;
     struct rect bounds; /* on the canvas */
@@ -48,8 +48,9 @@ struct reader {
     bool aligned;       /* moved by whole pixels, and nothing else */
 };
 
-struct reader reader_create(const struct stamp *stamp, const struct cel *cel,
-                            const struct lens *lens);
+struct cel_sampler sampler_create(const struct stamp *stamp, const struct cel *cel,
+                                  const struct projection *projection);
 
 /* `count` pixels within the bounds, from (x, y) on: either in the cel's image or in `scratch`. */
-const pixel *reader_row(const struct reader *reader, int x, int y, int count, pixel *scratch);
+const pixel *sampler_row(const struct cel_sampler *sampler, int x, int y, int count,
+                         pixel *scratch);

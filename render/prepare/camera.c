@@ -1,7 +1,7 @@
 #include "render/prepare/camera.h"
 
 #include "render/base/limits.h"
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 /* The margin that is painted around the view grows with the square of this. */
 enum {
@@ -9,7 +9,7 @@ enum {
 };
 
 static struct rect on_canvas(const struct camera *camera, struct rect rect) {
-    rect = transform_bounds(scaling(camera->lens.density, camera->lens.density), rect);
+    rect = transform_bounds(scaling(camera->projection.density, camera->projection.density), rect);
     return (struct rect){rect.x, rect.y, max_int(rect.width, 1), max_int(rect.height, 1)};
 }
 
@@ -26,7 +26,7 @@ struct rect camera_view(const struct camera *camera, const struct output *output
     /* A loop goes there and back. */
     double seconds = output->loop ? fmin(clock.time, clock.period - clock.time)
                                   : output->time + frame / output->fps;
-    double travel = seconds * camera->lens.density;
+    double travel = seconds * camera->projection.density;
     view.x = bounce(view.x + output->pan.x * travel, camera->map.width - view.width);
     view.y = bounce(view.y + output->pan.y * travel, camera->map.height - view.height);
     return view;
@@ -46,11 +46,11 @@ struct camera camera_create(struct scope *scope, const struct scene *scene) {
         fail_at(scope, ERROR_OUT_OF_RANGE, (struct place){.pointer = "/output/scale"},
                 "Above %d, output.scale must be a whole number and output.smooth false.",
                 MOST_DENSITY);
-    struct camera camera = {.lens = map_lens(scene->map),
+    struct camera camera = {.projection = map_projection(scene->map),
                             .zoom = whole ? (int)output->scale : 1,
                             .pans = output->pan.x != 0 || output->pan.y != 0};
-    camera.lens.density = whole ? 1 : output->scale;
-    camera.lens.filtered = true;
+    camera.projection.density = whole ? 1 : output->scale;
+    camera.projection.filtered = true;
     camera.home = on_canvas(&camera, output->region);
     camera.map =
         rect_union(camera.home,

@@ -5,7 +5,7 @@
 
 struct camera {
     /* Art and water are painted on a canvas, each pixel of which is `zoom` output pixels wide. */
-    struct lens lens;
+    struct projection projection;
     int zoom;
     struct rect map;   /* all of it, on the canvas */
     struct rect home;  /* the view before any panning */

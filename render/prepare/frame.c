@@ -5,7 +5,7 @@
 struct frame_state frame_state_create(struct scope *scope, const struct prepared_scene *prepared,
                                       int frame) {
     const struct output *output = &prepared->scene->output;
-    const struct lens *lens = &prepared->camera.lens;
+    const struct projection *projection = &prepared->camera.projection;
     struct frame_state state = {.frame = frame,
                                 .clock = clock_at(output, frame),
                                 .view = camera_view(&prepared->camera, output, frame),
@@ -13,9 +13,10 @@ struct frame_state frame_state_create(struct scope *scope, const struct prepared
                                 .reflections = prepared->still_reflections};
     if (prepared->sprites_move) {
         struct poses poses = sprites_pose(scope, &prepared->world, state.clock, SPRITES_ALL);
-        state.sprites = layout_create(scope, &poses.sprites, lens, prepared->window);
+        state.sprites = layout_create(scope, &poses.sprites, projection, prepared->window);
         if (prepared->fields & FIELD_REFLECTIONS)
-            state.reflections = layout_create(scope, &poses.reflections, lens, prepared->window);
+            state.reflections =
+                layout_create(scope, &poses.reflections, projection, prepared->window);
     }
     if (prepared->has_moving_ripples)
         state.ripples = sprites_wakes(scope, &prepared->world, state.clock);

@@ -58,7 +58,8 @@ static double mark_stamps(const struct prepared_scene *prepared, struct blocks *
                           const struct stamps *stamps) {
     double work = 0;
     vector_each (stamp, stamps)
-        work += PLACING_WORK + blocks_mark(blocks, stamp_bounds(stamp, &prepared->camera.lens));
+        work +=
+            PLACING_WORK + blocks_mark(blocks, stamp_bounds(stamp, &prepared->camera.projection));
     return work;
 }
 
@@ -80,7 +81,7 @@ static void mark_frame(struct scope *scope, struct prepared_scene *prepared, int
         return;
     struct ripples ripples = sprites_wakes(scope, &prepared->world, clock);
     const struct rect *bounds =
-        wakes_bounds(scope, prepared->scene, &ripples, prepared->camera.lens.density);
+        wakes_bounds(scope, prepared->scene, &ripples, prepared->camera.projection.density);
     for (size_t i = 0; i < ripples.count; i++) {
         size_t area = rect_area(rect_intersect(bounds[i], prepared->window));
         *work += PLACING_WORK + (double)area;
@@ -97,7 +98,7 @@ void prepared_find_motion(struct scope *scope, struct prepared_scene *prepared,
     vector_each (stamp, &prepared->waters.reflections)
         if (stamp->item.tile->cel_count > 1)
             blocks_mark(&prepared->live_planes[PLANE_REFLECTIONS],
-                        stamp_bounds(stamp, &prepared->camera.lens));
+                        stamp_bounds(stamp, &prepared->camera.projection));
     double work = 0;
     for (int frame = 0; frame < frames_to_render(&prepared->scene->output); frame++) {
         struct scope *scratch = scope_create_child(scope);

@@ -14,7 +14,7 @@
 static struct rect choose_window(struct scope *scope, const struct prepared_scene *prepared,
                                  bool has_water) {
     const struct camera *camera = &prepared->camera;
-    int margin = has_water ? ceil_int(SHORE_REACH * camera->lens.density) + 1 : 0;
+    int margin = has_water ? ceil_int(SHORE_REACH * camera->projection.density) + 1 : 0;
     struct rect window = rect_intersect(rect_grow(camera->sweep, margin), camera->map);
     if (prepared->fields & FIELD_SCENERY) /* anything above may be mirrored */
         window = rect_union(window, (struct rect){window.x, 0, 1, 1});
@@ -35,11 +35,12 @@ static void paint_band(void *context, int band) {
 }
 
 static void paint_stills(struct scope *scope, struct prepared_scene *prepared) {
-    const struct lens *lens = &prepared->camera.lens;
+    const struct projection *projection = &prepared->camera.projection;
     struct poses poses =
         sprites_pose(scope, &prepared->world, clock_at(&prepared->scene->output, 0), SPRITES_STILL);
-    prepared->still_sprites = layout_create(scope, &poses.sprites, lens, prepared->window);
-    prepared->still_reflections = layout_create(scope, &poses.reflections, lens, prepared->window);
+    prepared->still_sprites = layout_create(scope, &poses.sprites, projection, prepared->window);
+    prepared->still_reflections =
+        layout_create(scope, &poses.reflections, projection, prepared->window);
     prepared->planes[PLANE_ART] = prepared->still.under;
     for (enum plane plane = PLANE_REFLECTIONS; plane <= PLANE_SCENERY; plane++)
         if (prepared->fields & plane_table[plane].field)
@@ -51,7 +52,7 @@ static void paint_stills(struct scope *scope, struct prepared_scene *prepared) {
 static void measure_water(struct scope *scope, struct prepared_scene *prepared,
                           const struct stamps *stamps) {
     const struct scene *scene = prepared->scene;
-    measure_shore(scope, &prepared->still, prepared->camera.lens.density);
+    measure_shore(scope, &prepared->still, prepared->camera.projection.density);
     if (prepared->live_planes[PLANE_ART].any) {
         prepared->shore = scope_reserve(scope, rect_area(prepared->window), 1);
         for (size_t i = 0; i < rect_area(prepared->window); i++)
@@ -59,14 +60,14 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
     }
     if (prepared->fields & FIELD_RIPPLES) {
         struct standing_sprites sprites = sprites_standing(scope, &prepared->world);
-        prepared->planes[PLANE_RIPPLES] =
-            ripples_paint_plane(scope, &sprites, prepared->camera.lens.density, prepared->window);
+        prepared->planes[PLANE_RIPPLES] = ripples_paint_plane(
+            scope, &sprites, prepared->camera.projection.density, prepared->window);
         if (!prepared->planes[PLANE_RIPPLES])
             prepared->fields &= ~(unsigned)FIELD_RIPPLES;
     }
     if (prepared->fields & FIELD_POOLS) {
-        struct pools pools = pools_find(scope, stamps, &prepared->camera.lens, prepared->camera.map,
-                                        prepared->window);
+        struct pools pools = pools_find(scope, stamps, &prepared->camera.projection,
+                                        prepared->camera.map, prepared->window);
         prepared->planes[PLANE_POOLS_ACROSS] = pools.across;
         prepared->planes[PLANE_POOLS_DOWN] = pools.down;
     }
@@ -76,7 +77,7 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
         scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
     fill_row(flow, STILL_WATER, rect_area(prepared->window));
     for (size_t i = 0; i < scene->bodies.count; i++)
-        flow_paint(scope, scene, stamps, (int)i + 1, &prepared->still, &prepared->camera.lens,
+        flow_paint(scope, scene, stamps, (int)i + 1, &prepared->still, &prepared->camera.projection,
                    flow);
 }
 
@@ -85,7 +86,7 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
     const struct scene *scene = prepared->scene;
     const struct rect window = prepared->window, home = prepared->camera.home;
     const struct clock clock = clock_at(&scene->output, 0);
-    const double density = prepared->camera.lens.density;
+    const double density = prepared->camera.projection.density;
     struct common_values values = {
         .loop_time = (float)clock.time,
         .loop_seconds = (float)clock.period,
@@ -116,7 +117,7 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     const struct stamps stamps = prepared->waters.stamps;
     bool has_water = prepared->waters.any;
     for (size_t i = 0; has_water && i < scene->bodies.count; i++) {
-        prepared->water_colors[i] = drawing_water_color(scope, scene->map, &stamps, (int)i + 1);
+        prepared->water_colors[i] = mean_water_color(scope, scene->map, &stamps, (int)i + 1);
         prepared->fields |= settings_fields(&scene->bodies.items[i].settings);
     }
     if (!prepared->waters.reflections.count && !scene->sprites.count)
@@ -131,12 +132,12 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
                 "another style.");
 
     prepared->window = choose_window(scope, prepared, has_water);
-    prepared->map = layout_create(scope, &stamps, &prepared->camera.lens, prepared->window);
+    prepared->map = layout_create(scope, &stamps, &prepared->camera.projection, prepared->window);
     if (has_water && scene->sprites.count)
         prepared->world.map = probe_create(scope, scene->map, &stamps);
     if (prepared->fields & FIELD_REFLECTIONS)
         prepared->map_reflections = layout_create(scope, &prepared->waters.reflections,
-                                                  &prepared->camera.lens, prepared->window);
+                                                  &prepared->camera.projection, prepared->window);
     prepared->still = canvas_create(scope, prepared->window, has_water);
     prepared_find_motion(scope, prepared, &stamps);
     paint_stills(scope, prepared);

@@ -27,9 +27,9 @@ const struct settings *open_water_at(const struct sprite_world *world, struct po
     return open ? &world->scene->bodies.items[probed.body - 1].settings : NULL;
 }
 
-struct bearing sprite_bearing(const struct sprite *sprite, struct clock clock, double ago) {
+struct track_pose sprite_bearing(const struct sprite *sprite, struct clock clock, double ago) {
     if (!sprite->track)
-        return (struct bearing){sprite->at, {0, 0}};
+        return (struct track_pose){sprite->at, {0, 0}};
     double round = clock.period / clock_cycles(clock, sprite->track->seconds);
     return track_at(sprite->track, clock_turn(clock, sprite->track->seconds) - ago / round);
 }
@@ -62,7 +62,7 @@ static void set_afloat(const struct sprite_world *world, const struct sprite *sp
 static struct pose pose_of(const struct sprite_world *world, size_t index,
                            const struct pose *earlier, struct clock clock) {
     const struct sprite *sprite = &world->scene->sprites.items[index];
-    struct bearing bearing = sprite_bearing(sprite, clock, 0);
+    struct track_pose bearing = sprite_bearing(sprite, clock, 0);
     double facing = sprite->turns && bearing.heading.x < 0 ? -1 : 1;
     struct transform own = scaling(sprite->scale.x * facing, sprite->scale.y);
     own = transform_then(lean(world->scene, sprite, clock), own);
@@ -102,7 +102,7 @@ static struct stamp stamp_of(const struct sprite *sprite, const struct tile *til
     if (sprite->upside_down)
         anchored = transform_then(mirror_about(tile->height / 2.0), anchored);
     return (struct stamp){.item = {tile, transform_then(anchored, pose->to_map), pose->tint},
-                          .stance = STANCE_STANDING,
+                          .role = ROLE_STANDING,
                           .keep = pose->wades ? keep : KEEP_ALL,
                           .cut = (float)pose->surface};
 }

@@ -1,7 +1,7 @@
 /* Where the sprites are at one moment. */
 #pragma once
 
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 /* The sprites, and the map that they move on. */
 struct sprite_world {
@@ -25,7 +25,7 @@ struct poses sprites_pose(struct scope *scope, const struct sprite_world *world,
                           enum sprite_filter filter);
 
 /* Where a sprite stands, `ago` seconds before the clock's time. */
-struct bearing sprite_bearing(const struct sprite *sprite, struct clock clock, double ago);
+struct track_pose sprite_bearing(const struct sprite *sprite, struct clock clock, double ago);
 
 /* The effects of the water that is open to the sky at a point, or NULL. */
 const struct settings *open_water_at(const struct sprite_world *world, struct point at);

@@ -87,11 +87,11 @@ static void add_wake(struct wakes *wakes, const struct sprite *sprite,
     const struct track *track = sprite->track;
     double speed =
         track_length(track) * clock_cycles(wakes->clock, track->seconds) / wakes->clock.period;
-    struct bearing trail[WAKE_STEPS + 1];
+    struct track_pose trail[WAKE_STEPS + 1];
     for (int step = 0; step <= WAKE_STEPS; step++)
         trail[step] = sprite_bearing(sprite, wakes->clock, length / speed * step / WAKE_STEPS);
     for (int first = 0, last = 1; first < WAKE_STEPS; first = last++) {
-        const struct bearing start = trail[first];
+        const struct track_pose start = trail[first];
         if (open_water_at(wakes->world, start.at) != water)
             continue;
         while (last < WAKE_STEPS && trail[last + 1].heading.x == start.heading.x &&

@@ -80,11 +80,11 @@ struct shape {
 };
 
 /* What a layer's art is to the water beside or below it. */
-enum stance {
-    STANCE_UNKNOWN,  /* judged from the art */
-    STANCE_GROUND,   /* makes a shore */
-    STANCE_FLAT,     /* lies over the water, like a bridge or a lily: no shore, no reflection */
-    STANCE_STANDING, /* no shore, and is reflected */
+enum role {
+    ROLE_UNKNOWN,  /* judged from the art */
+    ROLE_GROUND,   /* makes a shore */
+    ROLE_FLAT,     /* lies over the water, like a bridge or a lily: no shore, no reflection */
+    ROLE_STANDING, /* no shore, and is reflected */
 };
 
 enum layer_kind {
@@ -96,7 +96,7 @@ enum layer_kind {
 struct layer {
     const char *name;
     enum layer_kind kind;
-    enum stance stance;
+    enum role role;
     bool hidden;               /* not drawn, but can still select water */
     VECTOR(struct item) items; /* in drawing order */
     VECTOR(struct shape) shapes;

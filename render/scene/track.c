@@ -42,7 +42,7 @@ const struct track *track_create(struct scope *scope, const struct point *points
     return track->count > 1 ? track : NULL;
 }
 
-struct bearing track_at(const struct track *track, double turn) {
+struct track_pose track_at(const struct track *track, double turn) {
     double distance = (turn - floor(turn)) * track_length(track);
     size_t low = 0, high = track->count - 1;
     while (high - low > 1) {
@@ -53,6 +53,6 @@ struct bearing track_at(const struct track *track, double turn) {
     double length = track->distances[high] - track->distances[low];
     struct point heading = {(to.x - from.x) / length, (to.y - from.y) / length};
     distance -= track->distances[low];
-    return (struct bearing){{from.x + heading.x * distance, from.y + heading.y * distance},
-                            heading};
+    return (struct track_pose){{from.x + heading.x * distance, from.y + heading.y * distance},
+                               heading};
 }

@@ -21,10 +21,10 @@ const struct track *track_create(struct scope *scope, const struct point *points
 /* Of one round. */
 double track_length(const struct track *track);
 
-struct bearing {
+struct track_pose {
     struct point at;
     struct point heading; /* of length 1 */
 };
 
 /* `turn` is in rounds, and may be any number. */
-struct bearing track_at(const struct track *track, double turn);
+struct track_pose track_at(const struct track *track, double turn);

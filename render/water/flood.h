@@ -4,7 +4,7 @@
 #include "render/base/geometry.h"
 #include "render/base/scope.h"
 
-struct stretch {
+struct flood_run {
     int x, y, length;
 };
 
@@ -14,7 +14,7 @@ struct flood {
     uint8_t *cells;
     int width, height;
     /* What the last fill changed. */
-    VECTOR(struct stretch) stretches;
+    VECTOR(struct flood_run) runs;
     struct rect bounds;
     size_t area;
 };

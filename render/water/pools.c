@@ -5,9 +5,8 @@
 
 static void note_pool(const struct pools *pools, const struct flood *flood, struct rect window) {
     const struct rect bounds = flood->bounds;
-    vector_each (stretch, &flood->stretches) {
-        struct rect part =
-            rect_intersect(window, (struct rect){stretch->x, stretch->y, stretch->length, 1});
+    vector_each (run, &flood->runs) {
+        struct rect part = rect_intersect(window, (struct rect){run->x, run->y, run->length, 1});
         if (rect_is_empty(part))
             continue;
         size_t at = rect_index(window, part.x, part.y);
@@ -18,13 +17,13 @@ static void note_pool(const struct pools *pools, const struct flood *flood, stru
     }
 }
 
-struct pools pools_find(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
-                        struct rect map, struct rect window) {
+struct pools pools_find(struct scope *scope, const struct stamps *stamps,
+                        const struct projection *projection, struct rect map, struct rect window) {
     struct pools pools = {NEW(scope, pixel, rect_area(window)),
                           NEW(scope, pixel, rect_area(window))};
     struct scope *scratch = scope_create_child(scope);
     struct flood flood = {.scope = scratch,
-                          .cells = drawing_chart(scratch, stamps, lens, map),
+                          .cells = open_water_map(scratch, stamps, projection, map),
                           .width = map.width,
                           .height = map.height};
     rect_each (x, y, window)

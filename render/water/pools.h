@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 /* For each pixel of a window, the bounds of the separate pool that it is part of. */
 struct pools {
@@ -9,5 +9,5 @@ struct pools {
 };
 
 /* `map` is the whole canvas, since a pool may reach far beyond the window. */
-struct pools pools_find(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
-                        struct rect map, struct rect window);
+struct pools pools_find(struct scope *scope, const struct stamps *stamps,
+                        const struct projection *projection, struct rect map, struct rect window);

@@ -125,9 +125,9 @@ static bool take_order(struct engine *engine, struct reply *greeting, size_t war
     bool is_probe = task.order.purpose == PURPOSE_PROBE;
     if (task.order.purpose != PURPOSE_RENDER) /* so a probe frees the still of a slider at rest */
         engine_forget(engine);
-    limit_ration_work(task.order.most_work);
+    limit_set_work_budget(task.order.most_work);
     task.reply.failed = !is_probe && !scope_try(scope, fulfil, &task, &task.reply.error);
-    task.reply.handed_back = limit_ration_was_short();
+    task.reply.handed_back = limit_was_over_budget();
     /* A context that is lost without an error draws nothing, and that must not pass for a picture.
      */
     if (!renderer_works()) {

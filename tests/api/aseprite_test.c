@@ -205,7 +205,7 @@ START_TEST(a_sprite_plays_a_tag_of_the_file) {
     add_dot(file, 0, 0, GREEN);
     add_frame(file, 250);
     add_chunk(file, 0x2005, FIELDS(CEL(0, 0, 1, 0), 2, 0), NULL, 0);
-    test_add_image("t.png", test_chart(8, 8));
+    test_add_image("t.png", test_gradient(8, 8));
     test_add_file("a.aseprite", bytes_in(file));
     const struct tile *tile = tile_of("'image':'a.aseprite','tag':'x'");
     ck_assert_int_eq(tile->cel_count, 2);
@@ -230,7 +230,7 @@ END_TEST
 #define SWIM "'image':'t.aseprite.json','tag':'swim'"
 
 static void add_sheet(const char *text) {
-    test_add_image("t.png", test_chart(8, 8));
+    test_add_image("t.png", test_gradient(8, 8));
     test_add_text("t.aseprite.json", "%s", text);
 }
 
@@ -277,7 +277,7 @@ END_TEST
 START_TEST(a_bare_name_finds_the_one_image_of_that_size) {
     const char *const sheet =
         "{'frames':[" FRAME(1) "],'meta':{'image':'d.png','size':{'w':%d,'h':2}}}";
-    test_add_image("t.png", test_chart(8, 8));
+    test_add_image("t.png", test_gradient(8, 8));
     test_add_image("img/d.png", test_image(4, 2, BLUE));
     test_add_text("data/d.json", sheet, 4);
     test_add_text("data/other.json", sheet, 5);

@@ -20,7 +20,7 @@ def own_scene(bench: Bench, scene: dict[str, object], files: dict[str, bytes] | 
         {"scene": json.dumps(scene | {"seed": next(bench.seeds)}).encode()} | (files or {})))
 
 
-def crowd(bench: Bench, count: int) -> Run:
+def many_sprites(bench: Bench, count: int) -> Run:
     width, height = bench.size
     side = math.ceil(math.sqrt(count))
     sprites = [{"image": "tarn:duck", "x": i % side * width // side,

@@ -112,7 +112,7 @@ static const char *const loops[] = {"'frames': 12, 'fps': 4", "'frames': 12, 'fp
 START_TEST(a_floating_sprite_bobs_with_the_shaders_wave) {
     /* The mirrored sky shows the wave. It moves with the plane, and a little more with height. */
     const double sky_gain = 1.24;
-    test_add_image("chart.png", test_chart(WIDTH, HEIGHT));
+    test_add_image("chart.png", test_gradient(WIDTH, HEIGHT));
     test_override("sky", "{\"image\": \"chart.png\", \"speed\": 0}");
     struct frames frames =
         sea("waves sky reflection",

@@ -258,20 +258,21 @@ START_TEST(a_network_carries_off_its_supply) {
         SIDE = 40,
         NODES = SIDE * SIDE
     };
-    struct network comb = {.count = NODES, .sites = NEW(test_scope(), struct site, NODES)};
+    struct network comb = {.count = NODES,
+                           .positions = NEW(test_scope(), struct node_position, NODES)};
     double left[NODES] = {[0] = 1, [NODES - 1] = -1};
     for (int i = 0; i < NODES; i++) {
         float width = 0.05F + (float)random_unit((uint32_t)_i, (uint32_t)i);
-        comb.sites[i] = (struct site){i % SIDE, i / SIDE};
+        comb.positions[i] = (struct node_position){i % SIDE, i / SIDE};
         if (i % SIDE)
-            vector_push(test_scope(), &comb.pipes, {i - 1, i, width});
+            vector_push(test_scope(), &comb.edges, {i - 1, i, width});
         if (i >= SIDE && (i % SIDE == 0 || random_at((uint32_t)_i, i, 0) % 4 == 0))
-            vector_push(test_scope(), &comb.pipes, {i - SIDE, i, width});
+            vector_push(test_scope(), &comb.edges, {i - SIDE, i, width});
     }
     const double *pressure = network_solve(test_scope(), &comb, left);
-    vector_each (pipe, &comb.pipes) {
-        left[pipe->from] -= pipe->width * (pressure[pipe->from] - pressure[pipe->to]);
-        left[pipe->to] += pipe->width * (pressure[pipe->from] - pressure[pipe->to]);
+    vector_each (edge, &comb.edges) {
+        left[edge->from] -= edge->width * (pressure[edge->from] - pressure[edge->to]);
+        left[edge->to] += edge->width * (pressure[edge->from] - pressure[edge->to]);
     }
     for (int i = 0; i < NODES; i++)
         ck_assert_double_eq_tol(left[i], 0, 0.02);

@@ -35,7 +35,7 @@ END_TEST
 static struct frames charted(const char *effects, const char *water, double parallax,
                              const char *output) {
     test_add_image("sea.png", test_image(160, 120, SEA));
-    test_add_image("chart.png", test_chart(256, 256));
+    test_add_image("chart.png", test_gradient(256, 256));
     test_only_effects(effects);
     return test_render(
         "{'tilemap': 'sea.png', 'sky': {'image': 'chart.png', 'speed': 0, 'parallax': %g}, "

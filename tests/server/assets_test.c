@@ -3,7 +3,7 @@
 #include "render/base/random.h"
 #include "server/http/assets.h"
 #include "tests/server/connection.h"
-#include "tests/server/trap.h"
+#include "tests/server/silent_server.h"
 #include "tests/server/workers.h"
 
 #include <sys/inotify.h>
@@ -163,9 +163,9 @@ START_TEST(a_link_in_an_archive_is_not_followed) {
 END_TEST
 
 START_TEST(entities_and_urls_are_not_fetched) {
-    struct trap trap = trap_set();
+    struct silent_server silent = silent_server_start();
     const char *words = test_write_text(folder, "private/words.txt", "hidden-words");
-    const char *sources[] = {words, FORMAT("file://%s", words), FORMAT("%s/a.png", trap.url)};
+    const char *sources[] = {words, FORMAT("file://%s", words), FORMAT("%s/a.png", silent.url)};
     for (size_t i = 0; i < COUNT(sources); i++) {
         const char *maps[] = {
             map_file(FORMAT("<!DOCTYPE map [<!ENTITY e SYSTEM \"%s\">]>", sources[i]), "&e;"),
@@ -180,8 +180,8 @@ START_TEST(entities_and_urls_are_not_fetched) {
         }
         problem_of(show(sources[i]), 422, "missing_file");
     }
-    picture_of(post(&service, FORMAT("?$schema=%s/schema.json", trap.url), SCENE));
-    ck_assert(!trap_is_sprung(trap));
+    picture_of(post(&service, FORMAT("?$schema=%s/schema.json", silent.url), SCENE));
+    ck_assert(!silent_server_was_called(silent));
 }
 END_TEST
 

@@ -78,7 +78,7 @@ START_TEST(a_queued_body_outlives_the_client_that_sent_it) {
 END_TEST
 
 /* The spare knows the first kind by its size, and the second only by the time that it takes. */
-static const char *const huge_jobs[] = {LONG_JOB, "?water.toil=true&output.frames=3600"};
+static const char *const huge_jobs[] = {LONG_JOB, "?water.busy_loop=true&output.frames=3600"};
 
 START_TEST(a_small_request_passes_huge_ones) {
     struct service service = service_start(NULL);

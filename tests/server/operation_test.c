@@ -1,5 +1,5 @@
 #include "render/base/random.h"
-#include "tests/server/trap.h"
+#include "tests/server/silent_server.h"
 
 static struct service service;
 
@@ -99,17 +99,17 @@ START_TEST(health_is_zero_only_for_a_ready_service) {
     ck_assert_int_eq(outcome.status, 3);
     assert_contains(outcome.err, "status 404");
 
-    struct trap trap = trap_set();
+    struct silent_server silent = silent_server_start();
     setenv("TARN_LISTEN", FORMAT("0.0.0.0%s", strrchr(service.url, ':')), true);
-    setenv("http_proxy", trap.url, true);
+    setenv("http_proxy", silent.url, true);
     setenv("no_proxy", "none.example", true);
     setenv("PATH", test_folder(), true);
     ck_assert_int_eq(TARN("health").status, 0);
-    ck_assert(!trap_is_sprung(trap));
-    outcome = TARN("health", "--listen", trap.url + strlen("http://"));
+    ck_assert(!silent_server_was_called(silent));
+    outcome = TARN("health", "--listen", silent.url + strlen("http://"));
     ck_assert_int_eq(outcome.status, 3);
     ck_assert_ptr_null(strstr(outcome.err, "--server"));
-    ck_assert(trap_is_sprung(trap));
+    ck_assert(silent_server_was_called(silent));
 }
 END_TEST
 

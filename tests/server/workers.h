@@ -9,10 +9,10 @@
 #include <glob.h>
 
 /* Days of CPU time in constant memory. It needs `allow_long_jobs`. */
-#define LONG_JOB "?water.toil=true&output.frames=3600&output.scale=8&output.smooth=true"
+#define LONG_JOB "?water.busy_loop=true&output.frames=3600&output.scale=8&output.smooth=true"
 
 static inline void allow_long_jobs(void) {
-    setenv("TARN_EFFECTS", "tests/server/toil", true);
+    setenv("TARN_EFFECTS", "tests/server/busy_loop", true);
     setenv("TARN_DEVICE", "cpu", true); /* a GPU's watchdog would end them */
 }
 

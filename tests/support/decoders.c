@@ -18,7 +18,7 @@ static struct frames raw_frames(struct bytes file, struct test_outcome raw, int 
 }
 
 struct frames test_decode_gif(struct bytes file) {
-    const char *path = test_write(test_folder(), "film.gif", file);
+    const char *path = test_write(test_folder(), "animation.gif", file);
     struct test_outcome raw =
         succeeded(TEST_RUN("ffmpeg", "-v", "error", "-xerror", "-i", path, "-vsync", "passthrough",
                            "-f", "rawvideo", "-pix_fmt", "rgba", "-"));
@@ -28,7 +28,7 @@ struct frames test_decode_gif(struct bytes file) {
 
 struct frames test_decode_with_pillow(struct bytes file, int *shortest) {
     struct test_outcome raw = succeeded(TEST_RUN("/usr/bin/python3", "tests/support/play.py",
-                                                 test_write(test_folder(), "film", file)));
+                                                 test_write(test_folder(), "animation", file)));
     char *at = (char *)raw.err;
     int width = (int)strtol(at, &at, 10), height = (int)strtol(at, &at, 10);
     struct frames frames = raw_frames(file, raw, width, height);
@@ -40,10 +40,11 @@ struct frames test_decode_with_pillow(struct bytes file, int *shortest) {
 
 struct bytes test_unzip(struct bytes file, const char *name) {
     struct test_outcome entry =
-        succeeded(TEST_RUN("unzip", "-p", test_write(test_folder(), "film.zip", file), name));
+        succeeded(TEST_RUN("unzip", "-p", test_write(test_folder(), "animation.zip", file), name));
     return (struct bytes){(const uint8_t *)entry.out, entry.out_size};
 }
 
 const char *test_zip_names(struct bytes file) {
-    return succeeded(TEST_RUN("unzip", "-Z1", test_write(test_folder(), "film.zip", file))).out;
+    return succeeded(TEST_RUN("unzip", "-Z1", test_write(test_folder(), "animation.zip", file)))
+        .out;
 }

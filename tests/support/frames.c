@@ -89,7 +89,7 @@ void test_only_effects(const char *names) {
             test_override_effect(effect, "", "false");
 }
 
-static struct request take_request(struct scope *scope, struct bytes scene) {
+static struct request read_request(struct scope *scope, struct bytes scene) {
     struct request request = next_request;
     next_request = (struct request){0};
     request.scene = scope_copy(scope, &(struct file){"scene.json", scene}, sizeof(struct file));
@@ -100,7 +100,7 @@ static struct request take_request(struct scope *scope, struct bytes scene) {
 }
 
 struct request test_request(const char *scene, ...) {
-    return take_request(test_scope(), FORMATTED(scene));
+    return read_request(test_scope(), FORMATTED(scene));
 }
 
 static struct bytes joined(const struct bytes *pieces, size_t count) {
@@ -120,7 +120,7 @@ struct job {
 
 static void run_job(struct scope *scope, void *context) {
     struct job *job = context;
-    struct request request = take_request(scope, job->scene);
+    struct request request = read_request(scope, job->scene);
     struct result result = engine_render(scope, job->engine, &request);
     job->file = joined(result.pieces, result.piece_count);
 }
@@ -306,7 +306,7 @@ struct image *test_image(int width, int height, pixel color) {
     return image;
 }
 
-struct image *test_chart(int width, int height) {
+struct image *test_gradient(int width, int height) {
     struct image *image = image_create(test_scope(), width, height);
     rect_each (x, y, image_rect(image))
         *image_at(image, x, y) = rgba(x % 256, y % 256, 200, 255);

@@ -50,7 +50,7 @@ struct frames test_decode(struct bytes file);
 
 struct image *test_image(int width, int height, pixel color);
 /* Opaque, with each pixel's x in its red and its y in its green. */
-struct image *test_chart(int width, int height);
+struct image *test_gradient(int width, int height);
 void test_fill(const struct image *image, struct rect area, pixel color);
 struct image *test_crop(const struct image *image, struct rect area);
 /* The bounds of the pixels of exactly this colour; all zeros if there are none. */

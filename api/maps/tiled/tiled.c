@@ -92,8 +92,8 @@ static bool attempt(void (*step)(struct scope *, void *), struct filling filling
 static struct layer read_layer(struct tiled_reader *reader, struct member *member) {
     const struct layer empty = {.name = node_string(member->node, "name", ""),
                                 .kind = member->type->kind,
-                                .stance = member->appearance.mode == BLEND_NORMAL ? STANCE_UNKNOWN
-                                                                                  : STANCE_FLAT,
+                                .role = member->appearance.mode == BLEND_NORMAL ? ROLE_UNKNOWN
+                                                                                : ROLE_FLAT,
                                 .hidden = member->appearance.hidden,
                                 .marks = member->marks};
     struct layer layer = empty;

@@ -63,7 +63,7 @@ static struct file *apng_end(struct apng *apng) {
 /* Whether a pixel is made lighter. */
 typedef bool change(int x, int y, int frame);
 
-static struct file *film_of(change *changes, int by, int zoom) {
+static struct file *animation_of(change *changes, int by, int zoom) {
     struct apng file = apng_start(SIDE, SIDE, FRAMES);
     struct image *image = image_create(test_scope(), SIDE, SIDE);
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -77,8 +77,8 @@ static struct file *film_of(change *changes, int by, int zoom) {
 }
 
 static struct comparison compared(change *changes, int by, int zoom, int tolerance) {
-    return compare_renders(test_scope(), film_of(changes, 0, zoom), film_of(changes, by, zoom),
-                           tolerance, &(double){0});
+    return compare_renders(test_scope(), animation_of(changes, 0, zoom),
+                           animation_of(changes, by, zoom), tolerance, &(double){0});
 }
 
 static struct rect tile;

@@ -73,7 +73,7 @@ START_TEST(a_bad_palette_names_its_line) {
 END_TEST
 
 START_TEST(the_maps_palette_adds_no_colour_and_keeps_the_land) {
-    struct image *map = test_chart(48, 48);
+    struct image *map = test_gradient(48, 48);
     test_add_image("map.png", map);
     struct frames frames =
         test_render("{'tilemap': 'map.png', 'water': {'where': {'rect': [0, 24, 48, 24]}}, "

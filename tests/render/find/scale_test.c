@@ -59,9 +59,9 @@ START_TEST(each_of_many_names_for_water_is_taken) {
     add_objects(0, "", text_string(&objects));
     const struct map *map = scene_of("map.tmx")->map;
     struct selection selection = {test_scope(), map, .body = 1};
-    struct inventory inventory = inventory_take(test_scope(), map);
+    struct inventory inventory = inventory_create(test_scope(), map);
     struct selectors where = guess_by_marks(&selection, &inventory);
-    ck_assert_uint_eq(selection.wettings.count, 200);
+    ck_assert_uint_eq(selection.water_stamps.count, 200);
     ck_assert_uint_eq(where.count, 200);
 }
 END_TEST
@@ -72,7 +72,7 @@ START_TEST(named_objects_share_a_mask_that_counts_once) {
     ck_assert(select_water(
         &selection,
         &(struct selector){.kind = SELECT_TILES, .numbers = (double[]){3}, .count = 1}));
-    ck_assert_uint_ge(selection.wettings.count, 100);
+    ck_assert_uint_ge(selection.water_stamps.count, 100);
     ck_assert_double_eq(selection.work, SKETCH_TILE * SKETCH_TILE);
 }
 END_TEST
@@ -88,7 +88,7 @@ START_TEST(each_look_is_charted_once) {
             select_water(&selection, &(struct selector){.kind = SELECT_AT,
                                                         .numbers = (double[]){5 + i % 2 * 40, i},
                                                         .count = 2}));
-    ck_assert_uint_eq(selection.wettings.count, 2);
+    ck_assert_uint_eq(selection.water_stamps.count, 2);
 }
 END_TEST
 

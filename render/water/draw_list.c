@@ -1,4 +1,4 @@
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 #include "render/base/parallel.h"
 
@@ -8,9 +8,9 @@ enum {
     SURVEY_SIDE = 64
 };
 
-static int compare_wettings(const void *left, const void *right) {
-    const struct wetting *a = *(const struct wetting *const *)left;
-    const struct wetting *b = *(const struct wetting *const *)right;
+static int compare_water_stamps(const void *left, const void *right) {
+    const struct water_stamp *a = *(const struct water_stamp *const *)left;
+    const struct water_stamp *b = *(const struct water_stamp *const *)right;
     if (a->layer != b->layer)
         return a->layer < b->layer ? -1 : 1;
     if (a->position != b->position)
@@ -19,9 +19,9 @@ static int compare_wettings(const void *left, const void *right) {
 }
 
 /* Adds the water that comes before a place in the map, and returns the rest. */
-static const struct wetting **add_water(struct scope *scope, struct stamps *stamps,
-                                        const struct wetting **next, size_t layer,
-                                        size_t position) {
+static const struct water_stamp **add_water(struct scope *scope, struct stamps *stamps,
+                                            const struct water_stamp **next, size_t layer,
+                                            size_t position) {
     for (const struct stamp *last = NULL;
          *next && (*next)->layer == layer && (*next)->position <= position; next++) {
         struct stamp stamp = (*next)->stamp;
@@ -36,12 +36,13 @@ static const struct wetting **add_water(struct scope *scope, struct stamps *stam
     return next;
 }
 
-struct stamps drawing_stamps(struct scope *scope, const struct map *map,
-                             const struct wettings *wettings) {
-    const struct wetting **next = NEW(scope, const struct wetting *, wettings->count + 1);
-    for (size_t i = 0; i < wettings->count; i++)
-        next[i] = &wettings->items[i];
-    qsort(next, wettings->count, sizeof(const struct wetting *), compare_wettings);
+struct stamps draw_list_create(struct scope *scope, const struct map *map,
+                               const struct water_stamps *water_stamps) {
+    const struct water_stamp **next =
+        NEW(scope, const struct water_stamp *, water_stamps->count + 1);
+    for (size_t i = 0; i < water_stamps->count; i++)
+        next[i] = &water_stamps->items[i];
+    qsort(next, water_stamps->count, sizeof(const struct water_stamp *), compare_water_stamps);
 
     struct stamps stamps = {0};
     for (size_t index = 0; index < map->layers.count; index++) {
@@ -51,7 +52,7 @@ struct stamps drawing_stamps(struct scope *scope, const struct map *map,
             if (!layer->hidden)
                 vector_push(scope, &stamps,
                             {.item = layer->items.items[i],
-                             .stance = (uint8_t)layer->stance,
+                             .role = (uint8_t)layer->role,
                              .layer = (uint32_t)index});
             next = add_water(scope, &stamps, next, index, i + 1);
         }
@@ -61,19 +62,19 @@ struct stamps drawing_stamps(struct scope *scope, const struct map *map,
     return stamps;
 }
 
-struct lens map_lens(const struct map *map) {
-    return (struct lens){.density = 1, .map_width = map->width, .map_height = map->height};
+struct projection map_projection(const struct map *map) {
+    return (struct projection){.density = 1, .map_width = map->width, .map_height = map->height};
 }
 
 /* 0 if the samples of `area` all miss the body. */
 static pixel survey(struct scope *scope, const struct map *map, const struct stamps *stamps,
                     int body, struct rect area) {
     struct scope *scratch = scope_create_child(scope);
-    struct lens lens = map_lens(map);
+    struct projection projection = map_projection(map);
     /* Out of step with any tile size, so that the samples fall all over the tiles. */
-    lens.density = fmin(1, (SURVEY_SIDE - 0.37) / max_int(area.width, area.height));
-    area = transform_bounds(scaling(lens.density, lens.density), area);
-    struct layout layout = layout_create(scratch, stamps, &lens, area);
+    projection.density = fmin(1, (SURVEY_SIDE - 0.37) / max_int(area.width, area.height));
+    area = transform_bounds(scaling(projection.density, projection.density), area);
+    struct layout layout = layout_create(scratch, stamps, &projection, area);
     struct canvas canvas = canvas_create(scratch, area, true);
     canvas_clear(&canvas, area, map->background);
     canvas_paint(&canvas, area, &layout, NULL);
@@ -88,13 +89,13 @@ static pixel survey(struct scope *scope, const struct map *map, const struct sta
     return count ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255) : 0;
 }
 
-pixel drawing_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                          int body) {
-    struct lens lens = map_lens(map);
+pixel mean_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                       int body) {
+    struct projection projection = map_projection(map);
     struct rect all = {0}, first = {0}, whole = {0, 0, map->width, map->height};
     vector_each (stamp, stamps)
         if (stamp->body == body) {
-            all = rect_union(all, rect_intersect(stamp_bounds(stamp, &lens), whole));
+            all = rect_union(all, rect_intersect(stamp_bounds(stamp, &projection), whole));
             first = rect_is_empty(first) ? all : first;
         }
     if (rect_is_empty(all))
@@ -122,9 +123,9 @@ static void chart_band(void *context, int band) {
     scope_destroy(scratch);
 }
 
-uint8_t *drawing_chart(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
-                       struct rect area) {
-    struct chart chart = {layout_create(scope, stamps, lens, area),
+uint8_t *open_water_map(struct scope *scope, const struct stamps *stamps,
+                        const struct projection *projection, struct rect area) {
+    struct chart chart = {layout_create(scope, stamps, projection, area),
                           NEW(scope, uint8_t, rect_area(area))};
     parallel_for(divide_up(chart.layout.bins.area.height, BIN_SIZE), chart_band, &chart);
     return chart.bodies;
@@ -132,10 +133,10 @@ uint8_t *drawing_chart(struct scope *scope, const struct stamps *stamps, const s
 
 struct probe *probe_create(struct scope *scope, const struct map *map,
                            const struct stamps *stamps) {
-    struct lens lens = map_lens(map);
+    struct projection projection = map_projection(map);
     struct probe *probe = NEW(scope, struct probe, 1);
     *probe = (struct probe){
-        layout_create(scope, stamps, &lens, (struct rect){0, 0, map->width, map->height}),
+        layout_create(scope, stamps, &projection, (struct rect){0, 0, map->width, map->height}),
         map->background};
     return probe;
 }

@@ -1,7 +1,7 @@
-#include "render/flow/chart.h"
+#include "render/flow/grid.h"
 
 #include "render/base/parallel.h"
-#include "render/water/drawing.h"
+#include "render/water/draw_list.h"
 
 enum {
     MOST_SAMPLES = 1 << 20,
@@ -56,11 +56,11 @@ static void find_bridges(uint8_t *line, int count, size_t stride, int widest) {
 }
 
 static struct canvas take_samples(struct scope *scope, const struct stamps *stamps,
-                                  const struct lens *lens, struct rect area, int body) {
-    struct survey survey = {layout_create(scope, stamps, lens, area),
+                                  const struct projection *projection, struct rect area, int body) {
+    struct survey survey = {layout_create(scope, stamps, projection, area),
                             canvas_create(scope, area, true), body};
     parallel_for(divide_up(area.height, BIN_SIZE), survey_band, &survey);
-    int widest = (int)(WIDEST_BRIDGE * lens->density);
+    int widest = (int)(WIDEST_BRIDGE * projection->density);
     for (int y = 0; y < area.height; y++)
         find_bridges(survey.canvas.body + (size_t)y * (size_t)area.width, area.width, 1, widest);
     for (int x = 0; x < area.width; x++)
@@ -68,45 +68,46 @@ static struct canvas take_samples(struct scope *scope, const struct stamps *stam
     return survey.canvas;
 }
 
-struct cell_list chart_spread(struct scope *scope, struct chart *chart, int start, double radius) {
+struct cell_list grid_flood(struct scope *scope, struct water_grid *grid, int start,
+                            double radius) {
     struct cell_list found = {0};
-    struct point centre = chart_place(chart, start);
-    chart->cells[start].visit = ++chart->visits;
+    struct point centre = grid_position(grid, start);
+    grid->cells[start].visit = ++grid->visits;
     vector_push(scope, &found, start);
     for (size_t next = 0; next < found.count; next++)
         for (int side = 0; side < 4; side++) {
-            int index = chart_beside(chart, found.items[next], side);
-            struct chart_cell *cell = &chart->cells[index];
-            if (cell->passable == 0 || cell->visit == chart->visits)
+            int index = grid_neighbour(grid, found.items[next], side);
+            struct grid_cell *cell = &grid->cells[index];
+            if (cell->passable == 0 || cell->visit == grid->visits)
                 continue;
-            cell->visit = chart->visits;
-            if (point_distance(chart_place(chart, index), centre) < radius)
+            cell->visit = grid->visits;
+            if (point_distance(grid_position(grid, index), centre) < radius)
                 vector_push(scope, &found, index);
         }
     return found;
 }
 
-static void add_water(struct scope *scope, struct chart *chart, int start) {
-    struct water water = {.cells = chart_spread(scope, chart, start, INFINITY)};
+static void add_region(struct scope *scope, struct water_grid *grid, int start) {
+    struct region region = {.cells = grid_flood(scope, grid, start, INFINITY)};
     int banks = 0;
-    vector_each (cell, &water.cells) {
-        chart->cells[*cell].water = (int)chart->waters.count;
-        chart->cells[*cell].member = (int)(cell - water.cells.items);
-        struct point at = chart_place(chart, *cell);
-        water.bounds = rect_union(water.bounds, (struct rect){(int)at.x, (int)at.y, 1, 1});
+    vector_each (cell, &region.cells) {
+        grid->cells[*cell].region = (int)grid->regions.count;
+        grid->cells[*cell].index_in_region = (int)(cell - region.cells.items);
+        struct point at = grid_position(grid, *cell);
+        region.bounds = rect_union(region.bounds, (struct rect){(int)at.x, (int)at.y, 1, 1});
         for (int side = 0; side < 4; side++)
-            banks += chart->cells[chart_beside(chart, *cell, side)].passable == 0;
+            banks += grid->cells[grid_neighbour(grid, *cell, side)].passable == 0;
     }
-    water.width = 2.0 * (double)water.cells.count / banks;
-    vector_push(scope, &chart->waters, water);
+    region.width = 2.0 * (double)region.cells.count / banks;
+    vector_push(scope, &grid->regions, region);
 }
 
 static struct rect body_bounds(const struct map *map, const struct stamps *stamps, int body) {
-    struct lens lens = map_lens(map);
+    struct projection projection = map_projection(map);
     struct rect bounds = {0}, whole = {0, 0, map->width, map->height};
     vector_each (stamp, stamps)
         if (stamp->body == body)
-            bounds = rect_union(bounds, rect_intersect(stamp_bounds(stamp, &lens), whole));
+            bounds = rect_union(bounds, rect_intersect(stamp_bounds(stamp, &projection), whole));
     return bounds;
 }
 
@@ -115,39 +116,39 @@ static struct rect cells_of(struct rect samples) {
         (struct rect){0, 0, samples.x + samples.width, samples.y + samples.height}, 2, samples);
 }
 
-struct chart chart_create(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                          int body) {
+struct water_grid grid_create(struct scope *scope, const struct map *map,
+                              const struct stamps *stamps, int body) {
     struct rect bounds = body_bounds(map, stamps, body);
     int spacing = max_int(FINEST_SPACING, ceil_int(sqrt((double)rect_area(bounds) / MOST_SAMPLES)));
-    struct lens lens = map_lens(map);
-    lens.density = 1.0 / spacing;
-    struct transform shrink = scaling(lens.density, lens.density);
+    struct projection projection = map_projection(map);
+    projection.density = 1.0 / spacing;
+    struct transform shrink = scaling(projection.density, projection.density);
     struct rect area = transform_bounds(shrink, bounds);
     /* Whole samples only: a part of one at the far edge could miss the map, and seem a bank. */
     struct rect all = {0, 0, map->width / spacing, map->height / spacing};
     area = rect_intersect(area, all);
-    struct rect nodes = rect_grow(cells_of(area), CHART_MARGIN);
-    struct chart chart = {
+    struct rect nodes = rect_grow(cells_of(area), GRID_MARGIN);
+    struct water_grid grid = {
         .lattice = {nodes, 2 * spacing, NEW(scope, struct velocity, rect_area(nodes))},
         .map = cells_of(all),
-        .cells = NEW(scope, struct chart_cell, rect_area(nodes)),
+        .cells = NEW(scope, struct grid_cell, rect_area(nodes)),
     };
     if (rect_is_empty(area))
-        return chart;
+        return grid;
 
     struct scope *scratch = scope_create_child(scope);
-    struct canvas samples = take_samples(scratch, stamps, &lens, area, body);
+    struct canvas samples = take_samples(scratch, stamps, &projection, area, body);
     rect_each (x, y, area) {
         uint8_t sample = samples.body[rect_index(area, x, y)];
         if (sample < BRIDGED)
             continue;
-        struct chart_cell *cell = &chart.cells[rect_index(nodes, x / 2, y / 2)];
+        struct grid_cell *cell = &grid.cells[rect_index(nodes, x / 2, y / 2)];
         cell->wet += 0.25F;
         cell->passable += 0.25F * passability[sample];
     }
     scope_destroy(scratch);
     for (size_t i = 0; i < rect_area(nodes); i++)
-        if (chart.cells[i].passable > 0 && !chart.cells[i].visit)
-            add_water(scope, &chart, (int)i);
-    return chart;
+        if (grid.cells[i].passable > 0 && !grid.cells[i].visit)
+            add_region(scope, &grid, (int)i);
+    return grid;
 }

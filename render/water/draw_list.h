@@ -4,30 +4,30 @@
 #include "render/paint/canvas.h"
 
 /* A water stamp, and the art that it comes straight after. */
-struct wetting {
+struct water_stamp {
     size_t layer;    /* the number of layers: above them all */
     size_t position; /* how many of that layer's items come before it; SIZE_MAX: all */
     struct stamp stamp;
 };
 
-struct wettings {
-    struct wetting *items;
+struct water_stamps {
+    struct water_stamp *items;
     size_t count, capacity;
 };
 
-struct stamps drawing_stamps(struct scope *scope, const struct map *map,
-                             const struct wettings *wettings);
+struct stamps draw_list_create(struct scope *scope, const struct map *map,
+                               const struct water_stamps *water_stamps);
 
 /* One map pixel to one canvas pixel. */
-struct lens map_lens(const struct map *map);
+struct projection map_projection(const struct map *map);
 
 /* The mean colour of the art that a body of water lies on, from a coarse look at the whole map. */
-pixel drawing_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                          int body);
+pixel mean_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                       int body);
 
 /* A byte for each canvas pixel of `area`: the body whose open water it is, or 0. */
-uint8_t *drawing_chart(struct scope *scope, const struct stamps *stamps, const struct lens *lens,
-                       struct rect area);
+uint8_t *open_water_map(struct scope *scope, const struct stamps *stamps,
+                        const struct projection *projection, struct rect area);
 
 /* Tells what is at single pixels of the map. */
 struct probe {

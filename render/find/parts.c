@@ -1,11 +1,11 @@
-#include "render/find/things.h"
+#include "render/find/parts.h"
 
 #include "render/base/table.h"
 #include "render/find/shades.h"
 #include "render/find/words.h"
 
 enum {
-    BUSY_RANGE = 72,
+    DETAILED_RANGE = 72,
     MOST_SAMPLED_SIDE = 256
 };
 
@@ -25,11 +25,11 @@ bool layer_is_overhead(const struct layer *layer) {
 static void take_hint(struct traits *traits, const char *name, bool may_say_ground) {
     traits->unreflected |= name_has_word(name, unreflected_words);
     if (traits->unreflected || name_has_word(name, flat_words))
-        traits->hint = STANCE_FLAT;
-    else if (traits->hint != STANCE_FLAT && name_has_word(name, standing_words))
-        traits->hint = STANCE_STANDING;
-    else if (traits->hint == STANCE_UNKNOWN && may_say_ground && name_has_word(name, ground_words))
-        traits->hint = STANCE_GROUND;
+        traits->hint = ROLE_FLAT;
+    else if (traits->hint != ROLE_FLAT && name_has_word(name, standing_words))
+        traits->hint = ROLE_STANDING;
+    else if (traits->hint == ROLE_UNKNOWN && may_say_ground && name_has_word(name, ground_words))
+        traits->hint = ROLE_GROUND;
 }
 
 static void measure(struct traits *traits, const struct cel *cel) {
@@ -51,7 +51,7 @@ static void measure(struct traits *traits, const struct cel *cel) {
         count++;
     }
     traits->color = count ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255) : 0;
-    traits->busy = lightest - darkest > BUSY_RANGE;
+    traits->detailed = lightest - darkest > DETAILED_RANGE;
 }
 
 /* Tiles that differ only in their names share their cels. */
@@ -78,52 +78,52 @@ static const struct traits *traits_of(struct known *known, const struct tile *ti
     vector_each (mark, &tile->marks) {
         if (mark->kind != MARK_PROPERTY)
             take_hint(traits, mark->name, mark->kind != MARK_TILESET);
-        if (mark->kind == MARK_TERRAIN && traits->hint == STANCE_UNKNOWN)
-            traits->hint = STANCE_GROUND;
+        if (mark->kind == MARK_TERRAIN && traits->hint == ROLE_UNKNOWN)
+            traits->hint = ROLE_GROUND;
     }
     return traits;
 }
 
 /* Where the tile's own hint and its layer's differ, a bridge wins over a tree, and that over
  * ground. */
-static enum stance combine(enum stance a, enum stance b) {
-    if (a == STANCE_FLAT || b == STANCE_FLAT)
-        return STANCE_FLAT;
+static enum role combine(enum role a, enum role b) {
+    if (a == ROLE_FLAT || b == ROLE_FLAT)
+        return ROLE_FLAT;
     return a > b ? a : b;
 }
 
 /* What a layer's name and place say of all that it holds. */
 static struct traits layer_traits(const struct layer *layer, bool lowest) {
-    struct traits traits = {.hint = lowest ? STANCE_GROUND : STANCE_UNKNOWN};
+    struct traits traits = {.hint = lowest ? ROLE_GROUND : ROLE_UNKNOWN};
     take_hint(&traits, layer->name, true);
-    if (layer->kind == LAYER_IMAGE && traits.hint != STANCE_GROUND)
-        traits = (struct traits){.hint = STANCE_FLAT, .unreflected = true};
+    if (layer->kind == LAYER_IMAGE && traits.hint != ROLE_GROUND)
+        traits = (struct traits){.hint = ROLE_FLAT, .unreflected = true};
     return traits;
 }
 
-static void consider(struct scope *scope, struct things *things, const struct map *map,
+static void consider(struct scope *scope, struct parts *parts, const struct map *map,
                      struct stamp *stamp, const struct traits *own, const struct traits *layers) {
-    stamp->stance = (uint8_t)combine(own->hint, layers->hint);
+    stamp->role = (uint8_t)combine(own->hint, layers->hint);
     bool faint = alpha_of(stamp->item.tint) < 192 || rect_is_empty(own->solid);
     if (faint || own->unreflected || layers->unreflected) {
-        stamp->stance = STANCE_FLAT;
+        stamp->role = ROLE_FLAT;
         return;
     }
     const struct tile *tile = stamp->item.tile;
     bool oversized = tile->height > 2 * max_int(map->tile_width, map->tile_height) - 1;
     bool joins = map->layers.items[stamp->layer].kind == LAYER_TILES && !oversized;
-    if (stamp->stance != STANCE_GROUND)
-        vector_push(scope, things,
+    if (stamp->role != ROLE_GROUND)
+        vector_push(scope, parts,
                     {stamp, own, transform_bounds(stamp->item.to_map, own->solid), joins});
 }
 
-struct things things_gather(struct scope *scope, const struct map *map, struct stamps *stamps) {
-    struct things things = {0};
+struct parts parts_gather(struct scope *scope, const struct map *map, struct stamps *stamps) {
+    struct parts parts = {0};
     struct known known = {{.scope = scope}, {.scope = scope}};
     struct traits layer = {0};
     const struct stamp *first = NULL, *last = NULL;
     for (struct stamp *stamp = stamps->items; stamp < stamps->items + stamps->count; stamp++) {
-        if (stamp->body || stamp->stance != STANCE_UNKNOWN)
+        if (stamp->body || stamp->role != ROLE_UNKNOWN)
             continue;
         first = first ? first : stamp;
         if (!last || last->layer != stamp->layer)
@@ -132,40 +132,40 @@ struct things things_gather(struct scope *scope, const struct map *map, struct s
         bool is_bank = stamp + 1 < stamps->items + stamps->count && stamp[1].body &&
                        stamp[1].layer == stamp->layer;
         if (is_bank || stamp->layer == first->layer)
-            stamp->stance = STANCE_GROUND;
+            stamp->role = ROLE_GROUND;
         else
-            consider(scope, &things, map, stamp, traits_of(&known, stamp->item.tile), &layer);
+            consider(scope, &parts, map, stamp, traits_of(&known, stamp->item.tile), &layer);
     }
-    return things;
+    return parts;
 }
 
-void crowd_sort(struct scope *scope, struct crowd *crowd, const struct map *map) {
-    struct rect *bounds = NEW(scope, struct rect, crowd->count), all = {0};
-    for (size_t i = 0; i < crowd->count; i++) {
-        bounds[i] = crowd->items[i]->joins ? crowd->items[i]->bounds : (struct rect){0};
+void part_index_build(struct scope *scope, struct part_index *index, const struct map *map) {
+    struct rect *bounds = NEW(scope, struct rect, index->count), all = {0};
+    for (size_t i = 0; i < index->count; i++) {
+        bounds[i] = index->items[i]->joins ? index->items[i]->bounds : (struct rect){0};
         all = rect_union(all, bounds[i]);
     }
-    crowd->bins =
-        bins_create(scope, bounds, crowd->count,
+    index->bins =
+        bins_create(scope, bounds, index->count,
                     rect_intersect(all, (struct rect){0, 0, map->width, map->height}), BIN_SIZE);
 }
 
-void crowd_touching(const struct crowd *crowd, struct thing *thing,
-                    void (*visit)(struct thing *thing, struct thing *other)) {
-    struct rect reach = rect_grow(thing->bounds, 1);
+void part_index_touching(const struct part_index *index, struct part *part,
+                         void (*visit)(struct part *part, struct part *other)) {
+    struct rect reach = rect_grow(part->bounds, 1);
     struct rect cells =
-        thing->joins ? cells_touching(crowd->bins.area, BIN_SIZE, reach) : (struct rect){0};
+        part->joins ? cells_touching(index->bins.area, BIN_SIZE, reach) : (struct rect){0};
     rect_each (column, row, cells) {
-        struct bin bin = bins_get(&crowd->bins, column, row, reach);
+        struct bin bin = bins_get(&index->bins, column, row, reach);
         for (const uint32_t *entry = bin.first; entry < bin.end; entry++)
-            if (rect_area(rect_intersect(reach, crowd->items[*entry]->bounds)) > 1)
-                visit(thing, crowd->items[*entry]);
+            if (rect_area(rect_intersect(reach, index->items[*entry]->bounds)) > 1)
+                visit(part, index->items[*entry]);
     }
 }
 
-struct thing *thing_group(struct thing *thing) {
-    for (; thing->group; thing = thing->group)
-        if (thing->group->group)
-            thing->group = thing->group->group;
-    return thing;
+struct part *part_group(struct part *part) {
+    for (; part->group; part = part->group)
+        if (part->group->group)
+            part->group = part->group->group;
+    return part;
 }

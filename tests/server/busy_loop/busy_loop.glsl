@@ -6,7 +6,7 @@
   }
 }*/
 
-void toil_paint(inout Water water) {
-    for (float i = 0.0; i < toil_rounds; i++)
+void busy_loop_paint(inout Water water) {
+    for (float i = 0.0; i < busy_loop_rounds; i++)
         water.color = sin(water.color + i + turn(1.0));
 }

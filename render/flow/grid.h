@@ -1,0 +1,55 @@
+/* A coarse look at one body over the whole map, sorted into its separate waters. */
+#pragma once
+
+#include "render/flow/lattice.h"
+#include "render/paint/canvas.h"
+
+enum {
+    GRID_MARGIN = 3 /* dry cells on every side */
+};
+
+struct grid_cell {
+    float wet;           /* how much of it is water, bridged or not */
+    float passable;      /* how freely water goes through; 0 if and only if it is dry */
+    int region;          /* which one, if it is wet */
+    int index_in_region; /* its place among that water's cells */
+    int visit;           /* of `grid_flood` */
+};
+
+/* Indices of a grid's cells. */
+struct cell_list {
+    int *items;
+    size_t count, capacity;
+};
+
+struct region {
+    struct cell_list cells;
+    struct rect bounds; /* in cells */
+    double width;       /* typical, in cells */
+};
+
+struct water_grid {
+    struct lattice lattice; /* a node for each cell, still at first */
+    struct rect map;        /* the whole map, in cells */
+    struct grid_cell *cells;
+    VECTOR(struct region) regions;
+    int visits;
+};
+
+struct water_grid grid_create(struct scope *scope, const struct map *map,
+                              const struct stamps *stamps, int body);
+
+/* The cells that water joins to `start` within `radius` cells of it, nearest by water first. */
+struct cell_list grid_flood(struct scope *scope, struct water_grid *grid, int start, double radius);
+
+/* A cell's column and row on the map. */
+static inline struct point grid_position(const struct water_grid *grid, int cell) {
+    struct rect nodes = grid->lattice.nodes;
+    int column = cell % nodes.width, row = cell / nodes.width;
+    return (struct point){nodes.x + column, nodes.y + row};
+}
+
+/* The cell to the right (0), below (1), to the left (2) or above (3). */
+static inline int grid_neighbour(const struct water_grid *grid, int cell, int side) {
+    return cell + (side % 2 ? grid->lattice.nodes.width : 1) * (side < 2 ? 1 : -1);
+}
