@@ -9,27 +9,26 @@
 
 struct named_figure {
     const char *name;
-    const struct builtin_sprite *builtin;
+    const struct figure *figure;
 };
 
 struct sprite_reader {
     struct scope *scope;
     struct scene *scene;
-    VECTOR(struct named_figure) builtins; /* each is drawn once */
-    struct table animations;              /* by file */
-    struct table played;                  /* the tiles of those that are counted in `cels` */
-    double cels, drawn;                   /* the latter in pixels, by all Aseprite files */
+    VECTOR(struct named_figure) figures; /* each is drawn once */
+    struct table animations;             /* by file */
+    struct table played;                 /* the tiles of those that are counted in `cels` */
+    double cels, drawn;                  /* the latter in pixels, by all Aseprite files */
 };
 
-static const struct builtin_sprite *built_in_figure(struct sprite_reader *reader,
-                                                    const char *name) {
-    vector_each (known, &reader->builtins)
+static const struct figure *built_in_figure(struct sprite_reader *reader, const char *name) {
+    vector_each (known, &reader->figures)
         if (strcmp(known->name, name) == 0)
-            return known->builtin;
-    const struct builtin_sprite *builtin = builtin_sprite_create(reader->scope, name);
-    if (builtin)
-        vector_push(reader->scope, &reader->builtins, {name, builtin});
-    return builtin;
+            return known->figure;
+    const struct figure *figure = figure_create(reader->scope, name);
+    if (figure)
+        vector_push(reader->scope, &reader->figures, {name, figure});
+    return figure;
 }
 
 static void count_cels(struct sprite_reader *reader, double count, const struct cursor *path) {
@@ -123,37 +122,37 @@ static const struct tile *read_tile(struct sprite_reader *reader, const struct c
     return play(reader, animation, &tag);
 }
 
-static struct builtin_sprite read_figure(struct sprite_reader *reader, const struct cursor *sprite,
-                                         const char *key) {
+static struct figure read_figure(struct sprite_reader *reader, const struct cursor *sprite,
+                                 const char *key) {
     struct cursor path = cursor_key(sprite, key), anchor = cursor_key(sprite, "anchor");
     const char *name = json_string_value(path.value);
     if (strncmp(name, BUILT_IN, strlen(BUILT_IN)) != 0)
-        return (struct builtin_sprite){.tile = read_tile(reader, sprite, &path),
-                                       .anchor = cursor_point(&anchor),
-                                       .reflects = true};
-    const struct builtin_sprite *builtin = built_in_figure(reader, name + strlen(BUILT_IN));
-    if (!builtin) {
-        struct names names = builtin_sprite_names(reader->scope);
+        return (struct figure){.tile = read_tile(reader, sprite, &path),
+                               .anchor = cursor_point(&anchor),
+                               .reflects = true};
+    const struct figure *figure = built_in_figure(reader, name + strlen(BUILT_IN));
+    if (!figure) {
+        struct names names = figure_names(reader->scope);
         fail_at(reader->scope, ERROR_BAD_VALUE, cursor_place(&path),
                 "There is no built-in sprite \"%s\". After \"" BUILT_IN "\" comes one of %s.", name,
                 names_join(reader->scope, &names));
     }
     const char *cutting = cutting_key(sprite);
     refuse_key(&path, cutting ? cutting : "tag", "A built-in sprite has its own animation.");
-    return *builtin;
+    return *figure;
 }
 
-static struct sprite sprite_of(const struct builtin_sprite *builtin) {
+static struct sprite sprite_of(const struct figure *figure) {
     /* One that floats stands on its bottom edge on land, and sinks to its anchor in water. */
-    return (struct sprite){.tile = builtin->tile,
-                           .reflection = builtin->reflects ? builtin->tile : NULL,
+    return (struct sprite){.tile = figure->tile,
+                           .reflection = figure->reflects ? figure->tile : NULL,
                            .parent = -1,
-                           .anchor = {builtin->anchor.x, builtin->floats ? 1 : builtin->anchor.y},
-                           .submerged = builtin->floats ? builtin->submerged : 0,
-                           .floats = builtin->floats,
+                           .anchor = {figure->anchor.x, figure->floats ? 1 : figure->anchor.y},
+                           .submerged = figure->floats ? figure->submerged : 0,
+                           .floats = figure->floats,
                            .ripples = true,
                            .tint = PIXEL_WHITE,
-                           .sway = builtin->sway};
+                           .sway = figure->sway};
 }
 
 static void add_sprite(struct sprite_reader *reader, struct sprite sprite) {
@@ -180,8 +179,8 @@ static const struct track *read_track(const struct cursor *json, const struct ou
 }
 
 static struct sprite read_sprite(struct sprite_reader *reader, const struct cursor *json) {
-    struct builtin_sprite builtin = read_figure(reader, json, "image");
-    struct sprite sprite = sprite_of(&builtin);
+    struct figure figure = read_figure(reader, json, "image");
+    struct sprite sprite = sprite_of(&figure);
     double scale = cursor_number(json, "scale");
     sprite.at = (struct point){cursor_number(json, "x"), cursor_number(json, "y")};
     sprite.scale = (struct point){cursor_flag(json, "flip_x") ? -scale : scale, scale};
@@ -224,7 +223,7 @@ void sprites_read(struct scene *scene, const struct cursor *sprites, const struc
     struct sprite_reader reader = {.scope = sprites->document->scope, .scene = scene};
     reader.animations.scope = reader.played.scope = reader.scope;
     vector_each (prop, &sketch->props) {
-        struct sprite sprite = sprite_of(built_in_figure(&reader, prop->builtin));
+        struct sprite sprite = sprite_of(built_in_figure(&reader, prop->figure));
         sprite.at = prop->at;
         sprite.scale = (struct point){prop->flipped ? -prop->scale : prop->scale, prop->scale};
         add_sprite(&reader, sprite);

@@ -21,9 +21,9 @@ static inline bool is_land(enum material material) {
 struct symbol {
     const char *meaning;
     enum material material;
-    const char *builtin; /* or NULL */
-    int shadow;          /* half the width of the sprite's shadow on the ground */
-    bool turns;          /* may face either way; the others keep their lit side to the left */
+    const char *figure; /* or NULL */
+    int shadow;         /* half the width of the sprite's shadow on the ground */
+    bool turns;         /* may face either way; the others keep their lit side to the left */
 };
 
 /* The art is drawn in art pixels, each a square of `zoom` map pixels. */

@@ -5,7 +5,7 @@
 #include "render/scene/map.h"
 
 /* A built-in sprite, and the values that it takes unless the scene gives others. */
-struct builtin_sprite {
+struct figure {
     const struct tile *tile;
     struct point anchor; /* where it stands, as fractions of its size */
     double sway;         /* how far its top leans each way, in its own pixels */
@@ -14,13 +14,13 @@ struct builtin_sprite {
     bool reflects;
 };
 
-/* NULL if there is none of that name. Moving sprites face right. */
-const struct builtin_sprite *builtin_sprite_create(struct scope *scope, const char *name);
-struct names builtin_sprite_names(struct scope *scope);
+/* NULL if there is none of that name. Moving figures face right. */
+const struct figure *figure_create(struct scope *scope, const char *name);
+struct names figure_names(struct scope *scope);
 
-/* A sprite that a symbol of the sketch asks for. */
+/* A figure that a symbol of the sketch asks for. */
 struct prop {
-    const char *builtin;
+    const char *figure;
     struct point at;
     double scale;
     bool flipped;

@@ -136,16 +136,16 @@ START_TEST(props_stand_on_their_own_element) {
         bool wet = color_at(sketch, WATER, prop.at.x, prop.at.y);
         ck_assert_int_eq(wet, strchr("orBd", rows.items[i / columns][i % columns]) != NULL);
         ck_assert_double_eq(prop.scale, floor(prop.scale));
-        ck_assert_ptr_nonnull(builtin_sprite_create(test_scope(), prop.builtin));
+        ck_assert_ptr_nonnull(figure_create(test_scope(), prop.figure));
     }
 }
 END_TEST
 
 START_TEST(every_figure_has_art) {
-    struct names names = builtin_sprite_names(test_scope());
+    struct names names = figure_names(test_scope());
     ck_assert_uint_ge(names.count, 8);
     vector_each (name, &names) {
-        const struct tile *tile = builtin_sprite_create(test_scope(), *name)->tile;
+        const struct tile *tile = figure_create(test_scope(), *name)->tile;
         for (int i = 0; i < tile->cel_count; i++) {
             const struct image *image = tile->cels[i].image;
             ck_assert(image->width == tile->width && image->height == tile->height);
@@ -154,9 +154,9 @@ START_TEST(every_figure_has_art) {
                 "%s is blank", *name);
         }
     }
-    const struct tile *duck = builtin_sprite_create(test_scope(), "duck")->tile;
+    const struct tile *duck = figure_create(test_scope(), "duck")->tile;
     ck_assert(!same_pixels(duck->cels[0].image, duck->cels[1].image));
-    ck_assert_ptr_null(builtin_sprite_create(test_scope(), "ducks"));
+    ck_assert_ptr_null(figure_create(test_scope(), "ducks"));
 }
 END_TEST
 

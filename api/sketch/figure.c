@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const struct sprite_spec {
+static const struct figure_spec {
     const char *name;
     struct drawing (*grow)(struct scope *); /* or NULL for the cels in art/NAME.txt */
     int foot;                               /* rows below the anchor */
@@ -29,7 +29,7 @@ static const struct {
 /* Four cels fit the default loop of two seconds. */
 #define CEL_SECONDS 0.5
 
-static struct drawings draw_cels(struct scope *scope, const struct sprite_spec *spec, int divisor) {
+static struct drawings draw_cels(struct scope *scope, const struct figure_spec *spec, int divisor) {
     if (!spec->grow)
         return drawings_load(scope, spec->name, divisor);
     struct drawing grown = spec->grow(scope);
@@ -38,7 +38,7 @@ static struct drawings draw_cels(struct scope *scope, const struct sprite_spec *
     return pictures;
 }
 
-static struct tile *draw_tile(struct scope *scope, const struct sprite_spec *spec, int divisor) {
+static struct tile *draw_tile(struct scope *scope, const struct figure_spec *spec, int divisor) {
     struct drawings pictures = draw_cels(scope, spec, divisor);
     struct cel *cels = NEW(scope, struct cel, pictures.count);
     struct tile *tile = NEW(scope, struct tile, 1);
@@ -53,13 +53,13 @@ static struct tile *draw_tile(struct scope *scope, const struct sprite_spec *spe
     return tile;
 }
 
-static struct builtin_sprite *draw_sprite(struct scope *scope, const struct sprite_spec *spec,
-                                          int divisor) {
+static struct figure *draw_figure(struct scope *scope, const struct figure_spec *spec,
+                                  int divisor) {
     const struct tile *tile = draw_tile(scope, spec, divisor);
     /* Whole pixels, so that a sprite at a whole position stays on the pixel grid. */
     int foot = spec->foot / divisor, middle = tile->width / 2;
-    struct builtin_sprite *builtin = NEW(scope, struct builtin_sprite, 1);
-    *builtin = (struct builtin_sprite){
+    struct figure *figure = NEW(scope, struct figure, 1);
+    *figure = (struct figure){
         .tile = tile,
         .anchor = {(double)middle / tile->width, 1 - (double)foot / tile->height},
         .sway = spec->sway / divisor,
@@ -67,22 +67,22 @@ static struct builtin_sprite *draw_sprite(struct scope *scope, const struct spri
         .floats = spec->floats,
         .reflects = true,
     };
-    return builtin;
+    return figure;
 }
 
-const struct builtin_sprite *builtin_sprite_create(struct scope *scope, const char *name) {
+const struct figure *figure_create(struct scope *scope, const char *name) {
     for (size_t i = 0; i < COUNT(specs); i++) {
         size_t length = strlen(specs[i].name);
         if (strncmp(name, specs[i].name, length) != 0)
             continue;
         for (size_t size = 0; size < COUNT(sizes); size++)
             if (strcmp(name + length, sizes[size].suffix) == 0)
-                return draw_sprite(scope, &specs[i], sizes[size].divisor);
+                return draw_figure(scope, &specs[i], sizes[size].divisor);
     }
     return NULL;
 }
 
-struct names builtin_sprite_names(struct scope *scope) {
+struct names figure_names(struct scope *scope) {
     struct names names = {0};
     for (size_t size = 0; size < COUNT(sizes); size++)
         for (size_t i = 0; i < COUNT(specs); i++)
