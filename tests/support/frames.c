@@ -14,8 +14,9 @@ static struct request next_request;
 
 struct engine *test_engine(void) {
     static struct engine *engine;
+    struct engine_options options = {.device = getenv("TEST_ON_GPU") ? DEVICE_GPU : DEVICE_CPU};
     if (!engine)
-        engine = engine_create(test_scope(), &(struct engine_options){.device = DEVICE_CPU});
+        engine = engine_create(test_scope(), &options);
     return engine;
 }
 
