@@ -96,10 +96,13 @@ START_TEST(every_style_looks_as_before) {
 }
 END_TEST
 
-/* For effects whose defaults leave this pond as it is. */
+/* For effects whose defaults change little in this pond. */
 static const struct {
     const char *effect, *parameter, *value;
-} nudges[] = {{"pixelate", "size", "3"}, {"tint", "color", "#208060"}};
+} nudges[] = {{"pixelate", "size", "3"},
+              {"tint", "color", "#208060"},
+              {"glints", "amount", "0.9"},
+              {"parallax", "shadow", "1"}};
 
 /* Some effects only move what others draw, so each is added to a plain surface. */
 static struct image *render_effect(const struct effect *effect, bool is_on) {
