@@ -60,8 +60,7 @@ static const char *name_rules(struct scope *scope, const struct product *product
 static struct result result_of(struct scope *scope, const struct scene *scene,
                                const struct product *product) {
     return (struct result){.media_type = encoder_for(scene->output.format)->media_type,
-                           .pieces = product->pieces.items,
-                           .piece_count = product->pieces.count,
+                           .pieces = product->pieces,
                            .water = name_rules(scope, product, scene->bodies.count),
                            .dry = scene->bodies.count && !product->has_water,
                            .reduced = product->reduced};
@@ -100,9 +99,8 @@ static void attempt_render(struct scope *scope, void *context) {
 
 static void attempt_inspect(struct scope *scope, void *context) {
     struct attempt *attempt = context;
-    struct bytes *text = NEW(scope, struct bytes, 1);
-    *text = bytes_of(json_write(scope, inspect(scope, attempt->catalog, attempt->request)));
-    attempt->result = (struct result){"application/json", text, 1};
+    const char *text = json_write(scope, inspect(scope, attempt->catalog, attempt->request));
+    attempt->result = (struct result){"application/json", pieces_of(scope, bytes_of(text))};
 }
 
 /* Adds to an error what only the request knows, such as what the scene's file is called. */

@@ -3,19 +3,8 @@
 #include "api/files/archive.h"
 #include "api/files/bytes.h"
 #include "render/base/limits.h"
-#include "render/frames/sequence.h"
 
 #include <nettle/base64.h>
-#include <stdlib.h>
-
-static const char *quoted(struct scope *scope, const char *path) {
-    char *text = json_dumps(json_owned(scope, json_string(path)), JSON_ENCODE_ANY);
-    if (!text)
-        fail_at(scope, ERROR_BAD_UPLOAD, (struct place){.file = path},
-                "The file's name is not UTF-8. Rename it.");
-    scope_defer(scope, free, text);
-    return text;
-}
 
 static struct bytes as_base64(struct scope *scope, struct bytes bytes) {
     size_t size = BASE64_ENCODE_RAW_LENGTH(bytes.size);
@@ -34,12 +23,15 @@ struct result unpack_upload(struct scope *scope, struct bytes archive) {
     struct pieces pieces = {0};
     for (size_t i = 0; i < bundle_count(files); i++) {
         const struct file *file = bundle_file(files, i);
+        const char *name = json_quote(scope, file->path);
+        if (!name)
+            fail_at(scope, ERROR_BAD_UPLOAD, (struct place){.file = file->path},
+                    "The file's name is not UTF-8. Rename it.");
         const char *before = i ? "\",\n" : "{\"files\": {\n";
-        vector_push(scope, &pieces,
-                    bytes_of(scope_format(scope, "%s  %s: \"", before, quoted(scope, file->path))));
+        vector_push(scope, &pieces, bytes_of(scope_format(scope, "%s  %s: \"", before, name)));
         vector_push(scope, &pieces, as_base64(scope, file->bytes));
     }
     vector_push(scope, &pieces, bytes_of("\"\n}}\n")); /* an empty archive has been refused */
     limit_check(scope, LIMIT_RESULT, (double)pieces_size(pieces), (struct place){0});
-    return (struct result){"application/json", pieces.items, pieces.count};
+    return (struct result){"application/json", pieces};
 }

@@ -67,12 +67,11 @@ static struct result picture_result(struct scope *scope, struct diff diff) {
     diff.compared = draw;
     diff.context = &drawing;
     diff_run(scope, diff);
-    return (struct result){"image/png", drawing.pieces.items, drawing.pieces.count};
+    return (struct result){"image/png", drawing.pieces};
 }
 
 static struct result text_result(struct scope *scope, const char *media_type, const char *text) {
-    struct bytes body = bytes_of(text);
-    return (struct result){media_type, scope_copy(scope, &body, sizeof body), 1};
+    return (struct result){media_type, pieces_of(scope, bytes_of(text))};
 }
 
 struct result diff_upload(struct scope *scope, const struct upload *upload) {

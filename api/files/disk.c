@@ -99,6 +99,32 @@ bool disk_starts_like_data(const char *path) {
     return first == '{' || first == '<';
 }
 
+static void close_walk(void *walk) {
+    fts_close(walk);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+FTS *disk_walk(struct scope *scope, const char *root) {
+    FTS *walk = fts_open((char *[]){(char *)root, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR,
+                         by_name);
+    if (!walk)
+        fail(scope, ERROR_MISSING_FILE, "Cannot list \"%s\": %s.", root, strerror(errno));
+    scope_defer(scope, close_walk, walk);
+    return walk;
+}
+
+FTSENT *disk_walk_next(FTS *walk) {
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info != FTS_DP)
+            return entry;
+    return NULL;
+}
+
 struct names disk_neighbours(struct scope *scope, const char *path) {
     struct names paths = {0};
     DIR *folder = opendir(scope_format(scope, "%.*s.", (int)(path_name(path) - path), path));

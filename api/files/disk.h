@@ -4,6 +4,8 @@
 #include "render/base/scope.h"
 #include "render/base/text.h"
 
+#include <fts.h>
+
 /* Reads a whole file. Returns NULL, or why it could not. */
 const char *disk_read(struct scope *scope, const char *path, struct place asker,
                       struct bytes *bytes);
@@ -17,6 +19,11 @@ const char *disk_check_folder(const char *folder);
 bool disk_is_folder(const char *path);
 /* Whether it is a plain file that starts as a JSON object or XML does. The rest is not read. */
 bool disk_starts_like_data(const char *path);
+
+/* Walks a tree in the order of its names, following no link but `root`. It ends with `scope`. */
+FTS *disk_walk(struct scope *scope, const char *root);
+/* Each folder comes before its content. Hidden names are left out. NULL at the end. */
+FTSENT *disk_walk_next(FTS *walk);
 
 /* The paths of the files in the folder where `path` would be. */
 struct names disk_neighbours(struct scope *scope, const char *path);

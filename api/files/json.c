@@ -113,19 +113,24 @@ json_t *json_read(struct scope *scope, const struct file *file) {
             error.column);
 }
 
-static char *dump(struct scope *scope, const json_t *json, size_t digits) {
-    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
+const char *json_text(struct scope *scope, const json_t *json, size_t flags) {
+    char *text = json_dumps(json, flags | JSON_ENCODE_ANY);
     if (!text)
         fail(scope, ERROR_INTERNAL, "jansson could not write JSON.");
     scope_defer(scope, free, text);
     return text;
 }
 
+const char *json_quote(struct scope *scope, const char *text) {
+    json_t *string = json_owned(scope, json_string(text));
+    return string ? json_text(scope, string, 0) : NULL;
+}
+
 /* 17 digits are always enough, but would spell 0.1 as 0.10000000000000001. */
 const char *json_write(struct scope *scope, const json_t *json) {
-    const char *text = dump(scope, json, DBL_DIG);
+    const char *text = json_text(scope, json, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG));
     if (!json_equal(json_peek(scope, bytes_of(text)), json))
-        text = dump(scope, json, DBL_DECIMAL_DIG);
+        text = json_text(scope, json, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DECIMAL_DIG));
     return scope_format(scope, "%s\n", text);
 }
 

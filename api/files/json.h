@@ -16,5 +16,10 @@ json_t *json_peek(struct scope *scope, struct bytes bytes);
 /* Indented, and ended by a line break. Every number reads back as it was. */
 const char *json_write(struct scope *scope, const json_t *json);
 
+/* Any value, written with jansson's `flags`. */
+const char *json_text(struct scope *scope, const json_t *json, size_t flags);
+/* As a JSON string, or NULL if it is not UTF-8. */
+const char *json_quote(struct scope *scope, const char *text);
+
 /* The bytes of a `data:` URL. Fails at `place` if it is not one. */
 struct bytes data_url_read(struct scope *scope, const char *url, struct place place);

@@ -84,6 +84,10 @@ const char *path_resolve(struct scope *scope, const char *holder, const char *pa
     return normalise(scope, path);
 }
 
+const char *path_folder(struct scope *scope, const char *path) {
+    return scope_format(scope, "%.*s", (int)(path_name(path) - path), path);
+}
+
 const char *path_from(struct scope *scope, const char *folder, const char *path) {
     size_t shared = 0;
     for (size_t i = 0; folder[i] && folder[i] == path[i]; i++)

@@ -9,6 +9,8 @@ const char *path_resolve(struct scope *scope, const char *holder, const char *pa
 /* `path` as seen from `folder`, which ends with a slash. Both start at the root. */
 const char *path_from(struct scope *scope, const char *folder, const char *path);
 
+/* The folders of `path`, with the last slash; or empty. */
+const char *path_folder(struct scope *scope, const char *path);
 /* What follows the last folder. Points into `path`. */
 const char *path_name(const char *path);
 /* The last `steps` steps of a normalised path, and what follows its leading `../`. Likewise. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/files/bundle.h"
+#include "render/frames/sequence.h"
 
 /* In seconds. Rendering includes encoding, which runs beside it. */
 struct stage_times {
@@ -10,11 +11,8 @@ struct stage_times {
 
 struct result {
     const char *media_type;
-    /* The body is these, one after another. */
-    const struct bytes *pieces;
-    size_t piece_count;
-    /* Of a render: the rule that found each body, such as "given, look", or "off" with no bodies.
-     */
+    struct pieces pieces; /* the body */
+    /* The rule that found each body, such as "given, look", or "off" if a render has none. */
     const char *water;
     bool dry;            /* water was looked for, and there is none */
     const char *reduced; /* what was given up for max_bytes, as in "colors=64, fps=15", or NULL */
@@ -22,3 +20,7 @@ struct result {
     struct guesses guesses; /* the same, as the request's bundle has them */
     struct stage_times times;
 };
+
+static inline struct pieces pieces_of(struct scope *scope, struct bytes bytes) {
+    return (struct pieces){scope_copy(scope, &bytes, sizeof bytes), 1};
+}

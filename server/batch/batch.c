@@ -24,16 +24,16 @@ struct batch {
 
 /* All but the input's own files that decides an output. */
 static const char *digest_recipe(struct scope *scope, const struct batch_options *options) {
-    const struct producer_options *producer = &options->producer;
+    const struct backend_options *backend = &options->backend;
     struct names parts = {0};
     vector_push(scope, &parts,
-                scope_format(scope, VERSION " %d %zu %s", producer->engine.device,
+                scope_format(scope, VERSION " %d %zu %s", backend->engine.device,
                              options->overrides.count,
-                             producer->server ? remote_version(scope, producer->server) : ""));
+                             backend->server ? remote_version(scope, backend->server) : ""));
     vector_each (override, &options->overrides)
         vector_push(scope, &parts, scope_format(scope, "%s=%s", override->path, override->value));
     struct uses plugins = {0};
-    uses_add_bundle(scope, &plugins, producer->engine.plugins);
+    uses_add_bundle(scope, &plugins, backend->engine.plugins);
     vector_each (plugin, &plugins)
         vector_push(scope, &parts, scope_format(scope, "%s %s", plugin->digest, plugin->path));
     return digest_names(scope, &parts);
@@ -118,7 +118,7 @@ static void render_pending(struct scope *scope, void *context) {
             vector_push(scope, &jobs,
                         {entry->input, batch->options->overrides, path_name(entry->name)});
         }
-    if (crew_run(scope, &(struct crew_plan){&batch->options->producer, batch->options->jobs,
+    if (crew_run(scope, &(struct crew_plan){&batch->options->backend, batch->options->jobs,
                                             jobs.items, jobs.count, take, batch}))
         previews_sweep(scope, batch->previews, batch->inputs);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "server/batch/uses.h"
-#include "server/cli/producer.h"
+#include "server/cli/job.h"
 
 struct batch_options {
     const char *output;
-    struct producer_options producer;
+    struct backend_options backend;
     struct overrides overrides;
     int jobs;
     bool force, quiet;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "server/batch/uses.h"
-#include "server/cli/producer.h"
+#include "server/cli/job.h"
 
 struct outcome {
     bool failed;
@@ -16,7 +16,7 @@ struct outcome {
 };
 
 struct crew_plan {
-    const struct producer_options *producer;
+    const struct backend_options *backend;
     int size;
     const struct job *jobs;
     size_t job_count;

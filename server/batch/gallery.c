@@ -1,49 +1,32 @@
 #include "server/batch/gallery.h"
 
 #include "api/files/bytes.h"
-#include "api/files/disk.h"
-#include "render/base/limits.h"
 #include "server/version.h"
 
-#include <unistd.h>
-
-#define MARK "<!doctype html>\n<!-- A tarn gallery. The next run replaces it. -->\n"
-
+/* `folder_claim` knows a gallery by how it starts. */
 static const char head[] =
-    MARK "<html lang=en>\n<meta charset=utf-8>\n"
-         "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
-         "<title>Water previews</title>\n<style>\n"
-         ":root{color-scheme:light dark;--page:#f2f6f8;--card:#fff;--ink:#14262f;--soft:#566a75;"
-         "--line:#d7e1e6;--well:#e6edf1;--link:#0a6c96;--bad:#b3261e}\n"
-         "@media(prefers-color-scheme:dark){:root{--page:#0d171d;--card:#15232b;--ink:#e3eef3;"
-         "--soft:#93a9b5;--line:#253945;--well:#0f1b22;--link:#6cc9f0;--bad:#ff8f85}}\n"
-         "body{max-width:90rem;margin:0 auto;padding:2rem;background:var(--page);color:var(--ink);"
-         "font:15px/1.45 system-ui,sans-serif}\n"
-         "h1{margin:0;font-size:1.8rem;letter-spacing:-.02em}a{color:var(--link)}\n"
-         "p{margin:.25rem 0 0;color:var(--soft)}figure p{font-size:.85rem}\n"
-         "main{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(19rem,100%),1fr));"
-         "gap:1.25rem;margin-top:1.5rem}\n"
-         "figure{margin:0;overflow:hidden;overflow-wrap:anywhere;background:var(--card);"
-         "border:1px solid var(--line);border-radius:10px}\n"
-         "figure:hover{border-color:var(--link)}figcaption{padding:.7rem .9rem}\n"
-         "img{display:block;width:100%;aspect-ratio:4/3;object-fit:contain;background:var(--well);"
-         "image-rendering:pixelated}\n"
-         "small{display:block;color:var(--soft)}\n"
-         ".failed{order:-1;border-color:var(--bad)}.failed b,strong{color:var(--bad)}\n"
-         "</style>\n<h1>Water previews</h1>\n";
-
-void gallery_check(struct scope *scope, const char *path) {
-    struct bytes bytes = {0};
-    struct scope *relaxed = limits_relax(scope);
-    bool is_own =
-        !disk_read(scope, path, (struct place){0}, &bytes) && bytes_start_with(bytes, MARK);
-    scope_destroy(relaxed);
-    if (!is_own && access(path, F_OK) == 0)
-        fail(scope, ERROR_BAD_USAGE,
-             "\"%s\" is not a gallery of tarn's, and would be lost. Move it, or choose another "
-             "output folder.",
-             path);
-}
+    "<!doctype html>\n<!-- A tarn gallery. The next run replaces it. -->\n"
+    "<html lang=en>\n<meta charset=utf-8>\n"
+    "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+    "<title>Water previews</title>\n<style>\n"
+    ":root{color-scheme:light dark;--page:#f2f6f8;--card:#fff;--ink:#14262f;--soft:#566a75;"
+    "--line:#d7e1e6;--well:#e6edf1;--link:#0a6c96;--bad:#b3261e}\n"
+    "@media(prefers-color-scheme:dark){:root{--page:#0d171d;--card:#15232b;--ink:#e3eef3;"
+    "--soft:#93a9b5;--line:#253945;--well:#0f1b22;--link:#6cc9f0;--bad:#ff8f85}}\n"
+    "body{max-width:90rem;margin:0 auto;padding:2rem;background:var(--page);color:var(--ink);"
+    "font:15px/1.45 system-ui,sans-serif}\n"
+    "h1{margin:0;font-size:1.8rem;letter-spacing:-.02em}a{color:var(--link)}\n"
+    "p{margin:.25rem 0 0;color:var(--soft)}figure p{font-size:.85rem}\n"
+    "main{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(19rem,100%),1fr));"
+    "gap:1.25rem;margin-top:1.5rem}\n"
+    "figure{margin:0;overflow:hidden;overflow-wrap:anywhere;background:var(--card);"
+    "border:1px solid var(--line);border-radius:10px}\n"
+    "figure:hover{border-color:var(--link)}figcaption{padding:.7rem .9rem}\n"
+    "img{display:block;width:100%;aspect-ratio:4/3;object-fit:contain;background:var(--well);"
+    "image-rendering:pixelated}\n"
+    "small{display:block;color:var(--soft)}\n"
+    ".failed{order:-1;border-color:var(--bad)}.failed b,strong{color:var(--bad)}\n"
+    "</style>\n<h1>Water previews</h1>\n";
 
 static void add_words(struct text *page, const char *before, const char *words, const char *after) {
     text_add(page, "%s", before);

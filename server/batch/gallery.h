@@ -5,7 +5,4 @@
 
 #define GALLERY_NAME "index.html"
 
-/* Fails if there is a file at `path` that is not a gallery. */
-void gallery_check(struct scope *scope, const char *path);
-
 const char *gallery_text(struct scope *scope, const struct manifest *manifest);

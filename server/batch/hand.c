@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 struct task {
-    const struct producer_options *options;
-    const struct producer *producer;
+    const struct backend_options *options;
+    const struct render_backend *backend;
     const struct job *job;
     struct request request;
     struct result result;
@@ -21,13 +21,13 @@ struct task {
 
 static void start(struct scope *scope, void *context) {
     struct task *task = context;
-    task->producer = producer_create(scope, task->options);
+    task->backend = render_backend_create(scope, task->options);
 }
 
 static void render(struct scope *scope, void *context) {
     struct task *task = context;
     task->request = job_request(scope, task->job);
-    task->result = producer_render(scope, task->producer, &task->request);
+    task->result = render_backend_run(scope, task->backend, &task->request);
 }
 
 /* Digests are of the bytes that were rendered, so an edit during the render is not missed. */
@@ -71,7 +71,7 @@ static void fulfil(struct scope *scope, void *context) {
     reply->use_count = uses.count;
     if (!reply->failed) {
         const struct result *result = &task->result;
-        memory_file_add(scope, file, result->pieces, result->piece_count);
+        memory_file_add(scope, file, result->pieces.items, result->pieces.count);
         reply->dry = result->dry;
         snprintf(reply->media_type, sizeof reply->media_type, "%s", result->media_type);
         snprintf(reply->reduced, sizeof reply->reduced, "%s",
@@ -83,7 +83,7 @@ static void fulfil(struct scope *scope, void *context) {
 }
 
 void hand_work(const struct crew_plan *plan, int channel) {
-    struct task ready = {.options = plan->producer, .file = -1};
+    struct task ready = {.options = plan->backend, .file = -1};
     bool working = scope_try(scope_create(), start, &ready, &ready.reply.error);
     size_t index = 0;
     while (channel_receive(channel, &index, sizeof index, NULL) == CHANNEL_MESSAGE) {
@@ -110,8 +110,7 @@ struct outcome hand_read_reply(struct scope *scope, const struct hand_reply *rep
     }
     outcome.result =
         (struct result){.media_type = scope_format(scope, "%s", reply->media_type),
-                        .pieces = rest,
-                        .piece_count = 1,
+                        .pieces = {rest, 1},
                         .dry = reply->dry,
                         .reduced = scope_format(scope, "%s", reply->reduced),
                         .guessed = as_unicode(scope, scope_format(scope, "%s", reply->guessed))};

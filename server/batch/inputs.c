@@ -7,7 +7,6 @@
 #include "server/batch/manifest.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -21,16 +20,8 @@ const char *as_unicode(struct scope *scope, const char *text) {
     return (const char *)copy;
 }
 
-static void close_walk(void *walk) {
-    fts_close(walk);
-}
-
-static int by_entry(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
 static bool is_passed_over(const FTSENT *entry, const struct stat *output) {
-    return entry->fts_name[0] == '.' || entry->fts_name[entry->fts_namelen - 1] == '~' ||
+    return entry->fts_name[entry->fts_namelen - 1] == '~' ||
            (entry->fts_info == FTS_D && entry->fts_statp->st_ino == output->st_ino &&
             entry->fts_statp->st_dev == output->st_dev);
 }
@@ -39,13 +30,9 @@ static bool is_passed_over(const FTSENT *entry, const struct stat *output) {
 static void list(struct scope *scope, const char *folder, const char *output, struct names *paths) {
     struct stat skipped = {0};
     stat(output, &skipped);
-    FTS *walk = fts_open((char *[]){(char *)folder, NULL},
-                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_entry);
-    if (!walk)
-        fail(scope, ERROR_MISSING_FILE, "Cannot list \"%s\": %s.", folder, strerror(errno));
     struct scope *scratch = scope_create_child(scope);
-    scope_defer(scratch, close_walk, walk);
-    for (FTSENT *entry; (entry = fts_read(walk));)
+    FTS *walk = disk_walk(scratch, folder);
+    for (FTSENT *entry; (entry = disk_walk_next(walk));)
         if (entry->fts_level > 0 && is_passed_over(entry, &skipped))
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR)

@@ -1,9 +1,7 @@
 #include "server/batch/manifest.h"
 
 #include "api/files/bytes.h"
-#include "api/files/disk.h"
 #include "api/files/json.h"
-#include "render/base/limits.h"
 #include "server/batch/inputs.h"
 #include "server/version.h"
 
@@ -45,20 +43,10 @@ static struct entry read_entry(struct scope *scope, const json_t *json) {
     return entry;
 }
 
-struct manifest manifest_load(struct scope *scope, const char *path) {
+struct manifest manifest_load(struct scope *scope, const char *path, const json_t *json) {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (!json || stat(path, &status) != 0)
         return (struct manifest){0};
-    struct bytes bytes = {0};
-    struct scope *relaxed = limits_relax(scope);
-    const json_t *json =
-        disk_read(scope, path, (struct place){0}, &bytes) ? NULL : json_peek(scope, bytes);
-    scope_destroy(relaxed);
-    if (strcmp(string_at(json, "format"), format_name) != 0)
-        fail(scope, ERROR_BAD_USAGE,
-             "\"%s\" is not a manifest of tarn's, and would be lost. Move it, or choose another "
-             "output folder.",
-             path);
     if (json_integer_value(json_object_get(json, "version")) != FORMAT_VERSION)
         fail(
             scope, ERROR_BAD_USAGE,

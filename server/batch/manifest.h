@@ -1,6 +1,7 @@
 /* The record of a folder's run, which the next run reads. docs/pipelines.md gives its format. */
 #pragma once
 
+#include "api/files/json.h"
 #include "server/batch/uses.h"
 
 #include <time.h>
@@ -40,7 +41,7 @@ struct manifest {
     time_t written_at;
 };
 
-/* Empty if there is no file. Fails if the file is not a manifest that this tarn may replace. */
-struct manifest manifest_load(struct scope *scope, const char *path);
+/* `json` is the file at `path`, or NULL for none. Fails if it is of another version. */
+struct manifest manifest_load(struct scope *scope, const char *path, const json_t *json);
 
 const char *manifest_text(struct scope *scope, const struct manifest *manifest);

@@ -21,14 +21,13 @@ struct previews *previews_open(struct scope *scope, const char *folder) {
     *previews =
         (struct previews){scope, folder_open(scope, folder), .entries = index_create(scope)};
     previews->real_path = real_folder(scope, folder);
-    const char *gallery = folder_locate(scope, previews->folder, GALLERY_NAME),
-               *manifest = folder_locate(scope, previews->folder, MANIFEST_NAME);
-    gallery_check(scope, gallery);
+    const char *manifest = folder_locate(scope, previews->folder, MANIFEST_NAME);
+    folder_claim(scope, previews->folder, index_group, GALLERY_NAME, SIGNED_GALLERY);
     output_prepare(scope, manifest);
-    previews->earlier = manifest_load(scope, manifest);
-    /* Both say whose they are. The manifest vouches for the rest, should the record be missing. */
-    folder_adopt(previews->folder, index_group, GALLERY_NAME, digest_file(scope, gallery));
-    folder_adopt(previews->folder, index_group, MANIFEST_NAME, digest_file(scope, manifest));
+    previews->earlier = manifest_load(
+        scope, manifest,
+        folder_claim(scope, previews->folder, index_group, MANIFEST_NAME, SIGNED_MANIFEST));
+    /* The manifest lists the outputs too, in case the record is missing. */
     vector_each (entry, &previews->earlier.entries) {
         index_set(previews->entries, entry->name, entry);
         vector_each (file, &entry->outputs)
@@ -69,14 +68,6 @@ void previews_spare(struct previews *previews, const struct uses *uses) {
         folder_spare(previews->folder, use->path);
 }
 
-static struct written describe(struct scope *scope, const struct output_file *file) {
-    struct written written = {scope_format(scope, "%s", file->path),
-                              digest_pieces(scope, file->pieces, file->piece_count)};
-    for (size_t i = 0; i < file->piece_count; i++)
-        written.size += file->pieces[i].size;
-    return written;
-}
-
 void previews_put(struct scope *scratch, struct previews *previews, struct entry *entry,
                   const struct result *result) {
     struct scope *scope = previews->scope;
@@ -87,7 +78,9 @@ void previews_put(struct scope *scratch, struct previews *previews, struct entry
         vector_push(scope, &entry->remarks, as_unicode(scope, *remark));
     entry->outputs = (struct writings){0};
     vector_each (file, &files)
-        vector_push(scope, &entry->outputs, describe(scope, file));
+        vector_push(scope, &entry->outputs,
+                    {scope_format(scope, "%s", file->path),
+                     folder_digest(previews->folder, file->path), pieces_size(file->pieces)});
 }
 
 /*
@@ -134,7 +127,7 @@ void previews_finish(struct scope *scope, struct previews *previews,
                      const struct manifest *manifest) {
     struct bytes texts[] = {bytes_of(manifest_text(scope, manifest)),
                             bytes_of(gallery_text(scope, manifest))};
-    struct output_file files[] = {{MANIFEST_NAME, &texts[0], 1}, {GALLERY_NAME, &texts[1], 1}};
+    struct output_file files[] = {{MANIFEST_NAME, {&texts[0], 1}}, {GALLERY_NAME, {&texts[1], 1}}};
     folder_write(scope, previews->folder, index_group, &(struct output_files){files, COUNT(files)});
     folder_finish(scope, previews->folder);
 }

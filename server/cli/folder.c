@@ -1,7 +1,7 @@
 /*
  * The record is a heading, and then a line "DIGEST GROUP PATH" for each file. A write appends its
  * lines before it replaces anything, and all the digests of a path count, so a process
- * that is killed at any moment leaves no file that the next would disown.
+ * that is killed at any moment leaves no file that the next would take for the user's.
  */
 #include "server/cli/folder.h"
 
@@ -22,7 +22,7 @@
 
 static const char heading[] = "# The files that tarn wrote here, and may replace. Version 1.";
 
-struct owned {
+struct record_entry {
     const char *path, *group;
     struct names digests; /* several only after a process was killed */
     bool is_fresh;        /* written since the folder was opened */
@@ -31,7 +31,7 @@ struct owned {
 struct folder {
     struct scope *scope;
     const char *path; /* ends with a slash */
-    VECTOR(struct owned *) files;
+    VECTOR(struct record_entry *) files;
     struct index *by_path;
     struct index *written; /* the groups */
     struct index *inputs;  /* their paths, by identity */
@@ -46,15 +46,15 @@ static bool stays_inside(struct scope *scope, const char *path) {
            strcmp(path, FOLDER_RECORD) != 0;
 }
 
-static bool has_digest(const struct owned *file, const char *digest) {
+static bool has_digest(const struct record_entry *file, const char *digest) {
     return file && names_have(&file->digests, digest);
 }
 
-static struct owned *enter(struct folder *folder, const char *group, const char *path) {
+static struct record_entry *entry_for(struct folder *folder, const char *group, const char *path) {
     struct scope *scope = folder->scope;
-    struct owned *file = index_get(folder->by_path, path);
+    struct record_entry *file = index_get(folder->by_path, path);
     if (!file) {
-        file = NEW(scope, struct owned, 1);
+        file = NEW(scope, struct record_entry, 1);
         file->path = scope_format(scope, "%s", path);
         index_set(folder->by_path, path, file);
         vector_push(scope, &folder->files, file); /* NOLINT(bugprone-sizeof-expression) */
@@ -70,7 +70,7 @@ bool folder_has_recorded(const struct folder *folder, const char *path) {
 void folder_adopt(struct folder *folder, const char *group, const char *path, const char *digest) {
     if (!*digest || !stays_inside(folder->scope, path))
         return;
-    struct owned *file = enter(folder, group, path);
+    struct record_entry *file = entry_for(folder, group, path);
     names_add(folder->scope, &file->digests, scope_format(folder->scope, "%s", digest));
 }
 
@@ -105,6 +105,37 @@ bool folder_adopt_png(struct folder *folder, const char *group, const char *path
         folder_adopt(folder, group, path, digest_pieces(scratch, &png, 1));
     scope_destroy(scratch);
     return is_own;
+}
+
+const json_t *folder_claim(struct scope *scope, struct folder *folder, const char *group,
+                           const char *path, enum signed_kind kind) {
+    static const char *const nouns[] = {
+        [SIGNED_SHEET] = "sheet", [SIGNED_MANIFEST] = "manifest", [SIGNED_GALLERY] = "gallery"};
+    const char *whole = folder_locate(scope, folder, path), *app = "", *format = "";
+    if (access(whole, F_OK) != 0)
+        return NULL;
+    struct scope *relaxed = limits_relax(scope);
+    struct bytes bytes = bytes_of("");
+    bool is_read = !disk_read(scope, whole, (struct place){0}, &bytes);
+    json_t *json = kind == SIGNED_GALLERY ? NULL : json_peek(scope, bytes);
+    scope_destroy(relaxed);
+    json_unpack(json, "{s?s s?{s?s}}", "format", &format, "meta", "app", &app);
+    bool is_signed[] = {[SIGNED_SHEET] = strcmp(app, "tarn") == 0,
+                        [SIGNED_MANIFEST] = strcmp(format, "tarn-manifest") == 0,
+                        [SIGNED_GALLERY] =
+                            bytes_start_with(bytes, "<!doctype html>\n<!-- A tarn gallery.")};
+    if (!is_read || (bytes.size && !is_signed[kind]))
+        fail(scope, ERROR_BAD_USAGE,
+             "\"%s\" is not a %s of tarn's, and would be lost. Move it, or choose another output.",
+             whole, nouns[kind]);
+    if (kind != SIGNED_SHEET || !folder_has_recorded(folder, path))
+        folder_adopt(folder, group, path, digest_pieces(scope, &bytes, 1));
+    return json;
+}
+
+const char *folder_digest(const struct folder *folder, const char *path) {
+    const struct record_entry *file = index_get(folder->by_path, path);
+    return file->digests.items[0];
 }
 
 static const char *unescaped(struct scope *scope, const char *word) {
@@ -165,7 +196,7 @@ static bool may_write(struct scope *scope, const struct folder *folder, const ch
     const char *input = index_get(folder->inputs, identity);
     if (input)
         output_refuse_input(scope, whole, input);
-    const struct owned *file = index_get(folder->by_path, path);
+    const struct record_entry *file = index_get(folder->by_path, path);
     const char *present = digest_file(scope, whole);
     if (has_digest(file, present) || strcmp(present, digest) == 0)
         return true;
@@ -202,12 +233,12 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
         text_add(&update.lines, "%s\n", heading);
     struct names digests = {0}, kept = {0};
     vector_each (file, files) {
-        const char *digest = digest_pieces(folder->scope, file->pieces, file->piece_count);
+        const char *digest = digest_pieces(folder->scope, file->pieces.items, file->pieces.count);
         const char *whole = folder_locate(scope, folder, file->path);
         vector_push(scope, &digests, digest);
         add_line(&update.lines, digest, group, file->path);
         if (may_write(scope, folder, file->path, digest))
-            vector_push(scope, &update.files, {whole, file->pieces, file->piece_count});
+            vector_push(scope, &update.files, {whole, file->pieces});
         else
             vector_push(scope, &kept,
                         scope_format(scope, "\"%s\" has been edited, so it stays.", whole));
@@ -222,19 +253,19 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
     }
     index_set(folder->written, group, folder);
     for (size_t i = 0; i < digests.count; i++) {
-        struct owned *file = enter(folder, group, files->items[i].path);
-        *file = (struct owned){file->path, file->group, .is_fresh = true};
+        struct record_entry *file = entry_for(folder, group, files->items[i].path);
+        *file = (struct record_entry){file->path, file->group, .is_fresh = true};
         vector_push(folder->scope, &file->digests, digests.items[i]);
     }
     return kept;
 }
 
-static bool is_stale(const struct folder *folder, const struct owned *file) {
+static bool is_stale(const struct folder *folder, const struct record_entry *file) {
     return !file->is_fresh && index_get(folder->written, file->group);
 }
 
-static void remove_stale(struct scope *scope, const struct folder *folder, const struct owned *file,
-                         const struct index *live) {
+static void remove_stale(struct scope *scope, const struct folder *folder,
+                         const struct record_entry *file, const struct index *live) {
     char *path = scope_format(scope, "%s", folder_locate(scope, folder, file->path));
     const char *identity = file_identity(scope, path);
     struct stat status;
@@ -257,7 +288,7 @@ void folder_finish(struct scope *scope, struct folder *folder) {
     struct index *live = index_create(scope);
     struct text record = {.scope = scope};
     vector_each (item, &folder->files) {
-        const struct owned *file = *item;
+        const struct record_entry *file = *item;
         const char *identity = file_identity(scope, folder_locate(scope, folder, file->path));
         if (is_stale(folder, file) || !*identity)
             continue;
@@ -272,7 +303,7 @@ void folder_finish(struct scope *scope, struct folder *folder) {
     struct bytes pieces[] = {bytes_of(heading), bytes_of("\n"), bytes_of(text_string(&record))};
     if (record.size) {
         struct output output = output_prepare(scope, path);
-        output_write(scope, &output, pieces, COUNT(pieces));
+        output_write(scope, &output, (struct pieces){pieces, COUNT(pieces)});
     } else {
         unlink(path);
     }

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "render/base/text.h"
+#include "api/files/json.h"
 #include "server/cli/output.h"
 
 #define FOLDER_RECORD ".tarn-files"
@@ -27,6 +27,23 @@ bool folder_has_recorded(const struct folder *folder, const char *path);
 void folder_adopt(struct folder *folder, const char *group, const char *path, const char *digest);
 /* The same for a PNG that the record lacks and tarn's encoder made. False if there is none. */
 bool folder_adopt_png(struct folder *folder, const char *group, const char *path);
+
+/* Files whose content says that tarn wrote them. */
+enum signed_kind {
+    SIGNED_SHEET, /* its JSON */
+    SIGNED_MANIFEST,
+    SIGNED_GALLERY,
+};
+
+/*
+ * Fails if `path` holds anything but such a file, and else adopts it: even if it has been edited,
+ * unless it is a recorded sheet. Returns its JSON, or NULL.
+ */
+const json_t *folder_claim(struct scope *scope, struct folder *folder, const char *group,
+                           const char *path, enum signed_kind kind);
+
+/* Of a file that `folder_write` has just been given. It lives as long as the folder. */
+const char *folder_digest(const struct folder *folder, const char *path);
 
 /*
  * Makes `files` the whole of `group`, or fails and changes nothing. Their paths are relative to the

@@ -1,7 +1,7 @@
 #include "server/cli/output.h"
 
 #include "api/files/disk.h"
-#include "server/cli/input.h"
+#include "server/cli/job.h"
 #include "server/descriptor.h"
 
 #include <errno.h>
@@ -134,14 +134,15 @@ static void delay_signals(struct scope *scope) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-struct draft {
+/* Content on its way to an output, through a temporary file. */
+struct staged_file {
     struct output output;
-    struct output_file content;
+    struct pieces pieces;
     const char *path; /* to remove on failure, or NULL */
 };
 
-struct drafts {
-    struct draft *items;
+struct staged_files {
+    struct staged_file *items;
     size_t count, capacity;
 };
 
@@ -149,77 +150,76 @@ static const char *action_for(struct scope *scope, const struct output *output) 
     return scope_format(scope, "write \"%s\"", output->name);
 }
 
-static void write_draft(struct scope *scope, struct draft *draft) {
-    const struct output *output = &draft->output;
+static void write_temporary(struct scope *scope, struct staged_file *staged) {
+    const struct output *output = &staged->output;
     const char *action = action_for(scope, output);
     char *path = scope_format(scope, "%s/.tarn-XXXXXX", output_folder(scope, output->path));
     int file = system_check(scope, mkostemp(path, O_CLOEXEC), action);
-    draft->path = path;
+    staged->path = path;
     (void)fchmod(file, permissions_for(output)); /* some file systems have no permissions */
-    int written = descriptor_write(file, draft->content.pieces, draft->content.piece_count);
+    int written = descriptor_write(file, staged->pieces.items, staged->pieces.count);
     if (stop_signal)
         errno = EINTR;
     system_check(scope, close(file) == 0 && !stop_signal ? written : -1, action);
 }
 
-static void write_stream(struct scope *scope, const struct draft *draft) {
-    const struct output *output = &draft->output;
+static void write_stream(struct scope *scope, const struct staged_file *staged) {
+    const struct output *output = &staged->output;
     const char *action = action_for(scope, output);
     int stream = output->kind == OUTPUT_STANDARD
                      ? STDOUT_FILENO
                      : descriptor_own(scope, open(output->path, O_WRONLY | O_CLOEXEC), action);
-    system_check(scope, descriptor_write(stream, draft->content.pieces, draft->content.piece_count),
+    system_check(scope, descriptor_write(stream, staged->pieces.items, staged->pieces.count),
                  action);
 }
 
-static void rename_draft(struct scope *scope, struct draft *draft) {
-    const struct output *output = &draft->output;
+static void rename_into_place(struct scope *scope, struct staged_file *staged) {
+    const struct output *output = &staged->output;
     const char *action = action_for(scope, output);
-    system_check(scope, rename(draft->path, output->path), action);
-    draft->path = output->exists ? NULL : output->path;
+    system_check(scope, rename(staged->path, output->path), action);
+    staged->path = output->exists ? NULL : output->path;
 }
 
 /* New names come first: only they need room in a folder, and they can be taken back. */
 static void replace_files(struct scope *scope, void *context) {
-    const struct drafts *drafts = context;
-    vector_each (draft, drafts)
-        write_draft(scope, draft);
-    vector_each (draft, drafts)
-        if (!draft->output.exists)
-            rename_draft(scope, draft);
-    vector_each (draft, drafts)
-        if (draft->output.exists)
-            rename_draft(scope, draft);
+    const struct staged_files *pending = context;
+    vector_each (staged, pending)
+        write_temporary(scope, staged);
+    vector_each (staged, pending)
+        if (!staged->output.exists)
+            rename_into_place(scope, staged);
+    vector_each (staged, pending)
+        if (staged->output.exists)
+            rename_into_place(scope, staged);
 }
 
-static void write_outputs(struct scope *scope, const struct drafts *outputs) {
-    struct drafts drafts = {0};
-    vector_each (draft, outputs)
-        if (draft->output.kind == OUTPUT_FILE)
-            vector_push(scope, &drafts, *draft);
+static void write_outputs(struct scope *scope, const struct staged_files *outputs) {
+    struct staged_files pending = {0};
+    vector_each (staged, outputs)
+        if (staged->output.kind == OUTPUT_FILE)
+            vector_push(scope, &pending, *staged);
         else
-            write_stream(scope, draft);
+            write_stream(scope, staged);
     struct scope *scratch = scope_create_child(scope);
     delay_signals(scratch);
     struct error error;
-    bool done = scope_try(scratch, replace_files, &drafts, &error);
-    vector_each (draft, &drafts)
-        if (!done && draft->path)
-            unlink(draft->path);
+    bool done = scope_try(scratch, replace_files, &pending, &error);
+    vector_each (staged, &pending)
+        if (!done && staged->path)
+            unlink(staged->path);
     scope_destroy(scratch);
     if (!done)
         fail_with(scope, &error);
 }
 
-void output_write(struct scope *scope, const struct output *output, const struct bytes *pieces,
-                  size_t count) {
-    struct draft draft = {*output, {output->name, pieces, count}};
-    write_outputs(scope, &(struct drafts){&draft, 1});
+void output_write(struct scope *scope, const struct output *output, struct pieces pieces) {
+    struct staged_file staged = {*output, pieces};
+    write_outputs(scope, &(struct staged_files){&staged, 1});
 }
 
 void output_write_all(struct scope *scope, const struct output_files *files) {
-    struct drafts drafts = {0};
+    struct staged_files pending = {0};
     vector_each (file, files)
-        vector_push(scope, &drafts, {output_prepare(scope, file->path), *file});
-    write_outputs(scope, &drafts);
+        vector_push(scope, &pending, {output_prepare(scope, file->path), file->pieces});
+    write_outputs(scope, &pending);
 }

@@ -1,7 +1,7 @@
 /* Where a command's result goes: a file that is replaced whole or not at all, or a stream. */
 #pragma once
 
-#include "render/base/scope.h"
+#include "render/frames/sequence.h"
 
 #include <sys/stat.h>
 
@@ -19,11 +19,9 @@ struct output {
     struct stat status;
 };
 
-/* A file to be written. Its content is the pieces, one after another. */
 struct output_file {
     const char *path;
-    const struct bytes *pieces;
-    size_t piece_count;
+    struct pieces pieces;
 };
 
 struct output_files {
@@ -46,8 +44,7 @@ noreturn void output_refuse_input(struct scope *scope, const char *name, const c
 /* Makes the folder and those above it, unless they exist. Those left empty go with `scope`. */
 void output_make_folder(struct scope *scope, const char *path);
 
-void output_write(struct scope *scope, const struct output *output, const struct bytes *pieces,
-                  size_t count);
+void output_write(struct scope *scope, const struct output *output, struct pieces pieces);
 
 /*
  * Writes each file beside its place, and renames them once all are whole. So a full disk or a

@@ -130,8 +130,10 @@ void references_spare(struct scope *scope, const struct output *output, const st
                       const struct file *piped) {
     struct search search = {scope, path_fold(scope, path_name(output->path)),
                             .known = index_create(scope)};
-    vector_each (input, inputs)
+    vector_each (input, inputs) {
+        output_spare(scope, output, *input);
         enqueue(&search, *input, *input);
+    }
     if (piped)
         look_through(&search, (struct holder){*piped, piped->path});
     for (size_t i = 0; i < search.queue.count; i++)

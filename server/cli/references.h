@@ -5,8 +5,8 @@
 #include "server/cli/output.h"
 
 /*
- * Fails if `output` is a file that `inputs` name, or that their tilesets, templates and levels do.
- * `piped` is one more input, or NULL. What cannot be parsed names nothing.
+ * Fails if `output` is one of `inputs`, or a file that they or their tilesets, templates and levels
+ * name. `piped` is one more input, or NULL. What cannot be parsed names nothing.
  */
 void references_spare(struct scope *scope, const struct output *output, const struct names *inputs,
                       const struct file *piped);

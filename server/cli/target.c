@@ -2,7 +2,6 @@
 
 #include "api/files/archive.h"
 #include "api/files/disk.h"
-#include "api/files/json.h"
 #include "render/base/log.h"
 #include "server/cli/folder.h"
 #include "server/cli/references.h"
@@ -40,35 +39,8 @@ bool names_a_folder(const char *name) {
 static struct output_files whole(struct scope *scope, const struct result *result,
                                  const char *path) {
     struct output_files files = {0};
-    vector_push(scope, &files, {path, result->pieces, result->piece_count});
+    vector_push(scope, &files, {path, result->pieces});
     return files;
-}
-
-static struct bytes joined(struct scope *scope, const struct result *result) {
-    size_t size = 0;
-    for (size_t i = 0; i < result->piece_count; i++)
-        size += result->pieces[i].size;
-    uint8_t *data = scope_reserve(scope, size, 1), *end = data;
-    for (size_t i = 0; i < result->piece_count; i++)
-        if (result->pieces[i].size)
-            end = mempcpy(end, result->pieces[i].data, result->pieces[i].size);
-    return (struct bytes){data, size};
-}
-
-/* Nobody names a sheet's JSON, so it may replace only another of tarn's. */
-static void sheet_check(struct scope *scope, const struct output *output) {
-    if (output->kind != OUTPUT_FILE || !output->status.st_size ||
-        !path_has_extension(output->name, ".json"))
-        return;
-    struct bytes bytes = {0};
-    const char *app = "";
-    if (!disk_read(scope, output->path, (struct place){0}, &bytes))
-        json_unpack(json_peek(scope, bytes), "{s{ss}}", "meta", "app", &app);
-    if (strcmp(app, "tarn") != 0)
-        fail(scope, ERROR_BAD_USAGE,
-             "\"%s\" is not a sheet of tarn's, and would be lost. Move it, or choose another "
-             "output.",
-             output->name);
 }
 
 /* Only a sheet has JSON. */
@@ -80,8 +52,13 @@ static bool is_sheet(const struct unpacked *unpacked) {
 }
 
 static struct unpacked unpack(struct scope *scope, const struct result *result) {
+    size_t size = pieces_size(result->pieces);
+    uint8_t *data = scope_reserve(scope, size, 1), *end = data;
+    vector_each (piece, &result->pieces)
+        if (piece->size)
+            end = mempcpy(end, piece->data, piece->size);
     struct unpacked unpacked = {0};
-    unpack_archive(scope, &(struct file){"result", joined(scope, result)}, &unpacked);
+    unpack_archive(scope, &(struct file){"result", {data, size}}, &unpacked);
     return unpacked;
 }
 
@@ -95,8 +72,7 @@ static struct output_files place(struct scope *scope, const struct unpacked *unp
             fail(scope, ERROR_INTERNAL, "The result holds \"%s\", which was not asked for.", own);
         vector_push(
             scope, &files,
-            {scope_format(scope, "%.*s%s", (int)(path_name(neighbour) - neighbour), neighbour, own),
-             &file->bytes, 1});
+            {scope_format(scope, "%s%s", path_folder(scope, neighbour), own), {&file->bytes, 1}});
     }
     return files;
 }
@@ -114,26 +90,6 @@ struct output_files result_files(struct scope *scope, const struct result *resul
             return whole(scope, result, scope_format(scope, "%s%s", base, extensions[i].name));
     fail(scope, ERROR_INTERNAL, "The result is %s, which is no format of tarn's.",
          result->media_type);
-}
-
-struct question {
-    const struct job *job;
-    bool answer;
-};
-
-static void ask_for_frames(struct scope *scope, void *context) {
-    struct question *question = context;
-    struct request request = job_request(scope, question->job);
-    question->answer = request_has_format(scope, &request, "frames");
-}
-
-bool job_makes_frames(struct scope *scope, const struct job *job) {
-    struct question question = {job};
-    struct scope *scratch = scope_create_child(scope);
-    struct error ignored;
-    scope_try(scratch, ask_for_frames, &question, &ignored);
-    scope_destroy(scratch);
-    return question.answer;
 }
 
 static noreturn void fail_unnamed(struct scope *scope, const char *name) {
@@ -201,8 +157,8 @@ static struct output_files files_for(struct scope *scope, const struct target *t
          result->media_type, target->name);
 }
 
-static struct names write_frames(struct scope *scope, const struct target *target,
-                                 const struct output_files *files, const struct names *inputs) {
+static struct folder *open_for_frames(struct scope *scope, const struct target *target,
+                                      size_t count, const struct names *inputs) {
     const char *name = target->job.name;
     struct folder *folder = folder_open(scope, target->name);
     vector_each (input, inputs)
@@ -210,57 +166,45 @@ static struct names write_frames(struct scope *scope, const struct target *targe
     /* Frames are still known if their record was never written, or was not copied with them. */
     for (size_t i = 1;; i++)
         if (!folder_adopt_png(folder, name, scope_format(scope, "%s-%04zu.png", name, i)) &&
-            i > files->count)
-            break;
-    struct names kept = folder_write(scope, folder, name, files);
-    folder_finish(scope, folder);
-    return kept;
+            i > count)
+            return folder;
 }
 
-/* The image is the file that -o names. The record alone can tell that the JSON has been edited. */
-static struct names write_sheet(struct scope *scope, const struct target *target,
-                                const struct output_files *files) {
+/* The user named the image, so it may replace any file; the JSON only one of tarn's. */
+static struct folder *open_for_sheet(struct scope *scope, const struct target *target,
+                                     struct output_files *files) {
     const char *image = path_name(target->name);
     struct folder *folder = folder_open(scope, output_folder(scope, target->name));
-    struct output_files own = {0};
+    folder_adopt(folder, image, image, digest_file(scope, target->name));
     vector_each (file, files) {
-        const char *name = path_name(file->path);
-        if (!path_has_extension(name, ".json") || !folder_has_recorded(folder, name))
-            folder_adopt(folder, image, name, digest_file(scope, file->path));
-        vector_push(scope, &own, {name, file->pieces, file->piece_count});
+        file->path = path_name(file->path);
+        if (path_has_extension(file->path, ".json"))
+            folder_claim(scope, folder, image, file->path, SIGNED_SHEET);
     }
-    struct names kept = folder_write(scope, folder, image, &own);
-    folder_finish(scope, folder);
-    return kept;
-}
-
-static struct names write_named(struct scope *scope, const struct target *target,
-                                const struct output_files *files, const struct names *inputs) {
-    vector_each (file, files) {
-        struct output output = output_prepare(scope, file->path);
-        if (!S_ISREG(output.status.st_mode))
-            continue;
-        vector_each (input, inputs)
-            output_spare(scope, &output, *input);
-        references_spare(scope, &output, inputs, target->job.piped);
-        sheet_check(scope, &output);
-    }
-    if (files->count > 1)
-        return write_sheet(scope, target, files);
-    output_write_all(scope, files);
-    return (struct names){0};
+    return folder;
 }
 
 void target_write(struct scope *scope, const struct target *target, const struct result *result,
                   const struct names *inputs) {
     struct output_files files = files_for(scope, target, result);
-    struct names remarks = report_remarks(scope, result, false), kept = {0};
-    if (target->is_folder)
-        kept = write_frames(scope, target, &files, inputs);
-    else
-        kept = write_named(scope, target, &files, inputs);
-    vector_each (remark, &kept)
-        vector_push(scope, &remarks, *remark);
+    for (size_t i = 0; !target->is_folder && i < files.count; i++) {
+        struct output output = output_prepare(scope, files.items[i].path);
+        if (S_ISREG(output.status.st_mode))
+            references_spare(scope, &output, inputs, target->job.piped);
+    }
+    struct names remarks = report_remarks(scope, result, false);
+    if (target->is_folder || files.count > 1) {
+        struct folder *folder = target->is_folder
+                                    ? open_for_frames(scope, target, files.count, inputs)
+                                    : open_for_sheet(scope, target, &files);
+        const char *group = target->is_folder ? target->job.name : path_name(target->name);
+        struct names kept = folder_write(scope, folder, group, &files);
+        folder_finish(scope, folder);
+        vector_each (remark, &kept)
+            vector_push(scope, &remarks, *remark);
+    } else {
+        output_write_all(scope, &files);
+    }
     vector_each (remark, &remarks)
         log_line("%s", *remark);
 }

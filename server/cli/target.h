@@ -1,8 +1,8 @@
 /* What the name of an output asks for, and the files that a result becomes. */
 #pragma once
 
+#include "server/cli/job.h"
 #include "server/cli/output.h"
-#include "server/cli/producer.h"
 
 /*
  * The files of `result`: `base` with its format's extension, a sheet's two files beside that, or
@@ -23,9 +23,6 @@ struct target {
 bool names_a_format(const char *name);
 /* Whether `name` is a folder, or is written as one. */
 bool names_a_folder(const char *name);
-
-/* Whether the job's format is `frames`. */
-bool job_makes_frames(struct scope *scope, const struct job *job);
 
 /* Changes nothing, but fails now if `name` plainly cannot take the job's result. */
 struct target target_prepare(struct scope *scope, const char *name, const struct job *job);

@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -46,23 +45,14 @@ static struct bytes map_file(struct scope *scope, const char *path) {
         scope, descriptor_own(scope, open(path, O_RDONLY | O_CLOEXEC), "open a render"));
 }
 
-static void close_walk(void *walk) {
-    fts_close(walk);
-}
-
 static struct side side_from_path(struct scope *scope, const char *path) {
     if (!disk_is_folder(path))
         return side_from_file(scope, (struct file){path, map_file(scope, path)});
     struct side side = {path, true, .read = map_file};
     char *root = scope_format(scope, "%s/.", path);
-    FTS *walk = fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    if (!walk)
-        fail_to_read(scope, path, strerror(errno));
-    scope_defer(scope, close_walk, walk);
-    for (FTSENT *entry; (entry = fts_read(walk));)
-        if (entry->fts_level && entry->fts_name[0] == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_errno)
+    FTS *walk = disk_walk(scope, root);
+    for (FTSENT *entry; (entry = disk_walk_next(walk));)
+        if (entry->fts_errno)
             fail_to_read(scope, entry->fts_path, strerror(entry->fts_errno));
         else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
             vector_push(scope, &side.files,
@@ -101,19 +91,16 @@ static void write_picture(struct scope *scope, const struct comparison *comparis
                           const char *path, void *context) {
     struct pictures *pictures = context;
     if (!pictures->diff->after.is_folder) {
-        struct pieces pieces = comparison_picture(scope, comparison);
-        output_write(scope, &pictures->output, pieces.items, pieces.count);
+        output_write(scope, &pictures->output, comparison_picture(scope, comparison));
         return;
     }
     const char *name = name_in_folder(scope, pictures, path);
     if (!pictures->folder)
         pictures->folder = folder_open(pictures->scope, pictures->name);
-    /* With no files, an earlier run's picture of a change that is no more is removed. */
+    /* With no files, an earlier run's picture of a change that has since been undone is removed. */
     struct output_files files = {0};
-    if (!comparison_is_same(comparison)) {
-        struct pieces pieces = comparison_picture(scope, comparison);
-        vector_push(scope, &files, {name, pieces.items, pieces.count});
-    }
+    if (!comparison_is_same(comparison))
+        vector_push(scope, &files, {name, comparison_picture(scope, comparison)});
     folder_adopt_png(pictures->folder, name, name);
     struct names kept = folder_write(scope, pictures->folder, name, &files);
     vector_each (remark, &kept)

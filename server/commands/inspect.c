@@ -1,5 +1,4 @@
-#include "api/engine.h"
-#include "server/cli/input.h"
+#include "server/cli/job.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
 
@@ -15,11 +14,11 @@ static void run(struct scope *scope, const void *values, const struct names *inp
     if (inputs->count != 1)
         fail(scope, ERROR_BAD_USAGE, "Give one input, as in \"tarn inspect level.tmx\".");
     const char *input = inputs->items[0];
-    struct request request = input_request(scope, input, input_take_piped(scope, input));
-    request.overrides = settings->overrides;
+    struct request request = job_request(
+        scope, &(struct job){input, settings->overrides, .piped = input_take_piped(scope, input)});
     struct result result =
         catalog_inspect(scope, catalog_create_with(scope, settings->plugins), &request);
-    system_check(scope, descriptor_write(STDOUT_FILENO, result.pieces, result.piece_count),
+    system_check(scope, descriptor_write(STDOUT_FILENO, result.pieces.items, result.pieces.count),
                  "write the report");
 }
 

@@ -4,7 +4,6 @@
 #include "server/batch/batch.h"
 #include "server/batch/crew.h"
 #include "server/batch/watch.h"
-#include "server/cli/input.h"
 #include "server/cli/target.h"
 #include "server/cli/values.h"
 
@@ -28,11 +27,12 @@ struct order {
 };
 
 static void render_once(struct scope *scope, const struct order *order) {
-    struct producer_options options = order->settings->batch.producer;
+    struct backend_options options = order->settings->batch.backend;
     if (order->settings->effects)
         options.engine.plugins = plugins_read(scope, order->settings->effects);
     struct request request = job_request(scope, &order->target.job);
-    struct result result = producer_render(scope, producer_create(scope, &options), &request);
+    struct result result =
+        render_backend_run(scope, render_backend_create(scope, &options), &request);
     struct names inputs = {0};
     vector_push(scope, &inputs, order->target.job.input);
     const struct bundle *bundles[] = {request.disk, options.engine.plugins};
@@ -81,11 +81,11 @@ static void render_with_crew(struct scope *scope, const void *context, struct us
     const struct order *order = context;
     struct batch_options options = order->settings->batch;
     if (order->settings->effects)
-        options.producer.engine.plugins = load_plugins(scope, order->settings->effects, uses);
+        options.backend.engine.plugins = load_plugins(scope, order->settings->effects, uses);
     if (order->is_batch)
         batch_run(scope, &options, order->inputs, uses);
     else
-        crew_run(scope, &(struct crew_plan){&options.producer, 1, &order->target.job, 1, deliver,
+        crew_run(scope, &(struct crew_plan){&options.backend, 1, &order->target.job, 1, deliver,
                                             &(struct delivery){scope, &order->target, uses}});
 }
 
@@ -153,13 +153,13 @@ static const struct command_option options[] = {
     SET_OPTION(AT(batch.overrides)),
     STYLE_OPTION(AT(batch.overrides)),
     EFFECTS_OPTION_READ_BY(read_plugin_folder, AT(effects)),
-    DEVICE_OPTION(AT(batch.producer.engine.device)),
+    DEVICE_OPTION(AT(batch.backend.engine.device)),
     {.name = "server",
      .value_name = "URL",
      .variable = "TARN_SERVER",
      .help = "Has a running service render, and uploads the files that it needs.",
      .read = read_text,
-     .offset = AT(batch.producer.server)},
+     .offset = AT(batch.backend.server)},
     {.name = "watch",
      .help = "Renders again whenever a file that was used changes.",
      .read = read_flag,

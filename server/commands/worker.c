@@ -91,7 +91,7 @@ static void fulfil(struct scope *scope, void *context) {
     descriptor_own(scope, task->order.file, "receive the request");
     struct result result = carry_out(scope, task);
     int file = memory_file_create(scope, "tarn-result");
-    memory_file_add(scope, file, result.pieces, result.piece_count);
+    memory_file_add(scope, file, result.pieces.items, result.pieces.count);
     snprintf(task->reply.media_type, sizeof task->reply.media_type, "%s", result.media_type);
     snprintf(task->reply.water, sizeof task->reply.water, "%s", result.water ? result.water : "");
     snprintf(task->reply.reduced, sizeof task->reply.reduced, "%s",
@@ -100,8 +100,7 @@ static void fulfil(struct scope *scope, void *context) {
     task->reply.dry = result.dry;
     task->reply.times = result.times;
     task->reply.times.read += task->unpacking;
-    for (size_t i = 0; i < result.piece_count; i++)
-        task->reply.size += result.pieces[i].size;
+    task->reply.size = pieces_size(result.pieces);
     task->result = file;
 }
 

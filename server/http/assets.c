@@ -10,7 +10,6 @@
 #include "server/descriptor.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -41,10 +40,6 @@ static struct digest with_status(struct digest digest, const struct stat *status
     return digest_with(digest, (struct bytes){(const uint8_t *)facts, sizeof facts});
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
 /* Any other usable link leads to something that is surveyed anyway. */
 static bool leads_to_hidden(const struct assets *assets, const char *link) {
     char root[PATH_MAX], target[PATH_MAX];
@@ -63,17 +58,11 @@ static bool watch(const struct assets *assets, const char *path) {
 static struct digest survey(struct assets *assets) {
     double start = seconds_now();
     struct digest digest = {0};
-    FTS *walk = fts_open((char *[]){assets->folder, NULL},
-                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
-    bool is_watched = walk != NULL;
+    struct scope *scratch = scope_create();
+    FTS *walk = disk_walk(scratch, assets->folder);
+    bool is_watched = true;
     size_t files = 0;
-    for (FTSENT *entry; walk && (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_DP)
-            continue;
-        if (entry->fts_level > FTS_ROOTLEVEL && *entry->fts_name == '.') {
-            fts_set(walk, entry, FTS_SKIP);
-            continue;
-        }
+    for (FTSENT *entry; (entry = disk_walk_next(walk));) {
         bool follows = entry->fts_info == FTS_SL && leads_to_hidden(assets, entry->fts_path);
         if (follows)
             fts_set(walk, entry, FTS_FOLLOW);
@@ -86,8 +75,7 @@ static struct digest survey(struct assets *assets) {
         if (entry->fts_info != FTS_NS && entry->fts_info != FTS_ERR)
             digest = with_status(digest, entry->fts_statp);
     }
-    if (walk)
-        fts_close(walk);
+    scope_destroy(scratch);
     double end = seconds_now();
     assets->expires_at = is_watched ? end + fmax(LEAST_SECONDS, (end - start) * REST) : 0;
     return digest;

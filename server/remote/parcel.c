@@ -66,10 +66,6 @@ static void gather(struct packer *packer) {
     }
 }
 
-static const char *folder_of(struct scope *scope, const char *path) {
-    return scope_format(scope, "%.*s", (int)(path_name(path) - path), path);
-}
-
 static const char *without_slash(struct scope *scope, const char *folder) {
     return scope_format(scope, "%.*s", (int)strlen(folder) - 1, folder);
 }
@@ -150,7 +146,7 @@ static const char *first_folder(const struct packer *packer) {
     for (size_t i = 0; !request->scene && i < packer->files.count; i++)
         if (overrides_mention(packer, path_name(packer->files.items[i].path)))
             return packer->here;
-    return main ? folder_of(packer->scope, path_resolve(packer->scope, packer->here, main->path))
+    return main ? path_folder(packer->scope, path_resolve(packer->scope, packer->here, main->path))
                 : packer->here;
 }
 
@@ -170,7 +166,7 @@ struct parcel parcel_pack(struct scope *scope, const struct catalog *catalog,
         return name_files(scope, &packer, NULL, "");
     packer.here = working_folder(scope);
     for (const char *folder = first_folder(&packer); *folder;
-         folder = folder_of(scope, without_slash(scope, folder)))
+         folder = path_folder(scope, without_slash(scope, folder)))
         for (size_t i = 0; i < COUNT(prefixes) && !must_be_named(&packer, folder); i++)
             if (rehearse(&packer, folder, prefixes[i]))
                 return name_files(scope, &packer, folder, prefixes[i]);

@@ -125,8 +125,7 @@ struct result remote_render(struct scope *scope, const char *url, const struct r
     struct parts parts = manifest_write(scope, &parcel.request);
     struct response response = client_call(client, "/v1/render", &parts);
     struct result result = {.media_type = response_header(scope, &response, "Content-Type"),
-                            .pieces = scope_copy(scope, &response.body, sizeof response.body),
-                            .piece_count = 1,
+                            .pieces = pieces_of(scope, response.body),
                             .water = response_header(scope, &response, "Tarn-Water"),
                             .dry = response_header(scope, &response, "Tarn-Dry"),
                             .reduced = response_header(scope, &response, "Tarn-Reduced")};

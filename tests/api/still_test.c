@@ -39,12 +39,10 @@ static void render_step(struct scope *scope, void *context) {
     bundle_add(request.files, "art.png", step->art);
     struct result result =
         engine_render_keeping(scope, test_engine(), &request, step->keeping ? upload : NULL);
-    size_t size = 0;
-    for (size_t i = 0; i < result.piece_count; i++)
-        size += result.pieces[i].size;
+    size_t size = pieces_size(result.pieces);
     uint8_t *data = scope_reserve(test_scope(), size, 1), *end = data;
-    for (size_t i = 0; i < result.piece_count; i++)
-        end = mempcpy(end, result.pieces[i].data, result.pieces[i].size);
+    for (size_t i = 0; i < result.pieces.count; i++)
+        end = mempcpy(end, result.pieces.items[i].data, result.pieces.items[i].size);
     step->file = (struct bytes){data, size};
     step->reused = result.times.prepare == 0;
 }

@@ -12,7 +12,7 @@ struct export {
 static void add(struct export *export, const char *path, const char *text) {
     struct bytes bytes = bytes_of(text);
     vector_push(test_scope(), &export->files,
-                {path, scope_copy(test_scope(), &bytes, sizeof bytes), 1});
+                {path, {scope_copy(test_scope(), &bytes, sizeof bytes), 1}});
 }
 
 static void write_group(struct scope *scope, void *context) {

@@ -29,8 +29,8 @@ static struct errand errand_for(const char *url, const char *input) {
 
 static struct bytes fetched(struct errand *errand) {
     run_errand(test_scope(), errand);
-    ck_assert_uint_eq(errand->result.piece_count, 1);
-    return errand->result.pieces ? errand->result.pieces[0] : bytes_of("");
+    ck_assert_uint_eq(errand->result.pieces.count, 1);
+    return errand->result.pieces.items ? errand->result.pieces.items[0] : bytes_of("");
 }
 
 static struct bytes picture(int width) {

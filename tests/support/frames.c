@@ -123,7 +123,7 @@ static void run_job(struct scope *scope, void *context) {
     struct job *job = context;
     struct request request = read_request(scope, job->scene);
     struct result result = engine_render(scope, job->engine, &request);
-    job->file = joined(result.pieces, result.piece_count);
+    job->file = joined(result.pieces.items, result.pieces.count);
 }
 
 /* Empty if it fails. Each render has a scope of its own, as in the service. */

@@ -89,9 +89,7 @@ static struct result within(const char *format, size_t budget, size_t *size) {
     struct request request = test_request(
         "{" LAKE ", 'output': {'format': '%s', 'frames': 12, 'max_bytes': %zu}}", format, budget);
     struct result result = engine_render(test_scope(), test_engine(), &request);
-    *size = 0;
-    for (size_t i = 0; i < result.piece_count; i++)
-        *size += result.pieces[i].size;
+    *size = pieces_size(result.pieces);
     return result;
 }
 
