@@ -14,6 +14,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 	-Wno-missing-field-initializers \
 	$(if $(WERROR),-Werror)
 COMPILE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
+	-fPIC -fno-semantic-interposition \
 	$(WARNINGS) $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
 LINK_FLAGS := -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) \
 	-lunistring -lm
@@ -41,11 +42,11 @@ clean:
 $(BUILD)/%.o: %.c $(BUILD)/flags.txt
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embedded_files.o: tools/embed.sh $(EMBEDDED) $(BUILD)/files.txt
 	@tools/embed.sh $(EMBEDDED) >$(@:.o=.c)
-	@$(CC) -I. -c -o $@ $(@:.o=.c)
+	@$(CC) -I. -fPIC -c -o $@ $(@:.o=.c)
 
 # These change only when their text does, so that new flags or a removed file cause a rebuild.
 $(BUILD)/flags.txt: export TEXT = $(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)

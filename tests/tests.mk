@@ -1,7 +1,11 @@
-# Each tests/**/NAME_test.c is a program. ONLY names the ones to run, with or without `.c`.
+# Each tests/**/NAME_test.c is a program. ONLY names the ones to run, with or without `.c`, and
+# TEST one test of theirs.
 TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TESTS := $(addprefix $(BUILD)/,$(basename $(or $(ONLY),$(TEST_SOURCES))))
+
+# How long each suite last took. The instrumented build shares it.
+TEST_TIMES := $(BUILD)/test-times.txt
 
 FLOOR := $(BUILD)/tests/bench/floor
 
@@ -12,27 +16,38 @@ test:
 	@$(MAKE) check
 	@$(MAKE) check-playground
 
-check: $(TESTS) $(if $(filter $(BUILD)/tests/server/% $(BUILD)/tests/deploy/%,$(TESTS)),$(BUILD)/tarn)
-	@TARN_PROGRAM=$(abspath $(BUILD)/tarn) tools/run-tests.sh $(abspath $(TESTS))
+check: $(TESTS) $(BUILD)/libtarn.so $(if $(filter $(BUILD)/tests/server/% $(BUILD)/tests/deploy/%,$(TESTS)),$(BUILD)/tarn)
+	@TARN_PROGRAM=$(abspath $(BUILD)/tarn) TARN_TEST='$(TEST)' TEST_TIMES=$(TEST_TIMES) \
+		tools/run-tests.sh $(abspath $(TESTS))
 
 references:
 	@rm -f tests/render/references/*.png
 	@RENEW_REFERENCES=1 $(MAKE) check ONLY=tests/render/references_test
 
-# Reports go to files, so that one from a worker whose exit no test sees still fails the run.
-# With GCC, UBSan honours log_path only when both runtimes are linked statically.
-SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# One instrumented build serves `sanitize` and `fuzz`. Only parsers have their comparisons traced,
+# since that slows loops over pixels and finds no new input there. Clang 14 does not define
+# __SANITIZE_ADDRESS__ by itself.
 SANITIZED := $(BUILD)/sanitize
+SANITIZED_MAKE = $(MAKE) BUILD=$(SANITIZED) CC=clang EXTRA_OBJECTS=$(SANITIZED)/tools/sanitize.o \
+	CFLAGS='-O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
+	-fsanitize=address,undefined,float-cast-overflow -D__SANITIZE_ADDRESS__' INSTRUMENTED=1
+ifdef INSTRUMENTED
+COVERAGE := -fsanitize=fuzzer-no-link
+PIXEL_FOLDERS := render api/output api/diff api/sketch
+$(OBJECTS) $(BUILD)/tests/fuzz/targets.o: private OWN_FLAGS = $(COVERAGE) \
+	$(if $(filter $(addsuffix /%,$(PIXEL_FOLDERS)),$<),-fno-sanitize-coverage=trace-cmp)
+endif
+
+# Reports go to files, so that one from a worker whose exit no test sees still fails the run.
 REPORTS := $(abspath $(SANITIZED)/reports)
-# GCC 12 guesses the bounds of a loaded library's thread-local block, and a wrong guess now and then
+# ASan guesses the bounds of a loaded library's thread-local block, and a wrong guess now and then
 # crashes the leak check.
 sanitize: export ASAN_OPTIONS = log_path=$(REPORTS)/report:intercept_tls_get_addr=0
 sanitize: export UBSAN_OPTIONS = log_path=$(REPORTS)/report:print_stacktrace=1
 sanitize:
+	@tools/packages.sh install build sanitize
 	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
-	@$(MAKE) check BUILD=$(SANITIZED) EXTRA_OBJECTS=$(SANITIZED)/tools/sanitize.o \
-		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)' \
-		LDFLAGS='-static-libasan -static-libubsan'; \
+	@+$(SANITIZED_MAKE) check TEST_TIMES=$(TEST_TIMES); \
 		status=$$?; ! grep -rh '' $(REPORTS) && exit $$status
 
 bench: export BENCH_WHERE = $(WHERE)
@@ -56,19 +71,25 @@ conformance:
 		$(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))')) \
 		$(if $(OUTSIDE_ROOT),--outside-root '$(OUTSIDE_ROOT)')
 
-$(FLOOR): %: %.o $(BUILD)/tarn.a
+$(FLOOR): %: %.o | $(BUILD)/libtarn.so
 	@echo "LINK $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(abspath $|) $(LINK_FLAGS)
 
-$(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(EXTRA_OBJECTS) $(BUILD)/support.a $(BUILD)/tarn.a
+# Suites load the program's code as a shared library, so a change to it relinks none of them.
+$(TEST_SOURCES:%.c=$(BUILD)/%): %: %.o $(EXTRA_OBJECTS) $(BUILD)/support.a | $(BUILD)/libtarn.so
 	@echo "LINK $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_FLAGS) $$(pkg-config --libs check)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(abspath $|) $(LINK_FLAGS) $$(pkg-config --libs check)
 
-# From an archive, the linker takes only what a test uses.
+$(BUILD)/libtarn.so: $(OBJECTS)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(LINK_FLAGS)
+
+# From an archive, the linker takes only what a suite uses.
 $(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
-$(BUILD)/tarn.a: $(filter-out $(BUILD)/server/main.o,$(OBJECTS))
-$(BUILD)/support.a $(BUILD)/tarn.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
+
+# A suite spends its time in the library, so optimising its own code further only slows the build.
+$(BUILD)/%_test.o: private CFLAGS += -O1
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(TEST_SOURCES) $(SUPPORT_SOURCES)) $(FLOOR).d

@@ -1,4 +1,4 @@
-/* Linked into the programs of `make sanitize`, and no others. */
+/* Linked into the programs of the instrumented build, and no others. */
 #include <dlfcn.h>
 
 /*

@@ -20,11 +20,6 @@
 #define FORMAT(...) scope_format(test_scope(), __VA_ARGS__)
 #define TARN(...) TEST_RUN(test_program(), __VA_ARGS__)
 
-/* Check's time-out ends a wait that is in vain. */
-#define WAIT_UNTIL(condition)                                                                      \
-    while (!(condition))                                                                           \
-    usleep(5000)
-
 struct service {
     pid_t id;
     const char *log, *url;
@@ -102,14 +97,13 @@ static inline bool has_ended(pid_t child) {
 
 /* The line of the log that is number `index` among those that hold `part`, once there is one. */
 static inline const char *service_line(const struct service *service, const char *part, int index) {
-    while (true) {
+    for (double since = seconds_now();; test_keep_waiting(since, __FILE__, __LINE__, part)) {
         char *rest = (char *)text_of(service->log);
         int seen = 0;
         for (char *line; (line = strsep(&rest, "\n")) && rest;)
             if (strstr(line, part) && seen++ == index)
                 return line;
         ck_assert_msg(!has_ended(service->id), "the service ended: %s", text_of(service->log));
-        usleep(5000);
     }
 }
 

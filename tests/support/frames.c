@@ -34,7 +34,8 @@ const char *test_style_after(const char *name) {
              : json_object_iter(styles));
 }
 
-static struct bytes quoted_text(const char *format, va_list arguments) {
+__attribute__((format(printf, 1, 0))) static struct bytes quoted_text(const char *format,
+                                                                      va_list arguments) {
     char *text = NULL;
     int size = vasprintf(&text, format, arguments);
     ck_assert_int_ge(size, 0);

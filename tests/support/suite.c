@@ -13,9 +13,17 @@
 
 /* Time-outs only catch hangs, so they allow for sanitizers on a busy machine. */
 #define TIMEOUT_SECONDS "300"
+/* The longest wait that a test means is the 10 seconds until a hung worker is replaced. */
+#define WAIT_SECONDS 30
 
 static char suite_folder[] = "/tmp/tarn-test-XXXXXX";
 static struct scope *shared_scope;
+
+void test_add(TCase *tests, const TTest *test, int start, int end) {
+    const char *wanted = getenv("TARN_TEST");
+    if (!wanted || !*wanted || strcmp(wanted, test->name) == 0)
+        _tcase_add_test(tests, test, 0, 0, start, end);
+}
 
 struct scope *test_scope(void) {
     return shared_scope;
@@ -92,6 +100,12 @@ struct test_outcome test_run(const char *const *arguments) {
         .out_size = out.size,
         .err = (const char *)test_read(err_path).data,
     };
+}
+
+void test_keep_waiting(double since, const char *file, int line, const char *condition) {
+    if (seconds_now() - since > WAIT_SECONDS)
+        ck_abort_msg("%s:%d: waited %d seconds for %s", file, line, WAIT_SECONDS, condition);
+    usleep(5000);
 }
 
 void assert_contains_at(const char *file, int line, const char *text, const char *part) {

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "render/base/log.h"
 #include "render/base/scope.h"
 
 #include <check.h>
@@ -13,6 +14,13 @@
 #undef fail
 
 Suite *test_suite(void);
+
+/* Check cannot pick a single test, so those that TARN_TEST does not name are never added. */
+void test_add(TCase *tests, const TTest *test, int start, int end);
+#undef tcase_add_test
+#undef tcase_add_loop_test
+#define tcase_add_test(tests, test) test_add(tests, test, 0, 1)
+#define tcase_add_loop_test test_add
 
 /* A scope that the test need not destroy. A `fail` in it outside `scope_try` ends the test. */
 struct scope *test_scope(void);
@@ -40,6 +48,12 @@ struct test_outcome {
 /* Runs a command from PATH, with no shell and no input. `arguments` ends with NULL. */
 struct test_outcome test_run(const char *const *arguments);
 #define TEST_RUN(...) test_run((const char *const[]){__VA_ARGS__, NULL})
+
+/* Polls until the condition holds, and fails the test if that takes too long. */
+#define WAIT_UNTIL(condition)                                                                      \
+    for (double since_ = seconds_now(); !(condition);)                                             \
+    test_keep_waiting(since_, __FILE__, __LINE__, #condition)
+void test_keep_waiting(double since, const char *file, int line, const char *condition);
 
 #define assert_contains(text, part) assert_contains_at(__FILE__, __LINE__, text, part)
 void assert_contains_at(const char *file, int line, const char *text, const char *part);

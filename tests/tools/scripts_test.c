@@ -58,11 +58,32 @@ static const struct {
 };
 
 START_TEST(the_runner_totals_its_suites) {
+    unsetenv("TEST_TIMES");
     const char *folder = test_folder();
     struct test_outcome outcome = TEST_RUN("tools/run-tests.sh", write_script(folder, "a", PASSING),
                                            write_script(folder, "b", suites[_i].body));
     assert_contains(outcome.out, suites[_i].total);
     ck_assert_int_eq(outcome.status, suites[_i].status);
+}
+END_TEST
+
+/* With one core, the suites' output is in the order in which they started. */
+START_TEST(the_slowest_suites_start_first) {
+    const char *folder = test_folder();
+    const char *times = test_write_text(folder, "times", "2 quick\n50 slow\n7 other\n");
+    write_script(folder, "nproc", "echo 1");
+    setenv("PATH", scope_format(test_scope(), "%s:%s", folder, getenv("PATH")), true);
+    setenv("TEST_TIMES", times, true);
+    unsetenv("TARN_TEST");
+    struct test_outcome outcome =
+        TEST_RUN("tools/run-tests.sh", write_script(folder, "tests/quick", "echo quick"),
+                 write_script(folder, "tests/slow", "echo slow"),
+                 write_script(folder, "tests/new", "echo new"));
+    assert_contains(outcome.out, "new\nslow\nquick\n");
+    const char *after = (const char *)test_read(times).data;
+    assert_contains(after, "7 other\n");
+    assert_contains(after, " new\n");
+    ck_assert_ptr_null(strstr(after, "50 slow"));
 }
 END_TEST
 
@@ -106,6 +127,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("scripts");
     tcase_add_loop_test(tests, includes_point_one_way, 0, COUNT(includes));
     tcase_add_loop_test(tests, the_runner_totals_its_suites, 0, COUNT(suites));
+    tcase_add_test(tests, the_slowest_suites_start_first);
     tcase_add_loop_test(tests, only_missing_packages_are_installed, 0, 2);
     tcase_add_test(tests, a_complete_machine_is_left_alone);
     tcase_add_test(tests, a_failed_install_fails);
