@@ -15,9 +15,8 @@ static bool is_bridge(const struct plan *plan, int column, int row) {
 
 /* How strongly the bridge runs one way: by its length nearby, and by landing on a shore. */
 static int direction_score(const struct plan *plan, int column, int row, int dx, int dy) {
-    struct rect grid = {0, 0, plan->columns, plan->rows};
     int steps = 1;
-    while (steps < 8 && rect_holds(grid, column + steps * dx, row + steps * dy) &&
+    while (steps < 8 && rect_holds(plan_grid(plan), column + steps * dx, row + steps * dy) &&
            is_bridge(plan, column + steps * dx, row + steps * dy))
         steps++;
     return 4 * steps + 3 * is_land(plan_material(plan, column + steps * dx, row + steps * dy));
@@ -46,11 +45,10 @@ static struct deck deck_at(const struct plan *plan, int column, int row) {
     if (plan->side_view)
         return (struct deck){
             {top.x, cell.y - plan_length(plan, 7), top.width, plan_length(plan, 3)},
-            true,
-            true,
-            false,
-            !west,
-            !east};
+            .east_west = true,
+            .north = true,
+            .west = !west,
+            .east = !east};
     return (struct deck){top, east_west, !north, !south, !west, !east};
 }
 
@@ -84,15 +82,12 @@ static char plank_ink(const struct plan *plan, int along, int across, int margin
 
 static void draw_planks(const struct plan *plan, struct drawing *over, const struct deck *deck) {
     struct rect top = deck->top, shown = rect_intersect(top, drawing_rect(over));
-    for (int y = shown.y; y < shown.y + shown.height; y++)
-        for (int x = shown.x; x < shown.x + shown.width; x++) {
-            int u = min_int(x - top.x, top.x + top.width - 1 - x);
-            int v = min_int(y - top.y, top.y + top.height - 1 - y);
-            if (deck->east_west)
-                drawing_put(over, x, y, plank_ink(plan, x, y, v));
-            else
-                drawing_put(over, x, y, plank_ink(plan, y, x, u));
-        }
+    rect_each (x, y, shown) {
+        int u = min_int(x - top.x, top.x + top.width - 1 - x);
+        int v = min_int(y - top.y, top.y + top.height - 1 - y);
+        drawing_put(over, x, y,
+                    deck->east_west ? plank_ink(plan, x, y, v) : plank_ink(plan, y, x, u));
+    }
 }
 
 /* A pile whose cap rises above (x, y). */
@@ -129,10 +124,9 @@ void paint_bridges(const struct plan *plan, struct drawing *over) {
     static void (*const passes[])(const struct plan *, struct drawing *, const struct deck *) = {
         draw_shadow, draw_frame, draw_planks, draw_posts};
     for (size_t pass = 0; pass < COUNT(passes); pass++)
-        for (int row = 0; row < plan->rows; row++)
-            for (int column = 0; column < plan->columns; column++)
-                if (is_bridge(plan, column, row)) {
-                    struct deck deck = deck_at(plan, column, row);
-                    passes[pass](plan, over, &deck);
-                }
+        rect_each (column, row, plan_grid(plan))
+            if (is_bridge(plan, column, row)) {
+                struct deck deck = deck_at(plan, column, row);
+                passes[pass](plan, over, &deck);
+            }
 }

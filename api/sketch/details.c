@@ -22,7 +22,7 @@ static const struct decoration {
     {"lilies", "l", MATERIAL_WATER, 0.6, 4, .always = true, .upright = true},
 };
 
-/* One kind of decoration on its way to a drawing. */
+/* What is needed to scatter one kind of decoration. */
 struct scatter {
     const struct terrain *terrain;
     const struct decoration *decoration;
@@ -31,20 +31,18 @@ struct scatter {
 };
 
 static bool lies_on(const struct terrain *terrain, struct rect rect, enum material material) {
-    for (int y = rect.y; y < rect.y + rect.height; y++)
-        for (int x = rect.x; x < rect.x + rect.width; x++) {
-            struct texel texel = terrain_at(terrain, x, y);
-            if (texel.material != material || texel.drop)
-                return false;
-        }
+    rect_each (x, y, rect) {
+        struct texel texel = terrain_at(terrain, x, y);
+        if (texel.material != material || texel.drop)
+            return false;
+    }
     return true;
 }
 
 static bool is_blank(const struct drawing *drawing, struct rect rect) {
-    for (int y = rect.y; y < rect.y + rect.height; y++)
-        for (int x = rect.x; x < rect.x + rect.width; x++)
-            if (drawing_get(drawing, x, y))
-                return false;
+    rect_each (x, y, rect)
+        if (drawing_get(drawing, x, y))
+            return false;
     return true;
 }
 
@@ -100,20 +98,14 @@ static void fringe_cell(const struct terrain *terrain, struct drawing *ground,
     }
 }
 
-static void paint_fringes(struct scope *scope, const struct terrain *terrain,
-                          struct drawing *ground) {
-    const struct plan *plan = terrain->plan;
-    struct drawings pictures = drawings_load(scope, "fringes", 1);
-    for (int row = 0; row < plan->rows; row++)
-        for (int column = 0; column < plan->columns; column++)
-            fringe_cell(terrain, ground, &pictures, plan_cell(plan, column, row));
-}
-
 void paint_details(struct scope *scope, const struct terrain *terrain, struct drawing *ground,
                    struct drawing *over) {
     const struct plan *plan = terrain->plan;
-    if (plan->shrink == 1 && !plan->side_view)
-        paint_fringes(scope, terrain, ground);
+    if (plan->shrink == 1 && !plan->side_view) {
+        struct drawings fringes = drawings_load(scope, "fringes", 1);
+        rect_each (column, row, plan_grid(plan))
+            fringe_cell(terrain, ground, &fringes, plan_cell(plan, column, row));
+    }
     for (uint32_t i = 0; i < COUNT(decorations); i++) {
         const struct decoration *decoration = &decorations[i];
         if (plan->shrink > decoration->max_shrink || (plan->side_view && !decoration->upright))
@@ -121,11 +113,10 @@ void paint_details(struct scope *scope, const struct terrain *terrain, struct dr
         struct scatter scatter = {terrain, decoration,
                                   drawings_load(scope, decoration->art, plan->shrink),
                                   is_land(decoration->material) ? ground : over};
-        for (int row = 0; row < plan->rows; row++)
-            for (int column = 0; column < plan->columns; column++)
-                if (strchr(decoration->symbols, plan_symbol(plan, column, row)))
-                    scatter_cell(&scatter, plan_cell(plan, column, row),
-                                 random_at(random_mix(plan->seed, 20 + i), column, row));
+        rect_each (column, row, plan_grid(plan))
+            if (strchr(decoration->symbols, plan_symbol(plan, column, row)))
+                scatter_cell(&scatter, plan_cell(plan, column, row),
+                             random_at(random_mix(plan->seed, 20 + i), column, row));
     }
 }
 

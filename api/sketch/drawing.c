@@ -54,10 +54,9 @@ void drawing_fill(struct drawing *drawing, struct rect rect, char ink) {
 }
 
 void drawing_stamp(struct drawing *drawing, const struct drawing *picture, int x, int y) {
-    for (int v = 0; v < picture->height; v++)
-        for (int u = 0; u < picture->width; u++)
-            if (drawing_get(picture, u, v))
-                drawing_put(drawing, x + u, y + v, drawing_get(picture, u, v));
+    rect_each (u, v, drawing_rect(picture))
+        if (drawing_get(picture, u, v))
+            drawing_put(drawing, x + u, y + v, drawing_get(picture, u, v));
 }
 
 /* No ink if most of the square has none. */
@@ -78,9 +77,8 @@ struct drawing drawing_shrink(struct scope *scope, const struct drawing *drawing
         return *drawing;
     struct drawing small = drawing_create(scope, divide_up(drawing->width, divisor),
                                           divide_up(drawing->height, divisor));
-    for (int y = 0; y < small.height; y++)
-        for (int x = 0; x < small.width; x++)
-            drawing_put(&small, x, y, commonest_ink(drawing, x * divisor, y * divisor, divisor));
+    rect_each (x, y, drawing_rect(&small))
+        drawing_put(&small, x, y, commonest_ink(drawing, x * divisor, y * divisor, divisor));
     return small;
 }
 
@@ -88,11 +86,10 @@ struct drawing drawing_outline(struct scope *scope, const struct drawing *drawin
     static const int steps[][2] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
     struct drawing lined = drawing_create(scope, drawing->width + 2, drawing->height + 2);
     for (size_t i = 0; i < COUNT(steps); i++)
-        for (int y = 0; y < drawing->height; y++)
-            for (int x = 0; x < drawing->width; x++)
-                if (drawing_get(drawing, x, y))
-                    drawing_put(&lined, x + 1 + steps[i][0], y + 1 + steps[i][1],
-                                palette[(uint8_t)drawing_get(drawing, x, y)].outline);
+        rect_each (x, y, drawing_rect(drawing))
+            if (drawing_get(drawing, x, y))
+                drawing_put(&lined, x + 1 + steps[i][0], y + 1 + steps[i][1],
+                            palette[(uint8_t)drawing_get(drawing, x, y)].outline);
     drawing_stamp(&lined, drawing, 1, 1);
     return lined;
 }

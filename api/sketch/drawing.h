@@ -50,10 +50,7 @@ struct drawing drawing_shrink(struct scope *scope, const struct drawing *drawing
 struct drawing drawing_outline(struct scope *scope, const struct drawing *drawing);
 struct image *drawing_image(struct scope *scope, const struct drawing *drawing);
 
-struct drawings {
-    struct drawing *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(drawings, struct drawing);
 
 /* The pictures in art/NAME.txt: grids of inks, with `.` for none and an empty line between. */
 struct drawings drawings_load(struct scope *scope, const char *name, int divisor);

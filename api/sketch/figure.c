@@ -56,7 +56,7 @@ static struct tile *draw_tile(struct scope *scope, const struct figure_spec *spe
 static struct figure *draw_figure(struct scope *scope, const struct figure_spec *spec,
                                   int divisor) {
     const struct tile *tile = draw_tile(scope, spec, divisor);
-    /* Whole pixels, so that a sprite at a whole position stays on the pixel grid. */
+    /* Whole pixels, so that a figure at a whole position stays on the pixel grid. */
     int foot = spec->foot / divisor, middle = tile->width / 2;
     struct figure *figure = NEW(scope, struct figure, 1);
     *figure = (struct figure){

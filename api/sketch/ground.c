@@ -16,7 +16,7 @@ struct painter {
     struct drawing cobbles; /* holds tones from 0, a crack, to 4, a lit edge */
 };
 
-/* Names the stone that (x, y) is nearest to. */
+/* Voronoi cells: the hash of the stone that is nearest to (x, y). */
 static uint32_t nearest_cobble(uint32_t seed, int x, int y, int width, int height) {
     uint32_t nearest = 0;
     int least = INT32_MAX;
@@ -42,21 +42,18 @@ static struct drawing draw_cobbles(struct scope *scope, const struct plan *plan)
     int width = plan->shrink > 1 ? 8 : 14, height = plan->shrink > 1 ? 6 : 10;
     struct drawing stones = drawing_create(scope, COBBLES * width, COBBLES * height);
     struct drawing tones = drawing_create(scope, stones.width, stones.height);
-    for (int y = 0; y < stones.height; y++)
-        for (int x = 0; x < stones.width; x++)
-            drawing_put(&stones, x, y,
-                        (char)(nearest_cobble(plan->seed, x, y, width, height) >> 25));
-    for (int y = 0; y < stones.height; y++)
-        for (int x = 0; x < stones.width; x++) {
-            int stone = pattern_at(&stones, x, y), tone = stone % 3 ? 3 : 2;
-            if (pattern_at(&stones, x + 1, y) != stone || pattern_at(&stones, x, y + 1) != stone)
-                tone = 1;
-            else if (pattern_at(&stones, x, y - 1) != stone)
-                tone++;
-            else if (pattern_at(&stones, x + 1, y + 2) != stone)
-                tone = 2;
-            drawing_put(&tones, x, y, (char)tone);
-        }
+    rect_each (x, y, drawing_rect(&stones))
+        drawing_put(&stones, x, y, (char)(nearest_cobble(plan->seed, x, y, width, height) >> 25));
+    rect_each (x, y, drawing_rect(&stones)) {
+        int stone = pattern_at(&stones, x, y), tone = stone % 3 ? 3 : 2;
+        if (pattern_at(&stones, x + 1, y) != stone || pattern_at(&stones, x, y + 1) != stone)
+            tone = 1;
+        else if (pattern_at(&stones, x, y - 1) != stone)
+            tone++;
+        else if (pattern_at(&stones, x + 1, y + 2) != stone)
+            tone = 2;
+        drawing_put(&tones, x, y, (char)tone);
+    }
     return tones;
 }
 

@@ -22,7 +22,7 @@ struct symbol {
     const char *meaning;
     enum material material;
     const char *figure; /* or NULL */
-    int shadow;         /* half the width of the sprite's shadow on the ground */
+    int shadow;         /* half the width of the figure's shadow on the ground */
     bool turns;         /* may face either way; the others keep their lit side to the left */
 };
 
@@ -42,6 +42,10 @@ struct plan {
 struct plan plan_read(struct scope *scope, const struct names *rows, int tile_size, uint32_t seed);
 
 const struct symbol *symbol_find(char character);
+
+static inline struct rect plan_grid(const struct plan *plan) {
+    return (struct rect){0, 0, plan->columns, plan->rows};
+}
 
 /* The cells on the border repeat outward. */
 static inline char plan_symbol(const struct plan *plan, int column, int row) {

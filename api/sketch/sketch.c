@@ -11,7 +11,7 @@ static int water_side(const struct plan *plan, int column, int row, int dx, int 
            (plan_material(plan, column - dx, row - dy) == MATERIAL_WATER);
 }
 
-/* Where a cell's sprite stands, in art pixels. */
+/* Where a cell's figure stands, in art pixels. */
 static struct point figure_position(const struct terrain *terrain, int column, int row,
                                     uint32_t hash) {
     const struct plan *plan = terrain->plan;
@@ -37,24 +37,22 @@ static void place_props(struct scope *scope, struct sketch *sketch, const struct
                         struct drawing *ground) {
     const struct plan *plan = terrain->plan;
     const char *suffix = plan->shrink == 1 ? "" : plan->shrink == 2 ? "_small" : "_tiny";
-    for (int row = 0; row < plan->rows; row++)
-        for (int column = 0; column < plan->columns; column++) {
-            const struct symbol *symbol = symbol_find(plan_symbol(plan, column, row));
-            if (!symbol->figure)
-                continue;
-            limit_check(scope, LIMIT_SPRITES, (double)sketch->props.count + 1,
-                        (struct place){.pointer = "/tilemap/rows"});
-            uint32_t hash = random_at(random_mix(plan->seed, 30), column, row);
-            struct point at = figure_position(terrain, column, row, hash);
-            if (symbol->shadow && !plan->side_view)
-                paint_shadow(terrain, ground, (int)at.x, (int)at.y,
-                             plan_length(plan, symbol->shadow));
-            vector_push(scope, &sketch->props,
-                        {.figure = scope_format(scope, "%s%s", symbol->figure, suffix),
-                         .at = {at.x * plan->zoom, at.y * plan->zoom},
-                         .scale = plan->zoom,
-                         .flipped = symbol->turns && random_unit(hash, 2) < 0.5});
-        }
+    rect_each (column, row, plan_grid(plan)) {
+        const struct symbol *symbol = symbol_find(plan_symbol(plan, column, row));
+        if (!symbol->figure)
+            continue;
+        limit_check(scope, LIMIT_SPRITES, (double)sketch->props.count + 1,
+                    (struct place){.pointer = "/tilemap/rows"});
+        uint32_t hash = random_at(random_mix(plan->seed, 30), column, row);
+        struct point at = figure_position(terrain, column, row, hash);
+        if (symbol->shadow && !plan->side_view)
+            paint_shadow(terrain, ground, (int)at.x, (int)at.y, plan_length(plan, symbol->shadow));
+        vector_push(scope, &sketch->props,
+                    {.figure = scope_format(scope, "%s%s", symbol->figure, suffix),
+                     .at = {at.x * plan->zoom, at.y * plan->zoom},
+                     .scale = plan->zoom,
+                     .flipped = symbol->turns && random_unit(hash, 2) < 0.5});
+    }
 }
 
 /* Adds a layer that shows one picture, and returns that picture, still transparent. */

@@ -34,7 +34,7 @@ struct shaping {
         *fields[COUNT(material_order)]; /* a value for each cell; NULL for a material not in use */
 };
 
-/* Land runs on under the water beside it, so no sliver of grass parts a beach from its lake. */
+/* Land continues under the water beside it, or a sliver of grass would show at a beach. */
 static bool cell_has(const struct plan *plan, int column, int row, enum material material) {
     enum material own = plan_material(plan, column, row);
     if (is_land(own) || !is_land(material))
@@ -197,7 +197,7 @@ static void shape_row(void *context, int y) {
         texels[x].material = (uint8_t)side_material(plan, x, y);
 }
 
-/* Hangs a bank under each southern edge in one strip of columns. */
+/* Adds a bank under each southern edge in one strip of columns. */
 static void add_banks(void *context, int strip) {
     const struct shaping *shaping = context;
     const struct plan *plan = shaping->plan;

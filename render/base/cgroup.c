@@ -9,8 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The first or second number of a file. NAN if it is absent, or means no limit as "max" and -1 do.
- */
+/* The first or second number of a file. NAN if it is absent, "max" or -1, which mean no limit. */
 static double number_in(const char *folder, const char *name, bool second) {
     char path[PATH_MAX + NAME_MAX], line[64] = "", *rest = line;
     snprintf(path, sizeof path, "%s/%s", folder, name);

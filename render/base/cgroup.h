@@ -12,5 +12,5 @@ struct cgroup_limits cgroup_read(const char *membership, const char *root);
 /* Those of this process, read once. */
 struct cgroup_limits cgroup_own(void);
 
-/* The bytes of memory that this process and its kin may use in all. */
+/* The bytes of memory that this process and the others in its cgroup may use together. */
 double memory_size(void);

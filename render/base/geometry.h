@@ -41,7 +41,7 @@ static inline double clamp(double value, double low, double high) {
     return value > low ? (value < high ? value : high) : low;
 }
 
-/* Rounds down, and keeps a wild value small enough to add and subtract. */
+/* Rounds down, and clamps so that sums of results cannot overflow. */
 static inline int floor_int(double value) {
     value = clamp(value, -1e8, 1e8);
     return (int)value - (value < (int)value);
@@ -133,3 +133,7 @@ struct transform rotation(double degrees);
 bool transform_invert(struct transform t, struct transform *inverse);
 /* The pixels whose centres may lie in the transformed rectangle. */
 struct rect transform_bounds(struct transform t, struct rect rect);
+
+static inline struct rect rect_scale(struct rect rect, double by) {
+    return transform_bounds(scaling(by, by), rect);
+}

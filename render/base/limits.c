@@ -8,10 +8,10 @@
 
 static struct {
     const char *name;
-    int64_t value;
+    int64_t value, default_value;
     const char *unit;
 } limits[] = {
-#define X(constant, name, value, unit) {name, value, unit},
+#define X(constant, name, value, unit) {name, value, value, unit},
     LIMITS(X)
 #undef X
 };
@@ -27,22 +27,22 @@ static const int64_t highest[LIMIT_COUNT] = {
     [LIMIT_FRAMES] = 1000000,   [LIMIT_FILES] = 16 << 20,
 };
 
-static struct {
-    double most;
-    bool exceeded;
-} budget;
+static int relaxed_scopes;
+static double work_budget;
+static bool was_over_budget;
 
 void limit_set_work_budget(double most) {
-    budget.most = most;
-    budget.exceeded = false;
+    work_budget = most;
+    was_over_budget = false;
 }
 
 bool limit_was_over_budget(void) {
-    return budget.exceeded;
+    return was_over_budget;
 }
 
 int64_t limit_value(enum limit limit) {
-    return limits[limit].value;
+    bool raised = relaxed_scopes && limits[limit].value < limits[limit].default_value;
+    return raised ? limits[limit].default_value : limits[limit].value;
 }
 
 static enum limit find_limit(struct scope *scope, const char *name) {
@@ -92,41 +92,30 @@ void limits_set(struct scope *scope, const char *settings) {
 const char *limits_describe(struct scope *scope) {
     struct text text = {.scope = scope};
     for (size_t i = 0; i < LIMIT_COUNT; i++)
-        text_add(&text, "%s%s=%lld", i ? "," : "", limits[i].name, (long long)limits[i].value);
+        text_add(&text, "%s%s=%lld", i ? "," : "", limits[i].name, (long long)limit_value(i));
     return text_string(&text);
 }
 
-static void restore(void *object) {
-    const int64_t *values = object;
-    for (size_t i = 0; i < LIMIT_COUNT; i++)
-        limits[i].value = values[i];
+static void end_relaxing(void *count) {
+    --*(int *)count;
 }
 
 struct scope *limits_relax(struct scope *scope) {
-    static const int64_t defaults[] = {
-#define X(constant, name, value, unit) value,
-        LIMITS(X)
-#undef X
-    };
     struct scope *relaxed = scope_create_child(scope);
-    int64_t *values = NEW(relaxed, int64_t, LIMIT_COUNT);
-    scope_defer(relaxed, restore, values);
-    for (size_t i = 0; i < LIMIT_COUNT; i++) {
-        values[i] = limits[i].value;
-        limits[i].value = values[i] < defaults[i] ? defaults[i] : values[i];
-    }
+    relaxed_scopes++;
+    scope_defer(relaxed, end_relaxing, &relaxed_scopes);
     return relaxed;
 }
 
 void limit_check(struct scope *scope, enum limit limit, double amount, struct place place) {
-    if (!(amount <= (double)limits[limit].value))
+    if (!(amount <= (double)limit_value(limit)))
         fail_at(scope, ERROR_TOO_LARGE, place,
                 "This needs %.0f %s, and the limit \"%s\" is %lld. Ask for less, or start tarn "
                 "with a higher --limit %s=N.",
-                amount, limits[limit].unit, limits[limit].name, (long long)limits[limit].value,
+                amount, limits[limit].unit, limits[limit].name, (long long)limit_value(limit),
                 limits[limit].name);
-    if (limit == LIMIT_WORK && budget.most > 0 && amount > budget.most) {
-        budget.exceeded = true;
+    if (limit == LIMIT_WORK && work_budget > 0 && amount > work_budget) {
+        was_over_budget = true;
         fail(scope, ERROR_TOO_LARGE, "This is more work than was set aside for it.");
     }
 }

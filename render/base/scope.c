@@ -20,7 +20,7 @@ enum {
     WORTH_FORGETTING = 16 << 20
 };
 
-/* Stands before each allocation, in a ring that starts at the scope. */
+/* The header of each allocation: a link in the scope's circular list. */
 struct block {
     alignas(max_align_t) struct block *older;
     struct block *newer;
@@ -44,7 +44,7 @@ struct scope {
     struct deferred *deferred;
     struct attempt *attempt;
     struct scope *parent;
-    struct scope **handle; /* the parent's hold on this scope */
+    struct deferred *release_call; /* the parent's, which destroys this scope */
 };
 
 static void *checked(void *memory) {
@@ -85,20 +85,24 @@ struct scope *scope_create(void) {
     return scope;
 }
 
-static void destroy_child(void *handle) {
-    scope_destroy(*(struct scope **)handle);
+static void destroy_child(void *scope) {
+    scope_destroy(scope);
+}
+
+static struct deferred *add_deferred(struct scope *scope, void (*release)(void *), void *object) {
+    struct deferred *call = NEW(scope, struct deferred, 1);
+    pthread_mutex_lock(&scope->lock);
+    *call = (struct deferred){release, object, scope->deferred};
+    scope->deferred = call;
+    pthread_mutex_unlock(&scope->lock);
+    return call;
 }
 
 void scope_move(struct scope *scope, struct scope *parent) {
-    if (scope->handle)
-        *scope->handle = NULL;
+    if (scope->release_call)
+        scope->release_call->object = NULL;
     scope->parent = parent;
-    scope->handle = NULL;
-    if (!parent)
-        return;
-    scope->handle = NEW(parent, struct scope *, 1);
-    *scope->handle = scope;
-    scope_defer(parent, destroy_child, scope->handle);
+    scope->release_call = parent ? add_deferred(parent, destroy_child, scope) : NULL;
 }
 
 struct scope *scope_create_child(struct scope *parent) {
@@ -116,16 +120,16 @@ size_t scope_size(const struct scope *scope) {
     for (struct block *block = scope->blocks.older; block != &scope->blocks; block = block->older)
         size += malloc_usable_size(block);
     for (const struct deferred *call = scope->deferred; call; call = call->older)
-        if (call->release == destroy_child && *(struct scope **)call->object)
-            size += scope_size(*(struct scope **)call->object);
+        if (call->release == destroy_child && call->object)
+            size += scope_size(call->object);
     return size;
 }
 
 void scope_destroy(struct scope *scope) {
     if (!scope)
         return;
-    if (scope->handle)
-        *scope->handle = NULL;
+    if (scope->release_call)
+        scope->release_call->object = NULL;
     for (struct deferred *call = scope->deferred; call; call = call->older)
         call->release(call->object);
     for (struct block *block = scope->blocks.older, *older; block != &scope->blocks;
@@ -162,30 +166,15 @@ void fail_with(struct scope *scope, const struct error *error) {
     longjmp(scope->attempt->exit, 1);
 }
 
-__attribute__((format(printf, 4, 0))) static void describe(struct error *error,
-                                                           enum error_code code, struct place place,
-                                                           const char *format, va_list arguments) {
-    char detail[sizeof error->detail];
-    vsnprintf(detail, sizeof detail, format, arguments);
-    error_set(error, code, place, detail);
-}
-
-void fail(struct scope *scope, enum error_code code, const char *format, ...) {
-    struct error error;
-    va_list arguments;
-    va_start(arguments, format);
-    describe(&error, code, (struct place){0}, format, arguments);
-    va_end(arguments);
-    fail_with(scope, &error);
-}
-
 void fail_at(struct scope *scope, enum error_code code, struct place place, const char *format,
              ...) {
     struct error error;
     va_list arguments;
     va_start(arguments, format);
-    describe(&error, code, place, format, arguments);
+    char detail[sizeof error.detail];
+    vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
+    error_set(&error, code, place, detail);
     fail_with(scope, &error);
 }
 
@@ -240,9 +229,5 @@ void scope_forget(void *memory, size_t size) {
 }
 
 void scope_defer(struct scope *scope, void (*release)(void *), void *object) {
-    struct deferred *call = NEW(scope, struct deferred, 1);
-    pthread_mutex_lock(&scope->lock);
-    *call = (struct deferred){release, object, scope->deferred};
-    scope->deferred = call;
-    pthread_mutex_unlock(&scope->lock);
+    add_deferred(scope, release, object);
 }

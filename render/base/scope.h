@@ -43,8 +43,7 @@ void scope_destroy(struct scope *scope);
 bool scope_try(struct scope *scope, void (*work)(struct scope *, void *), void *context,
                struct error *error);
 
-PRINTF_LIKE(3)
-noreturn void fail(struct scope *scope, enum error_code code, const char *format, ...);
+#define fail(scope, code, ...) fail_at(scope, code, (struct place){0}, __VA_ARGS__)
 PRINTF_LIKE(4)
 noreturn void fail_at(struct scope *scope, enum error_code code, struct place place,
                       const char *format, ...);
@@ -56,19 +55,19 @@ NEVER_NULL void *scope_alloc(struct scope *scope, size_t count, size_t size);
 NEVER_NULL void *scope_reserve(struct scope *scope, size_t count, size_t size);
 NEVER_NULL void *scope_copy(struct scope *scope, const void *data, size_t size);
 PRINTF_LIKE(2) NEVER_NULL char *scope_format(struct scope *scope, const char *format, ...);
-/* Gives the pages of a large allocation back to the system. It stays usable; its content is lost.
- */
+/* Returns the pages of a large allocation to the system. It stays usable, but loses its data. */
 void scope_forget(void *memory, size_t size);
 void scope_defer(struct scope *scope, void (*release)(void *), void *object);
 
 #define NEW(scope, type, count) ((type *)scope_alloc(scope, count, sizeof(type)))
 
 /* A growing array in a scope; all zeros is empty. Growing moves the items. */
-#define VECTOR(type)                                                                               \
-    struct {                                                                                       \
+#define VECTOR_TYPE(name, type)                                                                    \
+    struct name {                                                                                  \
         type *items;                                                                               \
         size_t count, capacity;                                                                    \
     }
+#define VECTOR(type) VECTOR_TYPE(, type)
 
 /* Appends a value, or an initialiser in braces. */
 #define vector_push(scope, vector, ...)                                                            \

@@ -20,10 +20,7 @@ struct blank {
 /* The template, with each {{name}} replaced. Values are not searched. A NULL name ends the list. */
 const char *template_fill(struct scope *scope, const char *template, const struct blank *blanks);
 
-struct names {
-    const char **items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(names, const char *);
 
 bool names_have(const struct names *names, const char *name);
 /* Appends `name` unless it is there already. */
@@ -31,7 +28,7 @@ void names_add(struct scope *scope, struct names *names, const char *name);
 void names_sort(struct names *names);
 /* `"a", "b", "c"`, cut short with a count when long; `none` when empty. */
 const char *names_join(struct scope *scope, const struct names *names);
-/* The name that `typed` is probably a slip for, or NULL. */
+/* The name that `typed` is probably a typo of, or NULL. */
 const char *names_nearest(const struct names *names, const char *typed);
 /* ` Did you mean "NAME"?` for that name, or nothing. `typed` may be NULL. */
 const char *names_suggest(struct scope *scope, const struct names *names, const char *typed);

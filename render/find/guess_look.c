@@ -92,10 +92,7 @@ struct candidate {
     bool tried;
 };
 
-struct candidates {
-    struct candidate *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(candidates, struct candidate);
 
 static int compare_uses(const void *left, const void *right) {
     const struct sample *a = ((const struct candidate *)left)->sample,

@@ -146,8 +146,7 @@ void part_index_build(struct scope *scope, struct part_index *index, const struc
         all = rect_union(all, bounds[i]);
     }
     index->bins =
-        bins_create(scope, bounds, index->count,
-                    rect_intersect(all, (struct rect){0, 0, map->width, map->height}), BIN_SIZE);
+        bins_create(scope, bounds, index->count, rect_intersect(all, map_rect(map)), BIN_SIZE);
 }
 
 void part_index_touching(const struct part_index *index, struct part *part,

@@ -7,11 +7,12 @@
 struct traits {
     struct rect solid; /* the bounds of its opaque pixels */
     pixel color;       /* their mean */
-    bool detailed;     /* it has outlines and shading, as things do and the ground does not */
+    bool detailed;     /* it has outlines and shading, as objects do and the ground does not */
     enum role hint;    /* from its names */
     bool unreflected;  /* a shadow, a lily, an editor's aid */
 };
 
+/* One placed tile that is not ground: a whole object, or a piece of one. */
 struct part {
     struct stamp *stamp;
     const struct traits *traits;
@@ -21,25 +22,22 @@ struct part {
     int base, next_base; /* the y that it stands on */
 };
 
-struct parts {
-    struct part *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(parts, struct part);
 
-/* Some of the things, sorted by place. */
+/* A spatial index of some of the parts. */
 struct part_index {
     struct part **items;
     size_t count, capacity;
     struct bins bins;
 };
 
-/* Gives the stamps that names or their place settle a role, and lists the rest. */
+/* Sets the role of each stamp whose name or layer decides it, and lists the rest. */
 struct parts parts_gather(struct scope *scope, const struct map *map, struct stamps *stamps);
 
-/* Once all its things have been added. */
+/* Once all its parts have been added. */
 void part_index_build(struct scope *scope, struct part_index *index, const struct map *map);
 
-/* Calls `visit` with each of the index that touches `part` along an edge, some more than once. */
+/* Calls `visit` with each indexed part that touches `part` along an edge, some more than once. */
 void part_index_touching(const struct part_index *index, struct part *part,
                          void (*visit)(struct part *part, struct part *other));
 

@@ -46,14 +46,10 @@ static double density_for(const struct map *map) {
 
 static struct sample_grid sample_blue(struct scope *scope, const struct map *map,
                                       const struct stamps *stamps, pixel color) {
-    struct projection projection = map_projection(map);
-    projection.density = density_for(map);
-    struct rect area = {0, 0, max_int((int)(map->width * projection.density), 1),
-                        max_int((int)(map->height * projection.density), 1)};
-    struct layout layout = layout_create(scope, stamps, &projection, area);
-    struct canvas canvas = canvas_create(scope, area, true);
-    canvas_clear(&canvas, area, map->background);
-    canvas_paint(&canvas, area, &layout, NULL);
+    double density = density_for(map);
+    struct rect area = {0, 0, max_int((int)(map->width * density), 1),
+                        max_int((int)(map->height * density), 1)};
+    struct canvas canvas = paint_map(scope, map, stamps, density, area);
     bool selected = false;
     vector_each (stamp, stamps)
         selected |= stamp->body != 0;
@@ -62,7 +58,7 @@ static struct sample_grid sample_blue(struct scope *scope, const struct map *map
             selected ? (canvas.body[i] & BODY_NUMBER) && alpha_of(canvas.over[i]) < 192
                      : alpha_of(canvas.over[i]) == 255 && is_shade_of(color, canvas.over[i]);
     return (struct sample_grid){
-        canvas, {scope, canvas.body, area.width, area.height}, projection.density, selected};
+        canvas, {scope, canvas.body, area.width, area.height}, density, selected};
 }
 
 /* Past the bank's own outline, if the land is wide enough. */

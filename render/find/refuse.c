@@ -27,9 +27,9 @@ static const char *const reasons[] = {
 };
 
 static const char *reason_of(const struct selector *selector, const struct map *map) {
-    bool outside = selector->kind == SELECT_AT &&
-                   !rect_holds((struct rect){0, 0, map->width, map->height},
-                               floor_int(selector->numbers[0]), floor_int(selector->numbers[1]));
+    bool outside =
+        selector->kind == SELECT_AT && !rect_holds(map_rect(map), floor_int(selector->numbers[0]),
+                                                   floor_int(selector->numbers[1]));
     return outside ? "That point is outside the map" : reasons[selector->kind];
 }
 
@@ -57,12 +57,18 @@ void select_refuse(const struct selection *selection) {
 
     int own = selector->kind == SELECT_LAYER ? LIST_LAYERS : (int)selector->mark;
     struct text text = {.scope = scope};
-    if (selector->name)
+    const char *nearest = selector->name ? names_nearest(&lists[own], selector->name) : NULL;
+    bool exists = nearest && strcasecmp(nearest, selector->name) == 0;
+    if (exists && own == MARK_PROPERTY && !selector_finds(selector, &inventory.marks))
+        text_add(&text, "The property \"%.100s\" is false wherever it is set. The map has",
+                 selector->name);
+    else if (selector->name)
         text_add(&text, "%s %s \"%.100s\".%s The map has",
                  selector->kind == SELECT_LAYER && !has_layer(map, selector)
                      ? "There is no"
                      : "No water is drawn with the",
-                 keys[own], selector->name, names_suggest(scope, &lists[own], selector->name));
+                 keys[own], selector->name,
+                 exists ? "" : names_suggest(scope, &lists[own], selector->name));
     else
         text_add(&text, "%s. The map is %dx%d pixels, and has", reason_of(selector, map),
                  map->width, map->height);

@@ -28,7 +28,7 @@ struct role_context {
     struct scope *scope;
     const struct map *map;
     struct parts parts;
-    struct group *groups; /* by the index of each one's first thing */
+    struct group *groups; /* by the index of each one's first part */
     const struct probe *probe;
     struct table *dry; /* points that are known to be, since layers often cover the same cells */
     int cell;
@@ -139,7 +139,7 @@ static int lowest_first(const void *left, const void *right) {
     return bottom_of(b) - bottom_of(a);
 }
 
-/* An earlier thing that has the same place and would find the same base, or else the thing. */
+/* An earlier part that has the same bounds and would find the same base, or else `part`. */
 static struct part *first_alike(const struct role_context *context, struct table *met,
                                 struct part *part) {
     const struct rect bounds = part->bounds;
@@ -184,7 +184,7 @@ static void find_bases(const struct role_context *context) {
         parts->items[i].base = alike[i]->base;
 }
 
-/* How far below its base a thing's reflection may reach. */
+/* How far below its base a object's reflection may reach. */
 static int depth_of(const struct role_context *context, struct part *part) {
     const struct group *group = group_of(context, part);
     int hull = max_int(HULL_PIXELS * context->cell / 16, 2);
@@ -201,7 +201,7 @@ static int depth_of(const struct role_context *context, struct part *part) {
     bool small = max_int(group->bounds.width, group->bounds.height) * 2 <= context->cell * 3;
     bool lying = group->bounds.height * 4 < group->bounds.width * 3;
     bool in_water = is_wet(context, group->bounds.x + group->bounds.width / 2.0, part->base - 1);
-    /* A broad thing on the water is seen from above, and only its near side is upright. */
+    /* A broad object on the water is seen from above, and only its near side is upright. */
     return in_water && part->joins && (lying || !small) ? hull : context->map->height;
 }
 

@@ -39,7 +39,7 @@ bool select_mask(struct selection *selection);
 bool select_rect(struct selection *selection);
 bool select_polygon(struct selection *selection);
 
-/* For those. */
+/* Helpers that the ways of selecting share. */
 
 bool selector_names(const struct selector *selector, const char *name);
 /* The mark that the selector names, or NULL. A property that is false does not count. */

@@ -79,7 +79,7 @@ struct ponds {
 static struct ponds *find_ponds(struct selection *selection, struct pick pick) {
     struct scope *scope = selection->scope;
     const struct map *map = selection->map;
-    const struct rect whole = {0, 0, map->width, map->height};
+    const struct rect whole = map_rect(map);
     selection_charge(selection, (double)rect_area(whole));
     struct masks masks = masks_create(scope, look_around(scope, pick.tile, pick.color));
     struct ponds *ponds = NEW(scope, struct ponds, 1);
@@ -96,7 +96,7 @@ static struct ponds *find_ponds(struct selection *selection, struct pick pick) {
     struct stamps stamps = draw_list_create(scope, map, &own);
     roles_assign(scope, map, &stamps);
     struct projection projection = map_projection(map);
-    ponds->unreached = (struct flood){scope, open_water_map(scope, &stamps, &projection, whole),
+    ponds->unreached = (struct flood){scope, paint_bodies(scope, &stamps, &projection, whole),
                                       map->width, map->height};
     ponds->reach = NEW(scope, uint8_t, rect_area(whole));
     vector_each (water_stamp, &own)
@@ -117,12 +117,12 @@ bool select_at(struct selection *selection) {
     int x = floor_int(selection->selector->numbers[0]),
         y = floor_int(selection->selector->numbers[1]);
     struct pick pick = pick_at(selection, x, y);
-    if (!pick.tile || !rect_holds((struct rect){0, 0, map->width, map->height}, x, y))
+    if (!pick.tile || !rect_holds(map_rect(map), x, y))
         return false;
     struct ponds *ponds = ponds_like(selection, pick);
     if (!ponds->reach)
         return false;
-    if (*flood_cell(&ponds->unreached, x, y)) {
+    if (is_open_water(*flood_cell(&ponds->unreached, x, y))) {
         flood_fill(&ponds->unreached, x, y, 0);
         struct flood reach = ponds->unreached;
         reach.cells = ponds->reach;

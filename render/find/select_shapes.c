@@ -10,7 +10,7 @@ enum {
 };
 
 static struct rect within_map(const struct selection *selection, struct rect area) {
-    return rect_intersect(area, (struct rect){0, 0, selection->map->width, selection->map->height});
+    return rect_intersect(area, map_rect(selection->map));
 }
 
 /* An outline may mark water that the artist drew, or ask for some where there is none. */

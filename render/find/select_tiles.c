@@ -46,8 +46,7 @@ static struct rect item_bounds(const struct item *item) {
 }
 
 static struct rect cells_of(const struct picking *picking, struct rect area) {
-    return cells_touching((struct rect){0, 0, picking->map->width, picking->map->height}, NEARNESS,
-                          area);
+    return cells_touching(map_rect(picking->map), NEARNESS, area);
 }
 
 static void cover(const struct picking *picking, struct rect area) {
@@ -103,7 +102,7 @@ static void match_layer(const struct selector *selector, const struct layer *lay
     }
 }
 
-/* Learns the look from the items that match, and wets those. */
+/* Learns the look from the items that match, and adds their water. */
 static struct masks add_matching_water(struct selection *selection, const struct picking *picking) {
     const struct map *map = picking->map;
     struct tile_counts counts = {.indices = {.scope = picking->scope}};

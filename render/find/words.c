@@ -12,7 +12,7 @@ static const char water_words[] =
     " water sea ocean river lake pond stream creek canal waterfall shallows liquid surfable swim "
     "swimmable agua acqua eau wasser vatten woda voda mizu ";
 
-/* They say what kind of water, or what kind of thing holds it. */
+/* They say what kind of water, or what kind of object holds it. */
 static const char plain_words[] =
     " is deep shallow dark light blue still calm flow flowing overflow fall surface edge top open "
     "anim animated animation auto autotile tile tileset set layer sheet area zone body base a b ";

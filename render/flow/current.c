@@ -10,7 +10,7 @@ enum {
 #define TYPICAL_STRENGTH 0.6F
 #define POND_STRENGTH 0.5F
 #define STAGNANT_SPEED 0.02F  /* of the typical speed */
-#define LEAST_STAGNANT 0.05   /* of a water's area */
+#define LEAST_STAGNANT 0.05   /* of a region's area */
 #define MOST_EXTRA_SUPPLY 0.4 /* of all that enters */
 
 static struct network build_network(struct scope *scope, const struct water_grid *grid,
@@ -33,7 +33,7 @@ static struct network build_network(struct scope *scope, const struct water_grid
     return network;
 }
 
-/* What a wheel turning clockwise would push along the edge. The pressures fit it to the banks. */
+/* The flux of a clockwise rotation along an edge. The pressures then fit it to the banks. */
 static double rotation_flux(const struct network *network, const struct edge *edge) {
     struct node_position a = network->positions[edge->from], b = network->positions[edge->to];
     return edge->width * (double)(a.x * b.y - a.y * b.x);
@@ -85,7 +85,7 @@ static void blur_region(struct scope *scope, const struct water_grid *grid,
     }
 }
 
-/* Each cell counts by its speed, so that a lake does not drown out its river. */
+/* A mean weighted by speed, so that a lake's many slow cells do not outweigh its river. */
 static float typical_speed(const struct water_grid *grid, const struct region *region) {
     double sum = 0, squares = 0;
     vector_each (cell, &region->cells) {
@@ -96,7 +96,7 @@ static float typical_speed(const struct water_grid *grid, const struct region *r
     return sum > 0 ? (float)(squares / sum) : 0;
 }
 
-/* Where much of the water stands still, puts springs there and clears the way to solve again. */
+/* If many cells are stagnant, adds sources there and clears the velocities for a second solve. */
 static bool feed_stagnant_cells(struct scope *scope, const struct water_grid *grid,
                                 const struct region *region, double *supply) {
     size_t count = region->cells.count;
@@ -117,7 +117,7 @@ static bool feed_stagnant_cells(struct scope *scope, const struct water_grid *gr
     return true;
 }
 
-/* Speeds are drawn toward the typical: a lake still drifts, and half the width is full strength. */
+/* Compresses the range of speeds: a lake still drifts, and twice the typical is full strength. */
 static void normalise(const struct water_grid *grid, const struct region *region, float strength) {
     float typical = typical_speed(grid, region);
     vector_each (cell, &region->cells) {
@@ -130,7 +130,7 @@ static void normalise(const struct water_grid *grid, const struct region *region
     }
 }
 
-/* Gives the land next to the water its current too, so that none is lost between nodes. */
+/* Copies the current onto the land beside it, so that interpolation does not slow it at banks. */
 static void dilate_onto_land(struct scope *scope, const struct water_grid *grid) {
     const struct lattice *lattice = &grid->lattice;
     float *weights = NEW(scope, float, rect_area(lattice->nodes));
@@ -155,8 +155,7 @@ struct lattice current_solve(struct scope *scope, const struct scene *scene,
     struct water_grid grid = grid_create(scope, scene->map, stamps, body);
     const struct endpoint_cells *endpoints =
         supply_endpoints(scope, &grid, scene->bodies.items[body - 1].flow);
-    double shrink = 1.0 / grid.lattice.step;
-    wanted = rect_grow(transform_bounds(scaling(shrink, shrink), wanted), GRID_MARGIN + 1);
+    wanted = rect_grow(rect_scale(wanted, 1.0 / grid.lattice.step), GRID_MARGIN + 1);
     for (size_t i = 0; i < grid.regions.count; i++) {
         const struct region *region = &grid.regions.items[i];
         if (rect_is_empty(rect_intersect(region->bounds, wanted)))

@@ -4,6 +4,6 @@
 #include "render/flow/flow.h"
 #include "render/flow/lattice.h"
 
-/* Right within `wanted`, in map pixels, and there the same whatever `wanted` is. */
+/* Solved only within `wanted`, in map pixels. The result there does not depend on `wanted`. */
 struct lattice current_solve(struct scope *scope, const struct scene *scene,
                              const struct stamps *stamps, int body, struct rect wanted);

@@ -69,9 +69,8 @@ static struct rect wanted_area(const struct flow *flow, const struct map *map,
                                const struct canvas *canvas, const struct projection *projection) {
     vector_each (stroke, &flow->strokes)
         if (stroke->mode == STROKE_SMOOTH)
-            return (struct rect){0, 0, map->width, map->height};
-    return transform_bounds(scaling(1 / projection->density, 1 / projection->density),
-                            canvas->rect);
+            return map_rect(map);
+    return rect_scale(canvas->rect, 1 / projection->density);
 }
 
 void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
@@ -82,8 +81,7 @@ void flow_paint(struct scope *scope, const struct scene *scene, const struct sta
         return;
     const struct map *map = scene->map;
     struct scope *scratch = scope_create_child(scope);
-    struct rect all = transform_bounds(scaling(projection->density, projection->density),
-                                       (struct rect){0, 0, map->width, map->height});
+    struct rect all = rect_scale(map_rect(map), projection->density);
     struct painting painting = {
         .flow = flow,
         .size = {max_int(all.width, 1) / projection->density,

@@ -1,6 +1,5 @@
 #include "render/flow/grid.h"
 
-#include "render/base/parallel.h"
 #include "render/water/draw_list.h"
 
 enum {
@@ -18,29 +17,9 @@ enum sample {
 
 /*
  * Ground laid over water may be a bridge or an islet, and nothing tells which. So water passes
- * under it, but with difficulty: it goes round if it can.
+ * under it with a high resistance, and goes round if it can.
  */
 static const float passability[] = {[BRIDGED] = 0.06F, [OPEN] = 1};
-
-struct survey {
-    struct layout layout;
-    struct canvas canvas; /* its `body` ends up holding samples */
-    int body;
-};
-
-static void survey_band(void *context, int band) {
-    const struct survey *survey = context;
-    struct rect whole = survey->canvas.rect;
-    struct rect area = rect_band(whole, BIN_SIZE, band);
-    canvas_clear(&survey->canvas, area, 0);
-    canvas_paint(&survey->canvas, area, &survey->layout, NULL);
-    uint8_t *samples = survey->canvas.body + rect_index(whole, area.x, area.y);
-    for (size_t i = 0; i < rect_area(area); i++)
-        if ((samples[i] & BODY_NUMBER) != survey->body)
-            samples[i] = DRY;
-        else
-            samples[i] = is_open_water(samples[i]) ? OPEN : BURIED;
-}
 
 /* Along one line of samples, marks the short buried stretches with open water at both ends. */
 static void find_bridges(uint8_t *line, int count, size_t stride, int widest) {
@@ -55,23 +34,23 @@ static void find_bridges(uint8_t *line, int count, size_t stride, int widest) {
     }
 }
 
-static struct canvas take_samples(struct scope *scope, const struct stamps *stamps,
-                                  const struct projection *projection, struct rect area, int body) {
-    struct survey survey = {layout_create(scope, stamps, projection, area),
-                            canvas_create(scope, area, true), body};
-    parallel_for(divide_up(area.height, BIN_SIZE), survey_band, &survey);
+/* An `enum sample` for each canvas pixel of `area`. */
+static uint8_t *take_samples(struct scope *scope, const struct stamps *stamps,
+                             const struct projection *projection, struct rect area, int body) {
+    uint8_t *samples = paint_bodies(scope, stamps, projection, area);
+    for (size_t i = 0; i < rect_area(area); i++)
+        samples[i] = samples[i] == body ? OPEN : samples[i] == (body | BODY_BURIED) ? BURIED : DRY;
     int widest = (int)(WIDEST_BRIDGE * projection->density);
     for (int y = 0; y < area.height; y++)
-        find_bridges(survey.canvas.body + (size_t)y * (size_t)area.width, area.width, 1, widest);
+        find_bridges(samples + (size_t)y * (size_t)area.width, area.width, 1, widest);
     for (int x = 0; x < area.width; x++)
-        find_bridges(survey.canvas.body + x, area.height, (size_t)area.width, widest);
-    return survey.canvas;
+        find_bridges(samples + x, area.height, (size_t)area.width, widest);
+    return samples;
 }
 
 struct cell_list grid_flood(struct scope *scope, struct water_grid *grid, int start,
                             double radius) {
     struct cell_list found = {0};
-    struct point centre = grid_position(grid, start);
     grid->cells[start].visit = ++grid->visits;
     vector_push(scope, &found, start);
     for (size_t next = 0; next < found.count; next++)
@@ -81,7 +60,7 @@ struct cell_list grid_flood(struct scope *scope, struct water_grid *grid, int st
             if (cell->passable == 0 || cell->visit == grid->visits)
                 continue;
             cell->visit = grid->visits;
-            if (point_distance(grid_position(grid, index), centre) < radius)
+            if (grid_distance(grid, index, start) < radius)
                 vector_push(scope, &found, index);
         }
     return found;
@@ -102,15 +81,6 @@ static void add_region(struct scope *scope, struct water_grid *grid, int start) 
     vector_push(scope, &grid->regions, region);
 }
 
-static struct rect body_bounds(const struct map *map, const struct stamps *stamps, int body) {
-    struct projection projection = map_projection(map);
-    struct rect bounds = {0}, whole = {0, 0, map->width, map->height};
-    vector_each (stamp, stamps)
-        if (stamp->body == body)
-            bounds = rect_union(bounds, rect_intersect(stamp_bounds(stamp, &projection), whole));
-    return bounds;
-}
-
 static struct rect cells_of(struct rect samples) {
     return cells_touching(
         (struct rect){0, 0, samples.x + samples.width, samples.y + samples.height}, 2, samples);
@@ -120,13 +90,10 @@ struct water_grid grid_create(struct scope *scope, const struct map *map,
                               const struct stamps *stamps, int body) {
     struct rect bounds = body_bounds(map, stamps, body);
     int spacing = max_int(FINEST_SPACING, ceil_int(sqrt((double)rect_area(bounds) / MOST_SAMPLES)));
-    struct projection projection = map_projection(map);
-    projection.density = 1.0 / spacing;
-    struct transform shrink = scaling(projection.density, projection.density);
-    struct rect area = transform_bounds(shrink, bounds);
+    struct projection projection = {1.0 / spacing, false, map->width, map->height};
     /* Whole samples only: a part of one at the far edge could miss the map, and seem a bank. */
     struct rect all = {0, 0, map->width / spacing, map->height / spacing};
-    area = rect_intersect(area, all);
+    struct rect area = rect_intersect(rect_scale(bounds, projection.density), all);
     struct rect nodes = rect_grow(cells_of(area), GRID_MARGIN);
     struct water_grid grid = {
         .lattice = {nodes, 2 * spacing, NEW(scope, struct velocity, rect_area(nodes))},
@@ -137,9 +104,9 @@ struct water_grid grid_create(struct scope *scope, const struct map *map,
         return grid;
 
     struct scope *scratch = scope_create_child(scope);
-    struct canvas samples = take_samples(scratch, stamps, &projection, area, body);
+    const uint8_t *samples = take_samples(scratch, stamps, &projection, area, body);
     rect_each (x, y, area) {
-        uint8_t sample = samples.body[rect_index(area, x, y)];
+        uint8_t sample = samples[rect_index(area, x, y)];
         if (sample < BRIDGED)
             continue;
         struct grid_cell *cell = &grid.cells[rect_index(nodes, x / 2, y / 2)];

@@ -1,4 +1,4 @@
-/* A coarse look at one body over the whole map, sorted into its separate waters. */
+/* One body of water on a coarse grid over the whole map, split into connected regions. */
 #pragma once
 
 #include "render/flow/lattice.h"
@@ -12,15 +12,12 @@ struct grid_cell {
     float wet;           /* how much of it is water, bridged or not */
     float passable;      /* how freely water goes through; 0 if and only if it is dry */
     int region;          /* which one, if it is wet */
-    int index_in_region; /* its place among that water's cells */
-    int visit;           /* of `grid_flood` */
+    int index_in_region; /* its place among that region's cells */
+    int visit;           /* the last call of `grid_flood` that reached it */
 };
 
 /* Indices of a grid's cells. */
-struct cell_list {
-    int *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(cell_list, int);
 
 struct region {
     struct cell_list cells;
@@ -52,4 +49,14 @@ static inline struct point grid_position(const struct water_grid *grid, int cell
 /* The cell to the right (0), below (1), to the left (2) or above (3). */
 static inline int grid_neighbour(const struct water_grid *grid, int cell, int side) {
     return cell + (side % 2 ? grid->lattice.nodes.width : 1) * (side < 2 ? 1 : -1);
+}
+
+/* Whether that side of a cell is the map's edge. */
+static inline bool grid_at_edge(const struct water_grid *grid, int cell, int side) {
+    struct point beyond = grid_position(grid, grid_neighbour(grid, cell, side));
+    return !rect_holds(grid->map, (int)beyond.x, (int)beyond.y);
+}
+
+static inline double grid_distance(const struct water_grid *grid, int a, int b) {
+    return point_distance(grid_position(grid, a), grid_position(grid, b));
 }

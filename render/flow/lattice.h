@@ -27,13 +27,13 @@ static inline float velocity_length(struct velocity v) {
     return sqrtf(v.x * v.x + v.y * v.y);
 }
 
-/* The four items around a place in an array, and how much each counts there. */
+/* The four taps of a bilinear sample. */
 struct corners {
     size_t index[4];
     float weight[4];
 };
 
-/* Item (x, y) of `rect` stands at exactly (x, y). The outer items go on for ever. */
+/* Item (x, y) of `rect` stands at exactly (x, y). Clamps to the edges. */
 static inline struct corners corners_at(struct rect rect, double x, double y) {
     x = clamp(x - rect.x, 0, rect.width - 1);
     y = clamp(y - rect.y, 0, rect.height - 1);

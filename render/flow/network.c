@@ -13,13 +13,13 @@ enum {
 
 struct level {
     struct network network;
-    double *inverse_diagonal; /* how far a node's pressure moves for each unit left over */
+    double *inverse_diagonal; /* damped, for Jacobi smoothing */
     double *supply, *pressure, *outflow;
     int *parents; /* in `coarser` */
     struct level *coarser;
 };
 
-/* Node 0 also has a drain, which pins the pressures down. It is in node 0 of every level. */
+/* Node 0 of every level is also tied to zero pressure, which makes the solution unique. */
 static void apply_laplacian(const struct network *network, const double *pressure,
                             double *outflow) {
     memset(outflow, 0, (size_t)network->count * sizeof *outflow);

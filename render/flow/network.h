@@ -1,4 +1,4 @@
-/* Steady flow through a network of edges, in time that grows about as the network does. */
+/* Solves a Poisson equation on a weighted graph, in about linear time. */
 #pragma once
 
 #include "render/base/scope.h"

@@ -29,7 +29,7 @@ static struct rect stroke_bounds(const struct stroke *stroke) {
 }
 
 static struct rect nodes_around(struct rect pixels, int step) {
-    return rect_grow(transform_bounds(scaling(1.0 / step, 1.0 / step), pixels), 2);
+    return rect_grow(rect_scale(pixels, 1.0 / step), 2);
 }
 
 static struct rect nodes_under(const struct lattice *lattice, struct rect pixels) {
@@ -74,7 +74,7 @@ static void dab_segment(const struct lattice *lattice, const struct stroke *stro
     }
 }
 
-/* For each node of `area`, the sum of the current over all nodes above and left of it. */
+/* A summed-area table of the current over `area`. */
 static struct point *sum_current(struct scope *scope, const struct stroke_layer *layer,
                                  struct rect area, struct base_current under) {
     struct rect table = {area.x, area.y, area.width + 1, area.height + 1};
@@ -146,7 +146,7 @@ static void check_work(struct scope *scope, const struct flow *flow,
 
 struct stroke_layer stroke_layer_create(struct scope *scope, const struct flow *flow,
                                         const struct map *map, struct base_current under) {
-    struct rect bounds = {0}, whole = {0, 0, map->width, map->height};
+    struct rect bounds = {0}, whole = map_rect(map);
     double finest = INFINITY;
     vector_each (stroke, &flow->strokes) {
         bounds = rect_union(bounds, rect_intersect(stroke_bounds(stroke), whole));

@@ -3,7 +3,7 @@
 enum {
     SNAP_REACH = 48,    /* map pixels from a source or sink to its water */
     OPENING_REACH = 20, /* map pixels from a source or sink to the opening that it stands for */
-    LONG_REGION = 10,   /* a water's area, in squares of its width, from which it runs lengthwise */
+    LONG_REGION = 10,   /* area over width squared, from which a region flows lengthwise */
 };
 
 #define LEAST_TRIBUTARY 0.6
@@ -59,11 +59,6 @@ struct endpoint_cells *supply_endpoints(struct scope *scope, const struct water_
     return endpoints;
 }
 
-bool grid_at_edge(const struct water_grid *grid, int cell, int side) {
-    struct point beyond = grid_position(grid, grid_neighbour(grid, cell, side));
-    return !rect_holds(grid->map, (int)beyond.x, (int)beyond.y);
-}
-
 static void add_opening(struct planner *planner, int first, int side) {
     const struct water_grid *grid = planner->grid;
     struct opening opening = {0};
@@ -117,15 +112,14 @@ static struct opening *opening_near(const struct planner *planner, struct point 
     return nearest;
 }
 
-/* The water wells up over a patch about as wide as the river, so that no point of it is fast. */
+/* Spreads a source or sink over about the width of the river, since a point would make a jet. */
 static void supply_patch(struct planner *planner, struct endpoint_cell endpoint, double radius) {
     struct water_grid *grid = planner->grid;
     struct scope *scratch = scope_create_child(planner->scope);
     struct cell_list patch = grid_flood(scratch, grid, endpoint.cell, radius);
     double *weights = NEW(scratch, double, patch.count), total = 0;
     for (size_t i = 0; i < patch.count; i++) {
-        double out =
-            point_distance(grid_position(grid, patch.items[i]), grid_position(grid, endpoint.cell));
+        double out = grid_distance(grid, patch.items[i], endpoint.cell);
         weights[i] = 1 - out * out / (radius * radius);
         total += weights[i] * grid->cells[patch.items[i]].passable;
     }
@@ -137,9 +131,10 @@ static void supply_patch(struct planner *planner, struct endpoint_cell endpoint,
 
 static void supply_spots(struct planner *planner, const struct endpoint_cells *endpoints) {
     vector_each (endpoint, endpoints) {
-        struct point at = grid_position(planner->grid, endpoint->cell);
-        struct opening *opening = opening_near(planner, at);
-        /* Unless an earlier point has it: water may well enter and leave by one long shore. */
+        struct opening *opening =
+            opening_near(planner, grid_position(planner->grid, endpoint->cell));
+        /* An opening serves one endpoint only, since water may enter and leave by one long shore.
+         */
         if (opening && !opening->is_taken) {
             supply_opening(planner, opening, endpoint->is_source, 1);
             continue;
@@ -148,12 +143,12 @@ static void supply_spots(struct planner *planner, const struct endpoint_cells *e
         vector_each (other, endpoints)
             if (other->is_source != endpoint->is_source)
                 radius =
-                    fmin(radius, point_distance(at, grid_position(planner->grid, other->cell)) / 2);
+                    fmin(radius, grid_distance(planner->grid, endpoint->cell, other->cell) / 2);
         supply_patch(planner, *endpoint, fmax(radius, 2));
     }
 }
 
-/* With sources alone, water leaves by the other openings, or else seeps away; and the reverse. */
+/* Balances lone sources or sinks: by the unused openings, or else evenly over all cells. */
 static void supply_remainder(struct planner *planner, bool enters) {
     vector_each (opening, &planner->openings)
         if (!opening->is_taken)
@@ -177,7 +172,7 @@ static struct point farthest_opening(const struct planner *planner, struct point
     return farthest;
 }
 
-/* The two farthest apart set the way. The open sea beside that way is neither source nor sink. */
+/* The two openings farthest apart set the direction. Wide ones midway supply nothing. */
 static void supply_between_openings(struct planner *planner) {
     struct point a = farthest_opening(planner, planner->openings.items[0].middle);
     struct point b = farthest_opening(planner, a);

@@ -1,10 +1,10 @@
-/* Things sorted into square bins, so that painting a small area costs what that area holds. */
+/* Rectangles sorted into square bins, so that painting a small area costs what that area holds. */
 #pragma once
 
 #include "render/base/geometry.h"
 #include "render/base/scope.h"
 
-/* Of the painter's bins. */
+/* The side of the painter's bins, in canvas pixels. */
 enum {
     BIN_SIZE = 64
 };
@@ -14,10 +14,10 @@ struct bins {
     struct rect area;
     int size, columns;
     size_t *starts;    /* into `entries`, bin by bin, and one more for the end */
-    uint32_t *entries; /* the things' indices */
+    uint32_t *entries; /* indices into `bounds` */
 };
 
-/* Keeps the things whose bounds touch `area`, in their order. */
+/* Keeps the rectangles that touch `area`, in their order. */
 struct bins bins_create(struct scope *scope, const struct rect *bounds, size_t count,
                         struct rect area, int size);
 

@@ -1,10 +1,12 @@
 /*
  * The painter. It keeps what lies over the water apart from the water and what lies under it, so
- * that shaded water can be slipped in between. The map as its editor shows it is `over` on `under`.
+ * that shaded water can be composited between them. The map as its editor shows it is `over` on
+ * `under`.
  */
 #pragma once
 
-#include "render/paint/layout.h"
+#include "render/paint/bins.h"
+#include "render/paint/stamp.h"
 
 /* The colour of water that has no art of its own. */
 #define PLAIN_WATER 0xffb87f3aU
@@ -14,6 +16,18 @@ enum {
     BODY_BURIED = 0x80,
     BODY_NUMBER = 0x7f
 };
+
+/* Stamps sorted into bins for painting. All zeros paints nothing. */
+struct layout {
+    const struct stamp *stamps;
+    struct projection projection;
+    const struct rect *bounds; /* of each stamp, on the canvas */
+    struct bins bins;
+};
+
+/* Keeps what touches `area`, in canvas pixels. The stamps must outlive the layout. */
+struct layout layout_create(struct scope *scope, const struct stamps *stamps,
+                            const struct projection *projection, struct rect area);
 
 struct canvas {
     struct rect rect; /* the canvas pixels that the arrays hold */

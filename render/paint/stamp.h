@@ -1,4 +1,4 @@
-/* What the painter draws: art, and the water that art is turned into. */
+/* A stamp is one draw command for the painter: a placed tile, or a mask that marks water. */
 #pragma once
 
 #include "render/scene/clock.h"
@@ -12,7 +12,7 @@ enum keep {
 struct stamp {
     struct item item;
     /*
-     * Not 0: this stamp is no art, but turns what has been painted so far into that body's water
+     * Not 0: this stamp is a mask. It turns what has been painted so far into that body's water
      * wherever its tile has alpha. Its tint is then a colour that is laid on first.
      */
     uint8_t body;
@@ -24,10 +24,7 @@ struct stamp {
 };
 
 /* In drawing order. */
-struct stamps {
-    struct stamp *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(stamps, struct stamp);
 
 /* How canvas pixels lie on the map. */
 struct projection {
@@ -39,7 +36,7 @@ struct projection {
 /* The canvas pixels that any cel of the stamp can touch. */
 struct rect stamp_bounds(const struct stamp *stamp, const struct projection *projection);
 
-/* Reads one cel of a stamp as canvas pixels. */
+/* Samples one cel of a stamp as canvas pixels. */
 struct cel_sampler {
     const struct cel *cel;
     struct transform to_cel;

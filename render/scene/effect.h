@@ -89,10 +89,7 @@ struct setting {
     struct value *values;
 };
 
-struct settings {
-    struct setting *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(settings, struct setting);
 
 /* The parameters that C reads too. A test checks that each of them exists. */
 enum known_parameter {

@@ -24,10 +24,7 @@ struct mark {
     bool partial;      /* a terrain that shares the tile with another, or with none */
 };
 
-struct marks {
-    struct mark *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(marks, struct mark);
 
 /* One picture of a tile. */
 struct cel {
@@ -79,7 +76,7 @@ struct shape {
     struct marks marks;
 };
 
-/* What a layer's art is to the water beside or below it. */
+/* How a layer's art affects the water beside or below it. */
 enum role {
     ROLE_UNKNOWN,  /* judged from the art */
     ROLE_GROUND,   /* makes a shore */
@@ -111,6 +108,10 @@ struct map {
     const char *level;   /* which of a project's levels this is, or NULL */
     struct names levels; /* all of them */
 };
+
+static inline struct rect map_rect(const struct map *map) {
+    return (struct rect){0, 0, map->width, map->height};
+}
 
 static inline pixel cel_pixel(const struct cel *cel, int x, int y) {
     return *image_at(cel->image, cel->source.x + x, cel->source.y + y);

@@ -46,17 +46,14 @@ struct selector {
     struct place place;
     enum mark_kind mark;
     const char *name;
-    const struct mark_set *any_of; /* or NULL: the names that stand in for `name` */
+    const struct mark_set *any_of; /* or NULL: several names to match instead of `name` */
     const double *numbers;         /* coordinates, tiles' ids or colours */
     size_t count;
     const struct image *mask;
     const char *mask_path; /* as the scene has it */
 };
 
-struct selectors {
-    struct selector *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(selectors, struct selector);
 
 struct flow;
 
@@ -83,10 +80,7 @@ enum format {
 };
 
 /* Opaque, and each once. */
-struct colors {
-    pixel *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(colors, pixel);
 
 enum {
     MOST_PALETTE_COLORS = 65536

@@ -1,6 +1,6 @@
 #include "render/scene/track.h"
 
-/* A round that takes up to this much longer than the loop is hurried, which nobody sees. */
+/* A lap up to this much longer than the loop is sped up to fit, which is too little to see. */
 #define SLACK 1.05
 
 double track_length(const struct track *track) {

@@ -1,4 +1,4 @@
-/* A round that a sprite makes again and again. */
+/* A closed path that a sprite follows, lap after lap. */
 #pragma once
 
 #include "render/base/geometry.h"
@@ -8,17 +8,17 @@ struct track {
     struct point *points; /* the last is the first again */
     double *distances;    /* from the start to each */
     size_t count;
-    double seconds; /* for one round, before that is fitted to the loop */
+    double seconds; /* for one lap, before that is fitted to the loop */
 };
 
 /*
- * A path that does not end where it starts is gone there and back. So is as much of a path as fits,
- * where a round would take longer than the loop. NULL if it has no length.
+ * An open path is followed there and back. If a lap would outlast the loop, only the part that fits
+ * is followed, there and back. NULL if the path has no length.
  */
 const struct track *track_create(struct scope *scope, const struct point *points, size_t count,
                                  double speed, double loop_seconds);
 
-/* Of one round. */
+/* Of one lap. */
 double track_length(const struct track *track);
 
 struct track_pose {
@@ -26,5 +26,5 @@ struct track_pose {
     struct point heading; /* of length 1 */
 };
 
-/* `turn` is in rounds, and may be any number. */
+/* `turn` is in laps, and may be any number. */
 struct track_pose track_at(const struct track *track, double turn);

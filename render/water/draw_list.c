@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    SURVEY_SIDE = 64
+    SAMPLES_ACROSS = 64
 };
 
 static int compare_water_stamps(const void *left, const void *right) {
@@ -66,20 +66,25 @@ struct projection map_projection(const struct map *map) {
     return (struct projection){.density = 1, .map_width = map->width, .map_height = map->height};
 }
 
-/* 0 if the samples of `area` all miss the body. */
-static pixel survey(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                    int body, struct rect area) {
-    struct scope *scratch = scope_create_child(scope);
-    struct projection projection = map_projection(map);
-    /* Out of step with any tile size, so that the samples fall all over the tiles. */
-    projection.density = fmin(1, (SURVEY_SIDE - 0.37) / max_int(area.width, area.height));
-    area = transform_bounds(scaling(projection.density, projection.density), area);
-    struct layout layout = layout_create(scratch, stamps, &projection, area);
-    struct canvas canvas = canvas_create(scratch, area, true);
+struct canvas paint_map(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                        double density, struct rect area) {
+    struct projection projection = {density, false, map->width, map->height};
+    struct layout layout = layout_create(scope, stamps, &projection, area);
+    struct canvas canvas = canvas_create(scope, area, true);
     canvas_clear(&canvas, area, map->background);
     canvas_paint(&canvas, area, &layout, NULL);
+    return canvas;
+}
+
+/* 0 if the samples of `area` all miss the body. */
+static pixel sample_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                          int body, struct rect area) {
+    struct scope *scratch = scope_create_child(scope);
+    /* Out of step with any tile size, so that the samples fall all over the tiles. */
+    double density = fmin(1, (SAMPLES_ACROSS - 0.37) / max_int(area.width, area.height));
+    struct canvas canvas = paint_map(scratch, map, stamps, density, rect_scale(area, density));
     int sums[3] = {0}, count = 0;
-    for (size_t i = 0; i < rect_area(area); i++)
+    for (size_t i = 0; i < rect_area(canvas.rect); i++)
         if ((canvas.body[i] & BODY_NUMBER) == body) {
             count++;
             for (int channel = 0; channel < 3; channel++)
@@ -89,55 +94,60 @@ static pixel survey(struct scope *scope, const struct map *map, const struct sta
     return count ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255) : 0;
 }
 
+struct rect body_bounds(const struct map *map, const struct stamps *stamps, int body) {
+    struct projection projection = map_projection(map);
+    struct rect bounds = {0};
+    vector_each (stamp, stamps)
+        if (stamp->body == body)
+            bounds =
+                rect_union(bounds, rect_intersect(stamp_bounds(stamp, &projection), map_rect(map)));
+    return bounds;
+}
+
+/* Samples can miss small, scattered water, so the first stamp that is on the map is tried next. */
 pixel mean_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
                        int body) {
-    struct projection projection = map_projection(map);
-    struct rect all = {0}, first = {0}, whole = {0, 0, map->width, map->height};
-    vector_each (stamp, stamps)
-        if (stamp->body == body) {
-            all = rect_union(all, rect_intersect(stamp_bounds(stamp, &projection), whole));
-            first = rect_is_empty(first) ? all : first;
-        }
+    struct rect all = body_bounds(map, stamps, body), first = {0};
     if (rect_is_empty(all))
         return PLAIN_WATER;
-    pixel color = survey(scope, map, stamps, body, all);
-    color = color ? color : survey(scope, map, stamps, body, first);
+    for (struct stamp *stamp = stamps->items; rect_is_empty(first); stamp++)
+        first = body_bounds(map, &(struct stamps){stamp, 1}, body);
+    pixel color = sample_color(scope, map, stamps, body, all);
+    color = color ? color : sample_color(scope, map, stamps, body, first);
     return color ? color : PLAIN_WATER;
 }
 
-struct chart {
+struct body_painting {
     struct layout layout;
+    struct rect area;
     uint8_t *bodies;
 };
 
-static void chart_band(void *context, int band) {
-    const struct chart *chart = context;
-    struct rect whole = chart->layout.bins.area, area = rect_band(whole, BIN_SIZE, band);
+static void paint_band(void *context, int band) {
+    const struct body_painting *painting = context;
+    struct rect area = rect_band(painting->area, BIN_SIZE, band);
     struct scope *scratch = scope_create();
     struct canvas canvas = canvas_create(scratch, area, true);
+    canvas.body = painting->bodies + rect_index(painting->area, area.x, area.y);
     canvas_clear(&canvas, area, 0);
-    canvas_paint(&canvas, area, &chart->layout, NULL);
-    uint8_t *bodies = chart->bodies + rect_index(whole, area.x, area.y);
-    for (size_t i = 0; i < rect_area(area); i++)
-        bodies[i] = is_open_water(canvas.body[i]) ? canvas.body[i] : 0;
+    canvas_paint(&canvas, area, &painting->layout, NULL);
     scope_destroy(scratch);
 }
 
-uint8_t *open_water_map(struct scope *scope, const struct stamps *stamps,
-                        const struct projection *projection, struct rect area) {
-    struct chart chart = {layout_create(scope, stamps, projection, area),
-                          NEW(scope, uint8_t, rect_area(area))};
-    parallel_for(divide_up(chart.layout.bins.area.height, BIN_SIZE), chart_band, &chart);
-    return chart.bodies;
+uint8_t *paint_bodies(struct scope *scope, const struct stamps *stamps,
+                      const struct projection *projection, struct rect area) {
+    struct body_painting painting = {layout_create(scope, stamps, projection, area), area,
+                                     scope_reserve(scope, rect_area(area), 1)};
+    parallel_for(divide_up(area.height, BIN_SIZE), paint_band, &painting);
+    return painting.bodies;
 }
 
 struct probe *probe_create(struct scope *scope, const struct map *map,
                            const struct stamps *stamps) {
     struct projection projection = map_projection(map);
     struct probe *probe = NEW(scope, struct probe, 1);
-    *probe = (struct probe){
-        layout_create(scope, stamps, &projection, (struct rect){0, 0, map->width, map->height}),
-        map->background};
+    *probe =
+        (struct probe){layout_create(scope, stamps, &projection, map_rect(map)), map->background};
     return probe;
 }
 

@@ -10,10 +10,7 @@ struct water_stamp {
     struct stamp stamp;
 };
 
-struct water_stamps {
-    struct water_stamp *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(water_stamps, struct water_stamp);
 
 struct stamps draw_list_create(struct scope *scope, const struct map *map,
                                const struct water_stamps *water_stamps);
@@ -21,13 +18,20 @@ struct stamps draw_list_create(struct scope *scope, const struct map *map,
 /* One map pixel to one canvas pixel. */
 struct projection map_projection(const struct map *map);
 
+/* Paints `area`, in canvas pixels, with `density` of those to a map pixel. */
+struct canvas paint_map(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                        double density, struct rect area);
+
 /* The mean colour of the art that a body of water lies on, from a coarse look at the whole map. */
 pixel mean_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
                        int body);
 
-/* A byte for each canvas pixel of `area`: the body whose open water it is, or 0. */
-uint8_t *open_water_map(struct scope *scope, const struct stamps *stamps,
-                        const struct projection *projection, struct rect area);
+/* The map pixels that a body's stamps touch. */
+struct rect body_bounds(const struct map *map, const struct stamps *stamps, int body);
+
+/* Paints the `body` plane of a canvas alone, on all cores. */
+uint8_t *paint_bodies(struct scope *scope, const struct stamps *stamps,
+                      const struct projection *projection, struct rect area);
 
 /* Tells what is at single pixels of the map. */
 struct probe {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Fills the stretch through (x, y), and returns where it ends. */
+/* Fills the run through (x, y), and returns where it ends. */
 static int fill_run(struct flood *flood, int x, int y, uint8_t value) {
     uint8_t *row = flood_cell(flood, 0, y), old = row[x];
     int start = x, end = x;

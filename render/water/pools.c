@@ -23,11 +23,11 @@ struct pools pools_find(struct scope *scope, const struct stamps *stamps,
                           NEW(scope, pixel, rect_area(window))};
     struct scope *scratch = scope_create_child(scope);
     struct flood flood = {.scope = scratch,
-                          .cells = open_water_map(scratch, stamps, projection, map),
+                          .cells = paint_bodies(scratch, stamps, projection, map),
                           .width = map.width,
                           .height = map.height};
     rect_each (x, y, window)
-        if (*flood_cell(&flood, x, y)) {
+        if (is_open_water(*flood_cell(&flood, x, y))) {
             flood_fill(&flood, x, y, 0);
             note_pool(&pools, &flood, window);
         }

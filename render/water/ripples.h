@@ -17,10 +17,7 @@ struct ripple {
     float from_age, to_age; /* from 0 to 1 */
 };
 
-struct ripples {
-    struct ripple *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(ripples, struct ripple);
 
 /* A sprite that stays in one place in the water. */
 struct standing_sprite {
@@ -30,10 +27,7 @@ struct standing_sprite {
     bool has_rings;
 };
 
-struct standing_sprites {
-    struct standing_sprite *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(standing_sprites, struct standing_sprite);
 
 /* The canvas pixels that a ripple can reach, if no wake is longer than `wake_length`. */
 struct rect ripple_bounds(const struct ripple *ripple, double wake_length, double density);

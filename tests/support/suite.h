@@ -8,10 +8,11 @@
 #include "render/base/log.h"
 #include "render/base/scope.h"
 
-#include <check.h>
-
-/* Check's deprecated macro would hide the function of scope.h. */
+/* Check has a deprecated macro of this name too. */
+#pragma push_macro("fail")
 #undef fail
+#include <check.h>
+#pragma pop_macro("fail")
 
 Suite *test_suite(void);
 

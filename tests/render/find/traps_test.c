@@ -49,6 +49,17 @@ START_TEST(selectors_are_exact_on_every_orientation) {
 }
 END_TEST
 
+START_TEST(a_property_that_is_false_everywhere_is_called_so) {
+    sketch_add(&(struct sketch){{{"One", LAKE}}, .marks = PROPERTY(1, "boat", "false")});
+    const char *detail =
+        test_render_error("{'tilemap': 'map.tmx', 'water': {'where': {'property': '%s'}}}",
+                          _i ? "Boat" : "boat")
+            .detail;
+    assert_contains(detail, "is false wherever it is set");
+    ck_assert_ptr_null(strstr(detail, "Did you mean"));
+}
+END_TEST
+
 static const struct sketch wet[] = {
     {{{"One", LAKE}}},
     {{{"Grass and Water", LAKE}}},
@@ -234,6 +245,7 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests = tcase_create("traps");
+    tcase_add_loop_test(tests, a_property_that_is_false_everywhere_is_called_so, 0, 2);
     tcase_add_loop_test(tests, selectors_are_exact_on_every_orientation, 0, COUNT(orientations));
     tcase_add_loop_test(tests, water_is_found_and_its_where_pins_it, 0, COUNT(wet));
     tcase_add_test(tests, water_is_found_in_a_plain_image);
