@@ -2,10 +2,10 @@
 #include "api/aseprite/sheet.h"
 #include "api/files/bytes.h"
 #include "api/files/image.h"
-#include "api/files/skim.h"
+#include "api/files/json_view.h"
 
 bool is_sheet(const struct file *file) {
-    return skim_starts_object(file->bytes) ||
+    return view_starts_object(file->bytes) ||
            (path_has_extension(file->path, ".json") && !is_image(file->bytes));
 }
 

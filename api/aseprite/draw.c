@@ -4,7 +4,7 @@
 #include "api/files/decoders.h"
 #include "render/base/limits.h"
 
-struct brush {
+struct drawing {
     struct ase_document *document;
     const struct image *canvas;
     const pixel *palette;
@@ -12,7 +12,7 @@ struct brush {
     int opacity;
 };
 
-static void spend(struct ase_document *document, double pixels) {
+static void count_pixels(struct ase_document *document, double pixels) {
     struct place place = {.file = document->file->path};
     limit_check(document->scope, LIMIT_PIXELS, pixels, place);
     limit_check(document->scope, LIMIT_ART, document->unpacked += pixels, place);
@@ -20,7 +20,7 @@ static void spend(struct ase_document *document, double pixels) {
 
 static const uint8_t *unpack(struct scope *scope, struct ase_document *document,
                              const struct ase_data *data, int depth) {
-    spend(document, (double)data->width * data->height);
+    count_pixels(document, (double)data->width * data->height);
     size_t size = (size_t)data->width * (size_t)data->height * (size_t)depth;
     uint8_t *unpacked = data->packed ? scope_reserve(scope, size, 1) : NULL;
     if (unpacked ? !bytes_unpack(PACKING_ZLIB, data->bytes, unpacked, size)
@@ -29,32 +29,33 @@ static const uint8_t *unpack(struct scope *scope, struct ase_document *document,
     return unpacked ? unpacked : data->bytes.data;
 }
 
-static void paint(const struct brush *brush, int x, int y, const uint8_t *pixels, size_t index) {
-    const struct ase_document *document = brush->document;
+static void paint(const struct drawing *drawing, int x, int y, const uint8_t *pixels,
+                  size_t index) {
+    const struct ase_document *document = drawing->document;
     const uint8_t *at = pixels + index * (size_t)document->depth;
-    pixel color = 0, *under = image_at(brush->canvas, x, y);
+    pixel color = 0, *under = image_at(drawing->canvas, x, y);
     if (document->depth == ASE_RGBA)
         color = rgba(at[0], at[1], at[2], at[3]);
     else if (document->depth == ASE_GREY)
         color = rgba(at[0], at[0], at[0], at[1]);
-    else if (*at != document->clear_index || brush->layer->background)
-        color = brush->palette[*at];
+    else if (*at != document->clear_index || drawing->layer->background)
+        color = drawing->palette[*at];
     if (alpha_of(color))
-        *under = ase_blend(*under, color, brush->layer->blend, brush->opacity);
+        *under = ase_blend(*under, color, drawing->layer->blend, drawing->opacity);
 }
 
-static void draw_picture(const struct brush *brush, const struct ase_cel *cel,
+static void draw_picture(const struct drawing *drawing, const struct ase_cel *cel,
                          const uint8_t *pixels) {
     struct rect box = {cel->x, cel->y, cel->data.width, cel->data.height};
-    struct rect seen = rect_intersect(box, image_rect(brush->canvas));
+    struct rect seen = rect_intersect(box, image_rect(drawing->canvas));
     rect_each (x, y, seen)
-        paint(brush, x, y, pixels, rect_index(box, x, y));
+        paint(drawing, x, y, pixels, rect_index(box, x, y));
 }
 
-static void draw_tilemap(const struct brush *brush, const struct ase_cel *cel,
+static void draw_tilemap(const struct drawing *drawing, const struct ase_cel *cel,
                          const uint8_t *numbers) {
-    struct ase_document *document = brush->document;
-    struct ase_tileset *set = table_get(&document->tilesets, brush->layer->tileset);
+    struct ase_document *document = drawing->document;
+    struct ase_tileset *set = table_get(&document->tilesets, drawing->layer->tileset);
     if (!set)
         ase_refuse(document, "a tileset is not inside the file");
     if (!set->pixels)
@@ -62,8 +63,8 @@ static void draw_tilemap(const struct brush *brush, const struct ase_cel *cel,
     int width = set->data.width, height = set->tile_height;
     struct rect box = {cel->x, cel->y, floor_int((double)cel->data.width * width),
                        floor_int((double)cel->data.height * height)};
-    struct rect seen = rect_intersect(box, image_rect(brush->canvas));
-    spend(document, (double)rect_area(seen));
+    struct rect seen = rect_intersect(box, image_rect(drawing->canvas));
+    count_pixels(document, (double)rect_area(seen));
     rect_each (x, y, seen) {
         size_t cell = (size_t)((y - box.y) / height) * cel->data.width + (x - box.x) / width;
         uint32_t number = 0;
@@ -74,27 +75,27 @@ static void draw_tilemap(const struct brush *brush, const struct ase_cel *cel,
         int column = number & cel->flip_xy ? v : u, row = number & cel->flip_xy ? u : v;
         size_t line = (size_t)(number & cel->id_mask) * height + row;
         if (column < width && row < height && line < (size_t)set->data.height)
-            paint(brush, x, y, set->pixels, line * width + column);
+            paint(drawing, x, y, set->pixels, line * width + column);
     }
 }
 
 const struct image *ase_draw(struct scope *scope, struct ase_document *document, size_t frame) {
-    spend(document, (double)document->width * document->height);
-    struct brush brush = {document, image_create(scope, document->width, document->height),
-                          document->frames.items[frame].palette};
+    count_pixels(document, (double)document->width * document->height);
+    struct drawing drawing = {document, image_create(scope, document->width, document->height),
+                              document->frames.items[frame].palette};
     vector_each (cel, &document->frames.items[frame].cels) {
-        brush.layer = &document->layers.items[cel->layer];
-        if (!brush.layer->visible || !cel->data.width || !cel->data.height)
+        drawing.layer = &document->layers.items[cel->layer];
+        if (!drawing.layer->visible || !cel->data.width || !cel->data.height)
             continue;
-        brush.opacity = (cel->opacity * brush.layer->opacity + 127) / 255;
+        drawing.opacity = (cel->opacity * drawing.layer->opacity + 127) / 255;
         struct scope *scratch = scope_create_child(scope);
         if (cel->tile_bytes)
-            draw_tilemap(&brush, cel, unpack(scratch, document, &cel->data, cel->tile_bytes));
+            draw_tilemap(&drawing, cel, unpack(scratch, document, &cel->data, cel->tile_bytes));
         else
-            draw_picture(&brush, cel, unpack(scratch, document, &cel->data, document->depth));
+            draw_picture(&drawing, cel, unpack(scratch, document, &cel->data, document->depth));
         scope_destroy(scratch);
     }
-    return brush.canvas;
+    return drawing.canvas;
 }
 
 const struct image *aseprite_decode(const struct decoding *job) {

@@ -231,12 +231,12 @@ static void compare_pixels(struct scope *scope, struct comparison *result, size_
 }
 
 /* Times agree if rounding to either format can explain the gap. */
-static bool timings_differ(const struct footage *before, const struct footage *after) {
+static bool timings_differ(const struct clip *before, const struct clip *after) {
     double slack = fmax(fmax(before->tick, after->tick), 1e-6), gap = 0;
     if (before->tick == after->tick)
         slack = 1e-6;
     if (before->frames.count != after->frames.count || before->frames.count == 1)
-        return fabs(footage_duration(before) - footage_duration(after)) >= slack;
+        return fabs(clip_duration(before) - clip_duration(after)) >= slack;
     for (size_t i = 0; i < before->frames.count && fabs(gap) < slack; i++)
         gap += before->frames.items[i].delay - after->frames.items[i].delay;
     return fabs(gap) >= slack;
@@ -244,10 +244,10 @@ static bool timings_differ(const struct footage *before, const struct footage *a
 
 struct comparison compare_renders(struct scope *scope, const struct file *before,
                                   const struct file *after, int tolerance, double *work) {
-    const struct footage *was = footage_read(scope, before);
+    const struct clip *was = clip_read(scope, before);
     bool identical = before->bytes.size == after->bytes.size &&
                      memcmp(before->bytes.data, after->bytes.data, after->bytes.size) == 0;
-    const struct footage *is = identical ? was : footage_read(scope, after);
+    const struct clip *is = identical ? was : clip_read(scope, after);
     struct comparison result = {
         .before = was,
         .after = is,

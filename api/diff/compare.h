@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "api/files/footage.h"
+#include "api/files/clip.h"
 
 /* What is known of each pixel, as bits. */
 enum {
@@ -16,7 +16,7 @@ enum {
 };
 
 struct comparison {
-    const struct footage *before, *after;
+    const struct clip *before, *after;
     int tolerance;
     bool identical; /* byte for byte */
     bool other_size, other_length, other_timing;

@@ -48,14 +48,14 @@ static void draw_panels(const struct comparison *comparison, const struct player
 
 /* One in which every pixel can change, at the mean rate of `longer`. */
 static struct sequence sequence_for(struct scope *scope, struct rect whole,
-                                    const struct footage *longer) {
+                                    const struct clip *longer) {
     struct span *spans = NEW(scope, struct span, (size_t)whole.height);
     size_t *row_starts = NEW(scope, size_t, (size_t)whole.height + 1);
     for (int y = 0; y < whole.height; y++) {
         spans[y] = (struct span){0, whole.width, rect_index(whole, 0, y)};
         row_starts[y + 1] = (size_t)y + 1;
     }
-    double frames = (double)longer->frames.count, duration = footage_duration(longer);
+    double frames = (double)longer->frames.count, duration = clip_duration(longer);
     return (struct sequence){.width = whole.width,
                              .height = whole.height,
                              .zoom = 1,
@@ -68,8 +68,8 @@ static struct sequence sequence_for(struct scope *scope, struct rect whole,
 }
 
 struct pieces comparison_picture(struct scope *scope, const struct comparison *comparison) {
-    const struct footage *before = comparison->before, *after = comparison->after;
-    const struct footage *longer = before->frames.count > after->frames.count ? before : after;
+    const struct clip *before = comparison->before, *after = comparison->after;
+    const struct clip *longer = before->frames.count > after->frames.count ? before : after;
     struct rect panel = {0, 0, max_int(before->width, after->width),
                          max_int(before->height, after->height)};
     struct rect whole = {0, 0, PANELS * (panel.width + GAP) - GAP, panel.height};

@@ -41,10 +41,9 @@ json_t *report_sheets(struct scope *scope, const char *path, bool same) {
     return entry;
 }
 
-static json_t *describe(const struct footage *footage) {
-    return json_pack("{s:[i, i], s:i, s:f}", "size", footage->width, footage->height, "frames",
-                     (int)footage->frames.count, "duration",
-                     round(footage_duration(footage) * 1e6) / 1e6);
+static json_t *describe(const struct clip *clip) {
+    return json_pack("{s:[i, i], s:i, s:f}", "size", clip->width, clip->height, "frames",
+                     (int)clip->frames.count, "duration", round(clip_duration(clip) * 1e6) / 1e6);
 }
 
 json_t *report_pair(struct scope *scope, const char *path, const struct comparison *comparison) {

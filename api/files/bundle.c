@@ -2,7 +2,7 @@
 
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
-#include "api/files/image.h"
+#include "api/files/image_cache.h"
 #include "api/files/index.h"
 #include "api/files/match.h"
 #include "render/base/limits.h"
@@ -364,7 +364,7 @@ struct names bundle_seek(struct bundle *bundle, const char *name, const char *ho
 const struct image *bundle_image(struct bundle *bundle, const char *path, struct place asker) {
     struct entry *entry = find_entry(bundle, path, asker);
     if (!entry->image) {
-        entry->image = image_decode_after(bundle->scope, &entry->file, bundle->art);
+        entry->image = image_cache_decode(bundle->scope, &entry->file, bundle->art);
         bundle->art += (double)rect_area(image_rect(entry->image));
     }
     return entry->image;

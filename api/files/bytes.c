@@ -39,6 +39,17 @@ const char *percent_write(struct scope *scope, const char *text) {
     return text_string(&escaped);
 }
 
+bool color_parse(const char *text, pixel *color) {
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 3 && digits != 6 && digits != 8) || text[digits + 1])
+        return false;
+    uint32_t bits = (uint32_t)strtoul(text + 1, NULL, 16);
+    if (digits == 3)
+        bits = ((bits & 0xf00) << 8 | (bits & 0xf0) << 4 | (bits & 0xf)) * 0x11;
+    *color = __builtin_bswap32(digits == 8 ? bits : bits << 8 | 0xff);
+    return true;
+}
+
 bool bytes_unpack(enum packing packing, struct bytes packed, void *out, size_t size) {
     if (packing == PACKING_ZSTD)
         return ZSTD_decompress(out, size, packed.data, packed.size) == size;

@@ -1,7 +1,7 @@
 /* Looking at users' bytes, and unpacking them. */
 #pragma once
 
-#include "render/base/scope.h"
+#include "render/base/image.h"
 
 #include <string.h>
 
@@ -38,6 +38,9 @@ struct bytes percent_read(struct scope *scope, struct bytes text);
 
 /* Escapes all but letters, digits and the marks of a plain path. */
 const char *percent_write(struct scope *scope, const char *text);
+
+/* False unless it is #rgb, #rrggbb or #rrggbbaa. */
+bool color_parse(const char *text, pixel *color);
 
 enum packing {
     PACKING_ZLIB,

@@ -1,5 +1,5 @@
 #include "api/files/bytes.h"
-#include "api/files/footage_formats.h"
+#include "api/files/clip_formats.h"
 
 #include <gif_lib.h>
 
@@ -100,12 +100,11 @@ const struct image *gif_decode(const struct decoding *job) {
 }
 
 /* A frame with the file's head before it is a GIF of its own. */
-static const struct image *decode_frame(const struct decoding *job, const struct footage *footage,
+static const struct image *decode_frame(const struct decoding *job, const struct clip *clip,
                                         const struct patch *patch) {
-    size_t size = footage->head.size + patch->data.size;
+    size_t size = clip->head.size + patch->data.size;
     uint8_t *data = scope_reserve(job->scratch, size, 1);
-    memcpy(mempcpy(data, footage->head.data, footage->head.size), patch->data.data,
-           patch->data.size);
+    memcpy(mempcpy(data, clip->head.data, clip->head.size), patch->data.data, patch->data.size);
     memset(data + GIF_STAMP_LEN, 0, 4); /* with no screen, the picture ends where the frame does */
     struct decoding alone = *job;
     alone.file = &(struct file){job->file->path, {data, size}};
@@ -120,11 +119,11 @@ static void skip_pixels(const struct decoding *job, GifFileType *gif) {
         check(job, gif, DGifGetCodeNext(gif, &block));
 }
 
-void gif_list_frames(const struct decoding *job, struct footage *footage) {
+void gif_list_frames(const struct decoding *job, struct clip *clip) {
     struct bytes rest = job->file->bytes;
     GifFileType *gif = open_gif(job, &rest);
-    footage->head = (struct bytes){job->file->bytes.data, job->file->bytes.size - rest.size};
-    footage->decode = decode_frame;
+    clip->head = (struct bytes){job->file->bytes.data, job->file->bytes.size - rest.size};
+    clip->decode = decode_frame;
     struct rect canvas = {0, 0, gif->SWidth, gif->SHeight};
     GraphicsControlBlock control;
     for (struct bytes start = rest; find_frame(job, gif, &control); start = rest) {
@@ -135,13 +134,13 @@ void gif_list_frames(const struct decoding *job, struct footage *footage) {
         enum disposal disposal = control.DisposalMode == DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
                                  : control.DisposalMode == DISPOSE_PREVIOUS ? DISPOSAL_RESTORE
                                                                             : DISPOSAL_KEEP;
-        footage_add(job, footage,
-                    (struct patch){area,
-                                   control.DelayTime / 100.0,
-                                   true,
-                                   disposal,
-                                   {start.data, start.size - rest.size}});
+        clip_add(job, clip,
+                 (struct patch){area,
+                                control.DelayTime / 100.0,
+                                true,
+                                disposal,
+                                {start.data, start.size - rest.size}});
     }
-    footage->width = canvas.width;
-    footage->height = canvas.height;
+    clip->width = canvas.width;
+    clip->height = canvas.height;
 }

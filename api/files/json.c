@@ -1,14 +1,33 @@
 #include "api/files/json.h"
 
 #include "api/files/bytes.h"
-#include "api/files/json_cost.h"
 #include "render/base/limits.h"
+#include "render/base/memory.h"
 
 #include <float.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <strings.h>
 
 static const char ends_early[] = "It ends too early. Close every quote, bracket and brace.";
+
+static _Thread_local size_t allocated;
+
+static void *counted_malloc(size_t size) {
+    void *memory = malloc(size);
+    if (!memory)
+        memory_exhausted();
+    allocated += malloc_usable_size(memory) + sizeof(size_t); /* with malloc's own header */
+    return memory;
+}
+
+__attribute__((constructor)) static void count_allocations(void) {
+    json_set_alloc_funcs(counted_malloc, free);
+}
+
+size_t json_allocated(void) {
+    return allocated;
+}
 
 static void release(void *value) {
     json_decref(value);
@@ -67,41 +86,75 @@ static const char *likely_cause(struct bytes text, const json_error_t *error) {
     return NULL;
 }
 
-static json_t *parse(struct scope *scope, struct bytes text, size_t flags, json_error_t *error) {
-    const char *data = text.size ? (const char *)text.data : "";
-    return json_owned(scope, json_loadb(data, text.size, flags | JSON_DECODE_ANY, error));
+struct json_nesting json_nesting(struct bytes text) {
+    struct json_nesting nesting = {0};
+    int depth = 0, line = 1;
+    bool quoted = false;
+    for (size_t at = 0; at < text.size; at++) {
+        uint8_t character = text.data[at];
+        line += character == '\n';
+        quoted ^= character == '"';
+        if (quoted)
+            at += character == '\\';
+        else if (character == ']' || character == '}')
+            depth--;
+        else if ((character == '[' || character == '{') && ++depth > nesting.depth)
+            nesting = (struct json_nesting){depth, line};
+    }
+    nesting.unclosed = depth > 0 || quoted;
+    return nesting;
+}
+
+struct source {
+    struct bytes rest;
+    size_t most_allocated;
+};
+
+/* The input ends at the limit, because jansson does not check every allocation for failure. */
+static size_t read_source(void *buffer, size_t size, void *context) {
+    struct source *source = context;
+    if (!source->rest.size || allocated > source->most_allocated)
+        return 0;
+    size = size < source->rest.size ? size : source->rest.size;
+    memcpy(buffer, source->rest.data, size);
+    source->rest = bytes_after(source->rest, size);
+    return size;
+}
+
+json_t *json_parse(struct scope *scope, struct bytes text, size_t flags, json_error_t *error) {
+    size_t before = allocated;
+    struct source source = {text, before + (size_t)limit_value(LIMIT_TREE)};
+    json_t *value = json_load_callback(read_source, &source, flags | JSON_DECODE_ANY, error);
+    if (value)
+        scope_charge(scope, allocated - before);
+    json_owned(scope, value);
+    return allocated > source.most_allocated ? NULL : value;
 }
 
 json_t *json_peek(struct scope *scope, struct bytes bytes) {
     if (bytes.size > (size_t)limit_value(LIMIT_TEXT))
         return NULL;
-    double memory = json_cost(bytes).memory;
-    if (memory > (double)limit_value(LIMIT_TREE))
-        return NULL;
-    scope_charge(scope, (size_t)memory);
-    return parse(scope, without_byte_order_mark(bytes), 0, NULL);
-}
-
-static void check_limits(struct scope *scope, const struct file *file) {
-    struct place place = {.file = file->path};
-    limit_check(scope, LIMIT_TEXT, (double)file->bytes.size, place);
-    struct json_cost cost = json_cost(file->bytes);
-    limit_check(scope, LIMIT_DEPTH, cost.depth, (struct place){file->path, cost.deepest_line});
-    /* A large map is parsed here only to say what is wrong with it, which is not its size. */
-    if (cost.unclosed && cost.memory > (double)limit_value(LIMIT_TREE))
-        fail_at(scope, ERROR_BAD_JSON, place, "This is not valid JSON. %s", ends_early);
-    limit_check(scope, LIMIT_TREE, cost.memory, place);
-    scope_charge(scope, (size_t)cost.memory);
+    return json_parse(scope, without_byte_order_mark(bytes), 0, NULL);
 }
 
 json_t *json_read(struct scope *scope, const struct file *file) {
-    check_limits(scope, file);
+    struct place place = {.file = file->path};
+    limit_check(scope, LIMIT_TEXT, (double)file->bytes.size, place);
     struct bytes text = without_byte_order_mark(file->bytes);
+    struct json_nesting nesting = json_nesting(text);
+    limit_check(scope, LIMIT_DEPTH, nesting.depth,
+                (struct place){file->path, nesting.deepest_line});
     json_error_t error;
-    json_t *value = parse(scope, text, JSON_REJECT_DUPLICATES, &error);
+    size_t before = allocated;
+    json_t *value = json_parse(scope, text, JSON_REJECT_DUPLICATES, &error);
     if (value)
         return value;
-    struct place place = {.file = file->path, .line = max_int(error.line, 1)};
+    double memory = (double)(allocated - before);
+    /* A large map is parsed here only to say what is wrong with it, which is not its size. */
+    if (nesting.unclosed && memory > (double)limit_value(LIMIT_TREE))
+        fail_at(scope, ERROR_BAD_JSON, place, "This is not valid JSON. %s", ends_early);
+    limit_check(scope, LIMIT_TREE, memory, place);
+    place.line = max_int(error.line, 1);
     if (json_error_code(&error) == json_error_duplicate_key)
         fail_at(scope, ERROR_REPEATED_KEY, place,
                 "A key appears twice in one object (%s). Keep one of the two.", error.text);

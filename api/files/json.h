@@ -7,6 +7,20 @@
 /* Hands a new reference to the scope, and returns it. */
 json_t *json_owned(struct scope *scope, json_t *value);
 
+/* The bytes that jansson has allocated on this thread so far, freed or not. */
+size_t json_allocated(void);
+
+struct json_nesting {
+    int depth, deepest_line;
+    bool unclosed; /* a bracket, brace or quote */
+};
+
+/* Also works on text that jansson refuses. */
+struct json_nesting json_nesting(struct bytes text);
+
+/* With jansson's `flags`. NULL if the text is invalid, or takes more than the limit "tree". */
+json_t *json_parse(struct scope *scope, struct bytes text, size_t flags, json_error_t *error);
+
 /* Parses a user's file, or fails with its line and the cause. A repeated key is an error. */
 json_t *json_read(struct scope *scope, const struct file *file);
 

@@ -1,4 +1,5 @@
-#include "api/files/png_feed.h"
+#include "api/files/bytes.h"
+#include "api/files/decoders.h"
 
 #include <png.h>
 
@@ -9,6 +10,7 @@ enum {
 
 struct reader {
     const struct decoding *job;
+    struct bytes rest;
     png_structp png;
     png_infop info;
 };
@@ -30,18 +32,22 @@ static void on_warning(png_structp png, png_const_charp warning) {
 }
 
 static void on_read(png_structp png, png_bytep out, size_t size) {
-    png_feed_read(png_get_io_ptr(png), out, size);
+    struct reader *reader = png_get_io_ptr(png);
+    if (size > reader->rest.size)
+        png_error(png, "it is cut off");
+    memcpy(out, reader->rest.data, size);
+    reader->rest = bytes_after(reader->rest, size);
 }
 
 static void read_header(struct reader *reader) {
     png_structp png = reader->png;
-    png_set_read_fn(png, png_feed_create(reader->job), on_read);
+    png_set_read_fn(png, reader, on_read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     /* Skips all but the pixels' own chunks, so that no text or profile is ever unpacked. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    /* The chunks' CRCs guard the same pixels, at a fraction of the cost. */
     png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
     png_read_info(png, reader->info);
-    png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE); /* the feed checks the rest */
     double height = png_get_image_height(png, reader->info);
     decoding_check_size(reader->job, png_get_image_width(png, reader->info), height);
     if ((double)png_get_rowbytes(png, reader->info) * height >
@@ -66,7 +72,7 @@ static const struct image *read_pixels(struct scope *scope, png_structp png, png
 
 const struct image *png_decode(const struct decoding *job) {
     struct reader *reader = NEW(job->scratch, struct reader, 1);
-    *reader = (struct reader){.job = job};
+    *reader = (struct reader){job, job->file->bytes};
     scope_defer(job->scratch, release, reader);
     reader->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning);
     reader->info = png_create_info_struct(reader->png);

@@ -1,4 +1,4 @@
-#include "api/files/footage_formats.h"
+#include "api/files/clip_formats.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>
@@ -49,21 +49,21 @@ const struct image *webp_decode(const struct decoding *job) {
     return unpack(job, patch.data, canvas, patch.area.x, patch.area.y);
 }
 
-static const struct image *decode_frame(const struct decoding *job, const struct footage *footage,
+static const struct image *decode_frame(const struct decoding *job, const struct clip *clip,
                                         const struct patch *patch) {
-    (void)footage;
+    (void)clip;
     return unpack(job, patch->data, patch->area, 0, 0);
 }
 
-void webp_list_frames(const struct decoding *job, struct footage *footage) {
+void webp_list_frames(const struct decoding *job, struct clip *clip) {
     WebPIterator frame;
     struct rect canvas;
     open_webp(job, &frame, &canvas);
-    footage->width = canvas.width;
-    footage->height = canvas.height;
-    footage->decode = decode_frame;
+    clip->width = canvas.width;
+    clip->height = canvas.height;
+    clip->decode = decode_frame;
     do
-        footage_add(job, footage, patch_of(&frame));
+        clip_add(job, clip, patch_of(&frame));
     while (WebPDemuxNextFrame(&frame));
     WebPDemuxReleaseIterator(&frame);
 }

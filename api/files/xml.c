@@ -157,6 +157,19 @@ const char *xml_root_name(struct scope *scope, struct bytes bytes) {
     return builder.root ? builder.root->name : NULL;
 }
 
+static bool is_blank(struct bytes bytes) {
+    for (size_t i = 0; i < bytes.size; i++)
+        if (!isspace(bytes.data[i]))
+            return false;
+    return bytes.size > 0;
+}
+
+bool is_meant_as_xml(struct scope *scope, const struct file *file) {
+    return xml_root_name(scope, file->bytes) ||
+           (path_has_extension(file->path, ".tmx") &&
+            (bytes_start_with(file->bytes, "<") || is_blank(file->bytes)));
+}
+
 double xml_cost(struct bytes bytes) {
     size_t tags = 0, attributes = 0;
     for (size_t i = 0; i + 1 < bytes.size; i++) {

@@ -11,3 +11,6 @@ const struct node *xml_read(struct scope *scope, const struct file *file);
 
 /* The name of the root element, without reading further. NULL if the bytes do not start as XML. */
 const char *xml_root_name(struct scope *scope, struct bytes bytes);
+
+/* Also true of a .tmx that is too damaged to show what it is. */
+bool is_meant_as_xml(struct scope *scope, const struct file *file);

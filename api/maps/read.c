@@ -3,12 +3,11 @@
 #include "api/files/bytes.h"
 #include "api/files/image.h"
 #include "api/files/json.h"
-#include "api/files/skim.h"
+#include "api/files/json_view.h"
 #include "api/files/xml.h"
-#include "api/maps/ldtk/ldtk.h"
+#include "api/maps/tiled/from_json.h"
 #include "api/maps/tiled/tiled.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static bool is_tiled_xml(struct scope *scope, struct bytes bytes) {
@@ -25,27 +24,14 @@ enum file_kind file_kind(struct scope *scope, const struct file *file) {
         return FILE_IMAGE;
     if (is_tiled_json(scope, file))
         return FILE_MAP;
-    enum file_kind ldtk = ldtk_kind(scope, file);
-    if (ldtk != FILE_OTHER)
-        return ldtk;
+    enum ldtk_kind ldtk = ldtk_kind(scope, file);
+    if (ldtk != LDTK_NONE)
+        return ldtk == LDTK_PROJECT ? FILE_MAP : FILE_LEVEL;
     struct scope *scratch = scope_create_child(scope);
     enum file_kind kind =
         is_tiled_xml(scratch, file->bytes) ? FILE_MAP : json_kind(json_peek(scratch, file->bytes));
     scope_destroy(scratch);
     return kind;
-}
-
-static bool is_blank(struct bytes bytes) {
-    for (size_t i = 0; i < bytes.size; i++)
-        if (!isspace(bytes.data[i]))
-            return false;
-    return bytes.size > 0;
-}
-
-bool is_meant_as_xml(struct scope *scope, const struct file *file) {
-    return xml_root_name(scope, file->bytes) ||
-           (path_has_extension(file->path, ".tmx") &&
-            (bytes_start_with(file->bytes, "<") || is_blank(file->bytes)));
 }
 
 static struct map *read_picture(struct scope *scope, struct bundle *bundle, const char *path) {
@@ -65,9 +51,9 @@ static struct map *read_whole(struct scope *scope, struct bundle *bundle, const 
     if (is_meant_as_xml(scope, file) || is_tiled_json(scope, file))
         return tiled_read(scope, bundle, file);
     struct place place = {.file = file->path};
-    if (skim_starts_object(file->bytes))
+    if (view_starts_object(file->bytes))
         json_read(scope, file);                         /* names the line, if the JSON is broken */
-    bundle_open(bundle, file->path, (struct place){0}); /* has better words for an LFS pointer */
+    bundle_open(bundle, file->path, (struct place){0}); /* fails on an LFS pointer, and names it */
     fail_at(scope, ERROR_BAD_MAP, place,
             "\"%s\" is %s. Give a Tiled map (XML or JSON), an LDtk project, or a PNG, JPEG, WebP, "
             "GIF or Aseprite image.",
@@ -76,7 +62,7 @@ static struct map *read_whole(struct scope *scope, struct bundle *bundle, const 
 
 struct map *map_read_level(struct scope *scope, struct bundle *bundle, const struct file *file,
                            const struct level_choice *choice) {
-    if (ldtk_kind(scope, file) != FILE_OTHER)
+    if (ldtk_kind(scope, file) != LDTK_NONE)
         return ldtk_read(scope, bundle, file, choice);
     struct map *map = read_whole(scope, bundle, file);
     if (choice->given)

@@ -1,5 +1,7 @@
 #include "api/scene/parts.h"
 
+#include "api/files/bytes.h"
+
 #include <string.h>
 
 struct value value_read(const struct parameter *parameter, const struct cursor *json) {

@@ -1,6 +1,6 @@
 #include "api/scene/catalog.h"
 
-#include "api/files/json_line.h"
+#include "api/files/json_view.h"
 #include "api/scene/check.h"
 #include "api/scene/header.h"
 #include "api/scene/plugins.h"

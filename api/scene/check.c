@@ -1,5 +1,6 @@
 #include "api/scene/check.h"
 
+#include "api/files/bytes.h"
 #include "render/base/limits.h"
 #include "render/base/text.h"
 

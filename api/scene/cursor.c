@@ -1,5 +1,6 @@
 #include "api/scene/cursor.h"
 
+#include "api/files/bytes.h"
 #include "render/base/text.h"
 
 #include <stdlib.h>
@@ -181,17 +182,6 @@ const struct image *cursor_image(const struct cursor *path) {
         if (known->path == path->value)
             return known->image;
     return bundle_image(path->document->files, json_string_value(path->value), cursor_place(path));
-}
-
-bool color_parse(const char *text, pixel *color) {
-    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 3 && digits != 6 && digits != 8) || text[digits + 1])
-        return false;
-    uint32_t bits = (uint32_t)strtoul(text + 1, NULL, 16);
-    if (digits == 3)
-        bits = ((bits & 0xf00) << 8 | (bits & 0xf0) << 4 | (bits & 0xf)) * 0x11;
-    *color = __builtin_bswap32(digits == 8 ? bits : bits << 8 | 0xff);
-    return true;
 }
 
 size_t cursor_count(const struct cursor *one_or_list) {

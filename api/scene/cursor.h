@@ -72,6 +72,3 @@ pixel cursor_color(const struct cursor *object, const char *key);
 struct point cursor_point(const struct cursor *list);
 double cursor_number_at(const struct cursor *list, size_t index);
 const struct image *cursor_image(const struct cursor *path);
-
-/* Reads #rgb, #rrggbb or #rrggbbaa. */
-bool color_parse(const char *text, pixel *color);

@@ -1,5 +1,6 @@
 #include "api/scene/parts.h"
 
+#include "api/files/bytes.h"
 #include "render/flow/flow.h"
 
 static struct point read_direction(const struct cursor *list) {

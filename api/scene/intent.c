@@ -1,8 +1,7 @@
 #include "api/scene/intent.h"
 
 #include "api/files/json.h"
-#include "api/files/json_cost.h"
-#include "api/files/skim.h"
+#include "api/files/json_view.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -44,7 +43,7 @@ static enum file_kind broken_json_kind(struct scope *scope, const struct file *f
     const char *text = bare_text(scope, file->bytes);
     if (has_key(text, "tilesets") && !has_key(text, "tilemap"))
         return FILE_MAP;
-    bool is_cut = !*text || json_cost(file->bytes).unclosed;
+    bool is_cut = !*text || json_nesting(file->bytes).unclosed;
     return has_key(text, "tilemap") || (is_cut && is_named_as_json(file->path)) ? FILE_SCENE
                                                                                 : FILE_OTHER;
 }
@@ -55,7 +54,7 @@ enum file_kind intended_kind(struct scope *scope, const struct file *file) {
         return kind;
     if (is_named_as_map(file->path))
         return FILE_MAP;
-    if (!is_named_as_json(file->path) && !skim_starts_object(file->bytes))
+    if (!is_named_as_json(file->path) && !view_starts_object(file->bytes))
         return FILE_OTHER;
     struct scope *scratch = scope_create_child(scope);
     kind = broken_json_kind(scratch, file);

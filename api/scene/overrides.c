@@ -1,7 +1,7 @@
 #include "api/scene/overrides.h"
 
 #include "api/files/bytes.h"
-#include "api/files/json_cost.h"
+#include "api/files/json.h"
 #include "render/base/limits.h"
 
 #include <stdlib.h>
@@ -96,18 +96,19 @@ static bool is_text(const char *text) {
 void override_apply(struct scope *scope, json_t *scene, const struct override *override,
                     double *memory) {
     struct bytes text = bytes_of(override->value);
-    struct json_cost cost = json_cost(text);
-    struct setter setter = {scope, override, NULL, cost.memory + (double)text.size, memory};
+    struct setter setter = {scope, override, .memory = memory};
     if (!is_text(override->path) || !is_text(override->value))
         refuse(&setter, "it is not UTF-8");
-    double before = *memory;
     int depth = 1;
     for (const char *at = override->path; *at; at++)
         depth += *at == '.';
-    limit_check(scope, LIMIT_DEPTH, depth + cost.depth, (struct place){0});
+    limit_check(scope, LIMIT_DEPTH, depth + json_nesting(text).depth, (struct place){0});
+    size_t allocated = json_allocated();
+    json_t *value = json_parse(scope, text, JSON_REJECT_DUPLICATES, NULL);
+    setter.value = value ? value : json_owned(scope, json_string(override->value));
+    setter.value_memory = (double)(json_allocated() - allocated);
     limit_check(scope, LIMIT_TREE, *memory += setter.value_memory, (struct place){0});
-    json_t *value = json_loads(override->value, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
-    setter.value = json_owned(scope, value ? value : json_string(override->value));
+    double before = *memory;
     set_within(&setter, scene, override->path);
     scope_charge(scope, (size_t)(*memory - before));
 }

@@ -1,6 +1,5 @@
 #include "api/scene/read.h"
 
-#include "api/files/json_cost.h"
 #include "api/scene/check.h"
 #include "api/scene/overrides.h"
 #include "api/scene/parts.h"
@@ -13,6 +12,7 @@ enum {
 };
 
 json_t *scene_gather(struct scope *scope, const struct request *request) {
+    size_t before = json_allocated();
     json_t *json =
         request->scene ? json_read(scope, request->scene) : json_owned(scope, json_object());
     if (!json_is_object(json))
@@ -24,7 +24,7 @@ json_t *scene_gather(struct scope *scope, const struct request *request) {
                     "The map's name is not UTF-8. Rename it.");
         json_object_set_new(json, "tilemap", path);
     }
-    double memory = request->scene ? json_cost(request->scene->bytes).memory : 0;
+    double memory = (double)(json_allocated() - before);
     vector_each (override, &request->overrides)
         override_apply(scope, json, override, &memory);
     return json;

@@ -1,5 +1,7 @@
 #include "api/scene/parts.h"
 
+#include "api/files/bytes.h"
+
 #include <string.h>
 
 static const struct form {

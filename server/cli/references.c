@@ -6,7 +6,7 @@
 
 #include "api/files/disk.h"
 #include "api/files/index.h"
-#include "api/files/skim.h"
+#include "api/files/json_view.h"
 #include "api/files/xml.h"
 
 #include <ctype.h>
@@ -93,18 +93,18 @@ static void walk_xml(struct scope *scope, struct search *search, const struct no
 
 /* Likewise. NOLINTNEXTLINE(misc-no-recursion) */
 static void walk_json(struct scope *scope, struct search *search, const char *key,
-                      struct skim value) {
+                      struct json_view value) {
     static const char *const tiles[] = {"data", "gridTiles", "autoLayerTiles", "intGridCsv", NULL};
     if (!value.at || is_among(key, tiles))
         return;
     if (*value.at == '"')
-        try_value(scope, search, key, skim_string(scope, value, ""));
+        try_value(scope, search, key, view_string(scope, value, ""));
     else if (*value.at == '[')
-        skim_each (item, value)
+        view_each (item, value)
             walk_json(scope, search, key, item);
-    else if (skim_is_object(value))
-        skim_each_key (name, value)
-            walk_json(scope, search, skim_string(scope, name, ""), skim_value(name));
+    else if (view_is_object(value))
+        view_each_key (name, value)
+            walk_json(scope, search, view_string(scope, name, ""), view_value(name));
 }
 
 static void walk(struct scope *scope, void *context) {
@@ -112,8 +112,8 @@ static void walk(struct scope *scope, void *context) {
     struct file *file = &search->holder.file;
     if (!file->bytes.size && disk_read(scope, file->path, (struct place){0}, &file->bytes))
         return;
-    if (skim_starts_object(file->bytes))
-        walk_json(scope, search, "", skim_read(scope, file));
+    if (view_starts_object(file->bytes))
+        walk_json(scope, search, "", view_read(scope, file));
     else
         walk_xml(scope, search, xml_read(scope, file));
 }

@@ -1,6 +1,6 @@
 /* libFuzzer's entry points. TARN_FUZZ names the target, and tests/fuzz/run.sh runs them all. */
 #include "api/aseprite/animation.h"
-#include "api/files/footage.h"
+#include "api/files/clip.h"
 #include "api/scene/read.h"
 #include "render/base/limits.h"
 #include "render/prepare/frame.h"
@@ -88,9 +88,9 @@ static void run_apng(struct scope *scope, struct request *request, const struct 
     scope_defer(scope, free, png);
     mend_checksums(memcpy(png, input->bytes.data, input->bytes.size), input->bytes.size);
     struct file mended = {input->path, {png, input->bytes.size}};
-    const struct footage *footage = footage_read(scope, &mended);
-    struct player player = player_create(scope, footage);
-    for (size_t i = 0; i < footage->frames.count; i++)
+    const struct clip *clip = clip_read(scope, &mended);
+    struct player player = player_create(scope, clip);
+    for (size_t i = 0; i < clip->frames.count; i++)
         players_advance(scope, &player, 1);
 }
 

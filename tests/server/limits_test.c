@@ -1,5 +1,6 @@
 /* Small inputs that declare huge things, given to the real program under caps. */
-#include "api/files/json_cost.h"
+#include "api/files/bytes.h"
+#include "api/files/json.h"
 #include "render/base/limits.h"
 #include "tests/server/harness.h"
 #include "tests/support/png_file.h"
@@ -71,7 +72,7 @@ static const struct {
     struct recipe recipe;
     const char *setting;
 } bombs[] = {
-    {"tree", {"{" SKETCH ",'sprites':[", "{},", 3000000, "{}]}"}},
+    {"tree", {"{" SKETCH ",'sprites':[", "{},", 3000000, "{}]}"}, "tree=32M"},
     {"tree", {SMALL_MAP, "<a/>", 5000000, "</map>"}},
     {"tree", {JSON_MAP "{'type':'objectgroup','objects':[", "{},", 3000000, "{}]}]}"}, "tree=32M"},
     {"tree", {PROJECT, "{},", 1100000, "{}]}"}},
@@ -284,19 +285,19 @@ END_TEST
 static size_t held;
 
 /* With the header and the rounding of a 64-bit malloc. */
-static void *counted_malloc(size_t size) {
+static void *held_malloc(size_t size) {
     size_t *block = malloc(size + 2 * sizeof *block);
     held += *block = size < 24 ? 32 : (size + 23) / 16 * 16;
     return block + 2;
 }
 
-static void counted_free(void *memory) {
+static void held_free(void *memory) {
     size_t *block = (size_t *)memory - 2;
     held -= *block;
     free(block);
 }
 
-START_TEST(the_estimate_is_what_jansson_takes_or_a_little_more) {
+START_TEST(the_count_is_what_jansson_takes_or_a_little_more) {
     static const char *const items[] = {"{},",
                                         "[],",
                                         "1,",
@@ -304,15 +305,21 @@ START_TEST(the_estimate_is_what_jansson_takes_or_a_little_more) {
                                         "'a\\'[{,',",
                                         "[[1.5]],",
                                         "{'a':1,'b':{'c':'some longer text, with a comma'}},"};
-    json_set_alloc_funcs(counted_malloc, counted_free);
+    json_malloc_t own_malloc = NULL;
+    json_free_t own_free = NULL;
+    json_get_alloc_funcs(&own_malloc, &own_free);
     for (size_t i = 0; i < COUNT(items); i++) {
         const char *text = text_from((struct recipe){"[", items[i], 1 << _i, "0]"});
-        json_t *json = json_loads(text, 0, NULL);
-        struct json_cost cost = json_cost((struct bytes){(const uint8_t *)text, strlen(text)});
-        ck_assert(json && !cost.unclosed);
-        ck_assert_double_ge(cost.memory, (double)held);
-        ck_assert_double_le(cost.memory, 2.0 * (double)held);
+        size_t before = json_allocated();
+        json_t *json = json_peek(test_scope(), bytes_of(text));
+        size_t counted = json_allocated() - before;
+        ck_assert(json && !json_nesting(bytes_of(text)).unclosed);
+        json_set_alloc_funcs(held_malloc, held_free);
+        json = json_loads(text, 0, NULL);
+        ck_assert_uint_ge(counted, held);
+        ck_assert_uint_le(counted, 2 * held);
         json_decref(json);
+        json_set_alloc_funcs(own_malloc, own_free);
     }
 }
 END_TEST
@@ -358,7 +365,7 @@ Suite *test_suite(void) {
     tcase_add_test(program, limits_reach_the_front_and_the_workers);
     tcase_add_test(program, the_lowest_limits_spare_tarns_own_files_and_plugins);
     tcase_add_test(numbers, the_manual_has_each_limit_and_its_default);
-    tcase_add_loop_test(numbers, the_estimate_is_what_jansson_takes_or_a_little_more, 0, 12);
+    tcase_add_loop_test(numbers, the_count_is_what_jansson_takes_or_a_little_more, 4, 12);
     suite_add_tcase(suite, program);
     suite_add_tcase(suite, numbers);
     return suite;

@@ -1,7 +1,7 @@
 /* Knowing a project, and choosing its level. */
 #include "api/maps/ldtk/ldtk.h"
 
-#include "api/maps/ldtk/reader.h"
+#include "api/maps/ldtk/level.h"
 
 #include <string.h>
 #include <strings.h>
@@ -11,7 +11,7 @@ enum {
 };
 
 struct entry {
-    struct skim json;
+    struct json_view json;
     const char *name, *world;
 };
 
@@ -24,26 +24,26 @@ static bool mentions(struct bytes bytes, const char *text) {
     return bytes.size && memmem(bytes.data, bytes.size, text, strlen(text));
 }
 
-enum file_kind ldtk_kind(struct scope *scope, const struct file *file) {
+enum ldtk_kind ldtk_kind(struct scope *scope, const struct file *file) {
     struct bytes bytes = file->bytes;
     struct bytes head = {bytes.data, bytes.size < HEAD_SIZE ? bytes.size : HEAD_SIZE};
     if (mentions(head, "\"__header__\"") && mentions(head, "\"LDtk Project JSON\"")) {
         if (mentions(head, "\"jsonVersion\""))
-            return FILE_MAP;
+            return LDTK_PROJECT;
         if (mentions(head, "\"pxWid\"") && !mentions(head, "\"defs\""))
-            return FILE_LEVEL;
+            return LDTK_LEVEL;
     }
     struct scope *scratch = scope_create_child(scope);
-    struct skim root = skim_peek(scratch, file);
-    bool project = skim_key(root, "jsonVersion").at && skim_key(root, "defs").at;
-    bool level = skim_optional(root, "layerInstances").at;
+    struct json_view root = view_peek(scratch, file);
+    bool project = view_key(root, "jsonVersion").at && view_key(root, "defs").at;
+    bool level = view_optional(root, "layerInstances").at;
     scope_destroy(scratch);
-    return project ? FILE_MAP : level ? FILE_LEVEL : FILE_OTHER;
+    return project ? LDTK_PROJECT : level ? LDTK_LEVEL : LDTK_NONE;
 }
 
 static struct project open_project(struct scope *scope, struct bundle *bundle,
-                                   const struct file *file, struct skim root) {
-    struct skim definitions = skim_key(root, "defs");
+                                   const struct file *file, struct json_view root) {
+    struct json_view definitions = view_key(root, "defs");
     struct project project = {
         .scope = scope,
         .bundle = bundle,
@@ -52,24 +52,24 @@ static struct project open_project(struct scope *scope, struct bundle *bundle,
         .atlases = {.scope = scope},
         .palettes = {.scope = scope},
     };
-    project.layers = ldtk_definitions(&project, skim_key(definitions, "layers"));
-    project.entities = ldtk_definitions(&project, skim_key(definitions, "entities"));
-    project.tilesets = ldtk_definitions(&project, skim_key(definitions, "tilesets"));
+    project.layers = ldtk_definitions(&project, view_key(definitions, "layers"));
+    project.entities = ldtk_definitions(&project, view_key(definitions, "entities"));
+    project.tilesets = ldtk_definitions(&project, view_key(definitions, "tilesets"));
     return project;
 }
 
-static void list_world(struct project *project, struct entries *entries, struct skim world) {
+static void list_world(struct project *project, struct entries *entries, struct json_view world) {
     struct scope *scope = project->scope;
-    const char *name = skim_string(scope, skim_key(world, "identifier"), "");
-    ldtk_each (level, project, skim_key(world, "levels"))
+    const char *name = view_string(scope, view_key(world, "identifier"), "");
+    ldtk_each (level, project, view_key(world, "levels"))
         vector_push(scope, entries,
-                    {level, skim_string(scope, skim_key(level, "identifier"), ""), name});
+                    {level, view_string(scope, view_key(level, "identifier"), ""), name});
 }
 
 static struct entries list_levels(struct project *project) {
     struct entries entries = {0};
     list_world(project, &entries, project->root);
-    ldtk_each (world, project, skim_key(project->root, "worlds"))
+    ldtk_each (world, project, view_key(project->root, "worlds"))
         list_world(project, &entries, world);
     return entries;
 }
@@ -83,15 +83,15 @@ static struct names names_of(struct scope *scope, const struct entries *entries)
 
 static struct map *read_entry(struct scope *scope, struct project *project,
                               const struct entry *entry) {
-    struct skim json = entry->json;
-    if (!skim_optional(json, "layerInstances").at) {
-        const char *path = skim_string(scope, skim_optional(json, "externalRelPath"), NULL);
+    struct json_view json = entry->json;
+    if (!view_optional(json, "layerInstances").at) {
+        const char *path = view_string(scope, view_optional(json, "externalRelPath"), NULL);
         if (!path)
-            fail_at(scope, ERROR_BAD_MAP, skim_place(json),
+            fail_at(scope, ERROR_BAD_MAP, view_place(json),
                     "The level \"%s\" has neither layers nor a file of its own. Save the project "
                     "from LDtk again.",
                     entry->name);
-        json = skim_read(scope, bundle_open(project->bundle, path, project->place));
+        json = view_read(scope, bundle_open(project->bundle, path, project->place));
     }
     struct map *map = ldtk_read_level(scope, project, json);
     map->level = entry->name;
@@ -103,7 +103,7 @@ static bool is_called(const struct entry *entry, const char *name,
     size_t world = strlen(entry->world);
     if (world && strncasecmp(name, entry->world, world) == 0 && name[world] == '/')
         name += world + 1;
-    return compare(entry->name, name) == 0 || skim_is(skim_key(entry->json, "iid"), name);
+    return compare(entry->name, name) == 0 || view_is(view_key(entry->json, "iid"), name);
 }
 
 static const struct entry *find_entry(struct scope *scope, const struct entries *entries,
@@ -182,7 +182,7 @@ struct search {
 static void open_project_file(struct scope *scope, void *context) {
     struct search *search = context;
     const struct file *file = bundle_open(search->bundle, search->path, search->asker);
-    search->found = ldtk_kind(scope, file) == FILE_MAP ? file : NULL;
+    search->found = ldtk_kind(scope, file) == LDTK_PROJECT ? file : NULL;
 }
 
 /* The editor saves the levels of `NAME.ldtk` or `NAME.json` in the folder `NAME` beside it. */
@@ -209,12 +209,12 @@ static const struct file *project_of(struct scope *scope, struct bundle *bundle,
 
 struct map *ldtk_read(struct scope *scope, struct bundle *bundle, const struct file *file,
                       const struct level_choice *choice) {
-    struct skim root = skim_read(scope, file);
+    struct json_view root = view_read(scope, file);
     struct entry alone = {0};
-    if (skim_optional(root, "layerInstances").at) {
-        alone = (struct entry){root, skim_string(scope, skim_key(root, "identifier"), "")};
+    if (view_optional(root, "layerInstances").at) {
+        alone = (struct entry){root, view_string(scope, view_key(root, "identifier"), "")};
         file = project_of(scope, bundle, file);
-        root = skim_read(scope, file);
+        root = view_read(scope, file);
     }
     struct project project = open_project(scope, bundle, file, root);
     struct entries entries = list_levels(&project);

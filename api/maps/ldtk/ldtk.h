@@ -1,10 +1,30 @@
 /* Projects of the LDtk editor, of which one level becomes the map. */
 #pragma once
 
-#include "api/maps/read.h"
+#include "api/files/bundle.h"
+#include "render/scene/map.h"
 
-/* FILE_MAP for a project, FILE_LEVEL for a level that is saved apart, or else FILE_OTHER. */
-enum file_kind ldtk_kind(struct scope *scope, const struct file *file);
+/* Which level of a project to read. All zeros is the first. */
+struct level_choice {
+    bool given;
+    const char *name; /* an identifier or an iid; NULL to go by `index` */
+    size_t index;
+    struct place place;
+    /*
+     * If none is given, the first level that suits is taken, or else the first. A broken level
+     * fails the search only if none suits. May be NULL.
+     */
+    bool (*suits)(struct scope *scope, const struct map *map, const void *context);
+    const void *context;
+};
+
+enum ldtk_kind {
+    LDTK_NONE,
+    LDTK_PROJECT,
+    LDTK_LEVEL, /* saved apart from its project */
+};
+
+enum ldtk_kind ldtk_kind(struct scope *scope, const struct file *file);
 
 /* `file` is of either kind. */
 struct map *ldtk_read(struct scope *scope, struct bundle *bundle, const struct file *file,

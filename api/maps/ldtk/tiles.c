@@ -1,17 +1,17 @@
 /* Tilesets, and the tiles of tile layers and auto-layers. */
-#include "api/maps/ldtk/reader.h"
+#include "api/maps/ldtk/tiles.h"
 
 enum {
     FLIP_X = 1,
     FLIP_Y = 2,
 };
 
-static void read_tags(struct project *project, struct atlas *atlas, struct skim tileset) {
+static void read_tags(struct project *project, struct atlas *atlas, struct json_view tileset) {
     struct scope *scope = project->scope;
-    ldtk_each (tag, project, skim_key(tileset, "enumTags")) {
-        const char *name = skim_string(scope, skim_key(tag, "enumValueId"), "");
-        ldtk_each (number, project, skim_key(tag, "tileIds")) {
-            uint64_t id = (uint64_t)floor_int(skim_number(number, -1));
+    ldtk_each (tag, project, view_key(tileset, "enumTags")) {
+        const char *name = view_string(scope, view_key(tag, "enumValueId"), "");
+        ldtk_each (number, project, view_key(tag, "tileIds")) {
+            uint64_t id = (uint64_t)floor_int(view_number(number, -1));
             struct marks *marks = table_get(&atlas->tags, id);
             if (!marks) {
                 table_set(&atlas->tags, id, marks = NEW(scope, struct marks, 1));
@@ -23,11 +23,11 @@ static void read_tags(struct project *project, struct atlas *atlas, struct skim 
     }
 }
 
-static struct atlas *read_atlas(struct project *project, struct skim tileset) {
+static struct atlas *read_atlas(struct project *project, struct json_view tileset) {
     struct scope *scope = project->scope;
     struct atlas *atlas = NEW(scope, struct atlas, 1);
-    const char *path = skim_string(scope, skim_optional(tileset, "relPath"), "");
-    if (!*path || skim_optional(tileset, "embedAtlas").at)
+    const char *path = view_string(scope, view_optional(tileset, "relPath"), "");
+    if (!*path || view_optional(tileset, "embedAtlas").at)
         return atlas;
     *atlas = (struct atlas){
         .image = bundle_image(project->bundle, path, project->place),
@@ -40,14 +40,14 @@ static struct atlas *read_atlas(struct project *project, struct skim tileset) {
     int width = floor_int(ldtk_number(tileset, "pxWid", atlas->image->width));
     atlas->columns = divide_up(width - 2 * atlas->padding, atlas->size + atlas->spacing);
     vector_push(scope, &atlas->marks,
-                {MARK_TILESET, skim_string(scope, skim_key(tileset, "identifier"), "")});
+                {MARK_TILESET, view_string(scope, view_key(tileset, "identifier"), "")});
     vector_push(scope, &atlas->marks, {MARK_TILESET, path_stem(scope, path)});
     read_tags(project, atlas, tileset);
     return atlas;
 }
 
-struct atlas *ldtk_atlas(struct project *project, struct skim uid) {
-    struct skim tileset = ldtk_definition(&project->tilesets, uid);
+struct atlas *ldtk_atlas(struct project *project, struct json_view uid) {
+    struct json_view tileset = ldtk_definition(&project->tilesets, uid);
     if (!tileset.at)
         return NULL;
     struct atlas *atlas = table_get(&project->atlases, (uintptr_t)tileset.at);
@@ -81,62 +81,63 @@ static const struct tile *tile_at(struct atlas *atlas, int x, int y) {
     return tile;
 }
 
-static noreturn void refuse_old_tiles(const struct sheet *sheet, struct skim tile) {
-    fail_at(sheet->level->scope, ERROR_BAD_MAP, skim_place(tile),
+static noreturn void refuse_old_tiles(const struct layer_reader *reader, struct json_view tile) {
+    fail_at(reader->level->scope, ERROR_BAD_MAP, view_place(tile),
             "A tile of the layer \"%s\" lacks \"px\" or \"src\", as those from before LDtk 0.5 do. "
             "Open the project in LDtk and save it again.",
-            sheet->layer.name);
+            reader->layer.name);
 }
 
 /* A tile's `anchor` lies at `pivot` in its cell, or a cell further on where the tile is flipped. */
-static void read_list(struct sheet *sheet, struct atlas *atlas, struct skim list,
+static void read_list(struct layer_reader *reader, struct atlas *atlas, struct json_view list,
                       struct point pivot, struct point anchor) {
     static const char *const keys[] = {"px", "src", "f", "a"};
-    skim_each (json, list) {
-        struct skim values[COUNT(keys)];
-        skim_keys(json, COUNT(keys), keys, values);
+    view_each (json, list) {
+        struct json_view values[COUNT(keys)];
+        view_keys(json, COUNT(keys), keys, values);
         if (!values[0].at || !values[1].at)
-            refuse_old_tiles(sheet, json);
+            refuse_old_tiles(reader, json);
         double at[2] = {0}, source[2] = {0};
-        skim_numbers(values[0], 2, at);
-        skim_numbers(values[1], 2, source);
-        int flips = floor_int(skim_number(values[2], 0));
+        view_numbers(values[0], 2, at);
+        view_numbers(values[1], 2, source);
+        int flips = floor_int(view_number(values[2], 0));
         struct transform to_map = scaling(flips & FLIP_X ? -1 : 1, flips & FLIP_Y ? -1 : 1);
-        to_map.x = sheet->offset.x + at[0] + (pivot.x + (to_map.xx < 0)) * sheet->grid -
+        to_map.x = reader->offset.x + at[0] + (pivot.x + (to_map.xx < 0)) * reader->grid -
                    to_map.xx * anchor.x * atlas->size;
-        to_map.y = sheet->offset.y + at[1] + (pivot.y + (to_map.yy < 0)) * sheet->grid -
+        to_map.y = reader->offset.y + at[1] + (pivot.y + (to_map.yy < 0)) * reader->grid -
                    to_map.yy * anchor.y * atlas->size;
-        ldtk_add_item(sheet->level, &sheet->layer,
+        ldtk_add_item(reader->level, &reader->layer,
                       (struct item){tile_at(atlas, floor_int(source[0]), floor_int(source[1])),
-                                    to_map, ldtk_tint(sheet->opacity * skim_number(values[3], 1))});
+                                    to_map,
+                                    ldtk_tint(reader->opacity * view_number(values[3], 1))});
     }
 }
 
-bool ldtk_read_tiles(struct sheet *sheet) {
-    struct project *project = sheet->level->project;
-    struct skim definition = sheet->definition;
-    struct skim uid = skim_or(skim_or(skim_optional(sheet->json, "overrideTilesetUid"),
-                                      skim_optional(sheet->json, "__tilesetDefUid")),
-                              skim_or(skim_optional(definition, "tilesetDefUid"),
-                                      skim_optional(definition, "autoTilesetDefUid")));
-    struct skim placed = skim_key(sheet->json, "gridTiles");
-    struct skim ruled =
-        skim_or(skim_key(sheet->json, "autoLayerTiles"), skim_optional(sheet->json, "autoTiles"));
-    if (!skim_first(placed).at && !skim_first(ruled).at) /* so its image is not needed */
-        return skim_optional(ldtk_definition(&project->tilesets, uid), "relPath").at != NULL;
+bool ldtk_read_tiles(struct layer_reader *reader) {
+    struct project *project = reader->level->project;
+    struct json_view definition = reader->definition;
+    struct json_view uid = view_or(view_or(view_optional(reader->json, "overrideTilesetUid"),
+                                           view_optional(reader->json, "__tilesetDefUid")),
+                                   view_or(view_optional(definition, "tilesetDefUid"),
+                                           view_optional(definition, "autoTilesetDefUid")));
+    struct json_view placed = view_key(reader->json, "gridTiles");
+    struct json_view ruled =
+        view_or(view_key(reader->json, "autoLayerTiles"), view_optional(reader->json, "autoTiles"));
+    if (!view_first(placed).at && !view_first(ruled).at) /* so its image is not needed */
+        return view_optional(ldtk_definition(&project->tilesets, uid), "relPath").at != NULL;
     if (uid.at && !ldtk_definition(&project->tilesets, uid).at)
         fail_at(
-            project->scope, ERROR_BAD_MAP, skim_place(uid),
+            project->scope, ERROR_BAD_MAP, view_place(uid),
             "A layer has tiles from the tileset with uid %d, which the project does not define. "
             "Give the layer a tileset in LDtk, and save the project again.",
-            floor_int(skim_number(uid, 0)));
+            floor_int(view_number(uid, 0)));
     struct atlas *atlas = ldtk_atlas(project, uid);
     if (!atlas)
         return false;
     struct point pivot = {ldtk_number(definition, "tilePivotX", 0),
                           ldtk_number(definition, "tilePivotY", 0)};
-    read_list(sheet, atlas, ruled, pivot, (struct point){0, 0});
+    read_list(reader, atlas, ruled, pivot, (struct point){0, 0});
     /* The editor takes the pivot's x for both axes of the cell, and artists go by what it shows. */
-    read_list(sheet, atlas, placed, (struct point){pivot.x, pivot.x}, pivot);
+    read_list(reader, atlas, placed, (struct point){pivot.x, pivot.x}, pivot);
     return true;
 }

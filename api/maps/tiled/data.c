@@ -1,5 +1,5 @@
 /* A tile layer's data, in each encoding, whole or in chunks. */
-#include "api/maps/tiled/reader.h"
+#include "api/maps/tiled/data.h"
 
 #include "api/files/bytes.h"
 
@@ -86,7 +86,7 @@ static struct cells decode(struct tiled_reader *reader, struct source source, st
                                     size_t) = {decode_elements, decode_csv, decode_base64};
     if (!source.holder->first_child && !*skip_space(source.holder->text))
         return (struct cells){0};
-    tiled_spend(reader, (double)max_int(rect.width, 1) * rect.height, source.holder);
+    tiled_count_tiles(reader, (double)max_int(rect.width, 1) * rect.height, source.holder);
     struct cells cells = {rect, .gids = NEW(source.scratch, uint32_t, rect_area(rect))};
     if (!decoders[node_choice(source.data, "encoding", encodings)](source, cells.gids,
                                                                    rect_area(rect)))
@@ -110,14 +110,15 @@ static struct cells join_chunks(struct tiled_reader *reader, struct scope *scope
     struct scope *scratch = scope_create_child(scope);
     VECTOR(struct cells) chunks = {0};
     struct rect used = {0};
-    double before = reader->spent;
+    double before = reader->tile_count;
     node_each (node, data, "chunk") {
         struct cells chunk =
             decode(reader, (struct source){scratch, data, node}, rect_of(node, -1, -1));
         used = rect_union(used, chunk.used);
         vector_push(scratch, &chunks, chunk);
     }
-    tiled_spend(reader, fmax((double)rect_area(used) - (reader->spent - before), 0), data);
+    tiled_count_tiles(reader, fmax((double)rect_area(used) - (reader->tile_count - before), 0),
+                      data);
     struct cells cells = {used, used, NEW(scope, uint32_t, rect_area(used))};
     vector_each (chunk, &chunks) {
         struct rect part = rect_intersect(chunk->rect, used);

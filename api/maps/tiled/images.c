@@ -1,12 +1,13 @@
 /* The pictures that a map names or embeds, and those that are made from them. */
-#include "api/maps/tiled/reader.h"
+#include "api/maps/tiled/images.h"
 
 #include "api/files/bytes.h"
 #include "api/files/image.h"
 #include "api/files/json.h"
+#include "api/maps/tiled/marks.h"
 #include "render/base/limits.h"
 
-static void spend_pixels(struct tiled_reader *reader, int width, int height,
+static void count_pixels(struct tiled_reader *reader, int width, int height,
                          const struct node *node) {
     reader->made_pixels += (double)width * height;
     limit_check(reader->scope, LIMIT_PIXELS, reader->made_pixels, node->place);
@@ -45,7 +46,7 @@ static const struct image *embedded_image(struct tiled_reader *reader, const str
             "The image that is embedded here is damaged, or in a format that tarn does not read. "
             "Save it as a PNG file and name that instead.");
     image = image_decode(reader->scope, &file);
-    spend_pixels(reader, image->width, image->height, node);
+    count_pixels(reader, image->width, image->height, node);
     index_set(reader->made_images, name, (void *)image);
     return image;
 }
@@ -61,7 +62,7 @@ const struct image *image_read(struct tiled_reader *reader, const struct node *i
     struct image *keyed = index_get(reader->made_images, name);
     if (keyed)
         return keyed;
-    spend_pixels(reader, plain->width, plain->height, image);
+    count_pixels(reader, plain->width, plain->height, image);
     keyed = image_create(reader->scope, plain->width, plain->height);
     for (size_t i = 0; i < rect_area(image_rect(plain)); i++)
         keyed->pixels[i] = plain->pixels[i] == key ? 0 : plain->pixels[i];
@@ -79,7 +80,7 @@ struct cel cel_fit(struct tiled_reader *reader, struct cel cel, const struct til
         scale.x = scale.y = fmin(scale.x, scale.y);
     struct rect area = transform_bounds(scaling(scale.x, scale.y),
                                         (struct rect){0, 0, source.width, source.height});
-    spend_pixels(reader, area.width, area.height, user);
+    count_pixels(reader, area.width, area.height, user);
     struct image *image = image_create(reader->scope, area.width, area.height);
     rect_each (x, y, area)
         *image_at(image, x, y) =

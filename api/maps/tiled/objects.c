@@ -1,5 +1,5 @@
 /* Object layers: tile objects are drawn, and the outlines of the others can select water. */
-#include "api/maps/tiled/reader.h"
+#include "api/maps/tiled/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +84,7 @@ static const struct tile *marked_tile(struct tiled_reader *reader, const struct 
         return tile;
     struct tile *copy = scope_copy(reader->scope, tile, sizeof *tile);
     copy->marks = object_marks(reader, node, brush->owner);
-    tiled_spend(reader, (double)tile->marks.count, node);
+    tiled_count_tiles(reader, (double)tile->marks.count, node);
     vector_each (mark, &tile->marks)
         if (mark->kind != MARK_CLASS && mark->kind != MARK_PROPERTY)
             vector_push(reader->scope, &copy->marks, *mark);
@@ -168,7 +168,7 @@ static struct outline object_outline(struct scope *scope, const struct node *nod
 static void add_shape(struct tiled_reader *reader, const struct node *node, struct point offset,
                       struct layer *layer) {
     struct outline outline = object_outline(reader->scope, node);
-    tiled_spend(reader, (double)outline.count, node);
+    tiled_count_tiles(reader, (double)outline.count, node);
     if (outline.count < 3)
         return;
     struct transform slant = reader->grid.to_screen;
@@ -187,7 +187,7 @@ void objects_read(struct tiled_reader *reader, const struct member *member, stru
     VECTOR(struct object) objects = {0};
     node_each (child, node, "object")
         vector_push(reader->scope, &objects, read_object(reader, child, objects.count));
-    tiled_spend(reader, (double)objects.count, node);
+    tiled_count_tiles(reader, (double)objects.count, node);
     bool by_index = node_choice(node, "draworder", (const char *[]){"topdown", "index", NULL});
     if (objects.count && !by_index)
         qsort(objects.items, objects.count, sizeof *objects.items, compare_objects);

@@ -1,5 +1,5 @@
 /* Where Tiled draws a tile, be it a cell or an object. */
-#include "api/maps/tiled/reader.h"
+#include "api/maps/tiled/place.h"
 
 struct transform brush_transform(const struct grid *grid, const struct brush *brush, uint32_t gid,
                                  struct point size) {

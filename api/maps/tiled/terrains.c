@@ -1,5 +1,5 @@
 /* The three ways in which Tiled has said what ground a tile shows. */
-#include "api/maps/tiled/reader.h"
+#include "api/maps/tiled/terrains.h"
 
 #include "render/base/text.h"
 
@@ -32,6 +32,20 @@ static long next_number(const char **list) {
     end += strspn(end, " \t\r\n");
     *list = end + (*end == ',');
     return number;
+}
+
+/* Adds the terrain of each of a tile's `count` corners or edges; NULL stands for none. */
+static void marks_add_terrains(struct tiled_reader *reader, struct marks *marks,
+                               const char *const *terrains, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t earlier = 0, same = 0;
+        for (size_t j = 0; j < count; j++) {
+            same += terrains[j] == terrains[i];
+            earlier += terrains[j] == terrains[i] && j < i;
+        }
+        if (terrains[i] && !earlier)
+            vector_push(reader->scope, marks, {MARK_TERRAIN, terrains[i], NULL, same < count});
+    }
 }
 
 static void read_corners(struct tiled_reader *reader, const struct names *names, const char *list,

@@ -1,7 +1,8 @@
 /* A map's header, and its tree of groups flattened into layers. */
 #include "api/maps/tiled/tiled.h"
 
-#include "api/maps/tiled/reader.h"
+#include "api/maps/tiled/images.h"
+#include "api/maps/tiled/objects.h"
 #include "render/base/limits.h"
 
 static const struct layer_type {

@@ -1,5 +1,8 @@
 /* Tilesets, read lazily: a file is opened, and a tile made, when the map first uses it. */
-#include "api/maps/tiled/reader.h"
+#include "api/maps/tiled/tileset.h"
+
+#include "api/maps/tiled/images.h"
+#include "api/maps/tiled/terrains.h"
 
 #include <stdlib.h>
 
@@ -85,7 +88,7 @@ static void load(struct tileset *set) {
         node_each (tile, set->node, "tile")
             set->slot_count = max_int((int)set->slot_count, tiled_length(tile, "id", -1, 0) + 1);
     }
-    tiled_spend(reader, (double)set->slot_count, set->node);
+    tiled_count_tiles(reader, (double)set->slot_count, set->node);
     set->slots = NEW(reader->scope, struct slot *, (size_t)set->slot_count);
     node_each (tile, set->node, "tile") {
         struct slot *slot = slot_of(set, tiled_length(tile, "id", -1, 0));
@@ -119,6 +122,48 @@ static struct tile *cut_tile(struct tileset *set, int id) {
                                      tiled_length(slot->node, "y", 0, 0),
                                      tiled_length(slot->node, "width", image->width, 1),
                                      tiled_length(slot->node, "height", image->height, 1)});
+}
+
+struct tile_frames {
+    struct tile_frame {
+        int id; /* of a tile in the same set */
+        double seconds;
+    } * items;
+    size_t count, capacity;
+};
+
+static int number_of(const struct node *property) {
+    return (int)clamp((double)strtol(property_value(property), NULL, 10), 0, LONGEST_LENGTH);
+}
+
+/* The Mana World's convention, with delays in hundredths of a second. */
+static struct tile_frames from_properties(struct scope *scope, const struct node *tile) {
+    struct index *properties = index_create(scope);
+    node_each (property, node_child(tile, "properties"), "property")
+        index_set(properties, node_string(property, "name", ""), (void *)property);
+    for (struct tile_frames frames = {0};;) {
+        const struct node *id =
+            index_get(properties, scope_format(scope, "animation-frame%zu", frames.count));
+        const struct node *delay =
+            index_get(properties, scope_format(scope, "animation-delay%zu", frames.count));
+        if (!id || !delay)
+            return frames;
+        vector_push(scope, &frames, {number_of(id), number_of(delay) / 100.0});
+    }
+}
+
+/* Empty for a <tile> that is still. */
+static struct tile_frames tile_frames_read(struct scope *scope, const struct node *tile) {
+    /* Tiled plays the properties of XML alone, and a tile from JSON always has this node. */
+    const struct node *animation = node_child(tile, "animation");
+    if (!animation)
+        return from_properties(scope, tile);
+    struct tile_frames frames = {0};
+    node_each (frame, animation, "frame")
+        vector_push(scope, &frames,
+                    {tiled_length(frame, "tileid", -1, 0),
+                     (double)node_integer(frame, "duration", 0, 0, INT32_MAX) / 1000});
+    return frames;
 }
 
 static void animate(struct tileset *set, struct tile *tile, const struct node *node) {

@@ -186,13 +186,13 @@ START_TEST(every_blend_and_disposal_plays) {
                                                          : red;
     const pixel expected[3][2] = {{red, red}, {red, second}, {PIXEL_WHITE, left_over}};
     struct player player =
-        player_create(test_scope(), footage_read(test_scope(), layers(disposal, blend, _i / 6)));
+        player_create(test_scope(), clip_read(test_scope(), layers(disposal, blend, _i / 6)));
     for (int frame = 0; frame < 3; frame++) {
         players_advance(test_scope(), &player, 1);
         for (int x = 0; x < 2; x++)
             ck_assert_uint_eq(player.canvas->pixels[x], expected[frame][x]);
     }
-    ck_assert_double_eq_tol(footage_duration(player.footage), 0.3, 1e-9);
+    ck_assert_double_eq_tol(clip_duration(player.clip), 0.3, 1e-9);
 }
 END_TEST
 

@@ -1,6 +1,8 @@
 #include "api/files/image.h"
 
 #include "api/files/bytes.h"
+#include "api/files/image_cache.h"
+#include "render/base/limits.h"
 #include "render/base/random.h"
 #include "tests/support/png_file.h"
 #include "tests/support/suite.h"
@@ -67,7 +69,6 @@ START_TEST(a_picture_past_the_limit_is_refused) {
 END_TEST
 
 START_TEST(a_picture_of_many_blocks_comes_back) {
-    /* With their filter bytes, 257 rows of 255 bytes are exactly one stored block. */
     for (int height = 256; height < 516; height += height == 258 ? 256 : 1) {
         uint8_t *samples = NEW(test_scope(), uint8_t, 254 * (size_t)height);
         for (int i = 0; i < 254 * height; i++)
@@ -84,8 +85,46 @@ END_TEST
 
 START_TEST(a_changed_byte_in_the_pixels_is_refused) {
     struct bytes bytes = test_png_of_positions(5, 5);
-    ((uint8_t *)memmem(bytes.data, bytes.size, "IDAT", 4))[12] ^= 1;
-    assert_contains(test_failure(try_decode, &bytes).detail, "checksum");
+    uint8_t *end = (uint8_t *)memmem(bytes.data, bytes.size, "IEND", 4) - 4;
+    for (uint8_t *at = (uint8_t *)memmem(bytes.data, bytes.size, "IDAT", 4) + 4; at < end; at++) {
+        *at ^= 1;
+        assert_contains(test_failure(try_decode, &bytes).detail, "damaged PNG");
+        *at ^= 1;
+    }
+}
+END_TEST
+
+static const struct image *cached(struct scope *scope, struct bytes bytes) {
+    bytes.data = scope_copy(scope, bytes.data, bytes.size);
+    return image_cache_decode(scope, &(struct file){"t.png", bytes}, 0);
+}
+
+START_TEST(a_cached_picture_outlasts_its_request_and_its_eviction) {
+    struct bytes png = test_png_of_positions(5, 5);
+    struct scope *request = scope_create();
+    const struct image *first = cached(request, png);
+    scope_destroy(request);
+    ck_assert_ptr_eq(cached(test_scope(), png), first);
+    /* Evicted once by the number of pictures, and once by their size. */
+    int count = _i ? 9 : 300, height = _i ? 1024 : 1, width = _i ? 1024 : 1;
+    for (int i = 0; i < count; i++)
+        ck_assert_int_eq(cached(test_scope(), test_png_of_positions(width + i, height))->width,
+                         width + i);
+    const struct image *again = cached(test_scope(), png);
+    ck_assert_ptr_ne(again, first);
+    ck_assert_mem_eq(again->pixels, first->pixels, 25 * sizeof(pixel));
+}
+END_TEST
+
+static void decode_past_the_limit(struct scope *scope, void *bytes) {
+    image_cache_decode(scope, &(struct file){"t.png", *(struct bytes *)bytes},
+                       (double)limit_value(LIMIT_ART));
+}
+
+START_TEST(a_cached_picture_counts_as_art) {
+    struct bytes png = test_png_of_positions(5, 5);
+    cached(test_scope(), png);
+    ck_assert_int_eq(test_failure(decode_past_the_limit, &png).code, ERROR_TOO_LARGE);
 }
 END_TEST
 
@@ -97,6 +136,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_picture_past_the_limit_is_refused);
     tcase_add_test(tests, a_picture_of_many_blocks_comes_back);
     tcase_add_test(tests, a_changed_byte_in_the_pixels_is_refused);
+    tcase_add_loop_test(tests, a_cached_picture_outlasts_its_request_and_its_eviction, 0, 2);
+    tcase_add_test(tests, a_cached_picture_counts_as_art);
     Suite *suite = suite_create("image");
     suite_add_tcase(suite, tests);
     return suite;

@@ -20,7 +20,7 @@ struct patch {
 
 struct decoding;
 
-struct footage {
+struct clip {
     const struct file *file;
     const char *format;
     int width, height;
@@ -29,17 +29,17 @@ struct footage {
 
     struct bytes head; /* the part of the file that all frames need */
     /* The patch's pixels are the bottom right corner of the result. */
-    const struct image *(*decode)(const struct decoding *job, const struct footage *footage,
+    const struct image *(*decode)(const struct decoding *job, const struct clip *clip,
                                   const struct patch *patch);
 };
 
 /* Lists the frames and checks the limits. Unpacks no pixels of a PNG, GIF or WebP. */
-const struct footage *footage_read(struct scope *scope, const struct file *file);
+const struct clip *clip_read(struct scope *scope, const struct file *file);
 /* In seconds; 0 for a still. */
-double footage_duration(const struct footage *footage);
+double clip_duration(const struct clip *clip);
 
 struct player {
-    const struct footage *footage;
+    const struct clip *clip;
     struct image *canvas;
     struct image *saved; /* for DISPOSAL_RESTORE, or NULL */
     size_t shown;
@@ -47,6 +47,6 @@ struct player {
     struct error error;
 };
 
-struct player player_create(struct scope *scope, const struct footage *footage);
+struct player player_create(struct scope *scope, const struct clip *clip);
 /* Draws the next frame of each, side by side on the cores. One that has ended stays as it is. */
 void players_advance(struct scope *scope, struct player *players, int count);

@@ -1,4 +1,4 @@
-#include "api/files/footage_formats.h"
+#include "api/files/clip_formats.h"
 
 #include "api/files/bytes.h"
 #include "api/files/image.h"
@@ -8,7 +8,7 @@
 
 static const struct {
     const char *name;
-    void (*list)(const struct decoding *, struct footage *);
+    void (*list)(const struct decoding *, struct clip *);
     double tick;
 } formats[] = {
     {"PNG", png_list_frames, 0},
@@ -16,63 +16,63 @@ static const struct {
     {"WebP", webp_list_frames, 0.001},
 };
 
-void footage_add(const struct decoding *job, struct footage *footage, struct patch patch) {
-    limit_check(job->scope, LIMIT_FRAMES, (double)footage->frames.count + 1,
+void clip_add(const struct decoding *job, struct clip *clip, struct patch patch) {
+    limit_check(job->scope, LIMIT_FRAMES, (double)clip->frames.count + 1,
                 (struct place){.file = job->file->path});
-    vector_push(job->scope, &footage->frames, patch);
+    vector_push(job->scope, &clip->frames, patch);
 }
 
-static const struct image *decode_still(const struct decoding *job, const struct footage *footage,
+static const struct image *decode_still(const struct decoding *job, const struct clip *clip,
                                         const struct patch *patch) {
     (void)patch;
-    return image_decode(job->scope, footage->file);
+    return image_decode(job->scope, clip->file);
 }
 
-static void list_still(const struct decoding *job, struct footage *footage) {
+static void list_still(const struct decoding *job, struct clip *clip) {
     const struct image *image = image_decode(job->scratch, job->file);
-    footage->width = image->width;
-    footage->height = image->height;
-    footage->decode = decode_still;
-    footage_add(job, footage, (struct patch){.area = image_rect(image)});
+    clip->width = image->width;
+    clip->height = image->height;
+    clip->decode = decode_still;
+    clip_add(job, clip, (struct patch){.area = image_rect(image)});
 }
 
-const struct footage *footage_read(struct scope *scope, const struct file *file) {
-    struct footage *footage = NEW(scope, struct footage, 1);
-    *footage = (struct footage){file, image_format_name(file->bytes)};
-    void (*list)(const struct decoding *, struct footage *) = list_still;
-    for (size_t i = 0; footage->format && i < COUNT(formats); i++)
-        if (strcmp(footage->format, formats[i].name) == 0) {
+const struct clip *clip_read(struct scope *scope, const struct file *file) {
+    struct clip *clip = NEW(scope, struct clip, 1);
+    *clip = (struct clip){file, image_format_name(file->bytes)};
+    void (*list)(const struct decoding *, struct clip *) = list_still;
+    for (size_t i = 0; clip->format && i < COUNT(formats); i++)
+        if (strcmp(clip->format, formats[i].name) == 0) {
             list = formats[i].list;
-            footage->tick = formats[i].tick;
+            clip->tick = formats[i].tick;
         }
-    struct decoding job = {scope, scope_create_child(scope), file, footage->format};
-    list(&job, footage);
-    if (!footage->frames.count)
+    struct decoding job = {scope, scope_create_child(scope), file, clip->format};
+    list(&job, clip);
+    if (!clip->frames.count)
         decoding_fail(&job, "it has no frame");
-    decoding_check_size(&job, footage->width, footage->height);
-    struct rect canvas = {0, 0, footage->width, footage->height};
-    vector_each (patch, &footage->frames)
+    decoding_check_size(&job, clip->width, clip->height);
+    struct rect canvas = {0, 0, clip->width, clip->height};
+    vector_each (patch, &clip->frames)
         if (rect_is_empty(patch->area) ||
             rect_area(rect_intersect(patch->area, canvas)) != rect_area(patch->area))
             decoding_fail(&job, "a frame is empty, or leaves the canvas");
-    limit_check(scope, LIMIT_WORK, (double)(rect_area(canvas) * footage->frames.count),
+    limit_check(scope, LIMIT_WORK, (double)(rect_area(canvas) * clip->frames.count),
                 (struct place){.file = file->path});
     scope_destroy(job.scratch);
-    return footage;
+    return clip;
 }
 
-double footage_duration(const struct footage *footage) {
+double clip_duration(const struct clip *clip) {
     double duration = 0;
-    vector_each (patch, &footage->frames)
+    vector_each (patch, &clip->frames)
         duration += patch->delay;
-    return footage->frames.count > 1 ? duration : 0;
+    return clip->frames.count > 1 ? duration : 0;
 }
 
-struct player player_create(struct scope *scope, const struct footage *footage) {
-    struct player player = {footage, image_create(scope, footage->width, footage->height)};
-    vector_each (patch, &footage->frames)
+struct player player_create(struct scope *scope, const struct clip *clip) {
+    struct player player = {clip, image_create(scope, clip->width, clip->height)};
+    vector_each (patch, &clip->frames)
         if (patch->disposal == DISPOSAL_RESTORE && !player.saved)
-            player.saved = image_create(scope, footage->width, footage->height);
+            player.saved = image_create(scope, clip->width, clip->height);
     return player;
 }
 
@@ -101,17 +101,17 @@ static void draw_patch(struct image *canvas, const struct patch *patch, const st
 
 static void advance(struct scope *scope, void *context) {
     struct player *player = context;
-    const struct footage *footage = player->footage;
-    if (player->shown == footage->frames.count)
+    const struct clip *clip = player->clip;
+    if (player->shown == clip->frames.count)
         return;
-    const struct patch *patch = &footage->frames.items[player->shown];
+    const struct patch *patch = &clip->frames.items[player->shown];
     if (player->shown++ && patch[-1].disposal != DISPOSAL_KEEP)
         copy_area(player->canvas, patch[-1].disposal == DISPOSAL_RESTORE ? player->saved : NULL,
                   patch[-1].area);
     if (patch->disposal == DISPOSAL_RESTORE)
         copy_area(player->saved, player->canvas, patch->area);
-    struct decoding job = {scope, scope, footage->file, footage->format};
-    draw_patch(player->canvas, patch, footage->decode(&job, footage, patch));
+    struct decoding job = {scope, scope, clip->file, clip->format};
+    draw_patch(player->canvas, patch, clip->decode(&job, clip, patch));
 }
 
 /* A task must not fail, so it has a scope of its own to fail in. */

@@ -1,18 +1,15 @@
-/* Values as Tiled writes them, and the files that they name. */
 #include "api/maps/tiled/reader.h"
 
 #include "api/files/bytes.h"
 #include "api/files/xml.h"
-#include "api/maps/read.h"
 #include "api/maps/tiled/from_json.h"
 #include "render/base/limits.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-void tiled_spend(struct tiled_reader *reader, double count, const struct node *node) {
-    reader->spent += count;
-    limit_check(reader->scope, LIMIT_TILES, reader->spent, node->place);
+void tiled_count_tiles(struct tiled_reader *reader, double count, const struct node *node) {
+    reader->tile_count += count;
+    limit_check(reader->scope, LIMIT_TILES, reader->tile_count, node->place);
 }
 
 static const struct node *read_tree(struct scope *scope, const struct file *file, double *memory) {
@@ -55,14 +52,10 @@ pixel tiled_color(const struct node *node, const char *key, pixel fallback) {
     if (!*text)
         return fallback;
     text += *text == '#';
-    size_t digits = strspn(text, "0123456789abcdefABCDEF");
-    if (text[digits] || (digits != 3 && digits != 6 && digits != 8))
+    pixel color = 0;
+    if (!color_parse(scope_format(node->scope, "#%.9s", text), &color))
         node_refuse(node, key, "a colour, #RRGGBB or #AARRGGBB");
-    uint32_t value = (uint32_t)strtoul(text, NULL, 16);
-    if (digits == 3)
-        value = 17 * ((value & 0xf00) << 8 | (value & 0xf0) << 4 | (value & 0xf));
-    return rgba(channel_of(value, 2), channel_of(value, 1), channel_of(value, 0),
-                digits == 8 ? channel_of(value, 3) : 255);
+    return strlen(text) == 8 ? color >> 8 | color << 24 : color; /* Tiled puts alpha first */
 }
 
 uint32_t tiled_gid(const struct node *node) {

@@ -1,4 +1,4 @@
-#include "api/files/skim.h"
+#include "api/files/json_view.h"
 
 #include "api/files/bytes.h"
 #include "api/files/json.h"
@@ -7,9 +7,9 @@
 
 #include <stdlib.h>
 
-static struct skim peek(const char *text, size_t size) {
+static struct json_view peek(const char *text, size_t size) {
     struct file file = {"a.json", {scope_copy(test_scope(), text, size), size}};
-    return skim_peek(test_scope(), scope_copy(test_scope(), &file, sizeof file));
+    return view_peek(test_scope(), scope_copy(test_scope(), &file, sizeof file));
 }
 
 static void add_value(struct text *text, unsigned *seed, int depth) {
@@ -33,69 +33,69 @@ static void add_value(struct text *text, unsigned *seed, int depth) {
 
 static void read_as_list(struct scope *scope, void *value) {
     (void)scope;
-    skim_first(*(struct skim *)value);
+    view_first(*(struct json_view *)value);
 }
 
 static void read_as_object(struct scope *scope, void *value) {
     (void)scope;
-    skim_key(*(struct skim *)value, "k0");
+    view_key(*(struct json_view *)value, "k0");
 }
 
 static void read_as_number(struct scope *scope, void *value) {
     (void)scope;
-    skim_number(*(struct skim *)value, 0);
+    view_number(*(struct json_view *)value, 0);
 }
 
 static void read_as_string(struct scope *scope, void *value) {
-    skim_string(scope, *(struct skim *)value, NULL);
+    view_string(scope, *(struct json_view *)value, NULL);
 }
 
 static void read_as_flag(struct scope *scope, void *value) {
     (void)scope;
-    skim_flag(*(struct skim *)value, false);
+    view_flag(*(struct json_view *)value, false);
 }
 
-static void assert_refused(void (*read)(struct scope *, void *), struct skim skim) {
-    ck_assert_int_eq(test_failure(read, &skim).code, ERROR_WRONG_TYPE);
+static void assert_refused(void (*read)(struct scope *, void *), struct json_view view) {
+    ck_assert_int_eq(test_failure(read, &view).code, ERROR_WRONG_TYPE);
 }
 
 /* Each value reads as its own type, and as no other. */
-static void assert_same(struct skim skim, json_t *json) {
+static void assert_same(struct json_view view, json_t *json) {
     if (json_is_array(json)) {
         size_t count = 0;
-        skim_each (item, skim)
+        view_each (item, view)
             assert_same(item, json_array_get(json, count++));
         ck_assert_uint_eq(count, json_array_size(json));
     } else {
-        assert_refused(read_as_list, skim);
+        assert_refused(read_as_list, view);
     }
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (json, key, value) {
-        ck_assert_int_eq(skim_optional(skim, key).at == NULL, json_is_null(value));
-        assert_same(skim_key(skim, key), value);
+        ck_assert_int_eq(view_optional(view, key).at == NULL, json_is_null(value));
+        assert_same(view_key(view, key), value);
     }
     if (!json_is_object(json))
-        assert_refused(read_as_object, skim);
+        assert_refused(read_as_object, view);
     if (json_is_number(json))
-        ck_assert_double_eq(skim_number(skim, 0), json_number_value(json));
+        ck_assert_double_eq(view_number(view, 0), json_number_value(json));
     else
-        assert_refused(read_as_number, skim);
+        assert_refused(read_as_number, view);
     if (json_is_string(json))
-        ck_assert_str_eq(skim_string(test_scope(), skim, NULL), json_string_value(json));
+        ck_assert_str_eq(view_string(test_scope(), view, NULL), json_string_value(json));
     else
-        assert_refused(read_as_string, skim);
+        assert_refused(read_as_string, view);
     if (json_is_boolean(json))
-        ck_assert_int_eq(skim_flag(skim, json_is_false(json)), json_is_true(json));
+        ck_assert_int_eq(view_flag(view, json_is_false(json)), json_is_true(json));
     else
-        assert_refused(read_as_flag, skim);
+        assert_refused(read_as_flag, view);
 }
 
 START_TEST(it_reads_what_jansson_reads) {
     unsigned seed = (unsigned)_i;
     struct text text = {.scope = test_scope()};
     add_value(&text, &seed, 0);
-    struct skim root = peek(text.data, text.size);
+    struct json_view root = peek(text.data, text.size);
     ck_assert_ptr_nonnull(root.at);
     assert_same(root, json_peek(test_scope(), bytes_of(text.data)));
 }
@@ -118,11 +118,11 @@ START_TEST(bad_syntax_does_not_pass) {
 END_TEST
 
 Suite *test_suite(void) {
-    TCase *tests = tcase_create("skim");
+    TCase *tests = tcase_create("json_view");
     tcase_add_loop_test(tests, it_reads_what_jansson_reads, 0, 40);
     tcase_add_test(tests, no_part_of_a_document_passes);
     tcase_add_test(tests, bad_syntax_does_not_pass);
-    Suite *suite = suite_create("skim");
+    Suite *suite = suite_create("json_view");
     suite_add_tcase(suite, tests);
     return suite;
 }

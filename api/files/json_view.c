@@ -1,4 +1,4 @@
-#include "api/files/skim.h"
+#include "api/files/json_view.h"
 
 #include "api/files/bytes.h"
 #include "api/files/json.h"
@@ -13,7 +13,7 @@ enum {
     LONGEST_SHOWN = 60,
 };
 
-struct skimmed {
+struct view_text {
     struct scope *scope; /* a value of the wrong type fails into it */
     const struct file *file;
     const uint8_t *end;
@@ -111,46 +111,46 @@ static const uint8_t *start_of(struct bytes bytes) {
     return past_space(bytes.data + mark, bytes.data + bytes.size);
 }
 
-bool skim_starts_object(struct bytes bytes) {
+bool view_starts_object(struct bytes bytes) {
     return bytes.size && is_at(start_of(bytes), bytes.data + bytes.size, '{');
 }
 
-struct skim skim_peek(struct scope *scope, const struct file *file) {
-    if (!skim_starts_object(file->bytes))
-        return (struct skim){0};
+struct json_view view_peek(struct scope *scope, const struct file *file) {
+    if (!view_starts_object(file->bytes))
+        return (struct json_view){0};
     const uint8_t *start = start_of(file->bytes), *end = file->bytes.data + file->bytes.size;
-    struct skimmed *text = NEW(scope, struct skimmed, 1);
-    *text = (struct skimmed){scope, file, end, {.scope = scope}};
+    struct view_text *text = NEW(scope, struct view_text, 1);
+    *text = (struct view_text){scope, file, end, {.scope = scope}};
     const uint8_t *past = past_container(start, end, &text->ends, limit_value(LIMIT_DEPTH));
-    return (struct skim){text, past && past_space(past, end) == end ? start : NULL};
+    return (struct json_view){text, past && past_space(past, end) == end ? start : NULL};
 }
 
-struct skim skim_read(struct scope *scope, const struct file *file) {
+struct json_view view_read(struct scope *scope, const struct file *file) {
     limit_check(scope, LIMIT_TEXT, (double)file->bytes.size, (struct place){.file = file->path});
-    struct skim root = skim_peek(scope, file);
+    struct json_view root = view_peek(scope, file);
     if (root.at)
         return root;
-    json_read(scope, file); /* has the words for bad syntax and deep nesting */
+    json_read(scope, file); /* fails with the cause, if the syntax or the depth is wrong */
     fail_at(scope, ERROR_BAD_JSON, (struct place){.file = file->path},
             "\"%s\" is not a JSON object. Save it from its editor again.", file->path);
 }
 
-/* From here on the text is known to be sound. */
+/* From here on the text is known to be valid. */
 
-static inline const uint8_t *past_value(struct skim value) {
+static inline const uint8_t *past_value(struct json_view value) {
     const uint8_t *end = value.text->end;
     const uint8_t *at = is_container(value.at) ? table_get(&value.text->ends, (uintptr_t)value.at)
                                                : past_scalar(value.at, end);
     return at ? at : past_container(value.at, end, NULL, INT64_MAX);
 }
 
-struct bytes skim_inner(struct skim list) {
+struct bytes view_inner(struct json_view list) {
     return (struct bytes){list.at + 1, (size_t)(past_value(list) - list.at) - 2};
 }
 
-struct skim skim_next(struct skim item) {
+struct json_view view_next(struct json_view item) {
     const uint8_t *end = item.text->end, *at = past_space(past_value(item), end);
-    return (struct skim){item.text, is_at(at, end, ',') ? past_space(at + 1, end) : NULL};
+    return (struct json_view){item.text, is_at(at, end, ',') ? past_space(at + 1, end) : NULL};
 }
 
 static const uint8_t *before_space(const uint8_t *at) {
@@ -160,7 +160,7 @@ static const uint8_t *before_space(const uint8_t *at) {
 }
 
 /* Its key in quotes, if it has one. */
-static const char *subject_of(struct skim value) {
+static const char *subject_of(struct json_view value) {
     if (value.at == start_of(value.text->file->bytes))
         return "The file";
     const uint8_t *colon = before_space(value.at), *start = value.text->file->bytes.data;
@@ -172,43 +172,43 @@ static const char *subject_of(struct skim value) {
                         (const char *)first + 1);
 }
 
-static noreturn void refuse(struct skim value, enum error_code code, const char *expected) {
+static noreturn void refuse(struct json_view value, enum error_code code, const char *expected) {
     struct scope *scope = value.text->scope;
     const char *found = *value.at == '{'   ? "an object"
                         : *value.at == '[' ? "a list"
                         : *value.at == 'n' ? "null"
-                                           : skim_text(scope, value);
+                                           : view_text(scope, value);
     const char *quote = *value.at == '"' ? "\"" : "";
-    fail_at(scope, code, skim_place(value),
+    fail_at(scope, code, view_place(value),
             "%s is %s%.*s%s. Make it %s, or save the file from its editor again.",
             subject_of(value), quote, LONGEST_SHOWN, found, quote, expected);
 }
 
 /* False if it is absent. */
-static inline bool expect(struct skim value, char opener, const char *expected) {
+static inline bool expect(struct json_view value, char opener, const char *expected) {
     if (value.at && *value.at != (uint8_t)opener)
         refuse(value, ERROR_WRONG_TYPE, expected);
     return value.at;
 }
 
-static struct skim inside(struct skim container) {
+static struct json_view inside(struct json_view container) {
     const uint8_t *at = past_space(container.at + 1, container.text->end);
-    return (struct skim){container.text, *at == ']' || *at == '}' ? NULL : at};
+    return (struct json_view){container.text, *at == ']' || *at == '}' ? NULL : at};
 }
 
-struct skim skim_first(struct skim list) {
+struct json_view view_first(struct json_view list) {
     return expect(list, '[', "a list") ? inside(list) : list;
 }
 
-struct skim skim_value(struct skim key) {
-    return (struct skim){key.text, key.at ? past_key(key.at, key.text->end) : NULL};
+struct json_view view_value(struct json_view key) {
+    return (struct json_view){key.text, key.at ? past_key(key.at, key.text->end) : NULL};
 }
 
-struct skim skim_first_key(struct skim object) {
+struct json_view view_first_key(struct json_view object) {
     return expect(object, '{', "an object") ? inside(object) : object;
 }
 
-bool skim_is(struct skim value, const char *string) {
+bool view_is(struct json_view value, const char *string) {
     if (!expect(value, '"', "a string"))
         return false;
     const uint8_t *at = value.at + 1;
@@ -217,36 +217,37 @@ bool skim_is(struct skim value, const char *string) {
     return !*string && *at == '"';
 }
 
-void skim_keys(struct skim object, size_t count, const char *const *keys, struct skim *values) {
+void view_keys(struct json_view object, size_t count, const char *const *keys,
+               struct json_view *values) {
     memset(values, 0, count * sizeof *values);
     size_t left = count;
-    for (struct skim key = skim_first_key(object); key.at;) {
-        struct skim value = skim_value(key);
+    for (struct json_view key = view_first_key(object); key.at;) {
+        struct json_view value = view_value(key);
         if (!value.at)
             return;
         for (size_t i = 0; i < count; i++)
-            if (skim_is(key, keys[i]) && !values[i].at) {
+            if (view_is(key, keys[i]) && !values[i].at) {
                 values[i] = value;
                 if (!--left)
                     return;
             }
-        key = skim_next(value);
+        key = view_next(value);
     }
 }
 
-struct skim skim_key(struct skim object, const char *key) {
-    struct skim value;
-    skim_keys(object, 1, &key, &value);
+struct json_view view_key(struct json_view object, const char *key) {
+    struct json_view value;
+    view_keys(object, 1, &key, &value);
     return value;
 }
 
-struct skim skim_optional(struct skim object, const char *key) {
-    struct skim value = skim_key(object, key);
-    return value.at && *value.at == 'n' ? (struct skim){0} : value;
+struct json_view view_optional(struct json_view object, const char *key) {
+    struct json_view value = view_key(object, key);
+    return value.at && *value.at == 'n' ? (struct json_view){0} : value;
 }
 
 /* Where the number starts, be it in quotes. */
-static const uint8_t *number_in(struct skim value) {
+static const uint8_t *number_in(struct json_view value) {
     if (is_digit(*value.at) || *value.at == '-')
         return value.at;
     const uint8_t *past = *value.at == '"' ? past_number(value.at + 1, value.text->end) : NULL;
@@ -255,7 +256,7 @@ static const uint8_t *number_in(struct skim value) {
     return value.at + 1;
 }
 
-double skim_number(struct skim value, double fallback) {
+double view_number(struct json_view value, double fallback) {
     if (!value.at)
         return fallback;
     const uint8_t *start = number_in(value), *digits = start + (*start == '-'), *at = digits;
@@ -267,24 +268,25 @@ double skim_number(struct skim value, double fallback) {
     return (double)(digits == start ? whole : -whole);
 }
 
-void skim_numbers(struct skim list, size_t count, double *numbers) {
+void view_numbers(struct json_view list, size_t count, double *numbers) {
     size_t i = 0;
-    for (struct skim item = skim_first(list); item.at && i < count; item = skim_next(item), i++)
-        numbers[i] = skim_number(item, numbers[i]);
+    for (struct json_view item = view_first(list); item.at && i < count;
+         item = view_next(item), i++)
+        numbers[i] = view_number(item, numbers[i]);
 }
 
-bool skim_flag(struct skim value, bool fallback) {
+bool view_flag(struct json_view value, bool fallback) {
     if (!value.at)
         return fallback;
-    bool quoted = *value.at == '"' && (skim_is(value, "true") || skim_is(value, "false"));
+    bool quoted = *value.at == '"' && (view_is(value, "true") || view_is(value, "false"));
     if (value.at[quoted] != 't' && value.at[quoted] != 'f')
         refuse(value, ERROR_WRONG_TYPE, "true or false");
     return value.at[quoted] == 't';
 }
 
-int skim_choice(struct skim value, const char *const *choices) {
+int view_choice(struct json_view value, const char *const *choices) {
     for (int i = 0; choices[i]; i++)
-        if (!value.at || skim_is(value, choices[i]))
+        if (!value.at || view_is(value, choices[i]))
             return i;
     struct scope *scope = value.text->scope;
     struct names names = {0};
@@ -293,33 +295,54 @@ int skim_choice(struct skim value, const char *const *choices) {
     refuse(value, ERROR_BAD_VALUE, scope_format(scope, "one of %s", names_join(scope, &names)));
 }
 
-const char *skim_string(struct scope *scope, struct skim value, const char *fallback) {
+const char *view_string(struct scope *scope, struct json_view value, const char *fallback) {
     if (!expect(value, '"', "a string"))
         return fallback;
     size_t size = (size_t)(past_string(value.at, value.text->end) - value.at);
     json_t *string = json_loadb((const char *)value.at, size, JSON_DECODE_ANY, NULL);
     if (!string)
-        fail_at(scope, ERROR_BAD_JSON, skim_place(value),
+        fail_at(scope, ERROR_BAD_JSON, view_place(value),
                 "A string here is not valid JSON in UTF-8. Save the file from its editor again.");
     const char *copy = scope_copy(scope, json_string_value(string), json_string_length(string) + 1);
     json_decref(string);
     return copy;
 }
 
-const char *skim_text(struct scope *scope, struct skim value) {
+const char *view_text(struct scope *scope, struct json_view value) {
     if (!value.at || is_container(value.at) || *value.at == 'n')
         return NULL;
     if (*value.at == '"')
-        return skim_string(scope, value, NULL);
+        return view_string(scope, value, NULL);
     return scope_format(scope, "%.*s", (int)(past_scalar(value.at, value.text->end) - value.at),
                         (const char *)value.at);
 }
 
-struct place skim_place(struct skim value) {
+struct place view_place(struct json_view value) {
     if (!value.at)
         return (struct place){0};
     struct place place = {.file = value.text->file->path, .line = 1};
     for (const uint8_t *at = value.text->file->bytes.data; at < value.at; at++)
         place.line += *at == '\n';
     return place;
+}
+
+static struct json_view item_at(struct json_view list, size_t index) {
+    struct json_view item = view_first(list);
+    while (item.at && index--)
+        item = view_next(item);
+    return item;
+}
+
+int json_line(struct scope *scope, struct bytes text, const char *pointer) {
+    struct file file = {.bytes = text};
+    struct json_view found = view_peek(scope, &file), value = found;
+    char *steps = scope_format(scope, "%s", pointer);
+    strsep(&steps, "/");
+    while (steps && value.at && is_container(value.at)) {
+        const char *step = strsep(&steps, "/");
+        value =
+            view_is_object(value) ? view_key(value, step) : item_at(value, strtoul(step, NULL, 10));
+        found = view_or(value, found);
+    }
+    return max_int(view_place(found).line, 1);
 }

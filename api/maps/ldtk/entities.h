@@ -1,0 +1,5 @@
+#pragma once
+
+#include "api/maps/ldtk/layer.h"
+
+void ldtk_read_entities(struct layer_reader *reader);

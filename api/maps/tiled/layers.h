@@ -1,0 +1,25 @@
+#pragma once
+
+#include "api/maps/tiled/data.h"
+#include "api/maps/tiled/place.h"
+
+/* A layer or a group, with all that the groups around it pass down. */
+struct member {
+    const struct node *node;
+    const struct layer_type *type; /* NULL for a group */
+    struct appearance appearance;
+    struct marks marks; /* of a group, only the names */
+    struct cells cells;
+    const struct image *image; /* of an image layer, or NULL */
+};
+
+struct members {
+    struct member *items;
+    size_t count, capacity;
+};
+
+void cells_read(struct tiled_reader *reader, const struct member *member, struct layer *layer);
+void picture_read(struct tiled_reader *reader, const struct member *member, struct layer *layer);
+
+/* The part of Tiled's view that its export shows. Every layer's cells and image must be read. */
+struct rect canvas_of(const struct grid *grid, const struct members *layers);
