@@ -3,9 +3,6 @@
 
 #include "api/scene/catalog.h"
 #include "api/scene/request.h"
-#include "render/find/find.h"
 
 /* As docs/command-line.md describes it. The scope owns the result. */
 json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct request *request);
-
-const char *rule_name(enum rule rule);

@@ -1,6 +1,6 @@
 #include "api/still.h"
 
-#include "api/scene/tuning.h"
+#include "api/scene/read.h"
 
 #include <string.h>
 
@@ -29,10 +29,10 @@ bool still_take(struct scope *scope, struct kept_still *kept, struct kept_still 
         return false;
     *kept = (struct kept_still){0};
     scope_move(last.scope, scope);
-    bool fits = wanted->outline && strcmp(last.outline, wanted->outline) == 0 &&
+    bool fits = wanted->key && strcmp(last.key, wanted->key) == 0 &&
                 last.upload_count == wanted->upload_count &&
                 bundle_repeats(wanted->request.files, last.request.files, last.request.scene) &&
-                scene_retune(last.scene, catalog, root);
+                scene_update_uniforms(last.scene, catalog, root);
     if (fits)
         *wanted = last;
     else

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "api/output/produce.h"
+#include "api/output/encode.h"
 #include "api/scene/catalog.h"
 #include "api/scene/request.h"
 
@@ -13,7 +13,7 @@ struct kept_still {
     struct scope *scope; /* owns the rest */
     struct request request;
     size_t upload_count; /* the files that came with the request */
-    const char *outline;
+    const char *key;
     const struct scene *scene;
     struct render_setup *setup;
     size_t size; /* in bytes; 0 until it is first kept */
@@ -27,7 +27,7 @@ void still_keep(struct kept_still *kept, struct kept_still *still);
 
 /*
  * Moves the kept still to `wanted` and gives it the uniforms of `root`, if it has the same files
- * and outline. It then ends with `scope`, unless it is kept again. Either way, `kept` is left
+ * and reuse key. It then ends with `scope`, unless it is kept again. Either way, `kept` is left
  * empty.
  */
 bool still_take(struct scope *scope, struct kept_still *kept, struct kept_still *wanted,

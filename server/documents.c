@@ -1,8 +1,6 @@
 #include "server/documents.h"
 
-#include "api/describe/lists.h"
-#include "api/describe/reference.h"
-#include "api/describe/schema.h"
+#include "api/describe/describe.h"
 #include "server/http/problem.h"
 #include "server/http/routes.h"
 #include "server/version.h"
@@ -17,17 +15,18 @@ static json_t *describe_service(struct scope *scope, const struct catalog *catal
 static const struct {
     const char *name;
     json_t *(*json)(struct scope *, const struct catalog *);
-    const char *(*text)(struct scope *, const struct catalog *);
+
 } documents[] = {
-    {"effects", .json = describe_effects},     {"styles", .json = describe_styles},
-    {"schema", .json = describe_schema},       {"openapi", .json = describe_service},
-    {"reference", .text = describe_reference},
+    {"effects", describe_effects},
+    {"styles", describe_styles},
+    {"schema", describe_schema},
+    {"openapi", describe_service},
+
 };
 
 const char *document_write(struct scope *scope, const struct catalog *catalog, const char *name) {
     for (size_t i = 0; i < COUNT(documents); i++)
         if (strcmp(name, documents[i].name) == 0)
-            return documents[i].text ? documents[i].text(scope, catalog)
-                                     : json_write(scope, documents[i].json(scope, catalog));
-    return NULL;
+            return json_write(scope, documents[i].json(scope, catalog));
+    return strcmp(name, "reference") == 0 ? describe_reference(scope, catalog) : NULL;
 }

@@ -1,7 +1,7 @@
 #include "render/base/log.h"
 #include "render/base/memory.h"
 #include "render/base/text.h"
-#include "server/cli/help.h"
+#include "server/cli/command.h"
 #include "server/cli/report.h"
 #include "server/version.h"
 
@@ -36,7 +36,7 @@ static void run(struct scope *scope, void *context) {
     char **words = context;
     const char *first = words[0] ? words[0] : "";
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
-        fputs(help_for_program(scope), stdout);
+        fputs(help_document(scope, "help"), stdout);
     else if (strcmp(first, "--version") == 0)
         puts("tarn " VERSION);
     else

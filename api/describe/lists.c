@@ -1,17 +1,17 @@
-#include "api/describe/lists.h"
+#include "api/describe/describe.h"
 
 /* Adds to `used` the named types that anything within `json` refers to. */
 static void gather_types(const struct catalog *catalog, json_t *json, json_t *used) {
-    const char *name = json_string_value(json_object_get(json, "type")), *key = NULL;
-    json_t *named = name ? json_object_get(catalog->types, name) : NULL, *member = NULL;
+    const char *name = json_string_value(json_object_get(json, "type"));
+    json_t *named = name ? json_object_get(catalog->types, name) : NULL;
     if (named && !json_object_get(used, name)) {
         json_object_set(used, name, named);
         gather_types(catalog, named, used);
     }
-    json_object_foreach (json, key, member)
+    json_each_key (key, member, json)
         gather_types(catalog, member, used);
-    for (size_t i = 0; i < json_array_size(json); i++)
-        gather_types(catalog, json_array_get(json, i), used);
+    json_each (item, json)
+        gather_types(catalog, item, used);
 }
 
 json_t *describe_effects(struct scope *scope, const struct catalog *catalog) {

@@ -1,24 +1,14 @@
-#include "api/describe/openapi.h"
-
-#include "api/describe/schema.h"
-#include "api/files/bytes.h"
-#include "render/base/embedded.h"
+#include "api/describe/describe.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static const enum error_code codes[] = {
-#define X(constant, name, blame, title) constant,
-    ERROR_CODES(X)
-#undef X
-};
-
 static json_t *describe_codes(const struct service_facts *facts) {
     json_t *list = json_array();
-    for (size_t i = 0; i < COUNT(codes); i++)
-        json_array_append_new(list, json_pack("{s:s, s:s, s:i}", "const", error_name(codes[i]),
-                                              "title", error_title(codes[i]), "x-status",
-                                              (int)facts->status_of(codes[i])));
+    for (enum error_code code = 0; code < ERROR_CODE_COUNT; code++)
+        json_array_append_new(list, json_pack("{s:s, s:s, s:i}", "const", error_name(code), "title",
+                                              error_title(code), "x-status",
+                                              (int)facts->status_of(code)));
     return list;
 }
 
@@ -54,8 +44,7 @@ static void add_operation(struct scope *scope, json_t *paths, const struct opera
 
 json_t *describe_openapi(struct scope *scope, const struct catalog *catalog,
                          const struct service_facts *facts) {
-    const struct embedded_file *file = embedded_find("api/describe/openapi.json");
-    json_t *parts = json_read(scope, &(struct file){file->path, bytes_of(file->data)});
+    json_t *parts = json_embedded(scope, "api/describe/openapi.json");
     json_t *document = json_object_get(parts, "document");
     json_object_set_new(json_object_get(document, "info"), "version", json_string(facts->version));
     vector_each (operation, &facts->operations)

@@ -1,8 +1,7 @@
-#include "api/describe/reference.h"
+#include "api/describe/describe.h"
 
-#include "render/base/text.h"
+#include "render/base/embedded.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct page {
@@ -18,12 +17,11 @@ static void add_prose(struct page *page, const json_t *string) {
 }
 
 static void add_code(struct page *page, const json_t *value) {
-    char *json = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    const char *json = json_text(page->text.scope, value, JSON_REAL_PRECISION(15));
     text_add(&page->text, "`");
     for (const char *at = json; *at; at++)
         text_add(&page->text, *at == '|' || *at == '`' ? "\\u%04x" : "%c", *at);
     text_add(&page->text, "`");
-    free(json);
 }
 
 static void add_span(struct page *page, const char *before, const json_t *pair) {
@@ -47,20 +45,20 @@ static void add_type(struct page *page, const json_t *declaration) {
     if (is_alias(named))
         declaration = named;
     const char *name = json_string_value(json_object_get(declaration, "type"));
-    json_t *forms = json_object_get(declaration, "forms"), *item = NULL;
+    json_t *forms = json_object_get(declaration, "forms");
     json_t *items = json_object_get(declaration, "items");
     json_t *values = json_object_get(declaration, "values");
-    size_t index = 0;
+
     if (json_object_get(types, name))
         text_add(&page->text, "[%s](#%s)", name, name);
     else if (!forms && !values)
         text_add(&page->text, "%s", name);
-    json_array_foreach (forms, index, item) {
-        text_add(&page->text, "%s", index ? ", or " : "");
+    json_each (item, forms) {
+        text_add(&page->text, "%s", item_index ? ", or " : "");
         add_type(page, item);
     }
-    json_array_foreach (values, index, item) {
-        text_add(&page->text, "%s", index ? ", " : "");
+    json_each (item, values) {
+        text_add(&page->text, "%s", item_index ? ", " : "");
         add_code(page, item);
     }
     add_span(page, ", ", json_object_get(declaration, "range"));
@@ -73,9 +71,8 @@ static void add_type(struct page *page, const json_t *declaration) {
 }
 
 static bool is_required(const json_t *object, const char *key) {
-    json_t *required = json_object_get(object, "required");
-    for (size_t i = 0; i < json_array_size(required); i++)
-        if (strcmp(json_string_value(json_array_get(required, i)), key) == 0)
+    json_each (required, json_object_get(object, "required"))
+        if (strcmp(json_string_value(required), key) == 0)
             return true;
     return false;
 }
@@ -96,19 +93,17 @@ static void add_row(struct page *page, const char *key, const json_t *declaratio
 
 /* The keys of an object with no name of its own follow the key that holds it. */
 static void add_rows(struct page *page, const char *prefix, const json_t *object) {
-    json_t *keys = json_object_get(object, "keys"), *member = NULL;
-    json_t *forms = json_object_get(object, "forms"), *items = json_object_get(object, "items");
+    json_t *items = json_object_get(object, "items");
     bool is_body = object == json_object_get(page->catalog->types, "body");
-    const char *key = NULL;
-    json_object_foreach (keys, key, member) {
+    json_each_key (key, member, json_object_get(object, "keys")) {
         if (is_body && json_object_get(page->catalog->effects, key))
             continue;
         const char *name = scope_format(page->text.scope, "%s%s", prefix, key);
         add_row(page, name, member, is_required(object, key));
         add_rows(page, scope_format(page->text.scope, "%s.", name), member);
     }
-    for (size_t i = 0; i < json_array_size(forms); i++)
-        add_rows(page, prefix, json_array_get(forms, i));
+    json_each (form, json_object_get(object, "forms"))
+        add_rows(page, prefix, form);
     if (items)
         add_rows(page, scope_format(page->text.scope, "%sN.", prefix), items);
 }
@@ -156,33 +151,28 @@ static void add_effect(struct page *page, const struct effect *effect) {
 }
 
 static void add_style(struct page *page, const char *name, const json_t *style) {
-    json_t *effects = json_object_get(style, "effects"), *setting = NULL;
+
     add_heading(page, scope_format(page->text.scope, "The style %s", name), style);
     text_add(&page->text, "\n| Effect | Setting |\n| --- | --- |\n");
-    json_object_foreach (effects, name, setting) {
-        text_add(&page->text, "| [%s](#%s) | ", name, name);
+    json_each_key (effect, setting, json_object_get(style, "effects")) {
+        text_add(&page->text, "| [%s](#%s) | ", effect, effect);
         add_code(page, setting);
         text_add(&page->text, " |\n");
     }
 }
 
 const char *describe_reference(struct scope *scope, const struct catalog *catalog) {
-    struct page page = {{.scope = scope}, catalog};
-    const char *name = NULL;
-    json_t *value = NULL;
-    text_add(&page.text, "# Reference\n\nEvery key of [the scene](#the-scene), "
-                         "[effect](#effects) and [style](#styles). `tarn describe reference` "
-                         "prints this page from the declarations that the parser uses, and "
-                         "`make generated` rewrites it.\n\n## The scene\n");
-    json_object_foreach (catalog->types, name, value)
-        if (!json_object_get(catalog->effects, name) && !is_alias(value))
-            add_named_type(&page, name, value);
-    text_add(&page.text, "\n## Effects\n\nAn effect takes an object of parameters, which is laid "
-                         "over the style's, `true` to turn it on, or `false` to turn it off.\n");
+    struct page types = {{.scope = scope}, catalog}, effects = types, styles = types;
+    json_each_key (name, declaration, catalog->types)
+        if (!json_object_get(catalog->effects, name) && !is_alias(declaration))
+            add_named_type(&types, name, declaration);
     vector_each (effect, &catalog->compiled)
-        add_effect(&page, effect);
-    text_add(&page.text, "\n## Styles\n");
-    json_object_foreach (catalog->styles, name, value)
-        add_style(&page, name, value);
-    return text_string(&page.text);
+        add_effect(&effects, effect);
+    json_each_key (name, style, catalog->styles)
+        add_style(&styles, name, style);
+    struct blank blanks[] = {{"types", types.text.data},
+                             {"effects", effects.text.data},
+                             {"styles", styles.text.data},
+                             {NULL}};
+    return template_fill(scope, embedded_find("api/describe/reference.md.in")->data, blanks);
 }

@@ -1,30 +1,30 @@
 #include "api/diff/compare.h"
 
+#include "api/files/bytes.h"
 #include "render/base/limits.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A window is 2 by 2 cells, so windows overlap, and a tile fills most of one wherever it lies. */
 enum {
     CELL = 4,
     WINDOW = 2 * CELL,
     RUNS_IN_A_FRAME = 2, /* the rows' worth of a window that may be off in one frame */
-    STEADY_RUNS = 1,     /* and in every frame */
-    FRAMES_TO_BE_STEADY = 4,
+    PERSISTENT_RUNS = 1, /* and in every frame */
+    FRAMES_TO_PERSIST = 4,
     LARGEST_ZOOM = 7, /* larger flat squares are more likely tiles than pixels */
 };
 
-struct spot {
+struct position {
     int x, y;
 };
 
-struct judge {
+struct cell_grid {
     struct scope *scope;
     struct comparison *result;
     int cell, columns, rows;
-    uint16_t *counts;          /* of each cell, inside a border of empty ones */
-    VECTOR(struct spot) group; /* room for pixels that touch */
+    uint16_t *counts;              /* of each cell, inside a border of empty ones */
+    VECTOR(struct position) group; /* room for pixels that touch */
 };
 
 bool pixel_is_off(pixel before, pixel after, int tolerance) {
@@ -60,12 +60,12 @@ static int zoom_of(const struct image *image) {
     return zoom;
 }
 
-static uint16_t *count_at(const struct judge *judge, int column, int row) {
-    return judge->counts + (size_t)(row + 1) * (size_t)(judge->columns + 2) + column + 1;
+static uint16_t *count_at(const struct cell_grid *grid, int column, int row) {
+    return grid->counts + (size_t)(row + 1) * (size_t)(grid->columns + 2) + column + 1;
 }
 
-static struct judge judge_create(struct scope *scope, struct comparison *result,
-                                 const struct player *players) {
+static struct cell_grid cell_grid_create(struct scope *scope, struct comparison *result,
+                                         const struct player *players) {
     int zoom = zoom_of(players[0].canvas);
     if (zoom > LARGEST_ZOOM || zoom != zoom_of(players[1].canvas))
         zoom = 1;
@@ -73,61 +73,61 @@ static struct judge judge_create(struct scope *scope, struct comparison *result,
     int columns = divide_up(result->shared.width, cell);
     int rows = divide_up(result->shared.height, cell);
     uint16_t *counts = NEW(scope, uint16_t, (size_t)(columns + 2) * (size_t)(rows + 2));
-    return (struct judge){scope, result, cell, columns, rows, counts};
+    return (struct cell_grid){scope, result, cell, columns, rows, counts};
 }
 
-static void mark_row(const struct judge *judge, const struct player *players, int y) {
-    const struct comparison *result = judge->result;
+static void mark_row(const struct cell_grid *grid, const struct player *players, int y) {
+    const struct comparison *result = grid->result;
     const int width = result->shared.width;
     const pixel *before = image_at(players[0].canvas, 0, y);
     const pixel *after = image_at(players[1].canvas, 0, y);
     uint8_t *marks = result->marks + rect_index(result->shared, 0, y);
-    /* A pixel stays steady only if it was off in the frame before. */
+    /* A pixel stays persistent only if it was off in the frame before. */
     for (int x = 0; x < width; x++)
-        marks[x] &= marks[x] & MARK_OFF ? ~(MARK_OFF | MARK_JUDGED) : ~MARK_STEADY;
+        marks[x] &= marks[x] & MARK_OFF ? ~(MARK_OFF | MARK_VISITED) : ~MARK_PERSISTENT;
     if (memcmp(before, after, width * sizeof *before) == 0)
         return;
-    int mark = MARK_OFF | MARK_EVER_OFF | (players->shown == 1 ? MARK_STEADY : 0);
-    uint16_t *counts = count_at(judge, 0, y / judge->cell);
+    int mark = MARK_OFF | MARK_EVER_OFF | (players->shown == 1 ? MARK_PERSISTENT : 0);
+    uint16_t *counts = count_at(grid, 0, y / grid->cell);
     for (int x = 0; x < width; x++)
         if (before[x] != after[x] && pixel_is_off(before[x], after[x], result->tolerance)) {
             marks[x] |= mark;
-            counts[x / judge->cell]++;
+            counts[x / grid->cell]++;
         }
 }
 
 /* Of the four windows that hold a cell, the count of the fullest. */
-static int fullest_window(const struct judge *judge, int column, int row) {
+static int fullest_window(const struct cell_grid *grid, int column, int row) {
     int most = 0;
     rect_each (x, y, ((struct rect){column - 1, row - 1, 2, 2})) {
-        const uint16_t *top = count_at(judge, x, y), *bottom = count_at(judge, x, y + 1);
+        const uint16_t *top = count_at(grid, x, y), *bottom = count_at(grid, x, y + 1);
         most = max_int(most, top[0] + top[1] + bottom[0] + bottom[1]);
     }
     return most;
 }
 
-static struct rect cell_area(const struct judge *judge, int column, int row) {
-    int cell = judge->cell;
-    return rect_intersect(judge->result->shared,
+static struct rect cell_area(const struct cell_grid *grid, int column, int row) {
+    int cell = grid->cell;
+    return rect_intersect(grid->result->shared,
                           (struct rect){column * cell, row * cell, cell, cell});
 }
 
-/* Takes for changed the pixels with all of `bits` that crowd a window. */
-static size_t mark_crowds(const struct judge *judge, int bits, int runs) {
-    struct comparison *result = judge->result;
-    int cell = judge->cell;
+/* Marks as changed the pixels with all of `bits`, where a window has too many of them. */
+static size_t mark_clusters(const struct cell_grid *grid, int bits, int runs) {
+    struct comparison *result = grid->result;
+    int cell = grid->cell;
     size_t window =
         rect_area(rect_intersect(result->shared, (struct rect){0, 0, 2 * cell, 2 * cell}));
     int allowed = result->tolerance ? (int)window * runs / WINDOW : 0;
     size_t found = 0;
-    rect_each (column, row, ((struct rect){0, 0, judge->columns, judge->rows})) {
-        if (!*count_at(judge, column, row) || fullest_window(judge, column, row) <= allowed)
+    rect_each (column, row, ((struct rect){0, 0, grid->columns, grid->rows})) {
+        if (!*count_at(grid, column, row) || fullest_window(grid, column, row) <= allowed)
             continue;
-        struct rect area = cell_area(judge, column, row);
+        struct rect area = cell_area(grid, column, row);
         rect_each (x, y, area) {
             uint8_t *mark = result->marks + rect_index(result->shared, x, y);
             if ((*mark & bits) == bits) {
-                *mark |= MARK_CHANGED | MARK_JUDGED;
+                *mark |= MARK_CHANGED | MARK_VISITED;
                 found++;
             }
         }
@@ -135,57 +135,57 @@ static size_t mark_crowds(const struct judge *judge, int bits, int runs) {
     return found;
 }
 
-static void join_group(struct judge *judge, int x, int y) {
-    uint8_t *mark = judge->result->marks + rect_index(judge->result->shared, x, y);
-    if ((*mark & (MARK_OFF | MARK_JUDGED)) == MARK_OFF) {
-        *mark |= MARK_JUDGED;
-        vector_push(judge->scope, &judge->group, {x, y});
+static void join_group(struct cell_grid *grid, int x, int y) {
+    uint8_t *mark = grid->result->marks + rect_index(grid->result->shared, x, y);
+    if ((*mark & (MARK_OFF | MARK_VISITED)) == MARK_OFF) {
+        *mark |= MARK_VISITED;
+        vector_push(grid->scope, &grid->group, {x, y});
     }
 }
 
 /* The pixels that are off and connected to this one are a line if they are a window long. */
-static size_t mark_line(struct judge *judge, int x, int y) {
-    const struct comparison *result = judge->result;
+static size_t mark_line(struct cell_grid *grid, int x, int y) {
+    const struct comparison *result = grid->result;
     struct rect bounds = {0};
-    judge->group.count = 0;
-    join_group(judge, x, y);
-    for (size_t i = 0; i < judge->group.count; i++) {
-        struct spot at = judge->group.items[i];
+    grid->group.count = 0;
+    join_group(grid, x, y);
+    for (size_t i = 0; i < grid->group.count; i++) {
+        struct position at = grid->group.items[i];
         bounds = rect_union(bounds, (struct rect){at.x, at.y, 1, 1});
         struct rect around =
             rect_intersect(result->shared, (struct rect){at.x - 1, at.y - 1, 3, 3});
         rect_each (u, v, around)
-            join_group(judge, u, v);
+            join_group(grid, u, v);
     }
-    if (max_int(bounds.width, bounds.height) < 2 * judge->cell)
+    if (max_int(bounds.width, bounds.height) < 2 * grid->cell)
         return 0;
-    vector_each (at, &judge->group)
+    vector_each (at, &grid->group)
         result->marks[rect_index(result->shared, at->x, at->y)] |= MARK_CHANGED;
-    return judge->group.count;
+    return grid->group.count;
 }
 
 /* Returns how many pixels have changed in this frame, and clears the counts. */
-static size_t judge_frame(struct judge *judge) {
-    size_t found = mark_crowds(judge, MARK_OFF, RUNS_IN_A_FRAME);
-    rect_each (column, row, ((struct rect){0, 0, judge->columns, judge->rows})) {
-        if (!*count_at(judge, column, row))
+static size_t mark_changes(struct cell_grid *grid) {
+    size_t found = mark_clusters(grid, MARK_OFF, RUNS_IN_A_FRAME);
+    rect_each (column, row, ((struct rect){0, 0, grid->columns, grid->rows})) {
+        if (!*count_at(grid, column, row))
             continue;
-        *count_at(judge, column, row) = 0;
-        struct rect area = cell_area(judge, column, row);
+        *count_at(grid, column, row) = 0;
+        struct rect area = cell_area(grid, column, row);
         rect_each (x, y, area)
-            found += mark_line(judge, x, y);
+            found += mark_line(grid, x, y);
     }
     return found;
 }
 
-static void mark_steady_crowds(const struct judge *judge) {
-    const struct comparison *result = judge->result;
-    const int bits = MARK_STEADY | MARK_OFF;
+static void mark_persistent_clusters(const struct cell_grid *grid) {
+    const struct comparison *result = grid->result;
+    const int bits = MARK_PERSISTENT | MARK_OFF;
     const uint8_t *mark = result->marks;
     rect_each (x, y, result->shared)
         if ((*mark++ & bits) == bits)
-            ++*count_at(judge, x / judge->cell, y / judge->cell);
-    mark_crowds(judge, bits, STEADY_RUNS);
+            ++*count_at(grid, x / grid->cell, y / grid->cell);
+    mark_clusters(grid, bits, PERSISTENT_RUNS);
 }
 
 static void sum_up(struct comparison *result) {
@@ -208,22 +208,22 @@ static void compare_pixels(struct scope *scope, struct comparison *result, size_
     struct player players[] = {player_create(scratch, result->before),
                                player_create(scratch, result->after)};
     players_advance(scratch, players, COUNT(players));
-    struct judge judge = judge_create(scratch, result, players);
+    struct cell_grid grid = cell_grid_create(scratch, result, players);
     for (size_t frame = 0; frame < frames; frame++) {
         if (frame)
             players_advance(scratch, players, COUNT(players));
         for (int y = 0; y < result->shared.height; y++)
-            mark_row(&judge, players, y);
-        size_t changed = judge_frame(&judge);
+            mark_row(&grid, players, y);
+        size_t changed = mark_changes(&grid);
         if (changed > result->worst_changed) {
             result->worst_frame = frame;
             result->worst_changed = changed;
         }
     }
     sum_up(result);
-    if (frames >= FRAMES_TO_BE_STEADY && result->ignored) {
+    if (frames >= FRAMES_TO_PERSIST && result->ignored) {
         size_t changed = result->changed;
-        mark_steady_crowds(&judge);
+        mark_persistent_clusters(&grid);
         sum_up(result);
         result->worst_changed += result->changed - changed; /* they are off in every frame */
     }
@@ -245,8 +245,7 @@ static bool timings_differ(const struct clip *before, const struct clip *after) 
 struct comparison compare_renders(struct scope *scope, const struct file *before,
                                   const struct file *after, int tolerance, double *work) {
     const struct clip *was = clip_read(scope, before);
-    bool identical = before->bytes.size == after->bytes.size &&
-                     memcmp(before->bytes.data, after->bytes.data, after->bytes.size) == 0;
+    bool identical = bytes_equal(before->bytes, after->bytes);
     const struct clip *is = identical ? was : clip_read(scope, after);
     struct comparison result = {
         .before = was,

@@ -1,18 +1,19 @@
 /*
  * Compares the frames and the area that two animations share. A pixel that is off by more than the
- * tolerance has changed only in a crowd or a line: renderers disagree on lone pixels.
+ * tolerance has changed only in a cluster or a line: renderers disagree on lone pixels.
  */
 #pragma once
 
 #include "api/files/clip.h"
+#include "render/frames/sequence.h"
 
 /* What is known of each pixel, as bits. */
 enum {
-    MARK_OFF = 1,      /* in the frame at hand */
-    MARK_EVER_OFF = 2, /* in some frame */
-    MARK_STEADY = 4,   /* off in every frame so far */
+    MARK_OFF = 1,        /* in the frame at hand */
+    MARK_EVER_OFF = 2,   /* in some frame */
+    MARK_PERSISTENT = 4, /* off in every frame so far */
     MARK_CHANGED = 8,
-    MARK_JUDGED = 16, /* in the frame at hand */
+    MARK_VISITED = 16, /* in the frame at hand */
 };
 
 struct comparison {
@@ -38,3 +39,6 @@ bool comparison_is_same(const struct comparison *comparison);
 
 /* Colours are weighed by their alpha, so what cannot be seen does not count. */
 bool pixel_is_off(pixel before, pixel after, int tolerance);
+
+/* An APNG of three panels: before, after, and what differs. It decodes both renders again. */
+struct pieces comparison_picture(struct scope *scope, const struct comparison *comparison);

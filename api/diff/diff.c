@@ -1,11 +1,9 @@
 #include "api/diff/diff.h"
 
-#include "api/diff/report.h"
 #include "api/files/archive.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const char *const extensions[] = {".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg"};
 
@@ -34,7 +32,7 @@ struct side side_from_file(struct scope *scope, struct file file) {
 }
 
 /* The length of an archive's top folder, unless that is a part of the other side's paths too. */
-static size_t wrapping_of(const struct side *side, const struct side *other) {
+static size_t top_folder_length(const struct side *side, const struct side *other) {
     size_t length = side->top ? strlen(side->top) : 0;
     vector_each (file, &other->files)
         if (length && !other->top && strncmp(file->path, side->top, length) == 0)
@@ -68,12 +66,12 @@ static const json_t *sheet_at(struct scope *scope, const struct side *side, size
 static struct side renders_of(struct scope *scope, const struct side *side,
                               const struct side *other) {
     struct side renders = {side->name, true, .read = side->read};
-    size_t wrapping = wrapping_of(side, other);
+    size_t prefix = top_folder_length(side, other);
     for (size_t i = 0; i < side->files.count; i++) {
         const struct file *file = &side->files.items[i];
         struct scope *scratch = scope_create_child(scope);
         if (is_render(file->path) || sheet_at(scratch, side, i))
-            vector_push(scope, &renders.files, {file->path + wrapping, file->bytes});
+            vector_push(scope, &renders.files, {file->path + prefix, file->bytes});
         scope_destroy(scratch);
     }
     if (renders.files.count)
@@ -81,31 +79,28 @@ static struct side renders_of(struct scope *scope, const struct side *side,
     return renders;
 }
 
-static json_t *compare_pair(struct scope *scope, const struct diff *diff, size_t before_index,
-                            size_t after_index, double *work) {
+static void compare_pair(struct scope *scope, const struct diff *diff, size_t before_index,
+                         size_t after_index, double *work, struct report *report) {
     struct scope *scratch = scope_create_child(scope);
-    struct file before = load(scratch, &diff->before, before_index);
-    struct file after = load(scratch, &diff->after, after_index);
-    *work = diff->shares_limit ? *work : 0;
-    struct comparison comparison = compare_renders(scratch, &before, &after, diff->tolerance, work);
     const char *path = diff->after.files.items[after_index].path;
-    if (diff->compared)
-        diff->compared(scratch, &comparison, path, diff->context);
-    json_t *entry = report_pair(scope, path, &comparison);
+    if (diff->after.is_folder && !is_render(path)) {
+        report_sheets(report, path,
+                      json_equal(sheet_at(scratch, &diff->before, before_index),
+                                 sheet_at(scratch, &diff->after, after_index)));
+    } else {
+        struct file before = load(scratch, &diff->before, before_index);
+        struct file after = load(scratch, &diff->after, after_index);
+        *work = diff->shares_limit ? *work : 0;
+        struct comparison comparison =
+            compare_renders(scratch, &before, &after, diff->tolerance, work);
+        if (diff->compared)
+            diff->compared(scratch, &comparison, path, diff->context);
+        report_pair(report, path, &comparison);
+    }
     scope_destroy(scratch);
-    return entry;
 }
 
-static json_t *compare_sheets(struct scope *scope, const struct diff *diff, size_t before_index,
-                              size_t after_index) {
-    struct scope *scratch = scope_create_child(scope);
-    bool same = json_equal(sheet_at(scratch, &diff->before, before_index),
-                           sheet_at(scratch, &diff->after, after_index));
-    scope_destroy(scratch);
-    return report_sheets(scope, diff->after.files.items[after_index].path, same);
-}
-
-static void compare_folders(struct scope *scope, const struct diff *diff, json_t *report) {
+static void compare_folders(struct scope *scope, const struct diff *diff, struct report *report) {
     const struct file *before = diff->before.files.items, *after = diff->after.files.items;
     const size_t before_count = diff->before.files.count, after_count = diff->after.files.count;
     if (!before_count && !after_count)
@@ -116,17 +111,15 @@ static void compare_folders(struct scope *scope, const struct diff *diff, json_t
     for (size_t i = 0, j = 0; i < before_count || j < after_count;) {
         int order = i == before_count ? 1 : j == after_count ? -1 : by_path(before + i, after + j);
         if (order < 0)
-            report_add(report, report_lone(scope, before[i++].path, "removed"));
+            report_unpaired(report, before[i++].path, "removed");
         else if (order > 0)
-            report_add(report, report_lone(scope, after[j++].path, "added"));
-        else if (is_render(after[j].path))
-            report_add(report, compare_pair(scope, diff, i++, j++, &work));
+            report_unpaired(report, after[j++].path, "added");
         else
-            report_add(report, compare_sheets(scope, diff, i++, j++));
+            compare_pair(scope, diff, i++, j++, &work, report);
     }
 }
 
-json_t *diff_run(struct scope *scope, struct diff diff) {
+struct report diff_run(struct scope *scope, struct diff diff) {
     struct side before = diff.before, after = diff.after;
     if (before.is_folder != after.is_folder)
         fail(scope, ERROR_BAD_VALUE,
@@ -134,13 +127,13 @@ json_t *diff_run(struct scope *scope, struct diff diff) {
              "folders.",
              before.is_folder ? before.name : after.name,
              before.is_folder ? after.name : before.name);
-    json_t *report = report_create(scope, diff.tolerance);
+    struct report report = report_create(scope, diff.tolerance);
     if (before.is_folder) {
         diff.before = renders_of(scope, &before, &after);
         diff.after = renders_of(scope, &after, &before);
-        compare_folders(scope, &diff, report);
+        compare_folders(scope, &diff, &report);
     } else {
-        report_add(report, compare_pair(scope, &diff, 0, 0, &(double){0}));
+        compare_pair(scope, &diff, 0, 0, &(double){0}, &report);
     }
     return report;
 }

@@ -1,8 +1,7 @@
 /* Compares two renders, or two folders of them, the same from the command line and over HTTP. */
 #pragma once
 
-#include "api/diff/compare.h"
-#include "api/files/json.h"
+#include "api/diff/report.h"
 
 #define DIFF_TOLERANCE "2"
 
@@ -28,5 +27,4 @@ struct diff {
     void *context;
 };
 
-/* Returns the report, which the scope owns. */
-json_t *diff_run(struct scope *scope, struct diff diff);
+struct report diff_run(struct scope *scope, struct diff diff);

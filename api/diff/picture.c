@@ -1,6 +1,6 @@
-#include "api/diff/picture.h"
+#include "api/diff/compare.h"
 
-#include "api/output/png.h"
+#include "api/output/formats.h"
 #include "render/base/limits.h"
 
 enum {

@@ -4,14 +4,14 @@
 #include "api/diff/compare.h"
 #include "api/files/json.h"
 
-json_t *report_create(struct scope *scope, int tolerance);
-void report_add(json_t *report, json_t *entry);
+struct report {
+    json_t *json;
+    struct text text; /* one line for each file that differs */
+};
 
-/* Entries: for two renders, for the JSON of two sheets, and for one that has no partner. */
-json_t *report_pair(struct scope *scope, const char *path, const struct comparison *comparison);
-json_t *report_sheets(struct scope *scope, const char *path, bool same);
-json_t *report_lone(struct scope *scope, const char *path, const char *status);
+struct report report_create(struct scope *scope, int tolerance);
 
-bool report_is_same(const json_t *report);
-/* One line for each file that differs. */
-const char *report_text(struct scope *scope, const json_t *report);
+/* Entries: for two renders, for the JSON of two sheets, and for a file that only one side has. */
+void report_pair(struct report *report, const char *path, const struct comparison *comparison);
+void report_sheets(struct report *report, const char *path, bool same);
+void report_unpaired(struct report *report, const char *path, const char *status);

@@ -1,8 +1,6 @@
 #include "api/diff/upload.h"
 
 #include "api/diff/diff.h"
-#include "api/diff/picture.h"
-#include "api/diff/report.h"
 #include "api/files/bytes.h"
 #include "api/files/multipart.h"
 
@@ -11,29 +9,6 @@
 
 static const char usage[] = "Send two renders or two archives, as in curl -F before=@old.png "
                             "-F after=@new.png.";
-
-struct options {
-    const char *tolerance, *format;
-};
-
-struct drawing {
-    struct scope *scope;
-    struct pieces pieces;
-};
-
-static struct options read_options(struct scope *scope, const struct overrides *parameters) {
-    struct options options = {DIFF_TOLERANCE, "json"};
-    vector_each (parameter, parameters)
-        if (strcmp(parameter->path, "tolerance") == 0)
-            options.tolerance = parameter->value;
-        else if (strcmp(parameter->path, "format") == 0)
-            options.format = parameter->value;
-        else
-            fail(scope, ERROR_UNKNOWN_KEY,
-                 "A diff has no option \"%.200s\". It takes \"tolerance\" and \"format\".",
-                 parameter->path);
-    return options;
-}
 
 static int read_tolerance(struct scope *scope, const char *text) {
     char *end = NULL;
@@ -52,44 +27,35 @@ static struct side side_named(struct scope *scope, const struct parts *parts, co
          usage);
 }
 
-static void draw(struct scope *scratch, const struct comparison *comparison, const char *path,
-                 void *context) {
-    (void)scratch;
-    (void)path;
-    struct drawing *drawing = context;
-    drawing->pieces = comparison_picture(drawing->scope, comparison);
-}
-
-static struct result picture_result(struct scope *scope, struct diff diff) {
-    if (diff.before.is_folder && diff.after.is_folder)
-        fail(scope, ERROR_BAD_VALUE, "format=apng shows one pair. Send two renders, not archives.");
-    struct drawing drawing = {scope};
-    diff.compared = draw;
-    diff.context = &drawing;
-    diff_run(scope, diff);
-    return (struct result){"image/png", drawing.pieces};
-}
-
-static struct result text_result(struct scope *scope, const char *media_type, const char *text) {
-    return (struct result){media_type, pieces_of(scope, bytes_of(text))};
-}
-
 struct result diff_upload(struct scope *scope, const struct upload *upload) {
-    struct options options = read_options(scope, &upload->parameters);
+    const char *tolerance = DIFF_TOLERANCE, *format = "json";
+    vector_each (parameter, &upload->parameters)
+        if (strcmp(parameter->path, "tolerance") == 0)
+            tolerance = parameter->value;
+        else if (strcmp(parameter->path, "format") == 0)
+            format = parameter->value;
+        else
+            fail(scope, ERROR_UNKNOWN_KEY,
+                 "A diff has no option \"%.200s\". It takes \"tolerance\" and \"format\".",
+                 parameter->path);
     if (!is_multipart(upload->content_type))
         fail(scope, ERROR_BAD_UPLOAD, "The body is not multipart/form-data. %s", usage);
     struct parts parts = multipart_read(scope, upload->content_type, upload->body);
-    struct diff diff = {.tolerance = read_tolerance(scope, options.tolerance),
-                        .shares_limit = true};
+    struct diff diff = {.tolerance = read_tolerance(scope, tolerance), .shares_limit = true};
     diff.before = side_named(scope, &parts, "before");
     diff.after = side_named(scope, &parts, "after");
-    if (strcmp(options.format, "json") == 0)
-        return text_result(scope, "application/json", json_write(scope, diff_run(scope, diff)));
-    if (strcmp(options.format, "text") == 0)
-        return text_result(scope, "text/plain; charset=utf-8",
-                           report_text(scope, diff_run(scope, diff)));
-    if (strcmp(options.format, "apng") != 0)
-        fail(scope, ERROR_BAD_VALUE, "format: \"%.200s\" is not json, text or apng.",
-             options.format);
-    return picture_result(scope, diff);
+    if (strcmp(format, "json") == 0)
+        return result_of_text(scope, "application/json",
+                              json_write(scope, diff_run(scope, diff).json));
+    if (strcmp(format, "text") == 0) {
+        struct report report = diff_run(scope, diff);
+        return result_of_text(scope, "text/plain; charset=utf-8", text_string(&report.text));
+    }
+    if (strcmp(format, "apng") != 0)
+        fail(scope, ERROR_BAD_VALUE, "format: \"%.200s\" is not json, text or apng.", format);
+    if (diff.before.is_folder || diff.after.is_folder)
+        fail(scope, ERROR_BAD_VALUE, "format=apng shows one pair. Send two renders, not archives.");
+    struct comparison comparison = compare_renders(
+        scope, diff.before.files.items, diff.after.files.items, diff.tolerance, &(double){0});
+    return (struct result){"image/png", comparison_picture(scope, &comparison)};
 }

@@ -4,6 +4,16 @@
 
 #include <jansson.h>
 
+/* Loops like jansson's, which declare their variables. Both accept NULL and other kinds of value.
+ */
+#define json_each(item, array)                                                                     \
+    for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                   \
+        for (json_t * item; (item = json_array_get(array, item##_index)); item##_index++)
+#define json_each_key(key, value, object)                                                          \
+    for (const char *key = "", *key##_once = key; key##_once; key##_once = NULL)                   \
+        for (json_t *value = NULL; key; key = NULL)                                                \
+            json_object_foreach ((json_t *)(object), key, value)
+
 /* Hands a new reference to the scope, and returns it. */
 json_t *json_owned(struct scope *scope, json_t *value);
 

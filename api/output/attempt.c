@@ -6,10 +6,10 @@
 enum {
     CHUNK_PIXELS = 64 << 10,
     SAMPLED_FRAMES = 3,
-    JUDGED_EVERY = 8, /* frames */
+    CHECKED_EVERY = 8, /* frames */
 };
 
-/* How far over the budget a guess must be for an attempt to stop. */
+/* How far over the budget an estimate must be for an attempt to stop. */
 #define CLEARLY_OVER 1.15
 
 struct chunk {
@@ -32,7 +32,7 @@ static void add_chunks(struct chunks *chunks, pixel *pixels, size_t count) {
                     {pixels + at, count - at < CHUNK_PIXELS ? count - at : CHUNK_PIXELS});
 }
 
-static void survey_chunk(void *context, int index) {
+static void collect_chunk_colors(void *context, int index) {
     const struct chunks *chunks = context;
     struct chunk *chunk = &chunks->list.items[index];
     if (chunks->recoloring)
@@ -50,11 +50,11 @@ static void index_chunk(void *context, int index) {
 }
 
 /* Recolours the chunks from `first` on, and says whether the palette has room for them. */
-static bool survey(const struct chunks *chunks, size_t first) {
+static bool collect_colors(const struct chunks *chunks, size_t first) {
     struct chunks rest = *chunks;
     rest.list.items = first ? rest.list.items + first : rest.list.items;
     rest.list.count -= first;
-    parallel_for((int)rest.list.count, survey_chunk, &rest);
+    parallel_for((int)rest.list.count, collect_chunk_colors, &rest);
     /* In order, so that the numbers do not depend on the cores. */
     vector_each (chunk, &rest.list)
         if (!chunk->found ||
@@ -64,7 +64,7 @@ static bool survey(const struct chunks *chunks, size_t first) {
 }
 
 /* A copy of the backdrop, transparent wherever the frames cover it. */
-static pixel *bare_backdrop(struct scope *scope, const struct sequence *sequence) {
+static pixel *uncovered_backdrop(struct scope *scope, const struct sequence *sequence) {
     struct rect whole = {0, 0, sequence->width, sequence->height};
     pixel *copy = scope_reserve(scope, rect_area(whole), sizeof *copy);
     for (int y = 0; y < sequence->height; y++)
@@ -79,19 +79,19 @@ struct attempt {
     struct palette *palette; /* NULL once the colours are known not to fit */
     bool overflowed;
     void *encoding;
-    double first_size, size, guess;
+    double first_size, size, estimate;
 };
 
 /* The first frame decides whether to index, so that most sequences that cannot be lose no time. */
 static void begin(struct attempt *attempt, struct chunks *chunks) {
-    bool fits = survey(chunks, 0);
+    bool fits = collect_colors(chunks, 0);
     chunks->palette = fits ? chunks->palette : NULL;
     if (fits || chunks->recoloring) {
         size_t frames_end = chunks->list.count;
-        pixel *backdrop = bare_backdrop(attempt->scope, &attempt->sequence);
+        pixel *backdrop = uncovered_backdrop(attempt->scope, &attempt->sequence);
         add_chunks(chunks, backdrop,
                    (size_t)attempt->sequence.width * (size_t)attempt->sequence.height);
-        fits = survey(chunks, frames_end);
+        fits = collect_colors(chunks, frames_end);
         attempt->sequence.backdrop = backdrop;
         attempt->sequence.stride = (size_t)attempt->sequence.width;
     }
@@ -109,16 +109,16 @@ static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
     struct chunks chunks = {.scope = scope_create_child(attempt->scope),
                             .recoloring = attempt->options->recoloring,
                             .palette = attempt->palette};
-    size_t surveyed = 0;
+    size_t collected = 0;
     for (int i = 0; i < batch.count; i++) {
         if (chunks.recoloring || chunks.palette)
             add_chunks(&chunks, batch.frames[i], attempt->sequence.frame_size);
         if (batch.first + i == 0) {
             begin(attempt, &chunks);
-            surveyed = chunks.list.count;
+            collected = chunks.list.count;
         }
     }
-    attempt->overflowed = !survey(&chunks, surveyed) && chunks.palette;
+    attempt->overflowed = !collect_colors(&chunks, collected) && chunks.palette;
     if (chunks.palette && !attempt->overflowed)
         parallel_for((int)chunks.list.count, index_chunk, &chunks);
     scope_destroy(chunks.scope);
@@ -127,7 +127,7 @@ static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
     return !attempt->overflowed && !is_past_limit(attempt->options, attempt->size);
 }
 
-/* The first frame is whole, so the later ones say what the rest will take. */
+/* The first frame is whole, so the later ones say what the rest will result. */
 static bool keeps_budget(struct attempt *attempt, int done) {
     double size = attempt->size, budget = (double)attempt->options->budget;
     if (done == 1) {
@@ -135,20 +135,21 @@ static bool keeps_budget(struct attempt *attempt, int done) {
         return true;
     }
     double each = (size - attempt->first_size) / (done - 1);
-    attempt->guess = size + each * (attempt->sequence.frame_count - done);
-    return size <= budget && attempt->guess <= budget * CLEARLY_OVER;
+    attempt->estimate = size + each * (attempt->sequence.frame_count - done);
+    return size <= budget && attempt->estimate <= budget * CLEARLY_OVER;
 }
 
-/* A budget is judged at fixed frames, since the size of a batch depends on the cores. */
+/* A budget is checked at fixed frames, since the size of a batch depends on the cores. */
 static bool encode_batch(void *context, struct frame_batch batch) {
     struct attempt *attempt = context;
     if (!attempt->options->budget)
         return encode_frames(attempt, batch);
     for (int at = batch.first, end = at + batch.count; at < end;) {
-        int judged = at ? (at / JUDGED_EVERY + 1) * JUDGED_EVERY : 1, stop = min_int(judged, end);
+        int checkpoint = at ? (at / CHECKED_EVERY + 1) * CHECKED_EVERY : 1,
+            stop = min_int(checkpoint, end);
         if (!encode_frames(
                 attempt, (struct frame_batch){at, stop - at, batch.frames + (at - batch.first)}) ||
-            (stop == judged && !keeps_budget(attempt, stop)))
+            (stop == checkpoint && !keeps_budget(attempt, stop)))
             return false;
         at = stop;
     }
@@ -179,17 +180,17 @@ struct attempt_result attempt_encode(struct scope *scope, struct frame_source *s
         attempt = start_attempt(scope, source, options, false);
         whole = frame_source_run(scope, source, options->step, encode_batch, &attempt);
     }
-    struct attempt_result take = {.size = attempt.guess};
+    struct attempt_result result = {.size = attempt.estimate};
     if (whole) {
-        take.pieces = options->encoder->finish(attempt.encoding);
-        take.size = attempt.size = (double)pieces_size(take.pieces);
+        result.pieces = options->encoder->finish(attempt.encoding);
+        result.size = attempt.size = (double)pieces_size(result.pieces);
     }
     if (is_past_limit(options, attempt.size))
         limit_check(scope, LIMIT_RESULT, attempt.size, (struct place){.pointer = "/output"});
-    if (whole && (!options->budget || take.size <= (double)options->budget))
-        return take;
+    if (whole && (!options->budget || result.size <= (double)options->budget))
+        return result;
     scope_destroy(attempt.scope);
-    return (struct attempt_result){.size = take.size};
+    return (struct attempt_result){.size = result.size};
 }
 
 struct sampling {
@@ -214,7 +215,7 @@ static bool count_batch(void *context, struct frame_batch batch) {
 struct histogram sample_colors(struct scope *scope, struct frame_source *source,
                                struct recoloring *recoloring) {
     const struct sequence *sequence = frame_source_sequence(source);
-    struct sampling sampling = {{.places = {.scope = scope}}, recoloring, sequence->frame_size};
+    struct sampling sampling = {{.indices = {.scope = scope}}, recoloring, sequence->frame_size};
     struct rect whole = {0, 0, sequence->width, sequence->height};
     pixel *row = NEW(scope, pixel, sequence->width);
     for (int y = 0; y < sequence->height; y++) {

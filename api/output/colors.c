@@ -4,15 +4,15 @@
 
 enum {
     AXES = 3,
-    MEMO_SIZE = 1 << 16
+    CACHE_SIZE = 1 << 16
 };
 
 /* A colour in Ottosson's Oklab, where distance is close to how unlike two colours look. */
-struct seen {
+struct oklab {
     float axes[AXES];
 };
 
-static struct seen seen_as(pixel color) {
+static struct oklab to_oklab(pixel color) {
     static const float to_cones[AXES][AXES] = {{0.4122215F, 0.5363325F, 0.0514460F},
                                                {0.2119035F, 0.6806995F, 0.1073970F},
                                                {0.0883025F, 0.2817188F, 0.6299787F}};
@@ -25,14 +25,14 @@ static struct seen seen_as(pixel color) {
         for (int i = 0; i < AXES; i++)
             cones[i] += to_cones[i][channel] * light;
     }
-    struct seen seen = {0};
+    struct oklab lab = {0};
     for (int cone = 0; cone < AXES; cone++)
         for (int i = 0; i < AXES; i++)
-            seen.axes[i] += to_axes[i][cone] * cbrtf(cones[cone]);
-    return seen;
+            lab.axes[i] += to_axes[i][cone] * cbrtf(cones[cone]);
+    return lab;
 }
 
-static float unlikeness(struct seen a, struct seen b) {
+static float distance_squared(struct oklab a, struct oklab b) {
     float sum = 0;
     for (int i = 0; i < AXES; i++)
         sum += (a.axes[i] - b.axes[i]) * (a.axes[i] - b.axes[i]);
@@ -45,29 +45,29 @@ void histogram_add(struct histogram *histogram, const pixel *pixels, size_t coun
             end++;
         if (!alpha_of(pixels[start]))
             continue;
-        struct scope *scope = histogram->places.scope;
+        struct scope *scope = histogram->indices.scope;
         pixel color = with_alpha(pixels[start], 255);
-        size_t *place = table_get(&histogram->places, color);
+        size_t *place = table_get(&histogram->indices, color);
         if (!place) {
-            place = scope_copy(scope, &histogram->tallies.count, sizeof *place);
-            table_set(&histogram->places, color, place);
-            vector_push(scope, &histogram->tallies, {color, 0});
+            place = scope_copy(scope, &histogram->entries.count, sizeof *place);
+            table_set(&histogram->indices, color, place);
+            vector_push(scope, &histogram->entries, {color, 0});
         }
-        histogram->tallies.items[*place].count += weight * (double)(end - start);
+        histogram->entries.items[*place].count += weight * (double)(end - start);
     }
 }
 
 struct member {
     pixel color;
-    struct seen seen;
+    struct oklab lab;
     float weight;
 };
 
-/* Some of the members, to be stood for by one of them. */
+/* A group of colours that becomes one palette entry. */
 struct box {
     struct member *members;
     size_t count;
-    struct seen mean;
+    struct oklab mean;
     int axis;      /* along which they are most spread */
     double spread; /* along that */
 };
@@ -77,7 +77,7 @@ static struct box box_of(struct member *members, size_t count) {
     for (int axis = 0; axis < AXES; axis++) {
         double total = 0, sum = 0, squares = 0;
         for (const struct member *member = members; member < members + count; member++) {
-            double value = member->seen.axes[axis];
+            double value = member->lab.axes[axis];
             total += member->weight;
             sum += member->weight * value;
             squares += member->weight * value * value;
@@ -95,7 +95,7 @@ static struct box box_of(struct member *members, size_t count) {
 static struct box split(struct box *box) {
     size_t near = 0;
     for (size_t i = 0; i < box->count; i++)
-        if (box->members[i].seen.axes[box->axis] <= box->mean.axes[box->axis]) {
+        if (box->members[i].lab.axes[box->axis] <= box->mean.axes[box->axis]) {
             struct member member = box->members[i];
             box->members[i] = box->members[near];
             box->members[near++] = member;
@@ -107,11 +107,11 @@ static struct box split(struct box *box) {
 }
 
 /* A common colour near the middle, so that an artist's own colours come through exactly. */
-static pixel spokesman(const struct box *box) {
+static pixel representative(const struct box *box) {
     const struct member *best = box->members;
     float least = INFINITY;
     for (const struct member *member = best; member < box->members + box->count; member++) {
-        float cost = (unlikeness(member->seen, box->mean) + 1e-4F) / member->weight;
+        float cost = (distance_squared(member->lab, box->mean) + 1e-4F) / member->weight;
         if (cost < least) {
             least = cost;
             best = member;
@@ -121,13 +121,13 @@ static pixel spokesman(const struct box *box) {
 }
 
 struct colors histogram_reduce(const struct histogram *histogram, size_t most) {
-    struct scope *scope = histogram->places.scope;
-    size_t count = histogram->tallies.count, used = count > 0;
+    struct scope *scope = histogram->indices.scope;
+    size_t count = histogram->entries.count, used = count > 0;
     struct member *members = NEW(scope, struct member, count);
     for (size_t i = 0; i < count; i++) {
         /* The root lets rare colours, such as glints, keep a place. */
-        struct tally tally = histogram->tallies.items[i];
-        members[i] = (struct member){tally.color, seen_as(tally.color), (float)sqrt(tally.count)};
+        struct color_count entry = histogram->entries.items[i];
+        members[i] = (struct member){entry.color, to_oklab(entry.color), (float)sqrt(entry.count)};
     }
     most = most < count ? most : count;
     struct box *boxes = NEW(scope, struct box, most + 1);
@@ -140,26 +140,26 @@ struct colors histogram_reduce(const struct histogram *histogram, size_t most) {
     }
     struct colors colors = {0};
     for (size_t i = 0; i < used; i++)
-        vector_push(scope, &colors, spokesman(&boxes[i]));
+        vector_push(scope, &colors, representative(&boxes[i]));
     return colors;
 }
 
 struct recoloring {
     struct colors targets;
-    struct seen *seen;
+    struct oklab *lab;
     struct table exact;
     bool cut_out;
-    _Atomic uint64_t memo[MEMO_SIZE]; /* an opaque colour, then its nearest; the latest wins */
+    _Atomic uint64_t cache[CACHE_SIZE]; /* an opaque colour, then its nearest; the latest wins */
 };
 
 struct recoloring *recoloring_create(struct scope *scope, struct colors targets, bool cut_out) {
     struct recoloring *recoloring = NEW(scope, struct recoloring, 1);
     recoloring->targets = targets;
-    recoloring->seen = NEW(scope, struct seen, targets.count);
+    recoloring->lab = NEW(scope, struct oklab, targets.count);
     recoloring->exact.scope = scope;
     recoloring->cut_out = cut_out;
     for (size_t i = 0; i < targets.count; i++) {
-        recoloring->seen[i] = seen_as(targets.items[i]);
+        recoloring->lab[i] = to_oklab(targets.items[i]);
         table_set(&recoloring->exact, targets.items[i], recoloring);
     }
     return recoloring;
@@ -168,11 +168,11 @@ struct recoloring *recoloring_create(struct scope *scope, struct colors targets,
 static pixel nearest(const struct recoloring *recoloring, pixel color) {
     if (table_get(&recoloring->exact, color))
         return color;
-    struct seen seen = seen_as(color);
+    struct oklab lab = to_oklab(color);
     pixel best = PIXEL_BLACK;
     float least = INFINITY;
     for (size_t i = 0; i < recoloring->targets.count; i++) {
-        float distance = unlikeness(seen, recoloring->seen[i]);
+        float distance = distance_squared(lab, recoloring->lab[i]);
         if (distance < least) {
             least = distance;
             best = recoloring->targets.items[i];
@@ -184,7 +184,7 @@ static pixel nearest(const struct recoloring *recoloring, pixel color) {
 void recoloring_apply(struct recoloring *recoloring, pixel *pixels, size_t count) {
     for (size_t i = 0; i < count; i++) {
         pixel color = with_alpha(pixels[i], 255);
-        _Atomic uint64_t *slot = &recoloring->memo[color * 0x9e3779b1U >> 16];
+        _Atomic uint64_t *slot = &recoloring->cache[color * 0x9e3779b1U >> 16];
         uint64_t known = atomic_load_explicit(slot, memory_order_relaxed);
         if (known >> 32 != color) {
             known = (uint64_t)color << 32 | nearest(recoloring, color);

@@ -4,15 +4,15 @@
 #include "render/base/table.h"
 #include "render/scene/scene.h"
 
-struct tally {
+struct color_count {
     pixel color;
     double count;
 };
 
-/* Opaque colours, and how often each is met. `{.places = {scope}}` is empty. */
+/* Opaque colours, and how often each is met. `{.indices = {scope}}` is empty. */
 struct histogram {
-    struct table places;
-    VECTOR(struct tally) tallies;
+    struct table indices;
+    VECTOR(struct color_count) entries;
 };
 
 /* Alpha is ignored, and transparent pixels with it. */

@@ -1,6 +1,4 @@
 #include "api/output/formats.h"
-#include "api/output/png.h"
-#include "api/output/zip.h"
 
 struct frames {
     struct scope *scope;

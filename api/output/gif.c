@@ -3,9 +3,10 @@
  * the frame before. giflib writes in order only, so each frame is written as a file of its own,
  * side by side, and the wanted part of each is kept.
  */
-#include "api/output/gif.h"
+#include "api/output/formats.h"
 
 #include "render/base/parallel.h"
+#include "render/base/text.h"
 
 #include <gif_lib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ enum {
     TRANSPARENT = 0,
 };
 
-struct shown {
+struct gif_frame {
     const pixel *frame, *before; /* no `before`: whole pixels, not changes */
     struct rect area;
     bool cleared; /* once it has been shown */
@@ -26,25 +27,20 @@ struct shown {
 struct gif {
     struct scope *scope;
     const struct sequence *sequence;
-    struct shown *frames;
+    struct gif_frame *frames;
     int first; /* of the batch */
     bool clears;
     size_t size;
 };
 
 struct writer {
-    struct scope *scope;
+    struct text written;
     GifFileType *file;
-    uint8_t *data;
-    size_t size, capacity;
 };
 
 static int collect(GifFileType *file, const GifByteType *data, int size) {
     struct writer *writer = file->UserData;
-    while (writer->size + (size_t)size > writer->capacity)
-        writer->data = scope_grow(writer->scope, writer->data, &writer->capacity, 1);
-    memcpy(writer->data + writer->size, data, (size_t)size);
-    writer->size += (size_t)size;
+    text_add_bytes(&writer->written, data, (size_t)size);
     return size;
 }
 
@@ -55,7 +51,7 @@ static void release(void *file) {
 /* Writes the header. Its table has room for `count` colours, which sets the size of the codes. */
 static struct writer *writer_open(struct scope *scope, const struct sequence *sequence, int count) {
     struct writer *writer = NEW(scope, struct writer, 1);
-    *writer = (struct writer){scope, EGifOpen(writer, collect, NULL)};
+    *writer = (struct writer){{.scope = scope}, EGifOpen(writer, collect, NULL)};
     scope_defer(scope, release, writer->file);
     GifColorType colors[PALETTE_SIZE] = {0};
     for (int i = 0; i < count; i++)
@@ -70,40 +66,40 @@ static struct writer *writer_open(struct scope *scope, const struct sequence *se
 
 /* What has been written since the last call, until more is written. */
 static struct bytes writer_take(struct writer *writer) {
-    struct bytes written = {writer->data, writer->size};
-    writer->size = 0;
+    struct bytes written = {(const uint8_t *)writer->written.data, writer->written.size};
+    writer->written.size = 0;
     return written;
 }
 
-static struct bytes kept(struct scope *scope, struct bytes bytes) {
+static struct bytes copy_bytes(struct scope *scope, struct bytes bytes) {
     return (struct bytes){scope_copy(scope, bytes.data, bytes.size), bytes.size};
 }
 
-/* One number for each pixel of the area, zoomed across but not down. */
-static uint8_t *numbers_of(struct scope *scratch, const struct sequence *sequence,
+/* One palette index for each pixel of the area, zoomed across but not down. */
+static uint8_t *indices_of(struct scope *scratch, const struct sequence *sequence,
                            const pixel *frame, const pixel *before, struct rect area) {
     size_t width = (size_t)area.width * (size_t)sequence->zoom;
-    uint8_t *numbers = scope_reserve(scratch, (size_t)area.height, width);
+    uint8_t *indices = scope_reserve(scratch, (size_t)area.height, width);
     pixel *row = scope_reserve(scratch, width, sizeof *row);
     for (int y = 0; y < area.height; y++) {
         sequence_output_row(sequence, frame, before, area, area.y + y, row);
-        palette_narrow(row, width, numbers + y * width);
+        palette_narrow(row, width, indices + y * width);
     }
-    return numbers;
+    return indices;
 }
 
 static struct bytes compress(struct scope *scratch, const struct sequence *sequence,
-                             struct rect area, uint8_t *numbers) {
+                             struct rect area, uint8_t *indices) {
     int zoom = sequence->zoom, width = area.width * zoom;
     uint8_t highest = 0;
     for (size_t i = 0; i < rect_area(area) * (size_t)zoom; i++)
-        highest = numbers[i] > highest ? numbers[i] : highest;
+        highest = indices[i] > highest ? indices[i] : highest;
     struct writer *writer = writer_open(scratch, sequence, highest + 1);
     writer_take(writer);
     EGifPutImageDesc(writer->file, area.x * zoom, area.y * zoom, width, area.height * zoom, false,
                      NULL);
     for (int y = 0; y < area.height * zoom; y++)
-        EGifPutLine(writer->file, numbers + (size_t)(y / zoom) * (size_t)width, width);
+        EGifPutLine(writer->file, indices + (size_t)(y / zoom) * (size_t)width, width);
     return writer_take(writer);
 }
 
@@ -120,27 +116,28 @@ static struct bytes smaller(struct bytes a, struct bytes b) {
 static void compress_frame(void *context, int index) {
     const struct gif *gif = context;
     const struct sequence *sequence = gif->sequence;
-    struct shown *shown = &gif->frames[gif->first + index];
+    struct gif_frame *planned = &gif->frames[gif->first + index];
     struct scope *scratch = scope_create();
-    uint8_t *numbers = numbers_of(scratch, sequence, shown->frame, shown->before, shown->area);
-    struct bytes image = compress(scratch, sequence, shown->area, numbers);
-    if (sequence->small && shown->before) {
-        uint8_t *whole = numbers_of(scratch, sequence, shown->frame, NULL, shown->area);
-        lengthen_runs(numbers, whole, rect_area(shown->area) * (size_t)sequence->zoom);
-        image = smaller(image, compress(scratch, sequence, shown->area, numbers));
-        image = smaller(image, compress(scratch, sequence, shown->area, whole));
+    uint8_t *indices =
+        indices_of(scratch, sequence, planned->frame, planned->before, planned->area);
+    struct bytes image = compress(scratch, sequence, planned->area, indices);
+    if (sequence->small && planned->before) {
+        uint8_t *whole = indices_of(scratch, sequence, planned->frame, NULL, planned->area);
+        lengthen_runs(indices, whole, rect_area(planned->area) * (size_t)sequence->zoom);
+        image = smaller(image, compress(scratch, sequence, planned->area, indices));
+        image = smaller(image, compress(scratch, sequence, planned->area, whole));
     }
-    shown->image = kept(gif->scope, image);
+    planned->image = copy_bytes(gif->scope, image);
     scope_destroy(scratch);
 }
 
 /* A pixel turns transparent only by clearing all of the frame before, which is then drawn anew. */
 static void plan_frame(struct gif *gif, int index, const pixel *frame, const pixel *before) {
-    struct shown *shown = &gif->frames[index];
-    *shown = (struct shown){frame, before, sequence_area(gif->sequence, !before)};
+    struct gif_frame *planned = &gif->frames[index];
+    *planned = (struct gif_frame){frame, before, sequence_area(gif->sequence, !before)};
     if (before && !sequence_changes_are_opaque(gif->sequence, frame, before)) {
-        gif->clears = shown[-1].cleared = true;
-        *shown = (struct shown){frame, NULL, shown[-1].area};
+        gif->clears = planned[-1].cleared = true;
+        *planned = (struct gif_frame){frame, NULL, planned[-1].area};
     }
 }
 
@@ -157,7 +154,7 @@ static size_t add(void *state, struct frame_batch batch) {
 
 static void *begin(struct scope *scope, const struct sequence *sequence) {
     struct gif *gif = NEW(scope, struct gif, 1);
-    *gif = (struct gif){scope, sequence, NEW(scope, struct shown, sequence->frame_count)};
+    *gif = (struct gif){scope, sequence, NEW(scope, struct gif_frame, sequence->frame_count)};
     return gif;
 }
 
@@ -184,7 +181,7 @@ static struct pieces finish(void *state) {
         GifByteType block[4];
         EGifPutExtension(writer->file, GRAPHICS_EXT_FUNC_CODE,
                          (int)EGifGCBToExtension(&control, block), block);
-        vector_push(gif->scope, &pieces, kept(gif->scope, writer_take(writer)));
+        vector_push(gif->scope, &pieces, copy_bytes(gif->scope, writer_take(writer)));
         vector_push(gif->scope, &pieces, gif->frames[i].image);
     }
     vector_push(gif->scope, &pieces, {(const uint8_t *)";", 1});

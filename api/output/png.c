@@ -3,7 +3,7 @@
  * equals the frame before. Each frame is cut into bands that are compressed side by side and become
  * a chunk each. Their size depends on the picture alone, so the bytes do not depend on the cores.
  */
-#include "api/output/png.h"
+#include "api/output/formats.h"
 
 #include "api/output/deflate.h"
 #include "render/base/parallel.h"
@@ -137,7 +137,7 @@ static void add_frame_control(struct png *png, struct rect area, int blend) {
     add_chunk(png, "fcTL", data, at);
 }
 
-static void keep_place(struct png *png, bool numbered) {
+static void reserve_chunk(struct png *png, bool numbered) {
     vector_push(png->scope, &png->pieces, {0});
     png->next_number += numbered;
 }
@@ -163,9 +163,9 @@ static void plan_frame(struct scope *scratch, struct png *png, struct bands *ban
                      .last = y + rows >= area.height,
                      .number = png->next_number,
                      .piece = png->pieces.count});
-        keep_place(png, before);
+        reserve_chunk(png, before);
     }
-    keep_place(png, before);
+    reserve_chunk(png, before);
 }
 
 static void compress_bands(const struct bands *bands) {
@@ -233,7 +233,7 @@ static void *begin(struct scope *scope, const struct sequence *sequence) {
     add_chunk(png, "IHDR", header, header + sizeof header);
     png->palette_piece = png->pieces.count;
     for (int i = 0; sequence->palette && i < 2; i++)
-        keep_place(png, false);
+        reserve_chunk(png, false);
     uint8_t control[8] = {0}; /* and plays for ever */
     put32(control, (uint32_t)sequence->frame_count);
     if (sequence->frame_count > 1)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/files/bundle.h"
+#include "api/files/bytes.h"
 #include "render/frames/sequence.h"
 
 /* In seconds. Rendering includes encoding, which runs beside it. */
@@ -21,6 +22,8 @@ struct result {
     struct stage_times times;
 };
 
-static inline struct pieces pieces_of(struct scope *scope, struct bytes bytes) {
-    return (struct pieces){scope_copy(scope, &bytes, sizeof bytes), 1};
+static inline struct result result_of_text(struct scope *scope, const char *type,
+                                           const char *text) {
+    return (struct result){
+        type, {scope_copy(scope, (struct bytes[]){bytes_of(text)}, sizeof(struct bytes)), 1}};
 }

@@ -1,8 +1,6 @@
 #include "api/files/bytes.h"
 #include "api/files/json.h"
 #include "api/output/formats.h"
-#include "api/output/png.h"
-#include "api/output/zip.h"
 #include "render/base/limits.h"
 #include "render/base/parallel.h"
 

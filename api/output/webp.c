@@ -2,7 +2,7 @@
  * Lossless. After the first, a frame covers the rectangle that can change, and is transparent where
  * it equals the frame before. Frames are compressed side by side, and joined at the end.
  */
-#include "api/output/webp.h"
+#include "api/output/formats.h"
 
 #include "render/base/parallel.h"
 

@@ -1,4 +1,4 @@
-#include "api/output/zip.h"
+#include "api/output/formats.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -7,14 +7,14 @@
 struct zip {
     struct scope *scope;
     struct pieces pieces;
-    const void *lasting; /* the content being written, which needs no copy */
+    const void *borrowed; /* the content being written, which needs no copy */
 };
 
 static la_ssize_t collect(struct archive *archive, void *context, const void *data, size_t size) {
     (void)archive;
     struct zip *zip = context;
     vector_push(zip->scope, &zip->pieces,
-                {data == zip->lasting ? data : scope_copy(zip->scope, data, size), size});
+                {data == zip->borrowed ? data : scope_copy(zip->scope, data, size), size});
     return (la_ssize_t)size;
 }
 
@@ -26,7 +26,7 @@ static bool write_entry(struct zip *zip, struct archive *archive, const struct z
     bool done = archive_write_header(archive, header) == ARCHIVE_OK;
     archive_entry_free(header);
     vector_each (piece, &entry->content) {
-        zip->lasting = piece->data;
+        zip->borrowed = piece->data;
         done = done && archive_write_data(archive, piece->data, piece->size) >= 0;
     }
     return done;

@@ -39,17 +39,6 @@ struct value value_read(const struct parameter *parameter, const struct cursor *
     return value;
 }
 
-/* The user's parameters laid over the style's; NULL if the effect is off. */
-static json_t *lay_over(struct scope *scope, json_t *own, json_t *preset) {
-    json_t *deciding = own ? own : preset;
-    if (!deciding || json_is_false(deciding))
-        return NULL;
-    json_t *parameters = json_owned(scope, json_object());
-    json_object_update(parameters, preset);
-    json_object_update(parameters, own);
-    return parameters;
-}
-
 static struct setting read_setting(const struct effect *effect, const struct cursor *json) {
     struct value *values = NEW(json->document->scope, struct value, effect->parameters.count);
     for (size_t i = 0; i < effect->parameters.count; i++) {
@@ -60,51 +49,47 @@ static struct setting read_setting(const struct effect *effect, const struct cur
 }
 
 struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
-                           const struct cursor *body, const struct effect *effect,
-                           struct cursor *holder) {
+                           const struct cursor *body, const struct effect *effect) {
     struct scope *scope = root->document->scope;
     json_t *style = json_object_get(catalog->styles, cursor_string(body, "style"));
     json_t *preset = json_object_get(json_object_get(style, "effects"), effect->name);
-    *holder = catalog_is_scene_wide(catalog, effect) ? *root : *body;
-    struct cursor own = cursor_key(holder, effect->name);
-    json_t *parameters = lay_over(scope, own.given || !preset ? own.value : NULL, preset);
-    if (!parameters)
+    struct cursor parent = catalog_is_scene_wide(catalog, effect) ? *root : *body;
+    struct cursor own = cursor_key(&parent, effect->name);
+    json_t *deciding = own.given || !preset ? own.value : preset;
+    if (!deciding || json_is_false(deciding))
         return (struct cursor){0};
-    holder->value = json_owned(scope, json_pack("{s:O}", effect->name, parameters));
-    return cursor_key(holder, effect->name);
+    json_t *parameters = json_object();
+    json_object_update(parameters, preset);
+    json_object_update(parameters, deciding);
+    parent.value = json_owned(scope, json_pack("{s:o}", effect->name, parameters));
+    return cursor_key(scope_copy(scope, &parent, sizeof parent), effect->name);
 }
 
-static struct body read_body(const struct catalog *catalog, const struct cursor *root,
-                             const struct cursor *json) {
+struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root) {
     struct scope *scope = root->document->scope;
-    struct cursor where = cursor_key(json, "where");
-    struct body body = {.where = where_read(&where)};
-    vector_each (effect, &catalog->compiled) {
-        struct cursor holder, setting = body_setting(catalog, root, json, effect, &holder);
-        if (!setting.value)
-            continue;
-        vector_push(scope, &body.settings, read_setting(effect, &setting));
-        if (strcmp(effect->name, "flow") == 0)
-            body.flow = flow_read(&setting);
+    struct cursor *water = NEW(scope, struct cursor, 1);
+    *water = cursor_key(root, "water");
+    struct cursors bodies = {0};
+    cursor_each (body, water) {
+        body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
+        vector_push(scope, &bodies, body);
     }
-    return body;
-}
-
-size_t body_count(const struct cursor *water) {
-    return json_is_false(water->value) ? 0 : cursor_count(water);
-}
-
-struct cursor body_at(const struct catalog *catalog, const struct cursor *water, size_t index) {
-    struct cursor body = cursor_nth(water, index);
-    body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
-    return body;
+    return json_is_false(water->value) ? (struct cursors){0} : bodies;
 }
 
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root) {
     struct scope *scope = root->document->scope;
-    struct cursor water = cursor_key(root, "water");
-    for (size_t i = 0; i < body_count(&water); i++) {
-        struct cursor json = body_at(catalog, &water, i);
-        vector_push(scope, &scene->bodies, read_body(catalog, root, &json));
+    struct cursors bodies = bodies_list(catalog, root);
+    vector_each (json, &bodies) {
+        struct cursor where = cursor_key(json, "where");
+        struct body body = {.where = where_read(&where)};
+        vector_each (effect, &catalog->compiled) {
+            struct cursor setting = body_setting(catalog, root, json, effect);
+            if (setting.value)
+                vector_push(scope, &body.settings, read_setting(effect, &setting));
+            if (setting.value && strcmp(effect->name, "flow") == 0)
+                body.flow = flow_read(&setting);
+        }
+        vector_push(scope, &scene->bodies, body);
     }
 }

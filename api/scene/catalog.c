@@ -1,8 +1,8 @@
 #include "api/scene/catalog.h"
 
+#include "api/files/bytes.h"
 #include "api/files/json_view.h"
-#include "api/scene/check.h"
-#include "api/scene/header.h"
+#include "api/scene/parts.h"
 #include "api/scene/plugins.h"
 #include "render/base/embedded.h"
 #include "render/base/limits.h"
@@ -19,22 +19,12 @@ struct loader {
     struct globals *globals;
 };
 
-static struct file embedded_as_file(const struct embedded_file *file) {
-    return (struct file){file->path, {(const uint8_t *)file->data, file->size}};
-}
-
-static json_t *read_embedded(struct scope *scope, const char *path) {
-    struct file file = embedded_as_file(embedded_find(path));
-    return json_read(scope, &file);
+json_t *json_embedded(struct scope *scope, const char *path) {
+    return json_read(scope, &(struct file){path, bytes_of(embedded_find(path)->data)});
 }
 
 static json_t *keys_of(const struct catalog *catalog, const char *type) {
     return json_object_get(json_object_get(catalog->types, type), "keys");
-}
-
-static json_t *object_or_switch(json_t *object, json_t *description) {
-    return json_pack("{s:s, s:O, s:[o, {s:s}]}", "type", "either", "description", description,
-                     "forms", object, "type", "boolean");
 }
 
 static void declare_effect(const struct catalog *catalog, const char *name, json_t *header) {
@@ -48,7 +38,9 @@ static void declare_effect(const struct catalog *catalog, const char *name, json
     if (scene_wide && json_object_get(keys, name)) /* types.json has the key, and names the type */
         json_object_set_new(catalog->types, name, object);
     else
-        json_object_set_new(keys, name, object_or_switch(object, description));
+        json_object_set_new(keys, name,
+                            json_pack("{s:s, s:O, s:[o, {s:s}]}", "type", "either", "description",
+                                      description, "forms", object, "type", "boolean"));
 }
 
 static void load_effect(struct scope *scope, void *context) {
@@ -68,19 +60,14 @@ static void load_effect(struct scope *scope, void *context) {
 }
 
 static void load_images(struct catalog *catalog, const struct cursor *cursor) {
-    if (strcmp(cursor_type(cursor), "image") == 0)
+    if (cursor_type(cursor) == TYPE_IMAGE)
         vector_push(cursor->document->scope, &catalog->images,
                     {cursor->value, cursor_image(cursor)});
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (cursor->value, key, value) {
-        struct cursor member = cursor_key(cursor, key);
+    cursor_each_key (member, cursor)
         load_images(catalog, &member);
-    }
-    for (size_t i = 0; i < json_array_size(cursor->value); i++) {
-        struct cursor item = cursor_item(cursor, i);
-        load_images(catalog, &item);
-    }
+    if (json_is_array(cursor->value))
+        cursor_each (item, cursor)
+            load_images(catalog, &item);
 }
 
 static json_t *declare_style(struct scope *scope, const struct catalog *catalog) {
@@ -145,18 +132,18 @@ static struct bundle *built_in_files(struct scope *scope) {
     struct bundle *files = bundle_create(scope);
     for (const struct embedded_file *file = embedded_files; file->path; file++)
         if (strstr(file->path, "shaders/effects/") || strstr(file->path, "shaders/styles/"))
-            bundle_add(files, file->path, embedded_as_file(file).bytes);
+            bundle_add(files, file->path, (struct bytes){(const uint8_t *)file->data, file->size});
     return files;
 }
 
 struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins) {
     struct scope *relaxed = limits_relax(scope);
     struct catalog *catalog = NEW(scope, struct catalog, 1);
-    catalog->types = read_embedded(scope, "api/scene/types.json");
+    catalog->types = json_embedded(scope, "api/scene/types.json");
     catalog->effects = json_owned(scope, json_object());
     catalog->styles = json_owned(scope, json_object());
     struct loader loader = {catalog,
-                            .header_types = read_embedded(scope, "api/scene/headers.json")};
+                            .header_types = json_embedded(scope, "api/scene/headers.json")};
     header_allow_types(loader.header_types, catalog->types);
     load_bundle(scope, &loader, built_in_files(scope));
     catalog->built_in_count = catalog->compiled.count;

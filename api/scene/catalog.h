@@ -21,3 +21,6 @@ struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins)
 
 /* Whether the effect is set by a key of the scene, as the sky is, rather than of a body. */
 bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *effect);
+
+/* One of the files that are built into the program. */
+json_t *json_embedded(struct scope *scope, const char *path);

@@ -1,10 +1,9 @@
-#include "api/scene/check.h"
+#include "api/scene/cursor.h"
 
 #include "api/files/bytes.h"
 #include "render/base/limits.h"
 #include "render/base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -13,12 +12,9 @@ enum {
 
 static struct names names_in(struct scope *scope, json_t *keys_or_values) {
     struct names names = {0};
-    const char *key = NULL;
-    json_t *value = NULL;
-    size_t index = 0;
-    json_object_foreach (keys_or_values, key, value)
+    json_each_key (key, value, keys_or_values)
         vector_push(scope, &names, key);
-    json_array_foreach (keys_or_values, index, value)
+    json_each (value, keys_or_values)
         vector_push(scope, &names, json_string_value(value));
     return names;
 }
@@ -37,8 +33,7 @@ static const char *quoted(const struct cursor *cursor) {
     struct scope *scope = cursor->document->scope;
     if (json_is_array(cursor->value))
         return scope_format(scope, "a list of %zu", json_array_size(cursor->value));
-    char *text = json_dumps(cursor->value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
-    scope_defer(scope, free, text);
+    const char *text = json_text(scope, cursor->value, JSON_REAL_PRECISION(12));
     return scope_format(scope, "%.*s%s", LONGEST_QUOTE, text,
                         strlen(text) > LONGEST_QUOTE ? "..." : "");
 }
@@ -58,74 +53,14 @@ static void require(const struct cursor *cursor, bool holds, enum error_code cod
         refuse(cursor, code);
 }
 
-static void check_number(const struct cursor *cursor) {
-    require(cursor, json_is_number(cursor->value), ERROR_WRONG_TYPE);
-    require(cursor, is_within(cursor_declared(cursor, "range"), json_number_value(cursor->value)),
-            ERROR_OUT_OF_RANGE);
-}
-
-static void check_integer(const struct cursor *cursor) {
-    double value = json_number_value(cursor->value);
-    require(cursor, value == floor(value), ERROR_WRONG_TYPE);
-    check_number(cursor);
-}
-
-static void check_boolean(const struct cursor *cursor) {
-    require(cursor, json_is_boolean(cursor->value), ERROR_WRONG_TYPE);
-}
-
-static void check_string(const struct cursor *cursor) {
-    require(cursor, json_is_string(cursor->value), ERROR_WRONG_TYPE);
-}
-
-static void check_path(const struct cursor *cursor) {
-    check_string(cursor);
-    require(cursor, json_string_length(cursor->value), ERROR_BAD_VALUE);
-}
-
-static void check_color(const struct cursor *cursor) {
-    check_string(cursor);
-    const char *text = json_string_value(cursor->value);
-    pixel color = 0;
-    bool automatic = declared_allows_auto(cursor->document->types, cursor->declaration);
-    require(cursor, color_parse(text, &color) || (automatic && strcmp(text, "auto") == 0),
-            ERROR_BAD_VALUE);
-}
-
-static void check_choice(const struct cursor *cursor) {
-    check_string(cursor);
-    require(cursor, choice_index(cursor) >= 0, ERROR_BAD_VALUE);
-}
-
-static void check_any(const struct cursor *cursor) {
-    (void)cursor;
-}
-
-/* A value that has one of the forms is checked as that form instead. */
-static void check_either(const struct cursor *cursor) {
-    refuse(cursor, ERROR_WRONG_TYPE);
-}
-
-static void check_list(const struct cursor *cursor) {
-    size_t size = json_array_size(cursor->value);
-    require(cursor, json_is_array(cursor->value), ERROR_WRONG_TYPE);
-    require(cursor, is_within(cursor_declared(cursor, "length"), (double)size), ERROR_OUT_OF_RANGE);
-    for (size_t i = 0; i < size; i++) {
-        struct cursor item = cursor_item(cursor, i);
-        cursor_check(&item);
-    }
-}
-
-/* Where an object has several forms, a slip may be for a key of any of them. */
+/* Where an object has several forms, a typo may be meant as a key of any of them. */
 static struct names keys_near(const struct cursor *object) {
     struct scope *scope = object->document->scope;
     struct names names = names_in(scope, cursor_declared(object, "keys"));
     json_t *siblings =
         object->parent && object->key ? cursor_declared(object->parent, "keys") : NULL;
     json_t *own = siblings ? json_object_get(siblings, object->key) : NULL;
-    json_t *forms = declared(object->document->types, own, "forms"), *form = NULL;
-    size_t index = 0;
-    json_array_foreach (forms, index, form) {
+    json_each (form, declared(object->document->types, own, "forms")) {
         json_t *first = json_array_get(declared(object->document->types, form, "required"), 0);
         if (first && json_object_get(object->value, json_string_value(first)))
             return names_in(scope, cursor_declared(object, "keys"));
@@ -146,9 +81,7 @@ static noreturn void refuse_key(const struct cursor *member) {
 
 static void check_required(const struct cursor *cursor) {
     const struct document *document = cursor->document;
-    json_t *required = cursor_declared(cursor, "required"), *key = NULL;
-    size_t index = 0;
-    json_array_foreach (required, index, key) {
+    json_each (key, cursor_declared(cursor, "required")) {
         struct cursor member = cursor_key(cursor, json_string_value(key));
         if (!member.given)
             fail_at(document->scope, ERROR_MISSING_KEY, cursor_place(cursor),
@@ -164,16 +97,13 @@ static void check_required(const struct cursor *cursor) {
 }
 
 static void check_object(const struct cursor *cursor) {
-    require(cursor, json_is_object(cursor->value), ERROR_WRONG_TYPE);
+
     int depth = 1;
     for (const struct cursor *up = cursor->parent; up; up = up->parent)
         depth++;
     if (depth > limit_value(LIMIT_DEPTH))
         limit_check(cursor->document->scope, LIMIT_DEPTH, depth, cursor_place(cursor));
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (cursor->value, key, value) {
-        struct cursor member = cursor_key(cursor, key);
+    cursor_each_key (member, cursor) {
         if (!member.declaration)
             refuse_key(&member);
         cursor_check(&member);
@@ -181,45 +111,39 @@ static void check_object(const struct cursor *cursor) {
     check_required(cursor);
 }
 
-static const struct type {
-    const char *name;
-    void (*check)(const struct cursor *);
-    const char *words;
-} built_in[] = {
-    {"number", check_number, "a number"},
-    {"integer", check_integer, "a whole number"},
-    {"boolean", check_boolean, "true or false"},
-    {"string", check_string, "a string"},
-    {"path", check_path, "a path"},
-    {"image", check_path, "the path of an image"},
-    {"color", check_color, "a colour (#rgb, #rrggbb or #rrggbbaa)"},
-    {"choice", check_choice, "one of"},
-    {"list", check_list, "a list"},
-    {"object", check_object, "an object"},
-    {"table", check_object, "an object"},
-    {"any", check_any, "anything"},
-    {"either", check_either, ""},
-};
-
-static const struct type *type_of(const json_t *types, const json_t *declaration) {
-    const char *name = declared_type(types, declaration);
-    const struct type *type = built_in;
-    while (type < built_in + COUNT(built_in) - 1 && strcmp(type->name, name) != 0)
-        type++;
-    return type;
-}
-
+/* A value that has one of an either's forms has that form as its declaration by now. */
 void cursor_check(const struct cursor *cursor) {
-    type_of(cursor->document->types, cursor->declaration)->check(cursor);
+    enum value_type type = cursor_type(cursor);
+    const char *text = json_string_value(cursor->value);
+    double number = json_number_value(cursor->value);
+    require(cursor,
+            type_admits(type, cursor->value) && (type != TYPE_INTEGER || number == floor(number)),
+            ERROR_WRONG_TYPE);
+    if (type == TYPE_NUMBER || type == TYPE_INTEGER) {
+        require(cursor, is_within(cursor_declared(cursor, "range"), number), ERROR_OUT_OF_RANGE);
+    } else if (type == TYPE_PATH || type == TYPE_IMAGE) {
+        require(cursor, *text, ERROR_BAD_VALUE);
+    } else if (type == TYPE_COLOR) {
+        bool automatic = declared_allows_auto(cursor->document->types, cursor->declaration);
+        require(cursor, color_parse(text, &(pixel){0}) || (automatic && strcmp(text, "auto") == 0),
+                ERROR_BAD_VALUE);
+    } else if (type == TYPE_CHOICE) {
+        require(cursor, choice_index(cursor) >= 0, ERROR_BAD_VALUE);
+    } else if (type == TYPE_LIST) {
+        require(cursor, is_within(cursor_declared(cursor, "length"), (double)cursor_count(cursor)),
+                ERROR_OUT_OF_RANGE);
+        cursor_each (item, cursor)
+            cursor_check(&item);
+    } else if (type == TYPE_OBJECT || type == TYPE_TABLE) {
+        check_object(cursor);
+    }
 }
 
 const char *declared_in_words(struct scope *scope, const json_t *types, const json_t *declaration) {
     struct text text = {.scope = scope};
-    text_add(&text, "%s", type_of(types, declaration)->words);
-    json_t *forms = declared(types, declaration, "forms"), *form = NULL;
-    size_t index = 0;
-    json_array_foreach (forms, index, form)
-        text_add(&text, "%s%s", index ? ", or " : "", declared_in_words(scope, types, form));
+    text_add(&text, "%s", built_in_types[declared_type(types, declaration)].words);
+    json_each (form, declared(types, declaration, "forms"))
+        text_add(&text, "%s%s", form_index ? ", or " : "", declared_in_words(scope, types, form));
     json_t *range = declared(types, declaration, "range");
     json_t *length = declared(types, declaration, "length");
     json_t *first_key = json_array_get(declared(types, declaration, "required"), 0);

@@ -6,6 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+const struct built_in_type built_in_types[] = {
+    [TYPE_NUMBER] = {"number", "number", "a number"},
+    [TYPE_INTEGER] = {"integer", "integer", "a whole number"},
+    [TYPE_BOOLEAN] = {"boolean", "boolean", "true or false"},
+    [TYPE_STRING] = {"string", "string", "a string"},
+    [TYPE_PATH] = {"path", "string", "a path"},
+    [TYPE_IMAGE] = {"image", "string", "the path of an image"},
+    [TYPE_COLOR] = {"color", "string", "a colour (#rgb, #rrggbb or #rrggbbaa)"},
+    [TYPE_CHOICE] = {"choice", "string", "one of"},
+    [TYPE_LIST] = {"list", "array", "a list"},
+    [TYPE_OBJECT] = {"object", "object", "an object"},
+    [TYPE_TABLE] = {"table", "object", "an object"},
+    [TYPE_ANY] = {"any", NULL, "anything"},
+    [TYPE_EITHER] = {"either", NULL, ""},
+};
+
 static const char *own_type(const json_t *declaration) {
     const char *type = json_string_value(json_object_get(declaration, "type"));
     return type ? type : "";
@@ -20,11 +36,24 @@ json_t *declared(const json_t *types, const json_t *declaration, const char *att
     return NULL;
 }
 
-const char *declared_type(const json_t *types, const json_t *declaration) {
-    const char *type = own_type(declaration);
-    for (const json_t *named; (named = json_object_get(types, type));)
-        type = own_type(named);
+enum value_type declared_type(const json_t *types, const json_t *declaration) {
+    const char *name = own_type(declaration);
+    for (const json_t *named; (named = json_object_get(types, name));)
+        name = own_type(named);
+    enum value_type type = 0;
+    while (type < TYPE_EITHER && strcmp(built_in_types[type].name, name) != 0)
+        type++;
     return type;
+}
+
+bool type_admits(enum value_type type, const json_t *value) {
+    if (json_is_string(value) && type >= TYPE_STRING && type <= TYPE_CHOICE)
+        return true;
+    return type == TYPE_ANY ||
+           (json_is_number(value) && (type == TYPE_NUMBER || type == TYPE_INTEGER)) ||
+           (json_is_boolean(value) && type == TYPE_BOOLEAN) ||
+           (json_is_array(value) && type == TYPE_LIST) ||
+           (json_is_object(value) && (type == TYPE_OBJECT || type == TYPE_TABLE));
 }
 
 bool declared_allows_auto(const json_t *types, const json_t *declaration) {
@@ -36,38 +65,28 @@ json_t *cursor_declared(const struct cursor *cursor, const char *attribute) {
     return declared(cursor->document->types, cursor->declaration, attribute);
 }
 
-const char *cursor_type(const struct cursor *cursor) {
+enum value_type cursor_type(const struct cursor *cursor) {
     return declared_type(cursor->document->types, cursor->declaration);
 }
 
 /* How well a value fits a form: 0 if it is another kind of JSON altogether. */
 static int fit_of(const json_t *types, const json_t *form, json_t *value) {
-    const char *type = declared_type(types, form), *key = NULL;
-    if (strcmp(type, "object") == 0) {
-        json_t *member = NULL, *keys = declared(types, form, "keys");
-        int fit = json_is_object(value);
-        json_object_foreach (value, key, member)
-            fit += json_object_get(keys, key) != NULL;
-        key = json_string_value(json_array_get(declared(types, form, "required"), 0));
-        return key && json_object_get(value, key) ? fit + 1000 : fit;
-    }
-    if (strcmp(type, "list") == 0)
-        return json_is_array(value);
-    if (strcmp(type, "boolean") == 0)
-        return json_is_boolean(value);
-    if (strcmp(type, "number") == 0 || strcmp(type, "integer") == 0)
-        return json_is_number(value);
-    return json_is_string(value);
+    if (!type_admits(declared_type(types, form), value))
+        return 0;
+    int fit = 1;
+    json_each_key (key, member, value)
+        fit += json_object_get(declared(types, form, "keys"), key) != NULL;
+    const char *required = json_string_value(json_array_get(declared(types, form, "required"), 0));
+    return json_object_get(value, required) ? fit + 1000 : fit;
 }
 
-static struct cursor settle(struct cursor cursor) {
+static struct cursor resolve(struct cursor cursor) {
     cursor.given = cursor.value;
     if (!cursor.given)
         cursor.value = cursor_declared(&cursor, "default");
-    json_t *forms = cursor_declared(&cursor, "forms"), *form = NULL;
-    size_t index = 0;
+    json_t *forms = cursor_declared(&cursor, "forms");
     int best = 0;
-    json_array_foreach (forms, index, form) {
+    json_each (form, forms) {
         int fit = fit_of(cursor.document->types, form, cursor.value);
         if (fit > best) {
             best = fit;
@@ -78,13 +97,13 @@ static struct cursor settle(struct cursor cursor) {
 }
 
 struct cursor cursor_root(const struct document *document, json_t *value, json_t *declaration) {
-    return settle(
+    return resolve(
         (struct cursor){.document = document, .value = value, .declaration = declaration});
 }
 
 struct cursor cursor_key(const struct cursor *object, const char *key) {
     json_t *keys = cursor_declared(object, "keys");
-    return settle((struct cursor){
+    return resolve((struct cursor){
         .document = object->document,
         .value = json_object_get(object->value, key),
         .declaration = keys ? json_object_get(keys, key) : cursor_declared(object, "items"),
@@ -94,7 +113,7 @@ struct cursor cursor_key(const struct cursor *object, const char *key) {
 }
 
 struct cursor cursor_item(const struct cursor *list, size_t index) {
-    return settle((struct cursor){
+    return resolve((struct cursor){
         .document = list->document,
         .value = json_array_get(list->value, index),
         .declaration = cursor_declared(list, "items"),
@@ -103,25 +122,20 @@ struct cursor cursor_item(const struct cursor *list, size_t index) {
     });
 }
 
-static void add_step(struct text *text, const struct cursor *cursor, bool as_pointer) {
-    if (!cursor->key) {
-        text_add(text, "%zu", cursor->index);
-        return;
-    }
-    for (const char *at = cursor->key; *at; at++)
-        if (as_pointer && (*at == '~' || *at == '/'))
-            text_add(text, "~%d", *at == '/');
-        else
-            text_add(text, "%c", *at);
-}
-
 static void add_path(struct text *text, const struct cursor *cursor, bool as_pointer) {
     if (!cursor->parent)
         return;
     add_path(text, cursor->parent, as_pointer);
     if (as_pointer || cursor->parent->parent)
         text_add(text, as_pointer ? "/" : ".");
-    add_step(text, cursor, as_pointer);
+    if (!cursor->key)
+        text_add(text, "%zu", cursor->index);
+    for (const char *at = cursor->key; at && *at; at++)
+        text_add(text,
+                 as_pointer && *at == '~'   ? "~0"
+                 : as_pointer && *at == '/' ? "~1"
+                                            : "%c",
+                 *at);
 }
 
 struct place cursor_place(const struct cursor *cursor) {
@@ -150,11 +164,10 @@ const char *cursor_string(const struct cursor *object, const char *key) {
 }
 
 int choice_index(const struct cursor *choice) {
-    json_t *values = cursor_declared(choice, "values"), *value = NULL;
-    size_t index = 0;
-    json_array_foreach (values, index, value)
+    json_t *values = cursor_declared(choice, "values");
+    json_each (value, values)
         if (json_equal(value, choice->value))
-            return (int)index;
+            return (int)value_index;
     return -1;
 }
 

@@ -1,16 +1,15 @@
 /*
  * A place in a user's JSON, together with the declaration of what may stand there.
  *
- * A declaration is a JSON object. Its `type` is built in (object, table, list, either, choice,
- * number, integer, boolean, string, path, image, color, any) or names another declaration, from
- * which it then inherits. types.json and the effects' headers hold them, and checking, defaults,
- * the JSON Schema and the reference all come from there.
+ * A declaration is a JSON object. Its `type` is built in or names another declaration, from which
+ * it then inherits. types.json and the effects' headers hold them, and checking, defaults, the JSON
+ * Schema and the reference all come from there.
  */
 #pragma once
 
 #include "api/files/json.h"
 
-/* The pictures that styles name, each by the very JSON string that names it. */
+/* The pictures that styles name, each found by the address of the JSON string that names it. */
 struct style_images {
     struct style_image {
         const json_t *path;
@@ -18,6 +17,29 @@ struct style_images {
     } * items;
     size_t count, capacity;
 };
+
+enum value_type {
+    TYPE_NUMBER,
+    TYPE_INTEGER,
+    TYPE_BOOLEAN,
+    TYPE_STRING,
+    TYPE_PATH,
+    TYPE_IMAGE,
+    TYPE_COLOR,
+    TYPE_CHOICE,
+    TYPE_LIST,
+    TYPE_OBJECT,
+    TYPE_TABLE,
+    TYPE_ANY,
+    TYPE_EITHER
+};
+
+/* Indexed by those. */
+extern const struct built_in_type {
+    const char *name;
+    const char *json_type; /* as JSON Schema names it; NULL if there is no single one */
+    const char *words;     /* for messages */
+} built_in_types[];
 
 struct document {
     struct scope *scope;
@@ -40,7 +62,7 @@ struct cursor {
 /* A declaration's own or inherited attribute, or NULL. */
 json_t *declared(const json_t *types, const json_t *declaration, const char *attribute);
 /* The built-in type that it comes down to. */
-const char *declared_type(const json_t *types, const json_t *declaration);
+enum value_type declared_type(const json_t *types, const json_t *declaration);
 /* A colour may be "auto" where that is its default. */
 bool declared_allows_auto(const json_t *types, const json_t *declaration);
 
@@ -52,9 +74,21 @@ struct cursor cursor_item(const struct cursor *list, size_t index);
 /* For a value that is a list, or a single thing that is short for a list of one. */
 size_t cursor_count(const struct cursor *one_or_list);
 struct cursor cursor_nth(const struct cursor *one_or_list, size_t index);
+#define cursor_each(item, one_or_list)                                                             \
+    for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                   \
+        for (struct cursor item; item##_index < cursor_count(one_or_list) &&                       \
+                                 (item = cursor_nth(one_or_list, item##_index), true);             \
+             item##_index++)
+
+/* Loops over the members that the value has. */
+#define cursor_each_key(member, object)                                                            \
+    json_each_key (member##_key, member##_value, (object)->value)                                  \
+        for (struct cursor member = cursor_key(object, member##_key); member.key; member.key = NULL)
 
 json_t *cursor_declared(const struct cursor *cursor, const char *attribute);
-const char *cursor_type(const struct cursor *cursor);
+enum value_type cursor_type(const struct cursor *cursor);
+/* Whether the value is the right kind of JSON for the type. */
+bool type_admits(enum value_type type, const json_t *value);
 
 struct place cursor_place(const struct cursor *cursor);
 /* As an override spells it, such as `water.shore.reach`. */
@@ -72,3 +106,9 @@ pixel cursor_color(const struct cursor *object, const char *key);
 struct point cursor_point(const struct cursor *list);
 double cursor_number_at(const struct cursor *list, size_t index);
 const struct image *cursor_image(const struct cursor *path);
+
+/* Fails at the first thing in the value that its declaration does not allow. */
+void cursor_check(const struct cursor *cursor);
+
+/* What a declaration allows, in words, such as "a number from 0 to 1". */
+const char *declared_in_words(struct scope *scope, const json_t *types, const json_t *declaration);

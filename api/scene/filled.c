@@ -1,5 +1,3 @@
-#include "api/scene/filled.h"
-
 #include "api/scene/parts.h"
 #include "api/scene/read.h"
 
@@ -29,48 +27,37 @@ static bool is_left_to_style(const struct cursor *member) {
 
 /* A new reference. */
 static json_t *fill(const struct cursor *cursor) {
-    json_t *keys = cursor_declared(cursor, "keys"), *declaration = NULL;
+    json_t *keys = json_is_object(cursor->value) ? cursor_declared(cursor, "keys") : NULL;
     if (json_is_array(cursor->value)) {
         json_t *list = json_array();
-        for (size_t i = 0; i < json_array_size(cursor->value); i++) {
-            struct cursor item = cursor_item(cursor, i);
+        cursor_each (item, cursor)
             json_array_append_new(list, fill(&item));
-        }
         return list;
     }
-    if (!json_is_object(cursor->value) || !keys)
-        return json_incref(cursor->value);
-    json_t *object = json_object();
-    const char *key = NULL;
-    json_object_foreach (keys, key, declaration) {
+    json_t *filled = keys ? json_object() : json_incref(cursor->value);
+    json_each_key (key, declaration, keys) {
         struct cursor member = cursor_key(cursor, key);
         if (member.value && !is_left_to_figure(&member) && !is_left_to_style(&member))
-            json_object_set_new(object, key, fill(&member));
+            json_object_set_new(filled, key, fill(&member));
     }
-    return object;
+    return filled;
 }
 
 /* What the effect comes to for one body. */
 static json_t *fill_effect(const struct catalog *catalog, const struct cursor *root,
                            const struct cursor *body, const struct effect *effect) {
-    struct cursor holder, setting = body_setting(catalog, root, body, effect, &holder);
+    struct cursor setting = body_setting(catalog, root, body, effect);
     return json_owned(root->document->scope, setting.value ? fill(&setting) : json_false());
 }
 
 /* One key of the scene serves all bodies, so it can be written out only if their styles agree. */
 static void fill_scene_wide(const struct catalog *catalog, const struct cursor *root,
                             const struct effect *effect, json_t *scene) {
-    struct cursor water = cursor_key(root, "water");
-    json_t *shared = NULL;
-    for (size_t i = 0; i < body_count(&water); i++) {
-        struct cursor body = body_at(catalog, &water, i);
-        json_t *own = fill_effect(catalog, root, &body, effect);
-        if (shared && !json_equal(shared, own)) {
+    struct cursors bodies = bodies_list(catalog, root);
+    json_t *shared = bodies.count ? fill_effect(catalog, root, bodies.items, effect) : NULL;
+    for (size_t i = 1; i < bodies.count; i++)
+        if (!json_equal(shared, fill_effect(catalog, root, &bodies.items[i], effect)))
             shared = NULL;
-            break;
-        }
-        shared = own;
-    }
     shared = shared ? shared : json_object_get(root->value, effect->name);
     if (shared)
         json_object_set(scene, effect->name, shared);
@@ -89,20 +76,18 @@ static json_t *fill_body(const struct catalog *catalog, const struct cursor *roo
     return filled;
 }
 
-json_t *scene_filled(struct scope *scope, const struct catalog *catalog,
-                     const struct request *request) {
-    struct document document = {scope, request->files, NULL, catalog->types, catalog->images};
-    struct cursor root = cursor_root(&document, scene_gather(scope, request),
-                                     json_object_get(catalog->types, "scene"));
-    struct cursor water = cursor_key(&root, "water");
-    json_t *scene = json_owned(scope, fill(&root)), *bodies = json_owned(scope, json_array());
-    for (size_t i = 0; i < body_count(&water); i++)
-        json_array_append_new(bodies, fill_body(catalog, &root, body_at(catalog, &water, i)));
-    if (body_count(&water))
+json_t *scene_filled(const struct catalog *catalog, const struct cursor *root) {
+    struct scope *scope = root->document->scope;
+    struct cursors given = bodies_list(catalog, root);
+    json_t *scene = json_owned(scope, fill(root)), *bodies = json_owned(scope, json_array());
+    vector_each (body, &given)
+        json_array_append_new(bodies, fill_body(catalog, root, *body));
+    if (given.count)
         json_object_set(scene, "water",
-                        json_is_array(water.value) ? bodies : json_array_get(bodies, 0));
+                        json_is_array(cursor_key(root, "water").value) ? bodies
+                                                                       : json_array_get(bodies, 0));
     vector_each (effect, &catalog->compiled)
         if (catalog_is_scene_wide(catalog, effect))
-            fill_scene_wide(catalog, &root, effect, scene);
+            fill_scene_wide(catalog, root, effect, scene);
     return scene;
 }

@@ -12,13 +12,11 @@ static struct point read_direction(const struct cursor *list) {
 static const struct image *read_grid(const struct cursor *grid) {
     struct scope *scope = grid->document->scope;
     size_t width = json_array_size(json_array_get(grid->value, 0)), height = cursor_count(grid);
-    for (size_t y = 0; y < height; y++) {
-        struct cursor row = cursor_item(grid, y);
+    cursor_each (row, grid)
         if (cursor_count(&row) != width)
             fail_at(scope, ERROR_BAD_VALUE, cursor_place(&row),
                     "%s has %zu colours, but the first row has %zu. Make the rows equally long.",
                     cursor_name(&row), cursor_count(&row), width);
-    }
     struct image *image = image_create(scope, (int)width, (int)height);
     rect_each (x, y, image_rect(image)) {
         json_t *color = json_array_get(json_array_get(grid->value, (size_t)y), (size_t)x);
@@ -40,19 +38,15 @@ static struct stroke read_stroke(const struct cursor *json) {
         fail_at(scope, ERROR_BAD_VALUE, cursor_place(&path),
                 "%s has one point, so it has no direction to paint. Add a second point.",
                 cursor_name(&path));
-    for (size_t i = 0; i < cursor_count(&path); i++) {
-        struct cursor point = cursor_item(&path, i);
+    cursor_each (point, &path)
         vector_push(scope, &stroke.path, cursor_point(&point));
-    }
     return stroke;
 }
 
 static void read_mouths(struct flow *flow, const struct cursor *list, bool is_source) {
-    for (size_t i = 0; i < cursor_count(list); i++) {
-        struct cursor point = cursor_item(list, i);
+    cursor_each (point, list)
         vector_push(list->document->scope, &flow->endpoints,
                     {cursor_point(&point), is_source, cursor_place(&point)});
-    }
 }
 
 static enum flow_kind read_kind(const struct cursor *json, bool has_strokes) {
@@ -95,9 +89,7 @@ const struct flow *flow_read(const struct cursor *json) {
         flow->image = read_grid(&grid);
     read_mouths(flow, &sources, true);
     read_mouths(flow, &sinks, false);
-    for (size_t i = 0; i < cursor_count(&strokes); i++) {
-        struct cursor stroke = cursor_item(&strokes, i);
+    cursor_each (stroke, &strokes)
         vector_push(json->document->scope, &flow->strokes, read_stroke(&stroke));
-    }
     return flow;
 }

@@ -1,7 +1,7 @@
-#include "api/scene/header.h"
+#include "api/scene/parts.h"
 
 #include "api/files/bytes.h"
-#include "api/scene/check.h"
+#include "api/scene/cursor.h"
 
 enum {
     NEWEST_FORMAT = 1,
@@ -20,18 +20,13 @@ static const struct {
 
 void header_allow_types(json_t *header_types, json_t *types) {
     json_t *keys = json_object_get(json_object_get(header_types, "parameter"), "keys");
-    json_t *allowed = json_object_get(json_object_get(keys, "type"), "values"), *type = NULL;
-    const char *name = NULL;
-    json_object_foreach (types, name, type)
+    json_t *allowed = json_object_get(json_object_get(keys, "type"), "values");
+    json_each_key (name, type, types)
         json_array_append_new(allowed, json_string(name));
 }
 
-static struct bytes without_byte_order_mark(struct bytes file) {
-    return bytes_start_with(file, "\xef\xbb\xbf") ? bytes_after(file, 3) : file;
-}
-
 struct bytes header_text(struct bytes file) {
-    file = without_byte_order_mark(file);
+    file = bytes_after(file, bytes_start_with(file, "\xef\xbb\xbf") ? 3 : 0);
     if (!bytes_start_with(file, "/*"))
         return (struct bytes){0};
     file = bytes_after(file, 2);
@@ -104,18 +99,16 @@ static void check_default(const struct cursor *parameter, json_t *types) {
 static void read_parameters(const struct cursor *header, json_t *types, struct effect *effect) {
     struct scope *scope = header->document->scope;
     struct cursor parameters = cursor_key(header, "parameters");
-    const char *name = NULL;
-    json_t *declaration = NULL;
-    json_object_foreach (parameters.value, name, declaration) {
-        struct cursor parameter = cursor_key(&parameters, name);
-        check_name(scope, name, cursor_place(&parameter));
+    cursor_each_key (parameter, &parameters) {
+        check_name(scope, parameter.key, cursor_place(&parameter));
         for (size_t i = 0; i < COUNT(parameter_kinds); i++) {
             if (strcmp(parameter_kinds[i].type, cursor_string(&parameter, "type")) != 0)
                 continue;
             check_for_shader(&parameter, parameter_kinds[i].kind);
-            json_t *range = json_object_get(declaration, "range");
+            json_t *range = json_object_get(parameter.value, "range");
             vector_push(scope, &effect->parameters,
-                        {name, parameter_kinds[i].kind, cursor_string(&parameter, "description"),
+                        {parameter.key, parameter_kinds[i].kind,
+                         cursor_string(&parameter, "description"),
                          json_number_value(json_array_get(range, 0)),
                          json_number_value(json_array_get(range, 1)),
                          strcmp(parameter_kinds[i].type, "integer") == 0});
@@ -141,25 +134,13 @@ static void read_stages(const struct cursor *header, struct effect *effect) {
 static void read_state(const struct cursor *header, struct effect *effect) {
     struct scope *scope = header->document->scope;
     struct cursor state = cursor_key(header, "state");
-    const char *name = NULL;
-    json_t *type = NULL;
     effect->has_state = state.given;
-    json_object_foreach (state.value, name, type) {
-        struct cursor member = cursor_key(&state, name);
-        check_name(scope, name, cursor_place(&member));
+    cursor_each_key (member, &state) {
+        check_name(scope, member.key, cursor_place(&member));
         vector_push(scope, &effect->state,
-                    {json_string_value(type), scope_format(scope, "%s_%s", effect->name, name), 1});
+                    {json_string_value(member.value),
+                     scope_format(scope, "%s_%s", effect->name, member.key), 1});
     }
-}
-
-static unsigned fields_of(const struct cursor *header) {
-    struct cursor list = cursor_key(header, "fields");
-    unsigned fields = 0;
-    for (size_t i = 0; i < json_array_size(list.value); i++) {
-        struct cursor item = cursor_item(&list, i);
-        fields |= 1U << choice_index(&item);
-    }
-    return fields;
 }
 
 json_t *header_read(const struct document *headers, json_t *types, const struct file *file,
@@ -180,7 +161,9 @@ json_t *header_read(const struct document *headers, json_t *types, const struct 
     effect->file = file->path;
     read_code(&header, file->bytes, effect);
     read_state(&header, effect);
-    effect->fields = fields_of(&header);
+    struct cursor fields = cursor_key(&header, "fields");
+    cursor_each (field, &fields)
+        effect->fields |= 1U << choice_index(&field);
     read_stages(&header, effect);
     read_parameters(&header, types, effect);
     return header.value;

@@ -1,4 +1,4 @@
-#include "api/scene/overrides.h"
+#include "api/scene/parts.h"
 
 #include "api/files/bytes.h"
 #include "api/files/json.h"
@@ -40,24 +40,17 @@ static json_t *container_for(json_t *present, const char *key, const char *rest)
     return starts_with_index(rest) ? json_array() : json_object();
 }
 
-static void set_within(const struct setter *setter, json_t *container, const char *path);
-
-static void set_in_each(const struct setter *setter, json_t *list, const char *path) {
-    size_t index = 0;
-    json_t *item = NULL;
-    json_array_foreach (list, index, item) {
-        if (!json_is_object(item))
-            refuse(setter, "it names a key in a list of values; pick one by its number, from 0");
-        set_within(setter, item, path);
-    }
-    if (!index)
-        refuse(setter, "it names a key in an empty list; add an item by its number, from 0");
-}
-
 static void set_within(const struct setter *setter, json_t *container, const char *path) {
     bool is_list = json_is_array(container);
     if (is_list && !starts_with_index(path)) {
-        set_in_each(setter, container, path);
+        if (!json_array_size(container))
+            refuse(setter, "it names a key in an empty list; add an item by its number, from 0");
+        json_each (item, container) {
+            if (!json_is_object(item))
+                refuse(setter,
+                       "it names a key in a list of values; pick one by its number, from 0");
+            set_within(setter, item, path);
+        }
         return;
     }
     /* The keys of `files` are paths, with dots of their own. */

@@ -22,7 +22,7 @@ static bool read_entry(const char *line, pixel *color) {
 
 static void read_gimp(struct histogram *histogram, const struct file *file,
                       const struct cursor *path) {
-    struct scope *scope = histogram->places.scope;
+    struct scope *scope = histogram->indices.scope;
     char *rest = scope_format(scope, "%.*s", (int)file->bytes.size, (const char *)file->bytes.data);
     if (!strstr(strsep(&rest, "\n"), "GIMP Palette"))
         fail_at(scope, ERROR_BAD_VALUE, cursor_place(path),
@@ -45,16 +45,16 @@ struct colors palette_read(const struct cursor *path) {
     const struct document *document = path->document;
     const struct file *file =
         bundle_open(document->files, json_string_value(path->value), cursor_place(path));
-    struct histogram histogram = {.places = {.scope = document->scope}};
+    struct histogram histogram = {.indices = {.scope = document->scope}};
     if (is_image(file->bytes)) {
         const struct image *image = cursor_image(path);
         histogram_add(&histogram, image->pixels, rect_area(image_rect(image)), 1);
     } else {
         read_gimp(&histogram, file, path);
     }
-    if (!histogram.tallies.count || histogram.tallies.count > MOST_PALETTE_COLORS)
+    if (!histogram.entries.count || histogram.entries.count > MOST_PALETTE_COLORS)
         fail_at(document->scope, ERROR_BAD_VALUE, cursor_place(path),
                 "A palette has from 1 to %d colours, and \"%s\" has %zu.", MOST_PALETTE_COLORS,
-                file->path, histogram.tallies.count);
+                file->path, histogram.entries.count);
     return histogram_reduce(&histogram, SIZE_MAX);
 }

@@ -1,7 +1,8 @@
-/* The readers of a scene's parts. Each is given JSON that has been checked. */
+/* What the files of this folder share. The readers of a scene's parts are given checked JSON. */
 #pragma once
 
 #include "api/scene/catalog.h"
+#include "api/scene/request.h"
 #include "api/sketch/sketch.h"
 #include "render/scene/scene.h"
 
@@ -12,12 +13,15 @@ void sprites_read(struct scene *scene, const struct cursor *sprites, const struc
 
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root);
 
-size_t body_count(const struct cursor *water);
-struct cursor body_at(const struct catalog *catalog, const struct cursor *water, size_t index);
-/* An effect's parameters laid over the style's, with no value if it is off. Points to `holder`. */
+struct cursors {
+    struct cursor *items;
+    size_t count, capacity;
+};
+
+struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root);
+/* An effect's parameters laid over the style's, with no value if it is off. */
 struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
-                           const struct cursor *body, const struct effect *effect,
-                           struct cursor *holder);
+                           const struct cursor *body, const struct effect *effect);
 
 struct value value_read(const struct parameter *parameter, const struct cursor *json);
 const struct flow *flow_read(const struct cursor *json);
@@ -27,3 +31,23 @@ struct selectors where_read(const struct cursor *where);
 json_t *where_write(struct scope *scope, const struct selectors *selectors);
 
 struct colors palette_read(const struct cursor *path);
+
+/*
+ * Sets a value at a dotted path, making the objects on the way. A number picks from a list, or adds
+ * to its end; a name that meets a list is set in each of its items. Adds the bytes that this takes
+ * to `memory`, which the limit "tree" bounds.
+ */
+void override_apply(struct scope *scope, json_t *scene, const struct override *override,
+                    double *memory);
+
+/* The header is the JSON that opens an effect's file: its stages, fields and parameters. */
+
+/* Lets a parameter have any of the named `types`. */
+void header_allow_types(json_t *header_types, json_t *types);
+
+/* The JSON alone, or nothing. It starts on the file's first line. */
+struct bytes header_text(struct bytes file);
+
+/* Checks the file, all but its GLSL, and fills in `effect`, which has its name. */
+json_t *header_read(const struct document *headers, json_t *types, const struct file *file,
+                    struct effect *effect);

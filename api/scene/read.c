@@ -1,7 +1,5 @@
 #include "api/scene/read.h"
 
-#include "api/scene/check.h"
-#include "api/scene/overrides.h"
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
 
@@ -33,13 +31,10 @@ json_t *scene_gather(struct scope *scope, const struct request *request) {
 static void add_carried_files(const struct cursor *root) {
     const struct document *document = root->document;
     struct cursor files = cursor_key(root, "files");
-    const char *path = NULL;
-    json_t *url = NULL;
-    json_object_foreach (files.value, path, url) {
-        struct cursor file = cursor_key(&files, path);
-        bundle_add(document->files, path_resolve(document->scope, document->file, path),
-                   data_url_read(document->scope, json_string_value(url), cursor_place(&file)));
-    }
+    cursor_each_key (file, &files)
+        bundle_add(
+            document->files, path_resolve(document->scope, document->file, file.key),
+            data_url_read(document->scope, json_string_value(file.value), cursor_place(&file)));
 }
 
 static struct rect read_region(const struct cursor *output, const struct map *map) {

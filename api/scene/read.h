@@ -15,3 +15,16 @@ struct scene *scene_build(const struct catalog *catalog, struct cursor root);
 
 struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
                          const struct request *request);
+
+/* A checked scene with its defaults and its styles' effects written out. It renders the same. */
+json_t *scene_filled(const struct catalog *catalog, const struct cursor *root);
+
+/* A text that two checked scenes share only if they differ in nothing but their uniforms. */
+const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *root);
+
+/*
+ * Gives `scene` the uniforms of `root`, which has the same reuse key. False, and the scene is left
+ * half updated, if one that C has consulted would change.
+ */
+bool scene_update_uniforms(const struct scene *scene, const struct catalog *catalog,
+                           const struct cursor *root);

@@ -4,7 +4,7 @@
 #include "api/files/image.h"
 #include "api/files/multipart.h"
 #include "api/files/xml.h"
-#include "api/scene/intent.h"
+#include "api/scene/classify.h"
 #include "render/base/limits.h"
 
 #include <string.h>
@@ -55,12 +55,12 @@ static void choose_files(struct scope *scope, struct request *request) {
         const struct file *file;
         size_t count;
     } found[FILE_IMAGE + 1] = {0};
-    const struct file *damaged = NULL; /* a scene, which is taken so that its error is heard */
+    const struct file *damaged = NULL; /* a scene, which is taken so that its error is reported */
     struct names scenes = {0};
     size_t count = bundle_count(request->files);
     for (size_t i = 0; i < count; i++) {
         const struct file *file = bundle_file(request->files, i);
-        enum file_kind kind = intended_kind(scope, file);
+        enum file_kind kind = file_classify(scope, file);
         if (kind == FILE_SCENE && file_kind(scope, file) != FILE_SCENE)
             damaged = file;
         if (kind == FILE_OTHER && is_the_scene(file))
@@ -83,29 +83,31 @@ static void choose_files(struct scope *scope, struct request *request) {
     enum file_kind best = FILE_MAP;
     while (best < FILE_IMAGE && !found[best].count)
         best++;
-    /* A lone file of no known kind is tried too, so that the user hears what is wrong with it. */
+    /* A lone file of no known kind is tried too, so that the error says what is wrong with it. */
     if (count == 1 && found[FILE_OTHER].count)
         best = FILE_OTHER;
     if (found[best].count == 1)
         request->map = found[best].file;
 }
 
-static void add_unpacked(struct request *request, const struct unpacked *unpacked) {
+static struct request with_unpacked(struct scope *scope, struct request request,
+                                    struct unpacked *unpacked) {
+    /* Beside other files, an archive's folder may be what their paths name. */
+    if (!bundle_count(request.files))
+        unpacked_drop_top_folder(unpacked);
     vector_each (file, &unpacked->files)
-        bundle_add(request->files, file->path, file->bytes);
+        bundle_add(request.files, file->path, file->bytes);
+    choose_files(scope, &request);
+    return request;
 }
 
 static struct request request_from_archive(struct scope *scope, const struct file *archive) {
-    struct request request = {.files = bundle_create(scope)};
     struct unpacked unpacked = {0};
     unpack_archive(scope, archive, &unpacked);
     if (!unpacked.files.count)
         fail_at(scope, ERROR_BAD_UPLOAD, (struct place){.file = archive->path},
                 "The archive holds no files. Pack the map and its images, rather than links.");
-    unpacked_drop_top_folder(&unpacked);
-    add_unpacked(&request, &unpacked);
-    choose_files(scope, &request);
-    return request;
+    return with_unpacked(scope, (struct request){bundle_create(scope)}, &unpacked);
 }
 
 static struct request request_from_parts(struct scope *scope, struct parts parts) {
@@ -113,12 +115,7 @@ static struct request request_from_parts(struct scope *scope, struct parts parts
     struct unpacked unpacked = {0};
     vector_each (part, &parts)
         add_part(scope, &request, &unpacked, part);
-    /* Beside other files, an archive's folder may be what their paths name. */
-    if (!bundle_count(request.files))
-        unpacked_drop_top_folder(&unpacked);
-    add_unpacked(&request, &unpacked);
-    choose_files(scope, &request);
-    return request;
+    return with_unpacked(scope, request, &unpacked);
 }
 
 static struct request request_on_disk(struct scope *scope, struct bundle *files,

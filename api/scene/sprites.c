@@ -36,8 +36,8 @@ static void count_cels(struct sprite_reader *reader, double count, const struct 
         limit_check(reader->scope, LIMIT_CELS, reader->cels, cursor_place(path));
 }
 
-static const struct tile *play(struct sprite_reader *reader, struct animation *animation,
-                               const struct cursor *tag) {
+static const struct tile *tagged_tile(struct sprite_reader *reader, struct animation *animation,
+                                      const struct cursor *tag) {
     struct ase_document *document = animation->document;
     if (document)
         document->unpacked = reader->drawn;
@@ -76,10 +76,6 @@ static const struct tile *cut_frames(const struct cursor *sprite, const struct c
     return tile;
 }
 
-static bool is_own_image(const struct cursor *path) {
-    return strcmp(path->key, "image") == 0;
-}
-
 /* The first of the keys that cut a picture into frames that the sprite has, or NULL. */
 static const char *cutting_key(const struct cursor *sprite) {
     static const char *const keys[] = {"frames", "columns", "fps"};
@@ -89,9 +85,9 @@ static const char *cutting_key(const struct cursor *sprite) {
     return NULL;
 }
 
-/* A picture for the reflection has no say in the sprite's keys. */
+/* The keys apply to the sprite's own image, so a reflection's never conflicts with them. */
 static void refuse_key(const struct cursor *path, const char *key, const char *reason) {
-    if (!key || !is_own_image(path))
+    if (!key || strcmp(path->key, "image") != 0)
         return;
     struct cursor setting = cursor_key(path->parent, key);
     if (setting.given)
@@ -119,7 +115,7 @@ static const struct tile *read_tile(struct sprite_reader *reader, const struct c
         table_set(&reader->animations, (uintptr_t)file, animation);
         count_cels(reader, (double)(animation->frames.count + animation->tags.count), path);
     }
-    return play(reader, animation, &tag);
+    return tagged_tile(reader, animation, &tag);
 }
 
 static struct figure read_figure(struct sprite_reader *reader, const struct cursor *sprite,
@@ -169,10 +165,8 @@ static const struct track *read_track(const struct cursor *json, const struct ou
     if (!count)
         return NULL;
     struct point *points = NEW(scope, struct point, count);
-    for (size_t i = 0; i < count; i++) {
-        struct cursor point = cursor_item(&path, i);
-        points[i] = cursor_point(&point);
-    }
+    cursor_each (point, &path)
+        points[point.index] = cursor_point(&point);
     *start = points[0];
     return track_create(scope, points, count, cursor_number(json, "speed"),
                         clock_at(output, 0).period);
@@ -209,13 +203,13 @@ static struct sprite read_sprite(struct sprite_reader *reader, const struct curs
     return sprite;
 }
 
-static void read_family(struct sprite_reader *reader, const struct cursor *list, int parent) {
-    for (size_t i = 0; i < json_array_size(list->value); i++) {
-        struct cursor json = cursor_item(list, i), children = cursor_key(&json, "children");
+static void read_sprite_tree(struct sprite_reader *reader, const struct cursor *list, int parent) {
+    cursor_each (json, list) {
+        struct cursor children = cursor_key(&json, "children");
         struct sprite sprite = read_sprite(reader, &json);
         sprite.parent = parent;
         add_sprite(reader, sprite);
-        read_family(reader, &children, (int)reader->scene->sprites.count - 1);
+        read_sprite_tree(reader, &children, (int)reader->scene->sprites.count - 1);
     }
 }
 
@@ -228,5 +222,5 @@ void sprites_read(struct scene *scene, const struct cursor *sprites, const struc
         sprite.scale = (struct point){prop->flipped ? -prop->scale : prop->scale, prop->scale};
         add_sprite(&reader, sprite);
     }
-    read_family(&reader, sprites, -1);
+    read_sprite_tree(&reader, sprites, -1);
 }

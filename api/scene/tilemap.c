@@ -11,36 +11,35 @@ enum {
     MOST_NAMES = 1000 /* that an error looks through */
 };
 
-struct wishes {
+struct body_selectors {
     struct selectors *items; /* the `where` of each body that has one */
     size_t count, capacity;
 };
 
-static struct wishes read_wishes(const struct cursor *root) {
+static struct body_selectors read_body_selectors(const struct cursor *root) {
     struct cursor water = cursor_key(root, "water");
-    struct wishes wishes = {0};
-    for (size_t i = 0; i < cursor_count(&water); i++) {
-        struct cursor body = cursor_nth(&water, i);
+    struct body_selectors bodies = {0};
+    cursor_each (body, &water) {
         if (!json_object_get(body.value, "where"))
             continue;
         struct cursor where = cursor_key(&body, "where");
-        vector_push(root->document->scope, &wishes, where_read(&where));
+        vector_push(root->document->scope, &bodies, where_read(&where));
     }
-    return wishes;
+    return bodies;
 }
 
 static bool has_water(struct scope *scope, const struct map *map, const void *context) {
-    const struct wishes *wishes = context;
-    vector_each (where, wishes)
+    const struct body_selectors *bodies = context;
+    vector_each (where, bodies)
         if (!map_has_water(scope, map, where))
             return false;
-    return wishes->count || map_has_water(scope, map, &(struct selectors){0});
+    return bodies->count || map_has_water(scope, map, &(struct selectors){0});
 }
 
 static struct map *read_file(const struct cursor *tilemap) {
     const struct document *document = tilemap->document;
-    struct wishes wishes = read_wishes(tilemap->parent);
-    struct level_choice choice = {.suits = has_water, .context = &wishes};
+    struct body_selectors bodies = read_body_selectors(tilemap->parent);
+    struct level_choice choice = {.suits = has_water, .context = &bodies};
     if (json_object_get(tilemap->value, "level")) {
         struct cursor level = cursor_key(tilemap, "level");
         choice =
@@ -56,9 +55,8 @@ static struct map *read_file(const struct cursor *tilemap) {
 static struct sketch read_sketch(const struct cursor *tilemap, uint32_t seed) {
     struct scope *scope = tilemap->document->scope;
     struct names rows = {0};
-    json_t *list = cursor_key(tilemap, "rows").value, *row = NULL;
-    size_t index = 0;
-    json_array_foreach (list, index, row)
+    json_t *list = cursor_key(tilemap, "rows").value;
+    json_each (row, list)
         vector_push(scope, &rows, json_string_value(row));
     return sketch_draw(scope, &rows, (int)cursor_number(tilemap, "tile_size"), seed);
 }
@@ -121,8 +119,7 @@ static struct map *read_grid(const struct cursor *tilemap) {
     struct cursor tileset = cursor_key(tilemap, "tileset"), layers = cursor_key(tilemap, "layers");
     struct grid grid = {NEW(scope, struct map, 1), cursor_image(&tileset), {.scope = scope}};
     grid.map->tile_width = grid.map->tile_height = (int)cursor_number(tilemap, "tile_size");
-    for (size_t i = 0; i < json_array_size(layers.value); i++) {
-        struct cursor layer = cursor_item(&layers, i);
+    cursor_each (layer, &layers) {
         bool named = json_is_object(layer.value);
         struct cursor rows = named ? cursor_key(&layer, "tiles") : layer;
         read_grid_layer(&grid, named ? cursor_string(&layer, "name") : "", &rows);
@@ -186,9 +183,7 @@ struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed) {
     if (!json_object_get(tilemap->value, "hide"))
         return sketch;
     struct cursor names = cursor_key(tilemap, "hide");
-    for (size_t i = 0; i < cursor_count(&names); i++) {
-        struct cursor name = cursor_nth(&names, i);
+    cursor_each (name, &names)
         hide(sketch.map, &name);
-    }
     return sketch;
 }

@@ -27,16 +27,14 @@ static const struct form {
 /* A list of numbers, of colours or of points, as plain numbers. */
 static void read_numbers(struct scope *scope, struct selector *selector, const json_t *list) {
     double *numbers = NEW(scope, double, 2 * json_array_size(list));
-    size_t index = 0;
-    json_t *item = NULL;
-    json_array_foreach (list, index, item) {
+    json_each (item, list) {
         pixel color = 0;
         if (json_is_string(item) && color_parse(json_string_value(item), &color))
             numbers[selector->count++] = color;
         if (json_is_number(item))
             numbers[selector->count++] = json_number_value(item);
-        for (size_t i = 0; i < json_array_size(item); i++)
-            numbers[selector->count++] = json_number_value(json_array_get(item, i));
+        json_each (coordinate, item)
+            numbers[selector->count++] = json_number_value(coordinate);
     }
     selector->numbers = numbers;
 }
@@ -63,10 +61,8 @@ static struct selector read_selector(const struct cursor *object) {
 
 struct selectors where_read(const struct cursor *where) {
     struct selectors selectors = {0};
-    for (size_t i = 0; i < cursor_count(where); i++) {
-        struct cursor selector = cursor_nth(where, i);
+    cursor_each (selector, where)
         vector_push(where->document->scope, &selectors, read_selector(&selector));
-    }
     return selectors;
 }
 

@@ -43,6 +43,7 @@ enum error_code {
 #define X(constant, name, blame, title) constant,
     ERROR_CODES(X)
 #undef X
+    ERROR_CODE_COUNT
 };
 
 /* Where in the user's input something stands. Any part may be NULL or 0. */

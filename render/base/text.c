@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 enum {
     MOST_LISTED = 24,
@@ -26,8 +27,22 @@ void text_add(struct text *text, const char *format, ...) {
     text->size += length;
 }
 
+void text_add_bytes(struct text *text, const void *data, size_t size) {
+    while (text->size + size >= text->capacity)
+        text->data = scope_grow(text->scope, text->data, &text->capacity, 1);
+    *(char *)mempcpy(text->data + text->size, data, size) = '\0';
+    text->size += size;
+}
+
 const char *text_string(const struct text *text) {
     return text->data ? text->data : "";
+}
+
+const char *text_as_utf8(struct scope *scope, const char *text, char mark) {
+    uint8_t *copy = (uint8_t *)scope_format(scope, "%s", text), *end = copy + strlen(text);
+    for (uint8_t *at = copy; (at = (uint8_t *)u8_check(at, (size_t)(end - at)));)
+        *at = (uint8_t)mark;
+    return (const char *)copy;
 }
 
 const char *template_fill(struct scope *scope, const char *template, const struct blank *blanks) {

@@ -11,7 +11,12 @@ struct text {
 };
 
 PRINTF_LIKE(2) void text_add(struct text *text, const char *format, ...);
+/* They may hold zeros. */
+void text_add_bytes(struct text *text, const void *data, size_t size);
 const char *text_string(const struct text *text);
+
+/* A copy with `mark` for each byte that is not UTF-8. */
+const char *text_as_utf8(struct scope *scope, const char *text, char mark);
 
 struct blank {
     const char *name, *value;

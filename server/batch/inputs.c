@@ -3,7 +3,7 @@
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "api/files/index.h"
-#include "api/scene/intent.h"
+#include "api/scene/classify.h"
 #include "server/batch/manifest.h"
 
 #include <errno.h>
@@ -11,13 +11,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistr.h>
 
 const char *as_unicode(struct scope *scope, const char *text) {
-    uint8_t *copy = (uint8_t *)scope_format(scope, "%s", text), *end = copy + strlen(text);
-    for (uint8_t *at = copy; (at = (uint8_t *)u8_check(at, (size_t)(end - at)));)
-        *at = '_';
-    return (const char *)copy;
+    return text_as_utf8(scope, text, '_');
 }
 
 static bool is_passed_over(const FTSENT *entry, const struct stat *output) {
@@ -63,7 +59,7 @@ static void judge(struct scope *scope, void *context) {
     struct file file = {verdict->path};
     if (disk_read(scope, file.path, (struct place){0}, &file.bytes))
         return;
-    enum file_kind kind = intended_kind(scope, &file);
+    enum file_kind kind = file_classify(scope, &file);
     verdict->is_input = kind == FILE_SCENE || kind == FILE_MAP || is_lfs_pointer(&file);
 }
 

@@ -1,7 +1,5 @@
 #include "server/cli/command.h"
 
-#include "server/cli/help.h"
-
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,29 +27,6 @@ static int key_of(const struct command *command, size_t index) {
     return letter ? letter : KEY_FIRST_LONG + (int)index;
 }
 
-static const struct option *long_options(const struct parser *parser) {
-    const struct command *command = parser->command;
-    struct option *options = NEW(parser->scope, struct option, command->option_count + 2);
-    options[0] = (struct option){"help", no_argument, NULL, KEY_HELP};
-    for (size_t i = 0; i < command->option_count; i++)
-        options[i + 1] =
-            (struct option){command->options[i].name,
-                            command->options[i].value_name ? required_argument : no_argument, NULL,
-                            key_of(command, i)};
-    return options;
-}
-
-/* The prefix asks for operands in order, and for no messages. */
-static const char *short_options(const struct parser *parser) {
-    struct text letters = {.scope = parser->scope};
-    text_add(&letters, "-:h");
-    for (size_t i = 0; i < parser->command->option_count; i++)
-        if (parser->command->options[i].letter)
-            text_add(&letters, "%c%s", parser->command->options[i].letter,
-                     parser->command->options[i].value_name ? ":" : "");
-    return text_string(&letters);
-}
-
 static void take_option(struct parser *parser, int key, const char *word) {
     const struct command *command = parser->command;
     struct names known = {0};
@@ -71,21 +46,32 @@ static void take_option(struct parser *parser, int key, const char *word) {
 
 /* False if the words ask for help. */
 static bool read_words(struct parser *parser, char **words) {
-    const struct option *longs = long_options(parser);
-    const char *shorts = short_options(parser);
+    const struct command *command = parser->command;
+    struct option *longs = NEW(parser->scope, struct option, command->option_count + 2);
+    struct text shorts = {.scope = parser->scope};
+    longs[0] = (struct option){"help", no_argument, NULL, KEY_HELP};
+    text_add(&shorts, "-:h"); /* the prefix asks for operands in order, and for no messages */
+    for (size_t i = 0; i < command->option_count; i++) {
+        const struct command_option *option = &command->options[i];
+        longs[i + 1] =
+            (struct option){option->name, option->value_name ? required_argument : no_argument,
+                            NULL, key_of(command, i)};
+        if (option->letter)
+            text_add(&shorts, "%c%s", option->letter, option->value_name ? ":" : "");
+    }
     int count = 0;
     while (words[count])
         count++;
     while (true) {
         const char *word = words[optind];
-        int key = getopt_long(count, words, shorts, longs, NULL);
+        int key = getopt_long(count, words, shorts.data, longs, NULL);
         if (key == -1)
             break;
         if (key == KEY_HELP)
             return false;
         if (key == KEY_NO_VALUE)
             fail(parser->scope, ERROR_BAD_USAGE, "%s needs a value. See \"tarn %s --help\".", word,
-                 parser->command->name);
+                 command->name);
         if (key == KEY_OPERAND)
             vector_push(parser->scope, &parser->operands, optarg);
         else
@@ -96,7 +82,7 @@ static bool read_words(struct parser *parser, char **words) {
     return true;
 }
 
-static void fill_in(struct parser *parser, const struct command_option *option) {
+static void read_absent_option(struct parser *parser, const struct command_option *option) {
     const char *text = option->variable ? getenv(option->variable) : NULL;
     if (text && *text)
         option->read(parser->scope, option->variable, text, parser->settings + option->offset);
@@ -119,6 +105,6 @@ void command_run(struct scope *scope, const struct command *command, char **word
              parser.operands.items[0], command->name);
     for (size_t i = 0; i < command->option_count; i++)
         if (!parser.given[i])
-            fill_in(&parser, &command->options[i]);
+            read_absent_option(&parser, &command->options[i]);
     command->run(scope, parser.settings, &parser.operands);
 }

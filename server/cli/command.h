@@ -1,4 +1,7 @@
-/* A command is a table of options, which yields its parser, its variables and its help. */
+/*
+ * A command is a table of options, which yields its parser, its variables and its help.
+ * Its examples are in templates/examples.json.
+ */
 #pragma once
 
 #include "render/base/text.h"
@@ -15,16 +18,11 @@ struct command_option {
     size_t offset; /* of the target, in the command's settings */
 };
 
-struct command_example {
-    const char *line; /* as it is typed */
-    const char *meaning;
-};
-
 struct command {
     const char *name;
     const char *operands; /* as the help shows them; NULL if it takes none */
     const char *summary;
-    const struct command_example *examples; /* they end with one that has no `line` */
+
     bool hidden;
     const struct command_option *options;
     size_t option_count;
@@ -44,3 +42,7 @@ extern int command_status;
 
 /* `words` start with the command's name and end with NULL. */
 void command_run(struct scope *scope, const struct command *command, char **words);
+
+const char *help_for_command(struct scope *scope, const struct command *command);
+/* About all the commands, from a file in `templates`: "help", "man" or "bash". */
+const char *help_document(struct scope *scope, const char *name);

@@ -301,10 +301,9 @@ void folder_finish(struct scope *scope, struct folder *folder) {
             remove_stale(scope, folder, *file, live);
     const char *path = folder_locate(scope, folder, FOLDER_RECORD);
     struct bytes pieces[] = {bytes_of(heading), bytes_of("\n"), bytes_of(text_string(&record))};
-    if (record.size) {
-        struct output output = output_prepare(scope, path);
-        output_write(scope, &output, (struct pieces){pieces, COUNT(pieces)});
-    } else {
+    struct output_file file = {path, {pieces, COUNT(pieces)}};
+    if (record.size)
+        output_write_all(scope, &(struct output_files){&file, 1});
+    else
         unlink(path);
-    }
 }

@@ -39,20 +39,19 @@ bool names_standard_input(const char *name) {
 const struct file *input_take_piped(struct scope *scope, const char *name) {
     if (!names_standard_input(name))
         return NULL;
-    uint8_t *data = NULL;
-    size_t size = 0, capacity = 0;
-    for (ssize_t count = 1; count; size += (size_t)count) {
-        limit_check(scope, LIMIT_BODY, (double)size, (struct place){.file = piped_name});
-        if (size == capacity)
-            data = scope_grow(scope, data, &capacity, 1);
-        count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, data + size, capacity - size));
+    struct text input = {.scope = scope};
+    char block[1 << 16];
+    for (ssize_t count; (count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, block, sizeof block)));) {
         if (count < 0)
             fail(scope, ERROR_BAD_USAGE, "Cannot read standard input: %s.", strerror(errno));
+        text_add_bytes(&input, block, (size_t)count);
+        limit_check(scope, LIMIT_BODY, (double)input.size, (struct place){.file = piped_name});
     }
-    if (!size)
+    if (!input.size)
         fail(scope, ERROR_BAD_USAGE,
              "Standard input is empty. Pipe a scene into it, or name a file instead of -.");
-    return scope_copy(scope, &(struct file){piped_name, {data, size}}, sizeof(struct file));
+    return scope_copy(scope, &(struct file){piped_name, {(uint8_t *)input.data, input.size}},
+                      sizeof(struct file));
 }
 
 /* Without a request, that of the job is read first. */

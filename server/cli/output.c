@@ -138,7 +138,8 @@ static void delay_signals(struct scope *scope) {
 struct staged_file {
     struct output output;
     struct pieces pieces;
-    const char *path; /* to remove on failure, or NULL */
+    const char *action; /* for messages */
+    const char *path;   /* to remove on failure, or NULL */
 };
 
 struct staged_files {
@@ -146,37 +147,34 @@ struct staged_files {
     size_t count, capacity;
 };
 
-static const char *action_for(struct scope *scope, const struct output *output) {
-    return scope_format(scope, "write \"%s\"", output->name);
-}
-
 static void write_temporary(struct scope *scope, struct staged_file *staged) {
     const struct output *output = &staged->output;
-    const char *action = action_for(scope, output);
+
     char *path = scope_format(scope, "%s/.tarn-XXXXXX", output_folder(scope, output->path));
-    int file = system_check(scope, mkostemp(path, O_CLOEXEC), action);
+    int file = system_check(scope, mkostemp(path, O_CLOEXEC), staged->action);
     staged->path = path;
     (void)fchmod(file, permissions_for(output)); /* some file systems have no permissions */
     int written = descriptor_write(file, staged->pieces.items, staged->pieces.count);
     if (stop_signal)
         errno = EINTR;
-    system_check(scope, close(file) == 0 && !stop_signal ? written : -1, action);
+    system_check(scope, close(file) == 0 && !stop_signal ? written : -1, staged->action);
 }
 
 static void write_stream(struct scope *scope, const struct staged_file *staged) {
     const struct output *output = &staged->output;
-    const char *action = action_for(scope, output);
-    int stream = output->kind == OUTPUT_STANDARD
-                     ? STDOUT_FILENO
-                     : descriptor_own(scope, open(output->path, O_WRONLY | O_CLOEXEC), action);
+
+    int stream =
+        output->kind == OUTPUT_STANDARD
+            ? STDOUT_FILENO
+            : descriptor_own(scope, open(output->path, O_WRONLY | O_CLOEXEC), staged->action);
     system_check(scope, descriptor_write(stream, staged->pieces.items, staged->pieces.count),
-                 action);
+                 staged->action);
 }
 
 static void rename_into_place(struct scope *scope, struct staged_file *staged) {
     const struct output *output = &staged->output;
-    const char *action = action_for(scope, output);
-    system_check(scope, rename(staged->path, output->path), action);
+
+    system_check(scope, rename(staged->path, output->path), staged->action);
     staged->path = output->exists ? NULL : output->path;
 }
 
@@ -193,13 +191,16 @@ static void replace_files(struct scope *scope, void *context) {
             rename_into_place(scope, staged);
 }
 
-static void write_outputs(struct scope *scope, const struct staged_files *outputs) {
+void output_write_all(struct scope *scope, const struct output_files *files) {
     struct staged_files pending = {0};
-    vector_each (staged, outputs)
-        if (staged->output.kind == OUTPUT_FILE)
-            vector_push(scope, &pending, *staged);
+    vector_each (file, files) {
+        struct staged_file staged = {output_prepare(scope, file->path), file->pieces,
+                                     scope_format(scope, "write \"%s\"", file->path)};
+        if (staged.output.kind == OUTPUT_FILE)
+            vector_push(scope, &pending, staged);
         else
-            write_stream(scope, staged);
+            write_stream(scope, &staged);
+    }
     struct scope *scratch = scope_create_child(scope);
     delay_signals(scratch);
     struct error error;
@@ -210,16 +211,4 @@ static void write_outputs(struct scope *scope, const struct staged_files *output
     scope_destroy(scratch);
     if (!done)
         fail_with(scope, &error);
-}
-
-void output_write(struct scope *scope, const struct output *output, struct pieces pieces) {
-    struct staged_file staged = {*output, pieces};
-    write_outputs(scope, &(struct staged_files){&staged, 1});
-}
-
-void output_write_all(struct scope *scope, const struct output_files *files) {
-    struct staged_files pending = {0};
-    vector_each (file, files)
-        vector_push(scope, &pending, {output_prepare(scope, file->path), file->pieces});
-    write_outputs(scope, &pending);
 }

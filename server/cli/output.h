@@ -1,6 +1,7 @@
 /* Where a command's result goes: a file that is replaced whole or not at all, or a stream. */
 #pragma once
 
+#include "api/files/bundle.h"
 #include "render/frames/sequence.h"
 
 #include <sys/stat.h>
@@ -44,10 +45,15 @@ noreturn void output_refuse_input(struct scope *scope, const char *name, const c
 /* Makes the folder and those above it, unless they exist. Those left empty go with `scope`. */
 void output_make_folder(struct scope *scope, const char *path);
 
-void output_write(struct scope *scope, const struct output *output, struct pieces pieces);
-
 /*
  * Writes each file beside its place, and renames them once all are whole. So a full disk or a
  * signal to stop leaves all of them as they were.
  */
 void output_write_all(struct scope *scope, const struct output_files *files);
+
+/*
+ * Fails if `output` is one of `inputs`, or a file that they or their tilesets, templates and levels
+ * name. `piped` is one more input, or NULL. What cannot be parsed names nothing.
+ */
+void references_spare(struct scope *scope, const struct output *output, const struct names *inputs,
+                      const struct file *piped);

@@ -2,7 +2,7 @@
  * Readers open only what they draw, so this goes by the syntax alone: any value of a JSON or XML
  * file that leads to a file names it. That also holds for the parts of a format that tarn ignores.
  */
-#include "server/cli/references.h"
+#include "server/cli/output.h"
 
 #include "api/files/disk.h"
 #include "api/files/index.h"
@@ -14,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct holder {
+struct referrer {
     struct file file; /* read from the disk if it has no bytes */
     const char *base; /* the file that its paths start from */
 };
@@ -23,10 +23,10 @@ struct search {
     struct scope *scope;
     const char *name; /* of the output, folded */
     struct names found;
-    VECTOR(struct holder) queue; /* of files to look through */
-    struct index *known;         /* the paths that were tried, and the identities in the queue */
-    struct holder holder;        /* that is being looked through */
-    const char *value;           /* that is being tried */
+    VECTOR(struct referrer) queue; /* of files to scan */
+    struct index *known;           /* the paths that were tried, and the identities in the queue */
+    struct referrer referrer;      /* that is being scanned */
+    const char *value;             /* that is being tried */
 };
 
 static bool is_among(const char *key, const char *const *keys) {
@@ -52,7 +52,7 @@ static void enqueue(struct search *search, const char *path, const char *base) {
 static void find_loosely(struct scope *scope, void *context) {
     struct search *search = context;
     const struct file *file = bundle_open(bundle_create_on_disk(scope), search->value,
-                                          (struct place){.file = search->holder.base});
+                                          (struct place){.file = search->referrer.base});
     vector_push(search->scope, &search->found, scope_format(search->scope, "%s", file->path));
 }
 
@@ -62,7 +62,7 @@ static void try_value(struct scope *scope, struct search *search, const char *ke
     const char *dot = strrchr(value, '.');
     if (!dot || !isalpha((uint8_t)dot[1]) || strlen(value) >= PATH_MAX || strcmp(key, "name") == 0)
         return;
-    const char *path = path_resolve(scope, search->holder.base, value);
+    const char *path = path_resolve(scope, search->referrer.base, value);
     bool is_followed = is_among(key, followed);
     if (!is_new(search, scope_format(scope, "%d %s", is_followed, path)))
         return;
@@ -80,7 +80,7 @@ static void try_value(struct scope *scope, struct search *search, const char *ke
         return;
     /* An LDtk level's paths start from its project. */
     path = search->found.items[count];
-    enqueue(search, path, strcmp(key, "externalRelPath") == 0 ? search->holder.base : path);
+    enqueue(search, path, strcmp(key, "externalRelPath") == 0 ? search->referrer.base : path);
 }
 
 /* The parser's limit on depth bounds this. NOLINTNEXTLINE(misc-no-recursion) */
@@ -109,7 +109,7 @@ static void walk_json(struct scope *scope, struct search *search, const char *ke
 
 static void walk(struct scope *scope, void *context) {
     struct search *search = context;
-    struct file *file = &search->holder.file;
+    struct file *file = &search->referrer.file;
     if (!file->bytes.size && disk_read(scope, file->path, (struct place){0}, &file->bytes))
         return;
     if (view_starts_object(file->bytes))
@@ -118,10 +118,10 @@ static void walk(struct scope *scope, void *context) {
         walk_xml(scope, search, xml_read(scope, file));
 }
 
-static void look_through(struct search *search, struct holder holder) {
+static void scan_file(struct search *search, struct referrer referrer) {
     struct scope *scratch = scope_create_child(search->scope);
     struct error ignored;
-    search->holder = holder;
+    search->referrer = referrer;
     scope_try(scratch, walk, search, &ignored);
     scope_destroy(scratch);
 }
@@ -135,9 +135,9 @@ void references_spare(struct scope *scope, const struct output *output, const st
         enqueue(&search, *input, *input);
     }
     if (piped)
-        look_through(&search, (struct holder){*piped, piped->path});
+        scan_file(&search, (struct referrer){*piped, piped->path});
     for (size_t i = 0; i < search.queue.count; i++)
-        look_through(&search, search.queue.items[i]);
+        scan_file(&search, search.queue.items[i]);
     vector_each (path, &search.found)
         output_spare(scope, output, *path);
 }

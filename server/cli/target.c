@@ -4,7 +4,7 @@
 #include "api/files/disk.h"
 #include "render/base/log.h"
 #include "server/cli/folder.h"
-#include "server/cli/references.h"
+#include "server/cli/output.h"
 #include "server/cli/report.h"
 #include "server/digest.h"
 
@@ -21,6 +21,12 @@ static const struct extension {
     {".webp", "image/webp", "webp"}, {".zip", ZIP, NULL},
 };
 
+static struct output_files one_file(struct scope *scope, const struct result *result,
+                                    const char *path) {
+    struct output_file file = {path, result->pieces};
+    return (struct output_files){scope_copy(scope, &file, sizeof file), 1};
+}
+
 static const struct extension *find_extension(const char *name) {
     for (size_t i = 0; i < COUNT(extensions); i++)
         if (path_has_extension(name, extensions[i].name))
@@ -34,13 +40,6 @@ bool names_a_format(const char *name) {
 
 bool names_a_folder(const char *name) {
     return !*path_name(name) || disk_is_folder(name);
-}
-
-static struct output_files whole(struct scope *scope, const struct result *result,
-                                 const char *path) {
-    struct output_files files = {0};
-    vector_push(scope, &files, {path, result->pieces});
-    return files;
 }
 
 /* Only a sheet has JSON. */
@@ -63,8 +62,8 @@ static struct unpacked unpack(struct scope *scope, const struct result *result) 
 }
 
 /* Puts the files beside `neighbour`. A service's zip is not trusted to choose other names. */
-static struct output_files place(struct scope *scope, const struct unpacked *unpacked,
-                                 const char *neighbour, const char *name) {
+static struct output_files files_beside(struct scope *scope, const struct unpacked *unpacked,
+                                        const char *neighbour, const char *name) {
     struct output_files files = {0};
     vector_each (file, &unpacked->files) {
         const char *own = path_name(file->path);
@@ -81,24 +80,22 @@ struct output_files result_files(struct scope *scope, const struct result *resul
                                  const char *base) {
     if (strcmp(result->media_type, ZIP) == 0) {
         struct unpacked unpacked = unpack(scope, result);
-        return place(scope, &unpacked,
-                     is_sheet(&unpacked) ? base : scope_format(scope, "%s.frames/", base),
-                     path_name(base));
+        return files_beside(scope, &unpacked,
+                            is_sheet(&unpacked) ? base : scope_format(scope, "%s.frames/", base),
+                            path_name(base));
     }
     for (size_t i = 0; i < COUNT(extensions); i++)
         if (strcmp(result->media_type, extensions[i].media_type) == 0)
-            return whole(scope, result, scope_format(scope, "%s%s", base, extensions[i].name));
+            return one_file(scope, result, scope_format(scope, "%s%s", base, extensions[i].name));
     fail(scope, ERROR_INTERNAL, "The result is %s, which is no format of tarn's.",
          result->media_type);
 }
 
-static noreturn void fail_unnamed(struct scope *scope, const char *name) {
+static const char *list_extensions(struct scope *scope) {
     struct names known = {0};
     for (size_t i = 0; i < COUNT(extensions); i++)
         names_add(scope, &known, extensions[i].name);
-    fail(scope, ERROR_BAD_USAGE,
-         "\"%s\" does not name a format. End it with one of %s, or with / for a folder.", name,
-         names_join(scope, &known));
+    return names_join(scope, &known);
 }
 
 /* The folder's own name, or the input's where it has none, as "." has not. */
@@ -119,7 +116,9 @@ struct target target_prepare(struct scope *scope, const char *name, const struct
         target.is_stream = output.kind != OUTPUT_FILE;
         target.is_folder = !target.extension && !target.is_stream;
         if (target.is_folder && (output.exists || !job_makes_frames(scope, job)))
-            fail_unnamed(scope, name);
+            fail(scope, ERROR_BAD_USAGE,
+                 "\"%s\" does not name a format. End it with one of %s, or with / for a folder.",
+                 name, list_extensions(scope));
     }
     if (target.is_folder)
         target.job.name = frames_name(scope, name, job);
@@ -136,11 +135,11 @@ static struct output_files files_for(struct scope *scope, const struct target *t
                                      const struct result *result) {
     const struct extension *extension = target->extension;
     if (extension ? strcmp(extension->media_type, result->media_type) == 0 : target->is_stream)
-        return whole(scope, result, target->name);
+        return one_file(scope, result, target->name);
     if (strcmp(result->media_type, ZIP) == 0 && !target->is_stream) {
         struct unpacked unpacked = unpack(scope, result);
         if (target->is_folder)
-            return place(scope, &unpacked, "", target->job.name);
+            return files_beside(scope, &unpacked, "", target->job.name);
         if (!is_sheet(&unpacked))
             fail(scope, ERROR_BAD_USAGE,
                  "Frames are many files, which \"%s\" does not name. Give a folder or a .zip.",
@@ -149,7 +148,7 @@ static struct output_files files_for(struct scope *scope, const struct target *t
             /* Its image is NAME.png, which another spelling does not name. */
             if (strcmp(path_extension(target->name), extension->name) != 0)
                 fail(scope, ERROR_BAD_USAGE, "A sheet's name ends in \".png\", in lower case.");
-            return place(scope, &unpacked, target->name, target->job.name);
+            return files_beside(scope, &unpacked, target->name, target->job.name);
         }
     }
     fail(scope, ERROR_BAD_USAGE,

@@ -49,19 +49,17 @@ void read_address(struct scope *scope, const char *source, const char *text, voi
 }
 
 void read_device(struct scope *scope, const char *source, const char *text, void *target) {
-    static const struct {
-        const char *name;
-        int device;
-    } devices[] = {{"auto", DEVICE_AUTO}, {"cpu", DEVICE_CPU}, {"gpu", DEVICE_GPU}};
-    for (size_t i = 0; i < COUNT(devices); i++)
-        if (strcmp(text, devices[i].name) == 0) {
-            *(int *)target = devices[i].device;
-            return;
-        }
-    if (!isdigit((unsigned char)*text))
+    if (strcmp(text, "auto") == 0)
+        *(int *)target = DEVICE_AUTO;
+    else if (strcmp(text, "cpu") == 0)
+        *(int *)target = DEVICE_CPU;
+    else if (strcmp(text, "gpu") == 0)
+        *(int *)target = DEVICE_GPU;
+    else if (!isdigit((unsigned char)*text))
         fail(scope, ERROR_BAD_USAGE,
              "%s: \"%s\" is not a device. Use auto, cpu, gpu or a device's index.", source, text);
-    *(int *)target = whole_number(scope, source, text, 0, LAST_DEVICE);
+    else
+        *(int *)target = whole_number(scope, source, text, 0, LAST_DEVICE);
 }
 
 static const char *only_folder(struct scope *scope, const char *source, const char *text,

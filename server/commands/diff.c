@@ -1,6 +1,4 @@
 #include "api/diff/diff.h"
-#include "api/diff/picture.h"
-#include "api/diff/report.h"
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "render/base/log.h"
@@ -91,7 +89,8 @@ static void write_picture(struct scope *scope, const struct comparison *comparis
                           const char *path, void *context) {
     struct pictures *pictures = context;
     if (!pictures->diff->after.is_folder) {
-        output_write(scope, &pictures->output, comparison_picture(scope, comparison));
+        struct output_file file = {pictures->name, comparison_picture(scope, comparison)};
+        output_write_all(scope, &(struct output_files){&file, 1});
         return;
     }
     const char *name = name_in_folder(scope, pictures, path);
@@ -137,14 +136,14 @@ static void run(struct scope *scope, const void *values, const struct names *inp
         diff.compared = write_picture;
         diff.context = &pictures;
     }
-    const json_t *report = diff_run(scope, diff);
+    struct report report = diff_run(scope, diff);
     if (pictures.folder)
         folder_finish(scope, pictures.folder);
     struct bytes text =
-        bytes_of(settings->json ? json_write(scope, report) : report_text(scope, report));
+        bytes_of(settings->json ? json_write(scope, report.json) : text_string(&report.text));
     int stream = pictures.output.kind == OUTPUT_STANDARD ? STDERR_FILENO : STDOUT_FILENO;
     system_check(scope, descriptor_write(stream, &text, 1), "write the report");
-    command_status = !report_is_same(report);
+    command_status = report.text.size > 0;
 }
 
 static void read_tolerance(struct scope *scope, const char *source, const char *text,
@@ -172,17 +171,10 @@ static const struct command_option options[] = {
     LIMIT_OPTION,
 };
 
-static const struct command_example examples[] = {
-    {"tarn diff old.png new.png -o changes.png", "Says what changed, and shows it."},
-    {"tarn diff old/ new/ --json", "Compares two folders of renders."},
-    {0},
-};
-
 const struct command diff_command = {
     .name = "diff",
     .operands = "BEFORE AFTER",
     .summary = "Compares two renders, or two folders of them, over all their frames.",
-    .examples = examples,
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    PATIENCE_SECONDS = 3,
+    TIMEOUT_SECONDS = 3,
     READY = 200
 };
 
@@ -34,7 +34,7 @@ static void run(struct scope *scope, const void *values, const struct names *ope
         scope, settings->server ? settings->server : url_of(scope, &settings->address));
     if (!settings->server)
         client_avoid_proxies(client);
-    struct response response = client_probe(client, "/readyz", PATIENCE_SECONDS);
+    struct response response = client_probe(client, "/readyz", TIMEOUT_SECONDS);
     if (response.status != READY) {
         const char *detail =
             json_string_value(json_object_get(json_peek(scope, response.body), "detail"));
@@ -54,16 +54,9 @@ static const struct command_option options[] = {
                   offsetof(struct arguments, address)),
 };
 
-static const struct command_example examples[] = {
-    {"tarn health", "Exits 0 if the service on this machine can render."},
-    {"tarn health --server http://render.example:8080", "Asks another machine."},
-    {NULL},
-};
-
 const struct command health_command = {
     .name = "health",
     .summary = "Asks a running service whether it is ready.",
-    .examples = examples,
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

@@ -29,18 +29,10 @@ static const struct command_option options[] = {
     LIMIT_OPTION,
 };
 
-static const struct command_example examples[] = {
-    {"tarn inspect lake.tmx", "Shows what water was found, and by which rule."},
-    {"tarn inspect lake.tmx --style toon | jq .scene > scene.json",
-     "Starts a scene with every default written out."},
-    {NULL},
-};
-
 const struct command inspect_command = {
     .name = "inspect",
     .operands = "INPUT",
     .summary = "Prints a map's layers, files and water, and the whole scene, as JSON.",
-    .examples = examples,
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

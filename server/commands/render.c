@@ -183,24 +183,10 @@ static const struct command_option options[] = {
     LIMIT_OPTION,
 };
 
-static const struct command_example examples[] = {
-    {"tarn render lake.tmx -o lake.png", "Animates the water of a map."},
-    {"tarn render lake.tmx -o lake.gif --style toon --set output.max_bytes=5000000",
-     "Makes a GIF in another style, of at most 5 MB."},
-    {"tarn render lake.tmx -o water.png --set output.format=sheet --set output.show=water",
-     "Writes the water alone as a sprite sheet, with water.json beside it."},
-    {"tarn render - -o lake.png < scene.json",
-     "Reads the scene from standard input. Its paths start from the working folder."},
-    {"tarn render maps/ -o previews/ --watch",
-     "Keeps a preview of every map up to date, with a gallery in previews/index.html."},
-    {NULL},
-};
-
 const struct command render_command = {
     .name = "render",
     .operands = "INPUT... -o OUT",
     .summary = "Renders scenes, maps, images, archives or whole folders.",
-    .examples = examples,
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

@@ -208,16 +208,9 @@ static const struct command_option options[] = {
     LIMIT_OPTION,
 };
 
-static const struct command_example examples[] = {
-    {"tarn serve", "Serves this machine alone, on port 8080."},
-    {"tarn serve --listen 0.0.0.0:8080 --workers 4", "Serves the network, with a token."},
-    {NULL},
-};
-
 const struct command serve_command = {
     .name = "serve",
     .summary = "Runs the HTTP service.",
-    .examples = examples,
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

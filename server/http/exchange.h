@@ -1,7 +1,7 @@
 /* One request and its response. Whatever fails in its scope is answered as a problem document. */
 #pragma once
 
-#include "api/describe/openapi.h"
+#include "api/describe/describe.h"
 #include "server/pool/cache.h"
 
 #include <microhttpd.h>

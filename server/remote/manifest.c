@@ -48,24 +48,24 @@ static void require(struct scope *scope, bool holds) {
 
 struct request manifest_read(struct scope *scope, const struct parts *parts) {
     json_t *manifest = json_read(scope, &(struct file){manifest_name, parts->items[0].bytes});
-    json_t *files = NULL, *overrides = NULL, *item = NULL;
+    json_t *files = NULL, *overrides = NULL;
     const char *scene = NULL, *map = NULL;
     require(scope, json_unpack(manifest, "{s:o, s:o, s?s, s?s !}", "files", &files, "overrides",
                                &overrides, "scene", &scene, "map", &map) == 0 &&
                        json_array_size(files) == parts->count - 1 && json_is_array(overrides));
     struct request request = {.files = bundle_create(scope)};
-    size_t index = 0;
-    json_array_foreach (files, index, item) {
+    json_each (item, files) {
         const char *path = json_string_value(item);
         require(scope, path && *path);
-        const struct file *file = bundle_add(request.files, path, parts->items[index + 1].bytes);
+        const struct file *file =
+            bundle_add(request.files, path, parts->items[item_index + 1].bytes);
         if (scene && strcmp(scene, path) == 0)
             request.scene = file;
         if (map && strcmp(map, path) == 0)
             request.map = file;
     }
     require(scope, !scene == !request.scene && !map == !request.map);
-    json_array_foreach (overrides, index, item) {
+    json_each (item, overrides) {
         struct override override = {0};
         require(scope, json_unpack(item, "[s, s !]", &override.path, &override.value) == 0);
         vector_push(scope, &request.overrides, override);

@@ -5,18 +5,10 @@
 #include "render/base/log.h"
 #include "server/remote/client.h"
 #include "server/remote/manifest.h"
-#include "server/remote/parcel.h"
-
-#include <stdlib.h>
+#include "server/remote/upload.h"
 
 enum {
     OK = 200
-};
-
-static const enum error_code codes[] = {
-#define X(constant, name, blame, title) constant,
-    ERROR_CODES(X)
-#undef X
 };
 
 static const char *advice_for(long status) {
@@ -29,9 +21,10 @@ static const char *advice_for(long status) {
     return "Check that --server names a tarn service.";
 }
 
-/* Fails as the service did. `parcel` is what it was sent. */
-static noreturn void refuse(struct scope *scope, const struct client *client,
-                            const struct response *response, const struct parcel *parcel) {
+/* Fails as the service did. `upload` is what it was sent. */
+static noreturn void fail_as_service(struct scope *scope, const struct client *client,
+                                     const struct response *response,
+                                     const struct named_upload *upload) {
     const char *name = NULL, *detail = NULL;
     struct place place = {0};
     if (json_unpack(json_peek(scope, response->body), "{s:s, s:s, s?s, s?i, s?s}", "code", &name,
@@ -41,22 +34,21 @@ static noreturn void refuse(struct scope *scope, const struct client *client,
              client_name(client), response->status, advice_for(response->status));
     /* A newer service may have codes that are not known here. */
     enum error_code code = response->status / 100 == 4 ? ERROR_BAD_REQUEST : ERROR_INTERNAL;
-    for (size_t i = 0; i < COUNT(codes); i++)
-        if (strcmp(name, error_name(codes[i])) == 0)
-            code = codes[i];
-    place.file = parcel_local_path(parcel, place.file);
-    fail_at(scope, code, place, "%s", parcel_local_text(scope, parcel, detail));
+    for (enum error_code known = 0; known < ERROR_CODE_COUNT; known++)
+        if (strcmp(name, error_name(known)) == 0)
+            code = known;
+    place.file = upload_local_path(upload, place.file);
+    fail_at(scope, code, place, "%s", upload_local_text(scope, upload, detail));
 }
 
 /* The members of the service's list that `known` lacks. */
 static json_t *fetch_unknown(struct scope *scope, struct client *client, const char *list,
                              json_t *known) {
     struct response response = client_call(client, scope_format(scope, "/v1/%s", list), NULL);
-    json_t *members = json_object_get(json_peek(scope, response.body), list), *member = NULL;
+    json_t *members = json_object_get(json_peek(scope, response.body), list);
     if (response.status != OK || !json_is_object(members))
-        refuse(scope, client, &response, &(struct parcel){0});
-    const char *name = NULL;
-    json_object_foreach (known, name, member)
+        fail_as_service(scope, client, &response, &(struct named_upload){0});
+    json_each_key (name, member, known)
         json_object_del(members, name);
     return members;
 }
@@ -66,17 +58,15 @@ static const struct catalog *fetch_catalog(struct scope *scope, struct client *c
     struct scope *relaxed = limits_relax(scope);
     const struct catalog *built_in = catalog_create(scope);
     json_t *effects = fetch_unknown(scope, client, "effects", built_in->effects);
-    json_t *styles = fetch_unknown(scope, client, "styles", built_in->styles), *member = NULL;
+    json_t *styles = fetch_unknown(scope, client, "styles", built_in->styles);
     struct bundle *plugins = bundle_create(scope);
-    const char *name = NULL;
-    json_object_foreach (effects, name, member) {
+    json_each_key (name, member, effects) {
         json_object_set_new(member, "stages", json_object());
-        char *header = json_dumps(member, JSON_ESCAPE_SLASH);
-        scope_defer(scope, free, header);
+        const char *header = json_text(scope, member, JSON_ESCAPE_SLASH);
         bundle_add(plugins, scope_format(scope, "%s.glsl", name),
                    bytes_of(scope_format(scope, "/*%s*/\n", header)));
     }
-    json_object_foreach (styles, name, member) /* their images are the service's own */
+    json_each_key (name, member, styles) /* their images are the service's own */
         bundle_add(plugins, scope_format(scope, "%s.json", name),
                    bytes_of("{\"description\": \"A style.\", \"effects\": {}}"));
     scope_destroy(relaxed);
@@ -95,11 +85,11 @@ static const struct catalog *read_locally(struct scope *scope, struct client *cl
         if (scene_try(scope, catalog, request, &error))
             return catalog;
     }
-    catalog_inspect(scope, catalog, request); /* fails in the very words of a local render */
+    catalog_inspect(scope, catalog, request); /* fails in the same words as a local render */
     fail_with(scope, &error);
 }
 
-/* All of that goes into the ETag of any render, so the smallest is asked for. */
+/* The ETag of any render depends on all that may change an answer, so the smallest will do. */
 const char *remote_version(struct scope *scope, const char *url) {
     struct scope *scratch = scope_create_child(scope);
     struct client *client = client_create(scratch, url);
@@ -108,7 +98,7 @@ const char *remote_version(struct scope *scope, const char *url) {
                                         "\"output\": {\"format\": \"png\"}}")};
     struct response response = client_call(client, "/v1/render", &(struct parts){&scene, 1});
     if (response.status != OK)
-        refuse(scratch, client, &response, &(struct parcel){0});
+        fail_as_service(scratch, client, &response, &(struct named_upload){0});
     /* If a proxy has dropped it, the service is never known to be the same. */
     const char *tag = response_header(scratch, &response, "ETag");
     const char *version =
@@ -120,16 +110,16 @@ const char *remote_version(struct scope *scope, const char *url) {
 struct result remote_render(struct scope *scope, const char *url, const struct request *request,
                             const struct catalog *catalog) {
     struct client *client = client_create(scope, url);
-    struct parcel parcel =
-        parcel_pack(scope, read_locally(scope, client, request, catalog), request);
-    struct parts parts = manifest_write(scope, &parcel.request);
+    struct named_upload upload =
+        upload_collect(scope, read_locally(scope, client, request, catalog), request);
+    struct parts parts = manifest_write(scope, &upload.request);
     struct response response = client_call(client, "/v1/render", &parts);
     struct result result = {.media_type = response_header(scope, &response, "Content-Type"),
-                            .pieces = pieces_of(scope, response.body),
+                            .pieces = {scope_copy(scope, &response.body, sizeof response.body), 1},
                             .water = response_header(scope, &response, "Tarn-Water"),
                             .dry = response_header(scope, &response, "Tarn-Dry"),
                             .reduced = response_header(scope, &response, "Tarn-Reduced")};
     if (response.status != OK || !result.media_type || !result.water)
-        refuse(scope, client, &response, &parcel);
+        fail_as_service(scope, client, &response, &upload);
     return result;
 }

@@ -4,8 +4,7 @@
  * the frames, the seconds to draw, read back and compose them, and the CPU seconds to draw and
  * compress them.
  */
-#include "api/output/formats.h"
-#include "api/output/produce.h"
+#include "api/output/encode.h"
 #include "api/scene/catalog.h"
 #include "api/scene/read.h"
 #include "render/base/log.h"
@@ -40,10 +39,11 @@ static void measure(struct scope *parent, struct renderer *renderer, const struc
     scope_destroy(scope);
 
     scope = scope_create_child(parent);
-    const struct encoder *encoder = encoder_for(scene->output.format);
-    struct render_setup *setup = produce(scope, scope, renderer, scene, encoder).setup;
+
+    struct render_setup *setup = render_setup_create(scope, renderer, scene);
+    render_setup_encode(scope, setup);
     start = cpu_seconds();
-    produce_again(scope, setup, encoder);
+    render_setup_encode(scope, setup);
     printf("%d %f %f\n", frames, drawing, cpu_seconds() - start);
     scope_destroy(scope);
 }

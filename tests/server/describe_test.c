@@ -1,5 +1,5 @@
 #include "api/files/bytes.h"
-#include "api/scene/check.h"
+#include "api/scene/cursor.h"
 #include "server/http/routes.h"
 #include "tests/server/harness.h"
 

@@ -11,7 +11,7 @@ static bool is_indexed(struct frames frames) {
 }
 
 static struct histogram colors_of(struct frames frames) {
-    struct histogram histogram = {.places = {.scope = test_scope()}};
+    struct histogram histogram = {.indices = {.scope = test_scope()}};
     for (int i = 0; i < frames.count; i++)
         histogram_add(&histogram, frames.images[i].pixels, rect_area(image_rect(frames.images)), 1);
     return histogram;
@@ -19,10 +19,10 @@ static struct histogram colors_of(struct frames frames) {
 
 static void assert_drawn_from(struct frames frames, struct image *palette) {
     struct histogram used = colors_of(frames), allowed = colors_of((struct frames){palette, 1});
-    ck_assert_uint_gt(used.tallies.count, 1);
-    vector_each (tally, &used.tallies)
-        ck_assert_msg(table_get(&allowed.places, tally->color), "%08x is not allowed",
-                      tally->color);
+    ck_assert_uint_gt(used.entries.count, 1);
+    vector_each (entry, &used.entries)
+        ck_assert_msg(table_get(&allowed.indices, entry->color), "%08x is not allowed",
+                      entry->color);
 }
 
 /* The last of 40 frames brings 16 x `rows` colours; the others have one. */
@@ -117,7 +117,7 @@ START_TEST(a_budget_takes_colours_then_rate_then_size_but_not_length) {
         ck_assert_double_eq_tol(frames.seconds, 0.4, 1e-6);
         ck_assert_int_eq(frames.count < 12, slower);
         ck_assert_int_eq(frames.images->width < 160, smaller);
-        ck_assert(!slower || colors_of(frames).tallies.count <= 32);
+        ck_assert(!slower || colors_of(frames).entries.count <= 32);
         ck_assert(!smaller || frames.count == 4);
         kinds |= 1 << (slower + smaller);
     }

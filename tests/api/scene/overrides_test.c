@@ -1,4 +1,4 @@
-#include "api/scene/overrides.h"
+#include "api/scene/parts.h"
 
 #include "tests/support/frames.h"
 

@@ -4,7 +4,7 @@
 #include "api/scene/catalog.h"
 #include "api/scene/request.h"
 
-struct parcel {
+struct named_upload {
     struct request request; /* with the names to send */
     struct names origins;   /* the local path of each of its files, in their order */
 };
@@ -14,9 +14,10 @@ bool scene_try(struct scope *scope, const struct catalog *catalog, const struct 
                struct error *error);
 
 /* `request` has been read. The names show as few of the local folders as will do. */
-struct parcel parcel_pack(struct scope *scope, const struct catalog *catalog,
-                          const struct request *request);
+struct named_upload upload_collect(struct scope *scope, const struct catalog *catalog,
+                                   const struct request *request);
 
 /* A message of the service's, with the local paths in place of the names that it was sent. */
-const char *parcel_local_path(const struct parcel *parcel, const char *name);
-const char *parcel_local_text(struct scope *scope, const struct parcel *parcel, const char *text);
+const char *upload_local_path(const struct named_upload *upload, const char *name);
+const char *upload_local_text(struct scope *scope, const struct named_upload *upload,
+                              const char *text);

@@ -7,4 +7,4 @@
  * Compiles each plugin alone, under each value of each switch, choice and image, and then beside
  * all the effects before it. Fails with the file and line of the first that does not compile.
  */
-void plugins_try(struct scope *scope, const struct catalog *catalog, struct programs *programs);
+void plugins_check(struct scope *scope, const struct catalog *catalog, struct programs *programs);

@@ -4,7 +4,7 @@
 #include "api/maps/read.h"
 
 /* As `file_kind`, but a damaged scene or map counts as one. */
-enum file_kind intended_kind(struct scope *scope, const struct file *file);
+enum file_kind file_classify(struct scope *scope, const struct file *file);
 
 bool is_named_as_map(const char *path);
 bool is_named_as_json(const char *path);

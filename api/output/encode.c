@@ -1,6 +1,7 @@
-#include "api/output/produce.h"
+#include "api/output/encode.h"
 
 #include "api/output/attempt.h"
+#include "api/output/formats.h"
 #include "render/base/log.h"
 #include "render/base/text.h"
 #include "render/find/inventory.h"
@@ -10,14 +11,14 @@ enum {
     FEWEST_COLORS = 32,
     LOWEST_FPS = 10,
     SMALLEST_SIDE = 48, /* the longer one */
-    HOPELESS = 4,       /* times the budget, which no smaller palette alone can make up */
+    FAR_OVER = 4,       /* times the budget, which no smaller palette alone can make up */
 };
 
-/* What an attempt has given up so far. */
-struct concessions {
+/* The settings that are lowered to meet a budget. */
+struct quality {
     bool small;
-    size_t colors; /* 0: none */
-    int step;
+    size_t colors; /* 0: any number */
+    int step;      /* every this many frames */
     double scale;
 };
 
@@ -31,6 +32,21 @@ struct render_setup {
     struct histogram histogram;
 };
 
+static const struct encoder *encoder_for(enum format format) {
+    static const struct encoder *const encoders[] = {
+        [FORMAT_APNG] = &png_encoder,    [FORMAT_PNG] = &png_encoder,
+        [FORMAT_GIF] = &gif_encoder,     [FORMAT_WEBP] = &webp_encoder,
+        [FORMAT_SHEET] = &sheet_encoder, [FORMAT_FRAMES] = &frames_encoder,
+    };
+    return encoders[format];
+}
+
+const char *rule_name(enum rule rule) {
+    static const char *const names[] = {
+        [RULE_GIVEN] = "given", [RULE_MARKS] = "marks", [RULE_LOOK] = "look", [RULE_NONE] = "none"};
+    return names[rule];
+}
+
 static void add_tile(struct histogram *histogram, const struct tile *tile) {
     for (const struct cel *cel = tile->cels; cel < tile->cels + tile->cel_count; cel++)
         for (int y = 0; y < cel->source.height; y++)
@@ -40,7 +56,7 @@ static void add_tile(struct histogram *histogram, const struct tile *tile) {
 
 /* Those of the art, and of the land as it is painted, since layers may be tinted. */
 static struct colors own_colors(struct scope *scope, const struct prepared_scene *prepared) {
-    struct histogram histogram = {.places = {.scope = scope}};
+    struct histogram histogram = {.indices = {.scope = scope}};
     struct inventory inventory = inventory_create(scope, prepared->scene->map);
     struct tile_counts sprites = {.indices = {.scope = scope}};
     vector_each (sample, &inventory.tiles)
@@ -53,13 +69,13 @@ static struct colors own_colors(struct scope *scope, const struct prepared_scene
     return histogram_reduce(&histogram, SIZE_MAX);
 }
 
-static struct render_setup *setup_create(struct scope *parent, struct renderer *renderer,
-                                         const struct scene *scene, double scale) {
+struct render_setup *render_setup_create(struct scope *parent, struct renderer *renderer,
+                                         const struct scene *scene) {
     struct scope *scope = scope_create_child(parent);
     struct render_setup *setup = NEW(scope, struct render_setup, 1);
     *setup =
         (struct render_setup){.scope = scope, .scene = *scene, .allowed = scene->output.palette};
-    setup->scene.output.scale = scale;
+
     setup->prepared = scene_prepare(scope, &setup->scene);
     if (scene->output.own_palette)
         setup->allowed = own_colors(scope, setup->prepared);
@@ -78,7 +94,7 @@ static struct recoloring *recoloring_for(struct scope *scope, struct render_setu
         setup->allowed.count ? recoloring_create(scope, setup->allowed, cut_out) : NULL;
     if (!most || (locked && setup->allowed.count <= most))
         return locked;
-    if (!setup->histogram.places.scope)
+    if (!setup->histogram.indices.scope)
         setup->histogram = sample_colors(setup->scope, setup->source, locked);
     return recoloring_create(scope, histogram_reduce(&setup->histogram, most), cut_out);
 }
@@ -92,45 +108,44 @@ static int next_step(const struct output *output, int step) {
     return 0;
 }
 
-/* The most colours that the last attempt can have had. */
-static size_t colors_used(const struct render_setup *setup, const struct encoder *encoder,
-                          size_t reduced) {
+/* The most colours that an attempt with no reduced palette can have. */
+static size_t most_colors(const struct render_setup *setup, const struct encoder *encoder) {
     size_t most = encoder->indexing == INDEXING_ALWAYS ? MOST_COLORS : SIZE_MAX;
-    most = setup->allowed.count && setup->allowed.count < most ? setup->allowed.count : most;
-    return reduced ? reduced : most;
+    return setup->allowed.count && setup->allowed.count < most ? setup->allowed.count : most;
 }
 
 /* Takes the next step down, the least harmful first. False if there is none. */
-static bool concede(struct concessions *made, const struct output *output, size_t colors,
-                    double excess) {
+static bool lower_quality(struct quality *quality, const struct output *output, size_t colors,
+                          double excess) {
+    colors = quality->colors ? quality->colors : colors;
     double smallest = (double)SMALLEST_SIDE / max_int(output->region.width, output->region.height);
-    if (!made->small) {
-        made->small = true;
+    if (!quality->small) {
+        quality->small = true;
     } else if (colors > FEWEST_COLORS) {
         size_t fewer = colors > MOST_COLORS ? MOST_COLORS : (colors + 1) / 2;
-        made->colors = excess > HOPELESS || fewer < FEWEST_COLORS ? FEWEST_COLORS : fewer;
-    } else if (next_step(output, made->step)) {
-        made->step = next_step(output, made->step);
-    } else if (made->scale > smallest) {
-        double fitting = made->scale * 0.95 / sqrt(fmax(excess, 1));
-        made->scale = fitting > 1       ? floor(fitting)
-                      : made->scale > 1 ? 1
-                                        : fmax(floor(fitting * 1000) / 1000, smallest);
+        quality->colors = excess > FAR_OVER || fewer < FEWEST_COLORS ? FEWEST_COLORS : fewer;
+    } else if (next_step(output, quality->step)) {
+        quality->step = next_step(output, quality->step);
+    } else if (quality->scale > smallest) {
+        double fitting = quality->scale * 0.95 / sqrt(fmax(excess, 1));
+        quality->scale = fitting > 1          ? floor(fitting)
+                         : quality->scale > 1 ? 1
+                                              : fmax(floor(fitting * 1000) / 1000, smallest);
     } else {
         return false;
     }
     return true;
 }
 
-static const char *describe(struct scope *scope, struct concessions made,
+static const char *describe(struct scope *scope, struct quality quality,
                             const struct output *output) {
     struct text text = {.scope = scope};
-    if (made.colors)
-        text_add(&text, ", colors=%zu", made.colors);
-    if (made.step > 1)
-        text_add(&text, ", fps=%g", output->fps / made.step);
-    if (made.scale != output->scale)
-        text_add(&text, ", scale=%.3g", made.scale);
+    if (quality.colors)
+        text_add(&text, ", colors=%zu", quality.colors);
+    if (quality.step > 1)
+        text_add(&text, ", fps=%g", output->fps / quality.step);
+    if (quality.scale != output->scale)
+        text_add(&text, ", scale=%.3g", quality.scale);
     return text.size ? text_string(&text) + 2 : NULL;
 }
 
@@ -146,54 +161,58 @@ static const struct scene *playable(struct scope *scope, const struct scene *sce
     return slower;
 }
 
-static struct product product_of(const struct render_setup *setup, struct pieces pieces) {
-    struct product product = {pieces, .has_water = setup->prepared->waters.any};
-    for (size_t i = 0; i < setup->scene.bodies.count; i++)
-        product.rules[i] = setup->prepared->waters.findings[i].rule;
-    return product;
+static struct result result_of(struct scope *scope, const struct render_setup *setup,
+                               struct pieces pieces) {
+    const struct scene *scene = &setup->scene;
+    struct text rules = {.scope = scope};
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        text_add(&rules, "%s%s", i ? ", " : "",
+                 rule_name(setup->prepared->waters.findings[i].rule));
+    return (struct result){encoder_for(scene->output.format)->media_type, pieces,
+                           .water = rules.size ? rules.data : "off",
+                           .dry = scene->bodies.count && !setup->prepared->waters.any};
 }
 
-struct product produce(struct scope *scope, struct scope *keeper, struct renderer *renderer,
-                       const struct scene *scene, const struct encoder *encoder) {
+struct result scene_encode(struct scope *scope, struct renderer *renderer,
+                           const struct scene *scene) {
+    const struct encoder *encoder = encoder_for(scene->output.format);
     scene = playable(scope, scene, encoder->most_fps);
     const struct output *output = &scene->output;
-    struct concessions made = {output->small, 0, 1, output->scale};
+    struct quality quality = {output->small, 0, 1, output->scale};
     struct render_setup *setup = NULL;
-    struct attempt_result take = {0};
+    struct attempt_result attempt = {0};
     double preparing = 0;
     do {
-        if (!setup || setup->scene.output.scale != made.scale) {
+        if (!setup || setup->scene.output.scale != quality.scale) {
             scope_destroy(setup ? setup->scope : NULL);
             double start = seconds_now();
-            setup = setup_create(keeper ? keeper : scope, renderer, scene, made.scale);
+            struct scene scaled = *scene;
+            scaled.output.scale = quality.scale;
+            setup = render_setup_create(scope, renderer, &scaled);
             preparing += seconds_now() - start;
         }
-        take = attempt_encode(
-            scope, setup->source,
-            &(struct attempt_options){encoder, made.step, made.small,
-                                      recoloring_for(setup->scope, setup, encoder, made.colors),
-                                      output->max_bytes});
-    } while (!take.pieces.count && concede(&made, output, colors_used(setup, encoder, made.colors),
-                                           take.size / (double)output->max_bytes));
+        struct attempt_options options = {
+            encoder, quality.step, quality.small,
+            recoloring_for(setup->scope, setup, encoder, quality.colors), output->max_bytes};
+        attempt = attempt_encode(scope, setup->source, &options);
+    } while (!attempt.pieces.count && lower_quality(&quality, output, most_colors(setup, encoder),
+                                                    attempt.size / (double)output->max_bytes));
 
-    struct product product = product_of(setup, take.pieces);
-    product.reduced = describe(scope, made, output);
-    product.preparing = preparing;
-    if (!take.pieces.count)
+    struct result result = result_of(scope, setup, attempt.pieces);
+    result.reduced = describe(scope, quality, output);
+    result.times.prepare = preparing;
+    if (!attempt.pieces.count)
         fail_at(scope, ERROR_OUT_OF_RANGE, (struct place){.pointer = "/output/max_bytes"},
                 "This cannot be made to fit %zu bytes: even with %s it takes at least %.0f. Raise "
                 "output.max_bytes, or ask for fewer frames.",
-                output->max_bytes, product.reduced, take.size);
-    if (keeper)
-        product.setup = setup;
-    else
-        scope_destroy(setup->scope);
-    return product;
+                output->max_bytes, result.reduced, attempt.size);
+    scope_destroy(setup->scope);
+    return result;
 }
 
-struct product produce_again(struct scope *scope, struct render_setup *setup,
-                             const struct encoder *encoder) {
+struct result render_setup_encode(struct scope *scope, struct render_setup *setup) {
+    const struct encoder *encoder = encoder_for(setup->scene.output.format);
     struct attempt_options options = {encoder, 1, setup->scene.output.small,
                                       recoloring_for(scope, setup, encoder, 0)};
-    return product_of(setup, attempt_encode(scope, setup->source, &options).pieces);
+    return result_of(scope, setup, attempt_encode(scope, setup->source, &options).pieces);
 }

@@ -1,4 +1,4 @@
-#include "api/scene/intent.h"
+#include "api/scene/classify.h"
 
 #include "api/files/json.h"
 #include "api/files/json_view.h"
@@ -48,7 +48,7 @@ static enum file_kind broken_json_kind(struct scope *scope, const struct file *f
                                                                                 : FILE_OTHER;
 }
 
-enum file_kind intended_kind(struct scope *scope, const struct file *file) {
+enum file_kind file_classify(struct scope *scope, const struct file *file) {
     enum file_kind kind = file_kind(scope, file);
     if (kind != FILE_OTHER)
         return kind;

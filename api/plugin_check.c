@@ -1,25 +1,26 @@
-#include "api/trial.h"
+#include "api/plugin_check.h"
 
 #include <string.h>
 
-struct trial {
+struct test_program {
     struct programs *programs;
     struct settings settings;
 };
 
 static void compile(struct scope *scope, void *context) {
-    struct trial *trial = context;
-    struct program program = {&trial->settings, .fields = settings_fields(&trial->settings)};
+    struct test_program *test = context;
+    struct program program = {&test->settings, .fields = settings_fields(&test->settings)};
     program_list_uniforms(scope, &program, &(struct common_values){0});
-    programs_get(scope, trial->programs, &program);
+    programs_get(scope, test->programs, &program);
 }
 
-/* The last setting is on trial. A slip such as an open brace only shows after its file's end. */
-static void try_settings(struct scope *scope, struct trial trial, const char *circumstance) {
-    const struct effect *effect = trial.settings.items[trial.settings.count - 1].effect;
+/* Tests the last effect. A mistake such as an open brace is reported past the end of its file. */
+static void check_settings(struct scope *scope, struct test_program test,
+                           const char *circumstance) {
+    const struct effect *effect = test.settings.items[test.settings.count - 1].effect;
     struct error error;
     struct scope *scratch = scope_create_child(scope);
-    bool compiles = scope_try(scratch, compile, &trial, &error);
+    bool compiles = scope_try(scratch, compile, &test, &error);
     scope_destroy(scratch);
     if (compiles)
         return;
@@ -42,32 +43,32 @@ static size_t variants_of(const struct catalog *catalog, const struct effect *ef
     return json_array_size(json_object_get(json_object_get(all, parameter->name), "values"));
 }
 
-static void try_alone(struct scope *scope, const struct catalog *catalog, struct programs *programs,
-                      const struct effect *effect) {
+static void check_alone(struct scope *scope, const struct catalog *catalog,
+                        struct programs *programs, const struct effect *effect) {
     struct value *values = NEW(scope, struct value, effect->parameters.count);
-    struct trial trial = {programs, {&(struct setting){effect, values}, 1, 1}};
-    try_settings(scope, trial, "");
+    struct test_program test = {programs, {&(struct setting){effect, values}, 1, 1}};
+    check_settings(scope, test, "");
     for (size_t i = 0; i < effect->parameters.count; i++) {
         const struct parameter *parameter = &effect->parameters.items[i];
         for (size_t choice = 1; choice < variants_of(catalog, effect, parameter); choice++) {
             values[i].choice = (int)choice;
-            try_settings(scope, trial,
-                         scope_format(scope, " (when \"%s\" is %zu)", parameter->name, choice));
+            check_settings(scope, test,
+                           scope_format(scope, " (when \"%s\" is %zu)", parameter->name, choice));
         }
         values[i].choice = 0;
     }
 }
 
-void plugins_try(struct scope *scope, const struct catalog *catalog, struct programs *programs) {
+void plugins_check(struct scope *scope, const struct catalog *catalog, struct programs *programs) {
     struct scope *scratch = scope_create_child(scope);
-    struct trial together = {.programs = programs};
+    struct test_program together = {.programs = programs};
     vector_each (effect, &catalog->compiled) {
         vector_push(scratch, &together.settings,
                     {effect, NEW(scratch, struct value, effect->parameters.count)});
         if (together.settings.count <= catalog->built_in_count)
             continue;
-        try_alone(scratch, catalog, programs, effect);
-        try_settings(scratch, together, " (beside the other effects)");
+        check_alone(scratch, catalog, programs, effect);
+        check_settings(scratch, together, " (beside the other effects)");
     }
     scope_destroy(scratch);
 }
