@@ -6,12 +6,7 @@
 #include "api/scene/read.h"
 #include "api/still.h"
 #include "render/base/log.h"
-
-#include <malloc.h>
-
-enum {
-    REUSED_BYTES = 64 << 20
-};
+#include "render/base/memory.h"
 
 struct engine {
     struct catalog *catalog;
@@ -28,9 +23,7 @@ static void forget(void *engine) {
 }
 
 struct engine *engine_create(struct scope *scope, const struct engine_options *options) {
-    /* Fresh pages cost as much as painting them, so a small render reuses the last one's. */
-    mallopt(M_MMAP_THRESHOLD, REUSED_BYTES / 2);
-    mallopt(M_TRIM_THRESHOLD, REUSED_BYTES);
+    memory_keep_freed();
     struct engine *engine = NEW(scope, struct engine, 1);
     engine->catalog = catalog_create_with(scope, options->plugins);
     engine->renderer = renderer_create(scope, options->device);

@@ -2,10 +2,33 @@
 
 #include <fcntl.h>
 #include <nettle/base16.h>
-#include <nettle/sha2.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+bool digests_equal(struct digest a, struct digest b) {
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
+struct digest digest_with(struct digest digest, struct bytes bytes) {
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, bytes.size, bytes.data);
+    return digest_with_hash(digest, &hash);
+}
+
+struct digest digest_with_hash(struct digest digest, struct sha256_ctx *hash) {
+    sha256_update(hash, sizeof digest.bytes, digest.bytes);
+    sha256_digest(hash, sizeof digest.bytes, digest.bytes);
+    return digest;
+}
+
+/* The time of the last change cannot be set back, as that of the last write can. */
+struct digest digest_with_status(struct digest digest, const struct stat *status) {
+    int64_t facts[] = {(int64_t)status->st_ino, status->st_size,        status->st_mtim.tv_sec,
+                       status->st_mtim.tv_nsec, status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
+    return digest_with(digest, (struct bytes){(const uint8_t *)facts, sizeof facts});
+}
 
 static const char *finish(struct scope *scope, struct sha256_ctx *hash) {
     uint8_t digest[SHA256_DIGEST_SIZE];

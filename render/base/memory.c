@@ -42,6 +42,11 @@ static bool is_limited(int resource) {
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
+void memory_keep_freed(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 void memory_guard(void) {
     if (is_limited(RLIMIT_DATA))
         inherited_ulimit = "ulimit -d";

@@ -12,5 +12,8 @@ noreturn void memory_exhausted(void);
 /* Makes a library that crashes on a failed allocation end in the same way. Call it once, first. */
 void memory_guard(void);
 
+/* Keeps up to 64 MiB of freed memory for reuse: fresh pages cost as much as painting them. */
+void memory_keep_freed(void);
+
 /* "ulimit -v" or "ulimit -d" if the process is under that limit, or else NULL. */
 const char *memory_ulimit(void);

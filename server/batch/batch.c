@@ -1,28 +1,76 @@
 #include "server/batch/batch.h"
 
-#include "server/batch/crew.h"
+#include "api/files/bytes.h"
+#include "api/files/index.h"
+#include "server/batch/forks.h"
+#include "server/batch/gallery.h"
 #include "server/batch/inputs.h"
-#include "server/batch/previews.h"
 #include "server/batch/progress.h"
+#include "server/cli/folder.h"
 #include "server/cli/report.h"
+#include "server/cli/target.h"
 #include "server/remote/remote.h"
 #include "server/version.h"
 
-#include <string.h>
+/* The folder's group for the manifest and the gallery. No input has this name. */
+static const char index_group[] = "/";
 
 struct batch {
     struct scope *scope;
     const struct batch_options *options;
-    struct previews *previews;
-    struct manifest manifest;
+    struct inputs inputs;
+    struct folder *folder;
+    const char *real_path; /* of the folder; ends with a slash */
+    struct manifest earlier, manifest;
+    struct index *earlier_by_name;
     struct progress progress;
-    const struct inputs *inputs;
     VECTOR(struct entry *) pending; /* by job */
+    VECTOR(struct job) jobs;
+    const struct outcome *outcome; /* the one being written */
     size_t failures;
     enum error_code worst;
 };
 
-/* All but the input's own files that decides an output. */
+/* Fails if the gallery or the manifest would replace a file of the user's. */
+static void open_folder(struct scope *scope, struct batch *batch) {
+    batch->folder = folder_open(scope, batch->options->output);
+    batch->real_path = real_folder(scope, batch->options->output);
+    const char *manifest = folder_locate(scope, batch->folder, MANIFEST_NAME);
+    folder_claim(scope, batch->folder, index_group, GALLERY_NAME, SIGNED_GALLERY);
+    output_prepare(scope, manifest);
+    batch->earlier = manifest_load(
+        scope, manifest,
+        folder_claim(scope, batch->folder, index_group, MANIFEST_NAME, SIGNED_MANIFEST));
+    batch->earlier_by_name = index_create(scope);
+    /* The manifest lists the outputs too, in case the folder's own record is missing. */
+    vector_each (entry, &batch->earlier.entries) {
+        index_set(batch->earlier_by_name, entry->name, entry);
+        vector_each (file, &entry->outputs)
+            folder_adopt(batch->folder, entry->name, file->path, file->digest);
+    }
+}
+
+/* These files are inputs, and will be neither replaced nor removed. */
+static void protect(struct batch *batch, const struct dependencies *dependencies) {
+    vector_each (file, dependencies)
+        folder_spare(batch->folder, file->path);
+}
+
+/* Outputs are large, so one that is older than the manifest is not read. */
+static bool outputs_are_intact(struct scope *scope, const struct batch *batch,
+                               const struct entry *entry) {
+    vector_each (file, &entry->outputs) {
+        const char *path = folder_locate(scope, batch->folder, file->path);
+        struct stat status;
+        if (stat(path, &status) != 0 || (size_t)status.st_size != file->size ||
+            (status.st_mtime >= batch->earlier.written_at &&
+             strcmp(digest_file(scope, path), file->digest) != 0))
+            return false;
+    }
+    return entry->outputs.count > 0;
+}
+
+/* Of all that decides an output, apart from the input's own files. */
 static const char *digest_recipe(struct scope *scope, const struct batch_options *options) {
     const struct backend_options *backend = &options->backend;
     struct names parts = {0};
@@ -32,116 +80,157 @@ static const char *digest_recipe(struct scope *scope, const struct batch_options
                              backend->server ? remote_version(scope, backend->server) : ""));
     vector_each (override, &options->overrides)
         vector_push(scope, &parts, scope_format(scope, "%s=%s", override->path, override->value));
-    struct uses plugins = {0};
-    uses_add_bundle(scope, &plugins, backend->engine.plugins);
+    struct dependencies plugins = {0};
+    dependencies_add_bundle(scope, &plugins, backend->engine.plugins);
     vector_each (plugin, &plugins)
         vector_push(scope, &parts, scope_format(scope, "%s %s", plugin->digest, plugin->path));
     return digest_names(scope, &parts);
 }
 
-/* Makes an entry for each input, and returns how many need rendering. */
-static size_t plan(struct scope *scope, struct batch *batch, const struct inputs *inputs) {
+/* Makes an entry for each input, and a job for each that has changed. */
+static void plan(struct scope *scope, struct batch *batch) {
     const char *recipe = digest_recipe(scope, batch->options);
     struct disk_cache *cache = disk_cache_create(scope);
-    size_t pending = 0;
-    vector_each (input, inputs) {
+    vector_each (input, &batch->inputs) {
         struct entry entry = {input->name, input->path, .recipe = recipe};
-        const struct entry *earlier = previews_recall(batch->previews, input->name);
+        const struct entry *earlier = index_get(batch->earlier_by_name, input->name);
         if (earlier && earlier->status == ENTRY_OK && !batch->options->force &&
             strcmp(earlier->recipe, recipe) == 0 && strcmp(earlier->input, input->path) == 0 &&
-            earlier->uses.count && uses_hold(scope, &earlier->uses, cache) &&
-            previews_hold(scope, batch->previews, earlier))
+            earlier->dependencies.count &&
+            dependencies_unchanged(scope, &earlier->dependencies, cache) &&
+            outputs_are_intact(scope, batch, earlier))
             entry = *earlier;
         else if (earlier)
             entry.outputs = earlier->outputs;
-        entry.source = previews_source(scope, batch->previews, input);
-        previews_spare(batch->previews, &entry.uses);
-        previews_spare(batch->previews, &(struct uses){&(struct use){input->path}, 1});
-        pending += entry.status == ENTRY_PENDING;
+        entry.source = path_from(scope, batch->real_path, input->real_path);
+        protect(batch, &entry.dependencies);
+        folder_spare(batch->folder, input->path);
         vector_push(scope, &batch->manifest.entries, entry);
     }
-    return pending;
+    vector_each (entry, &batch->manifest.entries)
+        if (entry->status == ENTRY_PENDING) {
+            vector_push(scope, &batch->pending, entry); /* NOLINT(bugprone-sizeof-expression) */
+            vector_push(scope, &batch->jobs,
+                        {entry->input, batch->options->overrides, path_name(entry->name)});
+        }
 }
 
-struct delivery {
-    struct batch *batch;
-    struct entry *entry;
-    const struct outcome *outcome;
-};
-
-static void deliver(struct scope *scratch, void *context) {
-    const struct delivery *delivery = context;
-    struct batch *batch = delivery->batch;
-    struct entry *entry = delivery->entry;
-    const struct outcome *outcome = delivery->outcome;
-    if (outcome->failed) {
-        /* A failure of the machine says nothing against the outputs that are there. */
-        if (error_blame(outcome->error.code) != BLAME_TARN)
-            previews_put(scratch, batch->previews, entry, NULL);
-        fail_with(scratch, &outcome->error);
-    }
-    previews_put(scratch, batch->previews, entry, &outcome->result);
-    entry->status = ENTRY_OK;
-    struct names remarks = report_remarks(batch->scope, &outcome->result, true);
-    vector_each (remark, &remarks)
-        vector_push(batch->scope, &entry->remarks, *remark);
-    progress_step(&batch->progress, entry->name, NULL);
-    vector_each (remark, &entry->remarks)
-        if (!batch->options->quiet)
-            progress_say(&batch->progress, entry->name, *remark);
-}
-
-static void take(struct scope *scratch, void *context, size_t job, const struct outcome *outcome) {
+static void write_outputs(struct scope *scratch, void *context) {
     struct batch *batch = context;
-    struct entry *entry = batch->pending.items[job];
-    entry->uses = (struct uses){0};
-    vector_each (use, &outcome->uses)
-        uses_add(batch->scope, &entry->uses, use->path, use->digest);
-    previews_spare(batch->previews, &entry->uses);
+    struct scope *scope = batch->scope;
+    const struct outcome *outcome = batch->outcome;
+    struct entry *entry = batch->pending.items[outcome->job];
+    /* A broken input loses its old outputs, but a failure of the machine leaves them. */
+    if (outcome->error && error_blame(outcome->error->code) == BLAME_TARN)
+        fail_with(scratch, outcome->error);
+    struct output_files files = outcome->error
+                                    ? (struct output_files){0}
+                                    : result_files(scratch, &outcome->result, entry->name);
+    struct names remarks = folder_write(scratch, batch->folder, entry->name, &files);
+    vector_each (remark, &remarks)
+        vector_push(scope, &entry->remarks, text_as_utf8(scope, *remark, '_'));
+    entry->outputs = (struct output_records){0};
+    vector_each (file, &files)
+        vector_push(scope, &entry->outputs,
+                    {scope_format(scope, "%s", file->path),
+                     folder_digest(batch->folder, file->path), pieces_size(file->pieces)});
+    if (outcome->error)
+        fail_with(scratch, outcome->error);
+    remarks = report_remarks(scope, &outcome->result, true);
+    vector_each (remark, &remarks)
+        vector_push(scope, &entry->remarks, *remark);
+}
+
+static void on_finished(struct scope *scratch, void *context, const struct outcome *outcome) {
+    struct batch *batch = context;
+    struct entry *entry = batch->pending.items[outcome->job];
+    dependencies_copy(batch->scope, &entry->dependencies, &outcome->dependencies);
+    protect(batch, &entry->dependencies);
+    batch->outcome = outcome;
     struct error error;
-    if (scope_try(scratch, deliver, &(struct delivery){batch, entry, outcome}, &error))
-        return;
-    entry->status = ENTRY_FAILED;
-    entry->error_code = error_name(error.code);
-    entry->error = report_error(batch->scope, &error);
-    if (!batch->failures++ || error_blame(error.code) == BLAME_TARN)
-        batch->worst = error.code;
-    progress_step(&batch->progress, entry->name, entry->error);
+    entry->status = scope_try(scratch, write_outputs, batch, &error) ? ENTRY_OK : ENTRY_FAILED;
+    if (entry->status == ENTRY_FAILED) {
+        entry->error_code = error_name(error.code);
+        entry->error = report_error(batch->scope, &error);
+        if (!batch->failures++ || error_blame(error.code) == BLAME_TARN)
+            batch->worst = error.code;
+    }
+    progress_step(&batch->progress, entry->name, entry->error, &entry->remarks);
+}
+
+/*
+ * Where an earlier input is now, or NULL. The working folder may be another by now, and the output
+ * folder may have moved, so each way of finding it is tried.
+ */
+static const char *find_input(struct scope *scope, const struct batch *batch,
+                              const struct entry *entry) {
+    const char *paths[] = {
+        entry->source ? scope_format(scope, "%s%s", batch->real_path, entry->source) : "",
+        entry->input, scope_format(scope, "%s%s", batch->inputs.root, entry->name)};
+    for (size_t i = 0; i < COUNT(paths); i++)
+        if (*file_identity(scope, paths[i]))
+            return scope_format(scope, "%s%s", real_folder(scope, paths[i]), path_name(paths[i]));
+    return NULL;
+}
+
+/* Drops the outputs of inputs that are gone or have a new name. */
+static void drop_orphans(struct scope *scope, struct batch *batch) {
+    struct index *names = index_create(scope), *present = index_create(scope);
+    /* If one input is still at its recorded path, a missing one is really gone, and not moved. */
+    bool sources_valid = false, inputs_valid = false;
+    vector_each (input, &batch->inputs) {
+        index_set(names, input->name, input);
+        index_set(present, input->real_path, input);
+        const struct entry *earlier = index_get(batch->earlier_by_name, input->name);
+        inputs_valid |= earlier && strcmp(earlier->input, input->path) == 0;
+        sources_valid |=
+            earlier && earlier->source &&
+            strcmp(earlier->source, path_from(scope, batch->real_path, input->real_path)) == 0;
+    }
+    vector_each (entry, &batch->earlier.entries) {
+        if (index_get(names, entry->name))
+            continue;
+        const char *path = find_input(scope, batch, entry);
+        bool is_under_root =
+            entry->source && strcmp(path_resolve(scope, batch->real_path, entry->source),
+                                    path_resolve(scope, batch->inputs.root, entry->name)) == 0;
+        if (path ? index_get(present, path) != NULL
+                 : is_under_root || (entry->source && sources_valid) || inputs_valid)
+            folder_write(scope, batch->folder, entry->name, &(struct output_files){0});
+    }
 }
 
 static void render_pending(struct scope *scope, void *context) {
     struct batch *batch = context;
-    VECTOR(struct job) jobs = {0};
-    vector_each (entry, &batch->manifest.entries)
-        if (entry->status == ENTRY_PENDING) {
-            vector_push(scope, &batch->pending, entry); /* NOLINT(bugprone-sizeof-expression) */
-            vector_push(scope, &jobs,
-                        {entry->input, batch->options->overrides, path_name(entry->name)});
-        }
-    if (crew_run(scope, &(struct crew_plan){&batch->options->backend, batch->options->jobs,
-                                            jobs.items, jobs.count, take, batch}))
-        previews_sweep(scope, batch->previews, batch->inputs);
+    if (forks_render(scope, &(struct fork_options){&batch->options->backend,
+                                                   (size_t)batch->options->jobs, batch->jobs.items,
+                                                   batch->jobs.count, on_finished, batch}))
+        drop_orphans(scope, batch);
 }
 
 void batch_run(struct scope *scope, const struct batch_options *options,
-               const struct names *operands, struct uses *uses) {
-    struct inputs inputs = inputs_find(scope, operands, options->output);
-    if (!inputs.count)
+               const struct names *operands, struct dependencies *dependencies) {
+    struct batch batch = {scope, options, inputs_find(scope, operands, options->output)};
+    if (!batch.inputs.count)
         fail(scope, ERROR_BAD_USAGE,
              "There is no scene or map in %s. To render a plain image, name the file.",
              names_join(scope, operands));
-    struct batch batch = {scope, options, previews_open(scope, options->output), .inputs = &inputs};
-    previews_spare(batch.previews, uses);
-    batch.progress = progress_start(plan(scope, &batch, &inputs), options->quiet);
+    open_folder(scope, &batch);
+    protect(&batch, dependencies);
+    plan(scope, &batch);
+    batch.progress = progress_start(batch.jobs.count, options->quiet);
     struct error error;
     bool ran = scope_try(scope, render_pending, &batch, &error);
     progress_end(&batch.progress);
     vector_each (entry, &batch.manifest.entries)
-        vector_each (use, &entry->uses)
-            vector_push(scope, uses, *use);
-    previews_finish(scope, batch.previews, &batch.manifest);
+        dependencies_copy(scope, dependencies, &entry->dependencies);
+    struct bytes texts[] = {bytes_of(manifest_text(scope, &batch.manifest)),
+                            bytes_of(gallery_text(scope, &batch.manifest))};
+    struct output_file files[] = {{MANIFEST_NAME, {&texts[0], 1}}, {GALLERY_NAME, {&texts[1], 1}}};
+    folder_write(scope, batch.folder, index_group, &(struct output_files){files, COUNT(files)});
+    folder_finish(scope, batch.folder);
     if (!ran)
         fail_with(scope, &error);
     if (batch.failures)
-        fail(scope, batch.worst, "%zu of %zu inputs failed.", batch.failures, inputs.count);
+        fail(scope, batch.worst, "%zu of %zu inputs failed.", batch.failures, batch.inputs.count);
 }

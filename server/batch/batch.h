@@ -1,7 +1,7 @@
 /* Renders many inputs into a folder, skipping those that have not changed. */
 #pragma once
 
-#include "server/batch/uses.h"
+#include "server/batch/dependencies.h"
 #include "server/cli/job.h"
 
 struct batch_options {
@@ -14,7 +14,7 @@ struct batch_options {
 
 /*
  * Fails at the end if any input did. Either way it adds the files that the outputs depend on to
- * `uses`, in `scope`. A signal to stop is held until the scope ends.
+ * `dependencies`, in `scope`. A signal to stop is held until the scope ends.
  */
 void batch_run(struct scope *scope, const struct batch_options *options,
-               const struct names *operands, struct uses *uses);
+               const struct names *operands, struct dependencies *dependencies);

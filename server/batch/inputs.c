@@ -12,10 +12,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-const char *as_unicode(struct scope *scope, const char *text) {
-    return text_as_utf8(scope, text, '_');
-}
-
 static bool is_passed_over(const FTSENT *entry, const struct stat *output) {
     return entry->fts_name[entry->fts_namelen - 1] == '~' ||
            (entry->fts_info == FTS_D && entry->fts_statp->st_ino == output->st_ino &&
@@ -49,33 +45,33 @@ struct names inputs_candidates(struct scope *scope, const struct names *operands
     return paths;
 }
 
-struct verdict {
+struct probe {
     const char *path;
     bool is_input;
 };
 
-static void judge(struct scope *scope, void *context) {
-    struct verdict *verdict = context;
-    struct file file = {verdict->path};
+static void read_kind(struct scope *scope, void *context) {
+    struct probe *probe = context;
+    struct file file = {probe->path};
     if (disk_read(scope, file.path, (struct place){0}, &file.bytes))
         return;
     enum file_kind kind = file_classify(scope, &file);
-    verdict->is_input = kind == FILE_SCENE || kind == FILE_MAP || is_lfs_pointer(&file);
+    probe->is_input = kind == FILE_SCENE || kind == FILE_MAP || is_lfs_pointer(&file);
 }
 
-/* What is damaged, or cannot be judged, is an input: it must fail the run, not drop out of it. */
+/* A damaged or oversized file counts as an input, so that it fails and is not silently skipped. */
 static bool is_input(struct scope *scope, const char *path) {
     if (!*path_name(path) || is_named_as_map(path))
         return true;
-    /* Spares reading all the art, sound and code that lie among the maps. */
+    /* Avoids reading all the art, sound and code that lie among the maps. */
     if (disk_is_folder(path) || (!is_named_as_json(path) && !disk_starts_like_data(path)))
         return false;
-    struct verdict verdict = {path, true};
+    struct probe probe = {path, true};
     struct scope *scratch = scope_create_child(scope);
     struct error too_large;
-    scope_try(scratch, judge, &verdict, &too_large);
+    scope_try(scratch, read_kind, &probe, &too_large);
     scope_destroy(scratch);
-    return verdict.is_input;
+    return probe.is_input;
 }
 
 const char *real_folder(struct scope *scope, const char *path) {
@@ -99,7 +95,7 @@ static int by_name(const void *a, const void *b) {
 }
 
 /* Drops repeats, and numbers the names that some file system would take for one. */
-static struct inputs settle_names(struct scope *scope, struct inputs all, size_t shared) {
+static struct inputs unique_names(struct scope *scope, struct inputs all, size_t shared) {
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, by_name);
     struct inputs inputs = {0};
@@ -108,9 +104,9 @@ static struct inputs settle_names(struct scope *scope, struct inputs all, size_t
     vector_each (input, &all) {
         if (input > all.items && by_name(input, input - 1) == 0)
             continue;
-        const char *wish = as_unicode(scope, input->name + shared), *name = wish;
+        const char *wanted = text_as_utf8(scope, input->name + shared, '_'), *name = wanted;
         for (int number = 2; index_get(taken, path_fold(scope, name)); number++)
-            name = scope_format(scope, "%s~%d", wish, number);
+            name = scope_format(scope, "%s~%d", wanted, number);
         index_set(taken, path_fold(scope, name), taken);
         vector_push(scope, &inputs, {input->path, name, input->name});
     }
@@ -139,7 +135,7 @@ struct inputs inputs_find(struct scope *scope, const struct names *operands, con
                             {*path, scope_format(scope, "%s%s", home, below + (*below == '/'))});
         }
     }
-    struct inputs inputs = settle_names(scope, all, shared);
+    struct inputs inputs = unique_names(scope, all, shared);
     inputs.root = scope_format(scope, "%.*s", (int)shared, first);
     return inputs;
 }

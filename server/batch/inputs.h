@@ -25,6 +25,3 @@ struct inputs inputs_find(struct scope *scope, const struct names *operands, con
 
 /* `path`, or the folder that holds it, from the root and with a slash at the end. */
 const char *real_folder(struct scope *scope, const char *path);
-
-/* Bytes that are not UTF-8 become `_`. */
-const char *as_unicode(struct scope *scope, const char *text);

@@ -2,7 +2,6 @@
 
 #include "api/files/bytes.h"
 #include "api/files/json.h"
-#include "server/batch/inputs.h"
 #include "server/version.h"
 
 #include <sys/stat.h>
@@ -32,7 +31,8 @@ static struct entry read_entry(struct scope *scope, const json_t *json) {
     size_t i = 0;
     json_t *item = NULL;
     json_array_foreach (json_object_get(json, "files"), i, item)
-        vector_push(scope, &entry.uses, {string_at(item, "path"), string_at(item, "sha256")});
+        vector_push(scope, &entry.dependencies,
+                    {string_at(item, "path"), string_at(item, "sha256")});
     json_array_foreach (json_object_get(json, "outputs"), i, item)
         vector_push(scope, &entry.outputs,
                     {string_at(item, "path"), string_at(item, "sha256"),
@@ -62,9 +62,10 @@ struct manifest manifest_load(struct scope *scope, const char *path, const json_
 
 static json_t *entry_json(struct scope *scope, const struct entry *entry) {
     json_t *files = json_array(), *outputs = json_array(), *remarks = json_array();
-    vector_each (use, &entry->uses)
-        json_array_append_new(files, json_pack("{ss ss?}", "path", as_unicode(scope, use->path),
-                                               "sha256", *use->digest ? use->digest : NULL));
+    vector_each (file, &entry->dependencies)
+        json_array_append_new(files,
+                              json_pack("{ss ss?}", "path", text_as_utf8(scope, file->path, '_'),
+                                        "sha256", *file->digest ? file->digest : NULL));
     vector_each (output, &entry->outputs)
         json_array_append_new(outputs,
                               json_pack("{ss sI ss}", "path", output->path, "bytes",
@@ -75,9 +76,10 @@ static json_t *entry_json(struct scope *scope, const struct entry *entry) {
                         ? json_pack("{ss ss}", "code", entry->error_code, "message", entry->error)
                         : NULL;
     return json_pack("{ss ss ss ss so* so so ss so}", "name", entry->name, "input",
-                     as_unicode(scope, entry->input), "source", percent_write(scope, entry->source),
-                     "status", status_names[entry->status], "error", error, "outputs", outputs,
-                     "remarks", remarks, "recipe", entry->recipe, "files", files);
+                     text_as_utf8(scope, entry->input, '_'), "source",
+                     percent_write(scope, entry->source), "status", status_names[entry->status],
+                     "error", error, "outputs", outputs, "remarks", remarks, "recipe",
+                     entry->recipe, "files", files);
 }
 
 const char *manifest_text(struct scope *scope, const struct manifest *manifest) {

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "api/files/json.h"
-#include "server/batch/uses.h"
+#include "server/batch/dependencies.h"
 
 #include <time.h>
 
 #define MANIFEST_NAME "manifest.json"
 
-struct written {
+struct output_record {
     const char *path; /* relative to the output folder */
     const char *digest;
     size_t size;
 };
 
-struct writings {
-    struct written *items;
+struct output_records {
+    struct output_record *items;
     size_t count, capacity;
 };
 
@@ -30,8 +30,8 @@ struct entry {
     const char *source; /* or NULL: the input, as seen from the output folder */
     enum entry_status status;
     const char *recipe; /* the digest of the options, the plugins and tarn's version */
-    struct uses uses;
-    struct writings outputs; /* of the last render that succeeded */
+    struct dependencies dependencies;
+    struct output_records outputs; /* of the last render that succeeded */
     struct names remarks;
     const char *error_code, *error;
 };

@@ -50,19 +50,16 @@ void progress_end(const struct progress *progress) {
         fputs("\r\033[K", stderr);
 }
 
-void progress_say(const struct progress *progress, const char *name, const char *words) {
-    progress_end(progress);
-    log_line("%s: %s", name, words);
-    draw(progress);
-}
-
-void progress_step(struct progress *progress, const char *name, const char *error) {
+void progress_step(struct progress *progress, const char *name, const char *error,
+                   const struct names *remarks) {
     progress->done++;
-    if (error) {
-        progress_end(progress);
+    progress_end(progress);
+    if (error)
         log_line("[%zu/%zu] %s failed: %s", progress->done, progress->total, name, error);
-    } else if (!progress->has_bar && !progress->quiet) {
+    else if (!progress->has_bar && !progress->quiet)
         log_line("[%zu/%zu] %s", progress->done, progress->total, name);
-    }
+    vector_each (remark, remarks)
+        if (!error && !progress->quiet)
+            log_line("%s: %s", name, *remark);
     draw(progress);
 }

@@ -1,7 +1,7 @@
 #include "api/files/bytes.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
-#include "server/documents.h"
+#include "server/http/routes.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #include "api/scene/plugins.h"
 #include "render/base/parallel.h"
 #include "server/batch/batch.h"
-#include "server/batch/crew.h"
+#include "server/batch/forks.h"
 #include "server/batch/watch.h"
 #include "server/cli/target.h"
 #include "server/cli/values.h"
@@ -19,47 +19,45 @@ struct arguments {
     bool watch;
 };
 
-struct order {
+struct plan {
     const struct arguments *settings;
     const struct names *inputs;
     bool is_batch;
     struct target target; /* unless it is a batch */
 };
 
-static void render_once(struct scope *scope, const struct order *order) {
-    struct backend_options options = order->settings->batch.backend;
-    if (order->settings->effects)
-        options.engine.plugins = plugins_read(scope, order->settings->effects);
-    struct request request = job_request(scope, &order->target.job);
+static void render_once(struct scope *scope, const struct plan *plan) {
+    struct backend_options options = plan->settings->batch.backend;
+    if (plan->settings->effects)
+        options.engine.plugins = plugins_read(scope, plan->settings->effects);
+    struct request request = job_request(scope, &plan->target.job);
     struct result result =
         render_backend_run(scope, render_backend_create(scope, &options), &request);
     struct names inputs = {0};
-    vector_push(scope, &inputs, order->target.job.input);
+    vector_push(scope, &inputs, plan->target.job.input);
     const struct bundle *bundles[] = {request.disk, options.engine.plugins};
     for (size_t i = 0; i < COUNT(bundles); i++)
         for (size_t j = 0; bundles[i] && j < bundle_count(bundles[i]); j++)
             vector_push(scope, &inputs, bundle_file(bundles[i], j)->path);
-    target_write(scope, &order->target, &result, &inputs);
+    target_write(scope, &plan->target, &result, &inputs);
 }
 
-struct delivery {
+/* One input under --watch. */
+struct watched {
     struct scope *scope;
     const struct target *target;
-    struct uses *uses;
+    struct dependencies *dependencies;
 };
 
-static void deliver(struct scope *scratch, void *context, size_t job,
-                    const struct outcome *outcome) {
-    (void)job;
-    const struct delivery *delivery = context;
-    vector_each (use, &outcome->uses)
-        uses_add(delivery->scope, delivery->uses, use->path, use->digest);
-    if (outcome->failed)
-        fail_with(scratch, &outcome->error);
+static void write_watched(struct scope *scratch, void *context, const struct outcome *outcome) {
+    const struct watched *watched = context;
+    dependencies_copy(watched->scope, watched->dependencies, &outcome->dependencies);
+    if (outcome->error)
+        fail_with(scratch, outcome->error);
     struct names inputs = {0};
-    vector_each (use, delivery->uses)
-        vector_push(scratch, &inputs, use->path);
-    target_write(scratch, delivery->target, &outcome->result, &inputs);
+    vector_each (file, watched->dependencies)
+        vector_push(scratch, &inputs, file->path);
+    target_write(scratch, watched->target, &outcome->result, &inputs);
 }
 
 static void check_plugins(struct scope *scope, void *plugins) {
@@ -67,30 +65,33 @@ static void check_plugins(struct scope *scope, void *plugins) {
 }
 
 /* The catalog adds the pictures that styles name, which are used as well. */
-static struct bundle *load_plugins(struct scope *scope, const char *folder, struct uses *uses) {
+static struct bundle *load_plugins(struct scope *scope, const char *folder,
+                                   struct dependencies *dependencies) {
     struct bundle *plugins = plugins_read(scope, folder);
     struct error error;
-    bool sound = scope_try(scope, check_plugins, plugins, &error);
-    uses_add_bundle(scope, uses, plugins);
-    if (!sound)
+    bool is_valid = scope_try(scope, check_plugins, plugins, &error);
+    dependencies_add_bundle(scope, dependencies, plugins);
+    if (!is_valid)
         fail_with(scope, &error);
     return plugins;
 }
 
-static void render_with_crew(struct scope *scope, const void *context, struct uses *uses) {
-    const struct order *order = context;
-    struct batch_options options = order->settings->batch;
-    if (order->settings->effects)
-        options.backend.engine.plugins = load_plugins(scope, order->settings->effects, uses);
-    if (order->is_batch)
-        batch_run(scope, &options, order->inputs, uses);
+static void render_in_workers(struct scope *scope, const void *context,
+                              struct dependencies *dependencies) {
+    const struct plan *plan = context;
+    struct batch_options options = plan->settings->batch;
+    if (plan->settings->effects)
+        options.backend.engine.plugins = load_plugins(scope, plan->settings->effects, dependencies);
+    if (plan->is_batch)
+        batch_run(scope, &options, plan->inputs, dependencies);
     else
-        crew_run(scope, &(struct crew_plan){&options.backend, 1, &order->target.job, 1, deliver,
-                                            &(struct delivery){scope, &order->target, uses}});
+        forks_render(
+            scope, &(struct fork_options){&options.backend, 1, &plan->target.job, 1, write_watched,
+                                          &(struct watched){scope, &plan->target, dependencies}});
 }
 
-static struct order read_order(struct scope *scope, const struct arguments *settings,
-                               const struct names *inputs) {
+static struct plan make_plan(struct scope *scope, const struct arguments *settings,
+                             const struct names *inputs) {
     const char *output = settings->batch.output;
     if (!inputs->count || !output)
         fail(scope, ERROR_BAD_USAGE,
@@ -103,37 +104,37 @@ static struct order read_order(struct scope *scope, const struct arguments *sett
                  "instead of -.");
     struct job job = {inputs->items[0], settings->batch.overrides,
                       .piped = input_take_piped(scope, inputs->items[0])};
-    struct order order = {settings, inputs,
-                          inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
-                              (names_a_folder(output) && !job_makes_frames(scope, &job))};
-    if (order.is_batch && job.piped)
+    struct plan plan = {settings, inputs,
+                        inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
+                            (names_a_folder(output) && !job_makes_frames(scope, &job))};
+    if (plan.is_batch && job.piped)
         fail(scope, ERROR_BAD_USAGE,
              "Standard input has no name to give its file in \"%s\". Name the output, as in -o "
              "water.png.",
              output);
-    if (!order.is_batch)
-        order.target = target_prepare(scope, output, &job);
+    if (!plan.is_batch)
+        plan.target = target_prepare(scope, output, &job);
     else if (!names_a_folder(output) && (names_a_format(output) || strcmp(output, "-") == 0))
         fail(scope, ERROR_BAD_USAGE,
              "Several inputs do not fit in \"%s\". Give a folder, as in -o previews/, and the "
              "format as in --set output.format=gif.",
              output);
-    if (settings->watch && order.target.is_stream)
+    if (settings->watch && plan.target.is_stream)
         fail(scope, ERROR_BAD_USAGE, "--watch cannot replace what went to \"%s\". Give a file.",
              output);
-    return order;
+    return plan;
 }
 
 static void run(struct scope *scope, const void *values, const struct names *inputs) {
     const struct arguments *settings = values;
-    struct order order = read_order(scope, settings, inputs);
+    struct plan plan = make_plan(scope, settings, inputs);
     if (settings->watch)
         watch_run(scope, &(struct watch){inputs, settings->batch.output, settings->effects,
-                                         render_with_crew, &order});
-    if (order.is_batch)
-        render_with_crew(scope, &order, &(struct uses){0});
+                                         render_in_workers, &plan});
+    if (plan.is_batch)
+        render_in_workers(scope, &plan, &(struct dependencies){0});
     else
-        render_once(scope, &order);
+        render_once(scope, &plan);
 }
 
 static void read_jobs(struct scope *scope, const char *source, const char *text, void *target) {

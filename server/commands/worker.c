@@ -1,6 +1,6 @@
-/* What `tarn serve` starts: one engine that renders the orders arriving on standard input. */
+/* What `tarn serve` starts: one engine that carries out the tasks arriving on standard input. */
 #include "api/diff/upload.h"
-#include "api/engine.h"
+#include "api/files/archive.h"
 #include "api/files/bytes.h"
 #include "api/unpack.h"
 #include "render/base/limits.h"
@@ -10,8 +10,7 @@
 #include "server/descriptor.h"
 #include "server/pool/channel.h"
 #include "server/pool/confine.h"
-#include "server/pool/order.h"
-#include "server/pool/snapshot.h"
+#include "server/remote/manifest.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -21,128 +20,146 @@
 
 enum {
     CHANNEL = STDIN_FILENO,
-    /* Growth since warming. Up to the first, memory is kept for the next request. */
-    KEPT_BYTES = 64 << 20,
-    BLOATED_BYTES = 1 << 30
+    GUESSES_BYTES = 1024,   /* the header Tarn-Guessed is shorter than this */
+    KEPT_BYTES = 64 << 20,  /* growth since the start that is kept for the next request */
+    BLOATED_BYTES = 1 << 30 /* growth that only a restart will give back */
 };
 
-static const char *assets; /* the folder of shared art, or NULL */
-
-struct task {
-    struct engine *engine;
-    struct order order;
-    struct reply reply;
-    int result;
-    double unpacking; /* seconds */
-};
-
-struct start {
+struct state {
     struct worker_setup setup;
     struct engine *engine;
+    const char *assets; /* the folder of shared art, or NULL */
+    struct task task;
+    struct reply reply;
+    int result;
 };
 
 static void start_engine(struct scope *scope, void *context) {
-    struct start *start = context;
+    struct state *state = context;
     confine_process(scope);
-    struct engine_options options = {start->setup.device,
-                                     snapshot_read(scope, start->setup.plugins)};
-    start->engine = engine_create(scope, &options);
+    struct bytes rest =
+        memory_file_map(scope, descriptor_own(scope, state->setup.file, "receive the plugins"));
+    const char *assets = field_read_text(&rest);
+    state->assets = *assets ? assets : NULL;
+    struct engine_options options = {state->setup.device, bundle_create(scope)};
+    while (rest.size) {
+        const char *path = field_read_text(&rest);
+        bundle_add(options.plugins, path, field_read(&rest));
+    }
+    state->engine = engine_create(scope, &options);
     struct scope *scratch = scope_create_child(scope);
-    engine_warm(scratch, start->engine);
+    engine_warm(scratch, state->engine);
     limits_inherit(scratch); /* only now, since low ones would refuse the warming */
     scope_destroy(scratch);
-    confine_memory(scope, start->setup.memory);
+    confine_memory(scope, state->setup.memory);
+    snprintf(state->reply.renderer, sizeof state->reply.renderer, "%s",
+             engine_renderer(state->engine));
 }
 
-static struct result carry_out(struct scope *scope, struct task *task) {
-    if (task->order.purpose == PURPOSE_DIFF) {
-        struct upload upload = order_open(scope, &task->order);
-        return diff_upload(scope, &upload);
+static struct upload read_upload(struct scope *scope, const struct task *task) {
+    struct upload upload = {.body = memory_file_map(scope, task->file)};
+    const char *content_type = field_read_text(&upload.body);
+    upload.content_type = *content_type ? content_type : NULL;
+    for (size_t i = 0; i < task->override_count; i++) {
+        const char *path = field_read_text(&upload.body);
+        vector_push(scope, &upload.parameters, {path, field_read_text(&upload.body)});
     }
-    if (task->order.purpose == PURPOSE_UNPACK)
-        return unpack_upload(scope, order_open(scope, &task->order).body);
-    double start = seconds_now();
-    struct scope *upload = scope_create_child(scope);
-    struct request request = order_read(upload, &task->order);
-    bundle_use_assets(request.files, assets);
-    task->unpacking = seconds_now() - start;
-    return task->order.purpose == PURPOSE_INSPECT
-               ? engine_inspect(scope, task->engine, &request)
-               : engine_render_keeping(scope, task->engine, &request, upload);
+    if (task->is_compressed && upload.body.size)
+        upload.body = decompress_body(scope, upload.body);
+    return upload;
 }
 
-/* As many as fit. */
-static void list_guesses(struct scope *scope, struct guesses guesses, struct reply *reply) {
+static struct request read_request(struct scope *scope, const struct upload *upload) {
+    struct parts parts = {0};
+    if (is_multipart(upload->content_type))
+        parts = multipart_read(scope, upload->content_type, upload->body);
+    struct request request = has_manifest(&parts)
+                                 ? manifest_read(scope, &parts)
+                                 : request_from_upload(scope, upload->content_type, upload->body);
+    vector_each (override, &upload->parameters) /* after those of a manifest */
+        vector_push(scope, &request.overrides, *override);
+    return request;
+}
+
+static struct result make_result(struct scope *scope, const struct state *state) {
+    double start = seconds_now();
+    struct scope *upload_scope = scope_create_child(scope); /* the engine may keep it */
+    struct upload upload = read_upload(upload_scope, &state->task);
+    if (state->task.kind == TASK_DIFF)
+        return diff_upload(scope, &upload);
+    if (state->task.kind == TASK_UNPACK)
+        return unpack_upload(scope, upload.body);
+    struct request request = read_request(upload_scope, &upload);
+    bundle_use_assets(request.files, state->assets);
+    double unpacking = seconds_now() - start;
+    struct result result =
+        state->task.kind == TASK_INSPECT
+            ? engine_inspect(scope, state->engine, &request)
+            : engine_render_keeping(scope, state->engine, &request, upload_scope);
+    result.times.read += unpacking;
+    return result;
+}
+
+/* The header Tarn-Guessed, with as many guesses as fit. */
+static const char *list_guesses(struct scope *scope, struct guesses guesses) {
     struct text list = {.scope = scope};
     vector_each (guess, &guesses) {
         const char *pair =
             scope_format(scope, "%s%s=%s", list.size ? ", " : "", percent_write(scope, guess->path),
                          percent_write(scope, guess->file));
-        bool fits = list.size + strlen(pair) + strlen(", ...") < sizeof reply->guessed;
+        bool fits = list.size + strlen(pair) + strlen(", ...") < GUESSES_BYTES;
         text_add(&list, "%s", fits ? pair : list.size ? ", ..." : "...");
         if (!fits)
             break;
     }
-    snprintf(reply->guessed, sizeof reply->guessed, "%s", list.size ? text_string(&list) : "");
+    return text_string(&list);
 }
 
-static void fulfil(struct scope *scope, void *context) {
-    struct task *task = context;
-    descriptor_own(scope, task->order.file, "receive the request");
-    struct result result = carry_out(scope, task);
-    int file = memory_file_create(scope, "tarn-result");
-    memory_file_add(scope, file, result.pieces.items, result.pieces.count);
-    snprintf(task->reply.media_type, sizeof task->reply.media_type, "%s", result.media_type);
-    snprintf(task->reply.water, sizeof task->reply.water, "%s", result.water ? result.water : "");
-    snprintf(task->reply.reduced, sizeof task->reply.reduced, "%s",
-             result.reduced ? result.reduced : "");
-    list_guesses(scope, result.guesses, &task->reply);
-    task->reply.dry = result.dry;
-    task->reply.times = result.times;
-    task->reply.times.read += task->unpacking;
-    task->reply.size = pieces_size(result.pieces);
-    task->result = file;
+static void run_task(struct scope *scope, void *context) {
+    struct state *state = context;
+    descriptor_own(scope, state->task.file, "receive the request");
+    struct result result = make_result(scope, state);
+    result.guessed = list_guesses(scope, result.guesses);
+    state->result = reply_fill(scope, &state->reply, &result);
 }
 
 /* Gives freed memory back to the system. False if only a restart can do that. */
-static bool tidy(size_t warm_bytes, bool is_idle) {
+static bool trim_memory(size_t warm_bytes, bool is_idle) {
     if (!is_idle && resident_bytes() <= warm_bytes + KEPT_BYTES)
         return true;
     malloc_trim(0);
     return resident_bytes() <= warm_bytes + BLOATED_BYTES;
 }
 
-/* False when the front has no more work. */
-static bool take_order(struct engine *engine, struct reply *greeting, size_t warm_bytes) {
-    struct task task = {.engine = engine, .reply = *greeting, .result = -1};
-    int file = -1;
-    if (channel_receive(CHANNEL, &task.order, sizeof task.order, &file) != CHANNEL_MESSAGE)
+/* Each task starts from a copy of `idle`. False when the front has no more work. */
+static bool answer_task(struct state *idle, size_t warm_bytes) {
+    struct state state = *idle;
+    struct reply *reply = &state.reply;
+    if (channel_receive(CHANNEL, &state.task, sizeof state.task, &state.task.file) !=
+        CHANNEL_MESSAGE)
         return false;
-    task.order.file = file;
     struct scope *scope = scope_create();
-    struct shader_counts before = engine_shader_counts(engine);
-    bool is_probe = task.order.purpose == PURPOSE_PROBE;
-    if (task.order.purpose != PURPOSE_RENDER) /* so a probe frees the still of a slider at rest */
-        engine_forget(engine);
-    limit_set_work_budget(task.order.most_work);
-    task.reply.failed = !is_probe && !scope_try(scope, fulfil, &task, &task.reply.error);
-    task.reply.handed_back = limit_was_over_budget();
-    /* A context that is lost without an error draws nothing, and that must not pass for a picture.
-     */
+    struct shader_counts before = engine_shader_counts(state.engine);
+    bool is_probe = state.task.kind == TASK_PROBE;
+    if (state.task.kind != TASK_RENDER) /* a probe means an idle second, so the still can go */
+        engine_forget(state.engine);
+    limit_set_work_budget(state.task.most_work);
+    reply->failed = !is_probe && !scope_try(scope, run_task, &state, &reply->error);
+    reply->declined = limit_was_over_budget();
+    /* A lost context may draw nothing and report no error, and a blank picture must not be sent. */
     if (!renderer_works()) {
-        if (!task.reply.failed)
-            error_set(&task.reply.error, ERROR_INTERNAL, (struct place){0},
+        if (!reply->failed)
+            error_set(&reply->error, ERROR_INTERNAL, (struct place){0},
                       "The renderer stopped drawing. Try again.");
-        task.reply.failed = task.reply.spent = true;
-        task.result = -1;
+        reply->failed = reply->needs_restart = true;
+        state.result = -1;
     }
-    struct shader_counts after = engine_shader_counts(engine);
-    task.reply.shaders =
-        (struct shader_counts){after.hits - before.hits, after.misses - before.misses};
+    struct shader_counts after = engine_shader_counts(state.engine);
+    reply->shaders = (struct shader_counts){after.hits - before.hits, after.misses - before.misses};
     /* The reply goes first, so that nobody waits for the freeing. */
-    bool sent = channel_send(CHANNEL, &task.reply, sizeof task.reply, task.result);
+    bool sent = channel_send(CHANNEL, reply, sizeof *reply, state.result);
     scope_destroy(scope);
-    greeting->spent = !tidy(warm_bytes, is_probe); /* the next reply starts from it */
+    idle->reply.needs_restart = !trim_memory(warm_bytes, is_probe);
     return sent;
 }
 
@@ -152,21 +169,16 @@ static void run(struct scope *scope, const void *settings, const struct names *o
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "tarn-worker");
     log_never_wait();
-    struct start start = {0};
-    int plugins = -1;
-    if (channel_receive(CHANNEL, &start.setup, sizeof start.setup, &plugins) != CHANNEL_MESSAGE)
+    struct state state = {.result = -1};
+    if (channel_receive(CHANNEL, &state.setup, sizeof state.setup, &state.setup.file) !=
+        CHANNEL_MESSAGE)
         fail(scope, ERROR_BAD_USAGE, "Only \"tarn serve\" can start a worker.");
-    start.setup.plugins = plugins;
-    assets = *start.setup.assets ? scope_format(scope, "%s", start.setup.assets) : NULL;
-
-    struct reply greeting = {0};
-    greeting.failed = !scope_try(scope, start_engine, &start, &greeting.error);
-    if (!greeting.failed)
-        snprintf(greeting.renderer, sizeof greeting.renderer, "%s", engine_renderer(start.engine));
-    bool working = channel_send(CHANNEL, &greeting, sizeof greeting, -1) && !greeting.failed;
+    state.reply.failed = !scope_try(scope, start_engine, &state, &state.reply.error);
+    bool working =
+        channel_send(CHANNEL, &state.reply, sizeof state.reply, -1) && !state.reply.failed;
     size_t warm_bytes = resident_bytes();
     while (working)
-        working = take_order(start.engine, &greeting, warm_bytes);
+        working = answer_task(&state, warm_bytes);
 }
 
 const struct command worker_command = {

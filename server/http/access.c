@@ -108,6 +108,6 @@ static void check_page(struct exchange *exchange, const struct access *access) {
 }
 
 void access_check(struct exchange *exchange) {
-    const struct access *access = exchange->backend.access;
+    const struct access *access = exchange->backend->access;
     (access->needs_token ? check_token : check_page)(exchange, access);
 }

@@ -1,6 +1,6 @@
 /*
- * The folder is surveyed again as soon as inotify reports a change. It misses some, such as those
- * made through another machine's mount, so a survey also expires.
+ * The folder is scanned again as soon as inotify reports a change. It misses some, such as those
+ * made through another machine's mount, so a scan also expires.
  */
 #include "server/http/assets.h"
 
@@ -22,25 +22,18 @@ enum {
     CHANGES =
         IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF,
     PLAIN_FILES_WATCHED = 4096, /* a user has only so many watches */
-    LEAST_SECONDS = 1,          /* that a survey lasts */
-    REST = 20                   /* a slow one lasts this many times as long as it took */
+    LEAST_SECONDS = 1,          /* that a scan lasts */
+    SLOW_FACTOR = 20            /* a slow one lasts this many times as long as it took */
 };
 
 struct assets {
     char *folder;
     int events; /* -1 if the system has no inotify to spare */
-    struct digest root, survey, digest;
+    struct digest root, last_scan, digest;
     double expires_at;
 };
 
-/* The time of the last change cannot be set back, as that of the last write can. */
-static struct digest with_status(struct digest digest, const struct stat *status) {
-    int64_t facts[] = {(int64_t)status->st_ino, status->st_size,        status->st_mtim.tv_sec,
-                       status->st_mtim.tv_nsec, status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
-    return digest_with(digest, (struct bytes){(const uint8_t *)facts, sizeof facts});
-}
-
-/* Any other usable link leads to something that is surveyed anyway. */
+/* Any other usable link leads to something that is scanned anyway. */
 static bool leads_to_hidden(const struct assets *assets, const char *link) {
     char root[PATH_MAX], target[PATH_MAX];
     if (!realpath(assets->folder, root) || !realpath(link, target))
@@ -55,7 +48,7 @@ static bool watch(const struct assets *assets, const char *path) {
     return inotify_add_watch(assets->events, path, CHANGES) >= 0 || errno == EACCES;
 }
 
-static struct digest survey(struct assets *assets) {
+static struct digest scan(struct assets *assets) {
     double start = seconds_now();
     struct digest digest = {0};
     struct scope *scratch = scope_create();
@@ -73,11 +66,11 @@ static struct digest survey(struct assets *assets) {
             is_watched &= watch(assets, entry->fts_path);
         digest = digest_with(digest, bytes_of(entry->fts_path));
         if (entry->fts_info != FTS_NS && entry->fts_info != FTS_ERR)
-            digest = with_status(digest, entry->fts_statp);
+            digest = digest_with_status(digest, entry->fts_statp);
     }
     scope_destroy(scratch);
     double end = seconds_now();
-    assets->expires_at = is_watched ? end + fmax(LEAST_SECONDS, (end - start) * REST) : 0;
+    assets->expires_at = is_watched ? end + fmax(LEAST_SECONDS, (end - start) * SLOW_FACTOR) : 0;
     return digest;
 }
 
@@ -94,7 +87,7 @@ static bool root_has_changed(struct assets *assets) {
     struct stat status = {0};
     (void)stat(assets->folder, &status);
     struct digest before = assets->root;
-    assets->root = with_status((struct digest){0}, &status);
+    assets->root = digest_with_status((struct digest){0}, &status);
     return !digests_equal(before, assets->root);
 }
 
@@ -102,9 +95,9 @@ struct digest assets_digest(struct assets *assets) {
     bool reported = take_events(assets);
     if (!root_has_changed(assets) && !reported && seconds_now() < assets->expires_at)
         return assets->digest;
-    struct digest found = survey(assets);
-    if (!digests_equal(found, assets->survey))
-        assets->digest = assets->survey = found;
+    struct digest found = scan(assets);
+    if (!digests_equal(found, assets->last_scan))
+        assets->digest = assets->last_scan = found;
     else if (reported) /* two writes within one tick of the file system's clock */
         assets->digest = digest_with(assets->digest, bytes_of("again"));
     return assets->digest;

@@ -1,9 +1,7 @@
 /* The state of the folder of shared art, so that no result outlives a change to it. */
 #pragma once
 
-#include "server/pool/fingerprint.h"
-
-struct assets;
+#include "server/digest.h"
 
 /* Fails if the folder cannot be used. */
 struct assets *assets_create(struct scope *scope, const char *folder);

@@ -15,7 +15,7 @@ enum {
     MOST_CLIENTS = 2048,
     SHARE_OF_FILES = 6,  /* each may hold three files, and the cache and the workers need theirs */
     SHARE_OF_MEMORY = 4, /* for bodies and results */
-    PATIENCE_SECONDS = 60,
+    TIMEOUT_SECONDS = 60,
     LAG_SECONDS = 5,
     SLOWEST_BYTES_A_SECOND = 16 << 10
 };
@@ -24,20 +24,12 @@ struct client {
     struct scope *scope;
     int socket;
     struct exchange *exchange; /* NULL between requests */
-    double due;                /* when it is closed; bytes that move put this off */
+    double deadline;           /* when it is closed; bytes that move put this off */
     size_t held;               /* bytes of its body and its result */
     size_t received;
     uint64_t delivered;
-    bool asleep, dropped;
+    bool suspended, dropped;
     LIST_ENTRY(client) link;
-};
-
-struct clients {
-    LIST_HEAD(, client) all;
-    unsigned count, asleep, most; /* the count leaves out those that were dropped */
-    size_t held, most_held;
-    int events;
-    double sweep_at;
 };
 
 double clients_most_bytes(void) {
@@ -50,19 +42,11 @@ struct clients *clients_create(struct scope *scope) {
     struct clients *clients = NEW(scope, struct clients, 1);
     clients->most = (unsigned)fmin((double)files.rlim_cur / SHARE_OF_FILES, MOST_CLIENTS);
     clients->most_held = (size_t)clients_most_bytes();
-    clients->events = descriptor_own(scope, epoll_create1(EPOLL_CLOEXEC), "watch the clients");
+    clients->hangups = descriptor_own(scope, epoll_create1(EPOLL_CLOEXEC), "watch the clients");
     return clients;
 }
 
-unsigned clients_limit(const struct clients *clients) {
-    return clients->most + clients->most / 2;
-}
-
-int clients_events(const struct clients *clients) {
-    return clients->events;
-}
-
-static void hold(struct clients *clients, struct client *client, size_t bytes) {
+static void set_held(struct clients *clients, struct client *client, size_t bytes) {
     clients->held -= client->held;
     client->held = client->dropped ? 0 : bytes;
     clients->held += client->held;
@@ -73,41 +57,40 @@ static void drop(struct clients *clients, struct client *client) {
     shutdown(client->socket, SHUT_RDWR);
     client->dropped = true;
     clients->count--;
-    hold(clients, client, 0);
+    set_held(clients, client, 0);
 }
 
 static bool can_drop(const struct client *client) {
-    return !client->asleep && !client->dropped;
+    return !client->suspended && !client->dropped;
 }
 
 /* Idle connections go first, since they lose nothing, and then the transfer that lags most. */
-static double worth(const struct client *client) {
-    return client->due + (client->exchange ? LAG_SECONDS : 0);
+static double keep_priority(const struct client *client) {
+    return client->deadline + (client->exchange ? LAG_SECONDS : 0);
 }
 
-static void drop_least_worthy(struct clients *clients) {
-    struct client *least = NULL;
-    for (struct client *client = LIST_FIRST(&clients->all); client;
-         client = LIST_NEXT(client, link))
-        if (can_drop(client) && (!least || worth(client) <= worth(least)))
+static void drop_one(struct clients *clients) {
+    struct client *least = NULL, *client = NULL;
+    LIST_FOREACH (client, &clients->all, link)
+        if (can_drop(client) && (!least || keep_priority(client) <= keep_priority(least)))
             least = client;
     if (least)
         drop(clients, least);
 }
 
-void clients_notice(void *context, struct MHD_Connection *connection, void **state,
-                    enum MHD_ConnectionNotificationCode code) {
+void clients_on_connection(void *context, struct MHD_Connection *connection, void **state,
+                           enum MHD_ConnectionNotificationCode code) {
     struct clients *clients = context;
     struct client *client = *state;
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
         if (clients->count >= clients->most)
-            drop_least_worthy(clients);
+            drop_one(clients);
         struct scope *scope = scope_create();
         *state = client = NEW(scope, struct client, 1);
         *client = (struct client){
             scope,
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
-            .due = seconds_now() + PATIENCE_SECONDS};
+            .deadline = seconds_now() + TIMEOUT_SECONDS};
         LIST_INSERT_HEAD(&clients->all, client, link);
         clients->count++;
     } else if (client) {
@@ -121,19 +104,19 @@ static struct client *client_of(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-static void set_asleep(struct clients *clients, struct client *client, bool asleep) {
-    if (client->asleep == asleep)
+static void set_suspended(struct clients *clients, struct client *client, bool suspended) {
+    if (client->suspended == suspended)
         return;
-    client->asleep = asleep;
-    client->due = seconds_now() + PATIENCE_SECONDS;
-    clients->asleep = asleep ? clients->asleep + 1 : clients->asleep - 1;
-    epoll_ctl(clients->events, asleep ? EPOLL_CTL_ADD : EPOLL_CTL_DEL, client->socket,
+    client->suspended = suspended;
+    client->deadline = seconds_now() + TIMEOUT_SECONDS;
+    clients->suspended = suspended ? clients->suspended + 1 : clients->suspended - 1;
+    epoll_ctl(clients->hangups, suspended ? EPOLL_CTL_ADD : EPOLL_CTL_DEL, client->socket,
               &(struct epoll_event){EPOLLRDHUP | EPOLLONESHOT, {.ptr = client}});
 }
 
-static void credit(struct client *client, uint64_t bytes) {
-    client->due = fmin(client->due + (double)bytes / SLOWEST_BYTES_A_SECOND,
-                       seconds_now() + PATIENCE_SECONDS);
+static void extend_deadline(struct client *client, uint64_t bytes) {
+    client->deadline = fmin(client->deadline + (double)bytes / SLOWEST_BYTES_A_SECOND,
+                            seconds_now() + TIMEOUT_SECONDS);
 }
 
 static void refuse(struct exchange *exchange, const char *detail) {
@@ -142,89 +125,90 @@ static void refuse(struct exchange *exchange, const char *detail) {
     exchange_fail(exchange, &error);
 }
 
-void clients_follow(struct clients *clients, struct exchange *exchange) {
+void clients_update(struct clients *clients, struct exchange *exchange) {
     struct client *client = client_of(exchange->connection);
     if (!client->exchange)
-        client->due = seconds_now() + PATIENCE_SECONDS;
+        client->deadline = seconds_now() + TIMEOUT_SECONDS;
     client->exchange = exchange;
-    credit(client, exchange->body_size - client->received);
+    extend_deadline(client, exchange->body_size - client->received);
     client->received = exchange->body_size;
-    set_asleep(clients, client, exchange->ticket.is_pending);
-    if (exchange->body_file < 0)
+    set_suspended(clients, client, exchange->work.awaited != NULL);
+    if (!exchange->body_hash)
         return;
-    size_t size = exchange->body_size + exchange->ticket.job.reply.size;
-    hold(clients, client, exchange->failed ? 0 : size);
+    size_t size = exchange->body_size + exchange->work.job.reply.size;
+    set_held(clients, client, exchange->failed ? 0 : size);
     if (exchange->failed || exchange->submitted || exchange->response)
         return;
     /* A client that waits to be asked for its body is refused before it has sent any. */
-    double expected =
-        !size && exchange_holds_body_back(exchange) ? fmax(exchange_declared_size(exchange), 0) : 0;
-    if (clients->asleep >= clients->most - clients->most / 4)
+    double expected = !size && exchange_expects_continue(exchange)
+                          ? fmax(exchange_declared_size(exchange), 0)
+                          : 0;
+    if (clients->suspended >= clients->most - clients->most / 4)
         refuse(exchange, "Too many requests are waiting. Try again shortly.");
     else if (clients->held + (size_t)expected > clients->most_held &&
              size + (size_t)expected > SMALL_BODY_BYTES)
         refuse(exchange, "Other transfers fill the service's memory. Try again shortly.");
-    hold(clients, client, exchange->failed ? 0 : size);
+    set_held(clients, client, exchange->failed ? 0 : size);
 }
 
-void clients_rest(struct clients *clients, struct MHD_Connection *connection) {
+void clients_set_idle(struct clients *clients, struct MHD_Connection *connection) {
     struct client *client = client_of(connection);
-    set_asleep(clients, client, false);
-    hold(clients, client, 0);
+    set_suspended(clients, client, false);
+    set_held(clients, client, 0);
     client->exchange = NULL;
     client->received = 0;
-    client->due = seconds_now() + PATIENCE_SECONDS;
+    client->deadline = seconds_now() + TIMEOUT_SECONDS;
 }
 
 /* Only the kernel knows how much of an answer the client has taken. */
-static void credit_delivery(struct client *client) {
+static void extend_for_delivery(struct client *client) {
     struct tcp_info info = {0};
     if (getsockopt(client->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) != 0)
         return;
-    credit(client, info.tcpi_bytes_acked - client->delivered);
+    extend_deadline(client, info.tcpi_bytes_acked - client->delivered);
     client->delivered = info.tcpi_bytes_acked;
 }
 
 /*
- * libmicrohttpd waits for edges, so it misses an end that arrived with the last bytes, and would
- * wait for the rest of the request. Shutting the finished direction makes a new edge.
+ * libmicrohttpd uses edge-triggered epoll, so it misses an EOF that arrived with the last bytes and
+ * would wait for the rest of the request. Shutting the finished direction raises a new event.
  */
-static void reveal_end(const struct client *client) {
+static void signal_eof(const struct client *client) {
     if (recv(client->socket, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) == 0)
         shutdown(client->socket, SHUT_RD);
 }
 
-static void sweep(struct clients *clients) {
+static void check_deadlines(struct clients *clients) {
     double now = seconds_now();
-    clients->sweep_at = now + 1;
+    clients->check_at = now + 1;
+    struct client *client = NULL;
     bool is_tight = clients->held > clients->most_held / 2;
-    for (struct client *client = LIST_FIRST(&clients->all); client;
-         client = LIST_NEXT(client, link)) {
+    LIST_FOREACH (client, &clients->all, link) {
         if (!can_drop(client))
             continue;
-        reveal_end(client);
+        signal_eof(client);
         if (client->exchange)
-            credit_delivery(client);
-        bool is_in_the_way = is_tight && client->held > SMALL_BODY_BYTES;
-        if (client->due < now + (is_in_the_way ? PATIENCE_SECONDS - LAG_SECONDS : 0))
+            extend_for_delivery(client);
+        bool is_large_under_pressure = is_tight && client->held > SMALL_BODY_BYTES;
+        if (client->deadline < now + (is_large_under_pressure ? TIMEOUT_SECONDS - LAG_SECONDS : 0))
             drop(clients, client);
     }
 }
 
 void clients_run(struct clients *clients) {
     for (struct epoll_event event;
-         clients->asleep && epoll_wait(clients->events, &event, 1, 0) == 1;) {
+         clients->suspended && epoll_wait(clients->hangups, &event, 1, 0) == 1;) {
         const struct client *client = event.data.ptr;
-        cache_cancel(&client->exchange->ticket);
+        cache_cancel(&client->exchange->work);
     }
-    if (seconds_now() >= clients->sweep_at)
-        sweep(clients);
+    if (seconds_now() >= clients->check_at)
+        check_deadlines(clients);
 }
 
-bool clients_are_owed(const struct clients *clients) {
-    for (const struct client *client = LIST_FIRST(&clients->all); client;
-         client = LIST_NEXT(client, link))
-        if (client->exchange && client->exchange->body_file >= 0)
+bool clients_await_answers(const struct clients *clients) {
+    const struct client *client = NULL;
+    LIST_FOREACH (client, &clients->all, link)
+        if (client->exchange && client->exchange->body_hash)
             return true;
     return false;
 }

@@ -1,20 +1,13 @@
 #include "server/http/exchange.h"
 
-#include "render/base/limits.h"
+#include "api/files/json.h"
 #include "render/base/log.h"
-#include "server/descriptor.h"
-#include "server/http/access.h"
-#include "server/http/problem.h"
-#include "server/http/record.h"
-#include "server/http/routes.h"
 
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 #include <unistd.h>
 
-enum {
-    MOST_EXCESS_BYTES = 256 << 20 /* past the limit, that are read so that a refusal is seen */
-};
+const char *const timing_names[TIMINGS] = {"queue", "read", "prepare", "render", "total"};
 
 void exchange_add_header(struct exchange *exchange, const char *name, const char *value) {
     vector_push(exchange->scope, &exchange->headers, {name, value});
@@ -24,7 +17,7 @@ const char *exchange_header(const struct exchange *exchange, const char *name) {
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
-bool exchange_holds_body_back(const struct exchange *exchange) {
+bool exchange_expects_continue(const struct exchange *exchange) {
     const char *expected = exchange_header(exchange, MHD_HTTP_HEADER_EXPECT);
     return expected && strcasecmp(expected, "100-continue") == 0;
 }
@@ -34,122 +27,72 @@ double exchange_declared_size(const struct exchange *exchange) {
     return length ? (double)strtoull(length, NULL, 10) : -1;
 }
 
+bool exchange_had_worker(const struct exchange *exchange) {
+    return exchange->work.outcome == CACHE_MISS || exchange->work.outcome == CACHE_BYPASS;
+}
+
+double exchange_seconds(const struct exchange *exchange, enum timing stage) {
+    const struct stage_times *times = &exchange->work.job.reply.times;
+    double seconds[TIMINGS] = {exchange->work.job.waited, times->read, times->prepare,
+                               times->render, seconds_now() - exchange->began_at};
+    return stage == TIMING_TOTAL || exchange_had_worker(exchange) ? seconds[stage] : 0;
+}
+
+void exchange_answer_text(struct exchange *exchange, const char *media_type, const char *text) {
+    exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, media_type);
+    exchange->response =
+        MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY);
+}
+
+unsigned problem_status(enum error_code code) {
+    static const unsigned by_code[ERROR_INTERNAL + 1] = {
+        [ERROR_UNAUTHORIZED] = 401, [ERROR_FORBIDDEN] = 403,    [ERROR_NO_ROUTE] = 404,
+        [ERROR_WRONG_METHOD] = 405, [ERROR_BAD_ENCODING] = 415, [ERROR_QUEUE_FULL] = 503,
+        [ERROR_NOT_READY] = 503,    [ERROR_TIMEOUT] = 504};
+    static const unsigned by_blame[] = {
+        [BLAME_SYNTAX] = 400, [BLAME_INPUT] = 422, [BLAME_SIZE] = 413, [BLAME_TARN] = 500};
+    return code < COUNT(by_code) && by_code[code] ? by_code[code] : by_blame[error_blame(code)];
+}
+
 void exchange_fail(struct exchange *exchange, const struct error *error) {
     exchange->failed = true;
     exchange->error = *error;
     /* Once it is submitted, a worker or an identical request may still be reading the body. */
-    if (exchange->body_file >= 0 && !exchange->submitted)
-        (void)!ftruncate(exchange->body_file, 0);
+    if (exchange->body_hash && !exchange->submitted)
+        (void)!ftruncate(exchange->work.job.task.file, 0);
 }
 
-static void begin(struct scope *scope, void *context) {
-    struct exchange *exchange = context;
-    exchange->id = record_id(exchange);
-    exchange_add_header(exchange, REQUEST_ID_HEADER, exchange->id);
-    exchange->route = route_at(exchange->path);
-    if (!exchange->route || !exchange->route->operation.is_open)
-        access_check(exchange);
-    double size = exchange_declared_size(exchange);
-    limit_check(scope, LIMIT_BODY, size, (struct place){0});
-    if (size >= 0 && exchange_header(exchange, MHD_HTTP_HEADER_TRANSFER_ENCODING))
-        fail(scope, ERROR_BAD_REQUEST,
-             "The request has both Content-Length and Transfer-Encoding. Send only one.");
-    route_check(exchange);
-    if (exchange->route->begin)
-        exchange->route->begin(exchange);
+static const char *unless_empty(const char *text) {
+    return *text ? text : NULL;
 }
 
-static void receive(struct scope *scope, void *context) {
-    struct exchange *exchange = context;
-    limit_check(scope, LIMIT_BODY, (double)exchange->body_size, (struct place){0});
-    if (exchange->body_file >= 0)
-        memory_file_add(scope, exchange->body_file, &exchange->chunk, 1);
-    if (exchange->fingerprint)
-        fingerprint_add(exchange->fingerprint, exchange->chunk);
+static void answer_problem(struct exchange *exchange, const struct error *error) {
+    exchange->status = problem_status(error->code);
+    if (exchange->status == MHD_HTTP_SERVICE_UNAVAILABLE)
+        exchange_add_header(exchange, MHD_HTTP_HEADER_RETRY_AFTER, "1");
+    json_t *problem =
+        json_pack("{s:s+, s:s, s:i, s:s, s:s, s:s*, s:s*, s:o*, s:s*, s:s*}", "type",
+                  "urn:tarn:problem:", error_name(error->code), "title", error_title(error->code),
+                  "status", (int)exchange->status, "code", error_name(error->code), "detail",
+                  error->detail, "pointer", unless_empty(error->pointer), "file",
+                  unless_empty(error->file), "line", error->line ? json_integer(error->line) : NULL,
+                  "missing", unless_empty(error->missing), "request_id", exchange->id);
+    const char *text = json_text(exchange->scope, problem, JSON_INDENT(2));
+    json_decref(problem);
+    exchange_answer_text(exchange, "application/problem+json",
+                         scope_format(exchange->scope, "%s\n", text));
 }
 
-static void answer(struct scope *scope, void *context) {
-    (void)scope;
-    struct exchange *exchange = context;
-    exchange->response = exchange->route->answer(exchange);
-}
-
-/* After one step has failed, the rest are skipped. */
-static void attempt(struct exchange *exchange, void (*step)(struct scope *, void *)) {
-    struct error error;
-    if (!exchange->failed && !scope_try(exchange->scope, step, exchange, &error))
-        exchange_fail(exchange, &error);
-}
-
-static enum MHD_Result respond(struct exchange *exchange) {
-    struct MHD_Response *response =
-        exchange->failed ? problem_response(exchange) : exchange->response;
-    if (!response)
+enum MHD_Result exchange_respond(struct exchange *exchange) {
+    if (exchange->failed)
+        answer_problem(exchange, &exchange->error);
+    if (!exchange->response)
         return MHD_NO;
     exchange_add_header(exchange, "X-Content-Type-Options", "nosniff");
     vector_each (header, &exchange->headers)
-        MHD_add_response_header(response, header->name, header->value);
-    if (exchange->failed)
-        exchange->status = problem_status(exchange->error.code);
-    enum MHD_Result queued = MHD_queue_response(exchange->connection, exchange->status, response);
-    MHD_destroy_response(response);
+        MHD_add_response_header(exchange->response, header->name, header->value);
+    enum MHD_Result queued =
+        MHD_queue_response(exchange->connection, exchange->status, exchange->response);
+    MHD_destroy_response(exchange->response);
     return queued;
-}
-
-static bool is_too_much_to_drop(double size) {
-    return size > (double)limit_value(LIMIT_BODY) + MOST_EXCESS_BYTES;
-}
-
-/* An early answer closes the connection, and a client that is still sending sees only that. */
-enum MHD_Result exchange_admit(struct exchange *exchange) {
-    bool is_turned_away =
-        exchange->failed && (exchange_holds_body_back(exchange) ||
-                             is_too_much_to_drop(exchange_declared_size(exchange)));
-    return is_turned_away ? respond(exchange) : MHD_YES;
-}
-
-enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
-                                  const char *path, const char *method, const char *version,
-                                  const char *chunk, size_t *chunk_size, void **state) {
-    (void)version;
-    struct exchange *exchange = *state;
-    if (!exchange) {
-        struct scope *scope = scope_create();
-        *state = exchange = NEW(scope, struct exchange, 1);
-        *exchange = (struct exchange){.scope = scope,
-                                      .connection = connection,
-                                      .backend = *(const struct backend *)backend,
-                                      .method = scope_format(scope, "%s", method),
-                                      .path = scope_format(scope, "%s", path),
-                                      .began_at = seconds_now(),
-                                      .body_file = -1,
-                                      .status = MHD_HTTP_OK};
-        attempt(exchange, begin);
-        return MHD_YES;
-    }
-    if (*chunk_size) {
-        exchange->chunk = (struct bytes){(const uint8_t *)chunk, *chunk_size};
-        exchange->body_size += *chunk_size;
-        *chunk_size = 0;
-        attempt(exchange, receive);
-        if (!is_too_much_to_drop((double)exchange->body_size))
-            return MHD_YES;
-        exchange->status = problem_status(exchange->error.code);
-        return MHD_NO;
-    }
-    attempt(exchange, answer);
-    return exchange->failed || exchange->response ? respond(exchange) : MHD_YES;
-}
-
-void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
-                  enum MHD_RequestTerminationCode reason) {
-    (void)unused;
-    (void)connection;
-    struct exchange *exchange = *state;
-    if (!exchange)
-        return;
-    record_exchange(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK ||
-                                  exchange->status >= MHD_HTTP_BAD_REQUEST);
-    scope_destroy(exchange->scope);
-    *state = NULL;
 }

@@ -6,27 +6,29 @@
 
 #include <microhttpd.h>
 
-struct exchange;
+#define SMALL_BODY_BYTES (64 << 10) /* a body up to this size is read whatever the load */
 
 /* What the routes answer from. */
 struct backend {
     struct pool *pool;
     const struct catalog *catalog;
     struct cache *cache;
-    struct digest digest; /* of the service itself */
+    struct digest digest; /* of the program and its plugins */
     const struct access *access;
     struct metrics *metrics;
     struct assets *assets; /* or NULL */
 };
 
-struct route {
-    struct operation operation;
-    /* Called once the headers are in, to open `body_file`. NULL ignores the body. */
-    void (*begin)(struct exchange *exchange);
-    /* Called once the body is in. To answer later, suspend, and return NULL until resumed. */
-    struct MHD_Response *(*answer)(struct exchange *exchange);
-    bool is_polled; /* by machines or browsers, so only its failures are logged */
+enum timing {
+    TIMING_QUEUE,
+    TIMING_READ,
+    TIMING_PREPARE,
+    TIMING_RENDER,
+    TIMING_TOTAL,
+    TIMINGS
 };
+
+extern const char *const timing_names[TIMINGS];
 
 struct header {
     const char *name, *value;
@@ -35,18 +37,16 @@ struct header {
 struct exchange {
     struct scope *scope;
     struct MHD_Connection *connection;
-    struct backend backend;
+    const struct backend *backend;
     const char *id, *method, *path;
-    const struct route *route;
+    const struct route *route; /* or NULL */
     double began_at;
 
     struct bytes chunk; /* the part of the body that has just arrived */
     size_t body_size;
-    int body_file;                   /* -1 drops the body */
-    struct fingerprint *fingerprint; /* or NULL */
-
+    struct body_hash *body_hash; /* NULL drops the body; otherwise it goes to the task's file */
     struct digest assets_at_start;
-    struct ticket ticket;
+    struct cache_request work;
     bool submitted;
 
     bool failed;
@@ -56,25 +56,32 @@ struct exchange {
     VECTOR(struct header) headers; /* for the response, whether or not it is a problem */
 };
 
+struct route {
+    struct operation operation;
+    /* Called once the body is in. Sets `response`, or suspends and is called again on resuming. */
+    void (*answer)(struct exchange *exchange);
+    enum task_kind task; /* of a POST */
+    bool is_polled;      /* by machines or browsers, so only its failures are logged */
+};
+
 /* Neither text is copied. */
 void exchange_add_header(struct exchange *exchange, const char *name, const char *value);
 /* NULL when the request has no such header. */
 const char *exchange_header(const struct exchange *exchange, const char *name);
-
 /* Whether the client waits to be asked for the body. */
-bool exchange_holds_body_back(const struct exchange *exchange);
+bool exchange_expects_continue(const struct exchange *exchange);
 /* Its Content-Length, or -1. */
 double exchange_declared_size(const struct exchange *exchange);
 
+/* Whether a worker ran for this very request. */
+bool exchange_had_worker(const struct exchange *exchange);
+/* So far. 0 for a stage that it did not run. */
+double exchange_seconds(const struct exchange *exchange, enum timing stage);
+
+void exchange_answer_text(struct exchange *exchange, const char *media_type, const char *text);
 /* Frees the body. The rest of it is read and dropped, so that the client gets to see the error. */
 void exchange_fail(struct exchange *exchange, const struct error *error);
+/* Queues the response, or the error as an RFC 9457 problem document. */
+enum MHD_Result exchange_respond(struct exchange *exchange);
 
-/* Once the headers are judged: asks for the body, or answers a refusal at once. */
-enum MHD_Result exchange_admit(struct exchange *exchange);
-
-/* libmicrohttpd's access handler and its completion callback. */
-enum MHD_Result exchange_continue(void *backend, struct MHD_Connection *connection,
-                                  const char *path, const char *method, const char *version,
-                                  const char *chunk, size_t *chunk_size, void **state);
-void exchange_end(void *unused, struct MHD_Connection *connection, void **state,
-                  enum MHD_RequestTerminationCode reason);
+unsigned problem_status(enum error_code code);

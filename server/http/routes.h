@@ -1,3 +1,4 @@
+/* The service's routes, and the documents that describe it. */
 #pragma once
 
 #include "server/http/exchange.h"
@@ -9,5 +10,5 @@ void route_check(struct exchange *exchange);
 
 /* Every route, for the OpenAPI document. */
 struct operations routes_operations(struct scope *scope);
-
-extern const struct route render_route, inspect_route, diff_route, unpack_route;
+/* For `tarn describe` too. NULL if there is no such document. */
+const char *document_write(struct scope *scope, const struct catalog *catalog, const char *name);

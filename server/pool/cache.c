@@ -10,187 +10,133 @@ enum {
     SHARE_OF_FILES = 4   /* each entry is an open file, and connections need theirs */
 };
 
-struct entry {
-    struct scope *scope;
-    struct digest key;
-    struct reply reply;
-    int file;
-    TAILQ_ENTRY(entry) link;
-};
-
-/* A job that the pool has, and the tickets that wait for it. */
-struct flight {
+/* A job that the pool is running, or the result of one. */
+struct cache_entry {
     struct scope *scope;
     struct cache *cache;
-    struct job job;
+    struct pool_job job;
     struct digest key;
     bool is_private; /* it bypasses the cache */
-    LIST_HEAD(, ticket) tickets;
-    LIST_ENTRY(flight) link;
-};
-
-struct cache {
-    struct pool *pool;
-    size_t bytes, most_bytes, count, most_count;
-    TAILQ_HEAD(entries, entry) entries; /* the most recently used first */
-    LIST_HEAD(, flight) flights;
+    LIST_HEAD(, cache_request) waiters;
+    TAILQ_ENTRY(cache_entry) link;
 };
 
 const char *const cache_outcome_names[] = {NULL, "hit", "miss", "shared", "bypass"};
 
-bool ticket_has_own_worker(const struct ticket *ticket) {
-    return ticket->outcome == CACHE_MISS || ticket->outcome == CACHE_BYPASS;
-}
-
 /* A file in memory takes whole pages. */
-static size_t cost_of(const struct reply *reply) {
+static size_t cost_of(const struct cache_entry *entry) {
     size_t page = (size_t)getpagesize();
-    return (reply->size + page - 1) / page * page + sizeof(struct entry);
+    return (entry->job.reply.size + page - 1) / page * page + sizeof *entry;
 }
 
-/* The copies share an offset, which sending does not use. */
-static int copy_of(int file) {
-    return file < 0 ? -1 : fcntl(file, F_DUPFD_CLOEXEC, 0);
+static struct cache_entry *find(const struct cache_entries *entries, struct digest key) {
+    struct cache_entry *entry = TAILQ_FIRST(entries);
+    while (entry && (entry->is_private || !digests_equal(entry->key, key)))
+        entry = TAILQ_NEXT(entry, link);
+    return entry;
 }
 
-static void drop(struct cache *cache, struct entry *entry) {
-    TAILQ_REMOVE(&cache->entries, entry, link);
-    cache->bytes -= cost_of(&entry->reply);
+static void evict(struct cache *cache, struct cache_entry *entry) {
+    TAILQ_REMOVE(&cache->kept, entry, link);
+    cache->bytes -= cost_of(entry);
     cache->count--;
-    close(entry->file);
+    close(entry->job.result);
     scope_destroy(entry->scope);
 }
 
-static void keep(struct cache *cache, const struct digest *key, const struct job *job) {
-    size_t cost = cost_of(&job->reply);
-    int file = job->reply.failed || cost > cache->most_bytes ? -1 : copy_of(job->result);
-    if (file < 0)
-        return;
-    struct scope *scope = scope_create();
-    struct entry *entry = NEW(scope, struct entry, 1);
-    *entry = (struct entry){scope, *key, job->reply, file};
-    TAILQ_INSERT_HEAD(&cache->entries, entry, link);
-    cache->bytes += cost;
-    cache->count++;
-    while (cache->bytes > cache->most_bytes || cache->count > cache->most_count)
-        drop(cache, TAILQ_LAST(&cache->entries, entries));
+/* Copies of the file share an offset, which sending does not use. */
+static void give_result(struct cache_request *request, const struct pool_job *job, bool copy) {
+    request->job.reply = job->reply;
+    request->job.result =
+        copy && job->result >= 0 ? fcntl(job->result, F_DUPFD_CLOEXEC, 0) : job->result;
 }
 
-static void hand_over(struct job *job, const struct reply *reply, int result) {
-    job->reply = *reply;
-    job->result = result;
-}
-
-static bool recall(struct cache *cache, struct ticket *ticket) {
-    struct entry *entry = TAILQ_FIRST(&cache->entries);
-    while (entry && !digests_equal(entry->key, ticket->key))
-        entry = TAILQ_NEXT(entry, link);
-    if (!entry)
-        return false;
-    /* A worker that was replaced may have come back on another device. */
-    if (strcmp(entry->reply.renderer, pool_renderer(cache->pool)) != 0) {
-        drop(cache, entry);
-        return false;
-    }
-    TAILQ_REMOVE(&cache->entries, entry, link);
-    TAILQ_INSERT_HEAD(&cache->entries, entry, link);
-    hand_over(&ticket->job, &entry->reply, copy_of(entry->file));
-    return true;
-}
-
-static void board(struct flight *flight, struct ticket *ticket) {
-    LIST_INSERT_HEAD(&flight->tickets, ticket, link);
-    ticket->flight = flight;
-    ticket->is_pending = true;
-}
-
-static void leave(struct ticket *ticket) {
-    LIST_REMOVE(ticket, link);
-    ticket->is_pending = false;
-}
-
-static void end_flight(struct flight *flight) {
-    LIST_REMOVE(flight, link);
-    scope_destroy(flight->scope);
-}
-
-static bool follow(struct cache *cache, struct ticket *ticket) {
-    struct flight *flight = LIST_FIRST(&cache->flights);
-    while (flight && (flight->is_private || !digests_equal(flight->key, ticket->key)))
-        flight = LIST_NEXT(flight, link);
-    if (!flight)
-        return false;
-    board(flight, ticket);
-    /* Followers are not held to the queue's length, so they keep no body. */
-    (void)!ftruncate(ticket->job.order.file, 0);
-    return true;
+static void stop_waiting(struct cache_request *request) {
+    LIST_REMOVE(request, link);
+    request->awaited = NULL;
 }
 
 static void on_finished(void *context) {
-    struct flight *flight = context;
-    const struct job *job = &flight->job;
-    const struct ticket *any = LIST_FIRST(&flight->tickets);
-    if (!flight->is_private && any->key_holds(any->job.context))
-        keep(flight->cache, &flight->key, job);
-    for (struct ticket *ticket; (ticket = LIST_FIRST(&flight->tickets));) {
-        leave(ticket);
-        bool is_last = LIST_EMPTY(&flight->tickets);
-        hand_over(&ticket->job, &job->reply, is_last ? job->result : copy_of(job->result));
-        ticket->job.waited = job->waited;
-        ticket->job.finished(ticket->job.context);
+    struct cache_entry *entry = context;
+    struct cache *cache = entry->cache;
+    struct cache_request *request = LIST_FIRST(&entry->waiters);
+    bool keep = !entry->is_private && !entry->job.reply.failed && entry->job.result >= 0 &&
+                cost_of(entry) <= cache->most_bytes &&
+                request->key_is_current(request->job.context);
+    while ((request = LIST_FIRST(&entry->waiters))) {
+        stop_waiting(request);
+        give_result(request, &entry->job, keep || !LIST_EMPTY(&entry->waiters));
+        request->job.waited = entry->job.waited;
+        request->job.finished(request->job.context);
     }
-    end_flight(flight);
+    TAILQ_REMOVE(&cache->running, entry, link);
+    if (!keep) {
+        scope_destroy(entry->scope);
+        return;
+    }
+    TAILQ_INSERT_HEAD(&cache->kept, entry, link);
+    cache->bytes += cost_of(entry);
+    cache->count++;
+    while (cache->bytes > cache->most_bytes || cache->count > cache->most_count)
+        evict(cache, TAILQ_LAST(&cache->kept, cache_entries));
 }
 
-static void launch(struct cache *cache, struct ticket *ticket) {
-    struct scope *own = scope_create();
-    struct flight *flight = NEW(own, struct flight, 1);
-    *flight = (struct flight){own,
-                              cache,
-                              {ticket->job.order, on_finished, flight},
-                              ticket->key,
-                              ticket->outcome == CACHE_BYPASS};
-    LIST_INSERT_HEAD(&cache->flights, flight, link);
-    board(flight, ticket);
-    pool_submit(cache->pool, &flight->job);
-}
-
-void cache_submit(struct scope *scope, struct cache *cache, struct ticket *ticket, bool bypass) {
+void cache_submit(struct scope *scope, struct cache *cache, struct cache_request *request,
+                  bool bypass) {
     bypass |= !cache->most_bytes;
-    if (!bypass && recall(cache, ticket)) {
-        ticket->outcome = CACHE_HIT;
-    } else if (!bypass && follow(cache, ticket)) {
-        ticket->outcome = CACHE_SHARED;
+    struct cache_entry *entry = bypass ? NULL : find(&cache->kept, request->key);
+    if (entry && strcmp(entry->job.reply.renderer, cache->pool->supervisor.renderer) == 0) {
+        TAILQ_REMOVE(&cache->kept, entry, link);
+        TAILQ_INSERT_HEAD(&cache->kept, entry, link);
+        give_result(request, &entry->job, true);
+        request->outcome = CACHE_HIT;
+        return;
+    }
+    if (entry) /* a worker that was replaced has come back on another device */
+        evict(cache, entry);
+    entry = bypass ? NULL : find(&cache->running, request->key);
+    if (entry) {
+        request->outcome = CACHE_SHARED;
+        /* The queue's length does not bound those that share a job, so they keep no body. */
+        (void)!ftruncate(request->job.task.file, 0);
     } else {
         pool_check_room(scope, cache->pool);
-        ticket->outcome = bypass ? CACHE_BYPASS : CACHE_MISS;
-        launch(cache, ticket);
+        request->outcome = bypass ? CACHE_BYPASS : CACHE_MISS;
+        struct scope *own = scope_create();
+        entry = NEW(own, struct cache_entry, 1);
+        *entry = (struct cache_entry){
+            own, cache, {request->job.task, on_finished, entry}, request->key, bypass};
+        TAILQ_INSERT_HEAD(&cache->running, entry, link);
+        pool_submit(cache->pool, &entry->job);
     }
+    LIST_INSERT_HEAD(&entry->waiters, request, link);
+    request->awaited = entry;
 }
 
-void cache_cancel(struct ticket *ticket) {
-    if (!ticket->is_pending)
+void cache_cancel(struct cache_request *request) {
+    struct cache_entry *entry = request->awaited;
+    if (!entry)
         return;
-    struct flight *flight = ticket->flight;
-    ticket->is_cancelled = true;
-    leave(ticket);
-    const struct ticket *heir = LIST_FIRST(&flight->tickets);
-    int *body = &flight->job.order.file;
-    if (!heir) {
-        pool_cancel(flight->cache->pool, &flight->job);
-        end_flight(flight);
-    } else if (*body == ticket->job.order.file) { /* which is about to be closed */
-        dup3(*body, heir->job.order.file, O_CLOEXEC);
-        *body = heir->job.order.file;
+    request->is_cancelled = true;
+    stop_waiting(request);
+    const struct cache_request *other = LIST_FIRST(&entry->waiters);
+    int *body = &entry->job.task.file;
+    if (!other) {
+        pool_cancel(entry->cache->pool, &entry->job);
+        TAILQ_REMOVE(&entry->cache->running, entry, link);
+        scope_destroy(entry->scope);
+    } else if (*body == request->job.task.file) { /* which is about to be closed */
+        dup3(*body, other->job.task.file, O_CLOEXEC);
+        *body = other->job.task.file;
     }
-    job_fail(&ticket->job, ERROR_BAD_REQUEST,
-             "The client closed its connection before the answer. Keep both directions open.");
+    pool_job_fail(&request->job, ERROR_BAD_REQUEST,
+                  "The client closed its connection before the answer. Keep both directions open.");
 }
 
 static void release(void *object) {
     struct cache *cache = object;
     while (cache->count)
-        drop(cache, TAILQ_FIRST(&cache->entries));
+        evict(cache, TAILQ_FIRST(&cache->kept));
 }
 
 struct cache *cache_create(struct scope *scope, struct pool *pool, size_t bytes) {
@@ -200,11 +146,8 @@ struct cache *cache_create(struct scope *scope, struct pool *pool, size_t bytes)
     struct cache *cache = NEW(scope, struct cache, 1);
     *cache = (struct cache){pool, .most_bytes = bytes,
                             .most_count = share < MOST_ENTRIES ? share : MOST_ENTRIES};
-    TAILQ_INIT(&cache->entries);
+    TAILQ_INIT(&cache->kept);
+    TAILQ_INIT(&cache->running);
     scope_defer(scope, release, cache);
     return cache;
-}
-
-struct cache_use cache_use(const struct cache *cache) {
-    return (struct cache_use){cache->count, cache->bytes};
 }

@@ -8,16 +8,15 @@
 #include "api/scene/catalog.h"
 #include "api/scene/read.h"
 #include "render/base/log.h"
+#include "render/base/memory.h"
 #include "render/frames/frames.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 
 enum {
-    ROUNDS = 5,
-    REUSED_BYTES = 64 << 20 /* as in a warm worker */
+    ROUNDS = 5
 };
 
 static double cpu_seconds(void) {
@@ -59,8 +58,7 @@ static void run(struct scope *scope, void *context) {
 }
 
 int main(int count, char **words) {
-    mallopt(M_MMAP_THRESHOLD, REUSED_BYTES / 2);
-    mallopt(M_TRIM_THRESHOLD, REUSED_BYTES);
+    memory_keep_freed();
     struct scope *scope = scope_create();
     struct error error = {.detail = "usage: floor cpu|auto SCENE"};
     bool done = count == 3 && scope_try(scope, run, words, &error);

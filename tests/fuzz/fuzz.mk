@@ -9,7 +9,7 @@ fuzz:
 	@tests/fuzz/run.sh $(SANITIZED) $(FUZZ_SECONDS) $(ONLY)
 
 $(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(filter-out $(BUILD)/server/%,$(OBJECTS)) \
-		$(BUILD)/server/remote/manifest.o $(BUILD)/server/pool/fingerprint.o
+		$(BUILD)/server/remote/manifest.o $(BUILD)/server/http/body_hash.o $(BUILD)/server/digest.o
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LINK_FLAGS)
 

@@ -4,7 +4,7 @@
 #include "api/scene/read.h"
 #include "render/base/limits.h"
 #include "render/prepare/frame.h"
-#include "server/pool/fingerprint.h"
+#include "server/http/body_hash.h"
 #include "server/remote/manifest.h"
 
 #include <arpa/inet.h>
@@ -96,11 +96,11 @@ static void run_apng(struct scope *scope, struct request *request, const struct 
 
 static struct digest digest_in_chunks(struct scope *scope, const char *type, struct bytes body,
                                       size_t most) {
-    struct fingerprint *print = fingerprint_create(scope, (struct digest){0}, type);
+    struct body_hash *hash = body_hash_create(scope, (struct digest){0}, type);
     for (size_t at = 0; at < body.size; at += most)
-        fingerprint_add(
-            print, (struct bytes){body.data + at, body.size - at < most ? body.size - at : most});
-    return fingerprint_finish(print);
+        body_hash_add(
+            hash, (struct bytes){body.data + at, body.size - at < most ? body.size - at : most});
+    return body_hash_finish(hash);
 }
 
 /* The first line is the content type. */

@@ -251,10 +251,10 @@ END_TEST
 
 START_TEST(a_crash_costs_one_map) {
     pid_t run = start_long_run(new_file("log", ""));
-    pid_t hand =
+    pid_t worker =
         (pid_t)strtol(TEST_RUN("cat", FORMAT("/proc/%d/task/%d/children", run, run)).out, NULL, 10);
-    ck_assert_int_gt(hand, 1);
-    kill(hand, SIGKILL);
+    ck_assert_int_gt(worker, 1);
+    kill(worker, SIGKILL);
     ck_assert_int_eq(exit_status(run), 3);
     ck_assert_str_eq(query(".entries[] | (.error.code // .status) + \" \""), "ok worker_died ok ");
 }

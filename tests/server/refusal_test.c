@@ -23,7 +23,7 @@ static const char *chunk_of(int size) {
 
 static long stored_bytes(const struct service *service) {
     const char *sizes = TEST_RUN("find", FORMAT("/proc/%d/fd", service->id), "-lname",
-                                 "*tarn-order*", "-exec", "stat", "-Lc%s", "{}", "+")
+                                 "*tarn-upload*", "-exec", "stat", "-Lc%s", "{}", "+")
                             .out;
     return strtol(sizes, NULL, 10);
 }

@@ -27,12 +27,12 @@ static inline void catch_up(const struct service *service) {
     ck_assert_int_eq(ask(service, "/healthz", NULL).status, 200);
 }
 
-/* A worker maps an order's file for as long as it works on it. */
+/* A worker maps an upload's file for as long as it works on it. */
 static inline bool is_rendering(pid_t worker) {
-    return TEST_RUN("grep", "-q", "tarn-order", FORMAT("/proc/%d/maps", worker)).status == 0;
+    return TEST_RUN("grep", "-q", "tarn-upload", FORMAT("/proc/%d/maps", worker)).status == 0;
 }
 
-/* How many orders and results the front holds. */
+/* How many uploads and results the front holds. */
 static inline int files_held(const struct service *service) {
     glob_t found;
     ck_assert_int_eq(glob(FORMAT("/proc/%d/fd/*", service->id), 0, NULL, &found), 0);
@@ -40,7 +40,7 @@ static inline int files_held(const struct service *service) {
     for (size_t i = 0; i < found.gl_pathc; i++) {
         char target[64] = "";
         count += readlink(found.gl_pathv[i], target, sizeof target - 1) > 0 &&
-                 (strstr(target, "memfd:tarn-order") || strstr(target, "memfd:tarn-result"));
+                 (strstr(target, "memfd:tarn-upload") || strstr(target, "memfd:tarn-result"));
     }
     globfree(&found);
     return count;

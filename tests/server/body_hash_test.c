@@ -2,7 +2,7 @@
 #include "api/files/multipart.h"
 #include "render/base/random.h"
 #include "render/base/text.h"
-#include "server/pool/fingerprint.h"
+#include "server/http/body_hash.h"
 #include "tests/support/suite.h"
 
 #define HEAD "\r\nContent-Disposition: form-data; name=a\r\n\r\n"
@@ -23,12 +23,12 @@ static struct form form_of(const char *pattern, const char *boundary) {
 }
 
 static struct digest digest_of(const struct form *form, size_t step) {
-    struct fingerprint *print = fingerprint_create(test_scope(), (struct digest){0}, form->type);
+    struct body_hash *hash = body_hash_create(test_scope(), (struct digest){0}, form->type);
     for (size_t at = 0; at < form->body.size; at += step) {
         size_t rest = form->body.size - at;
-        fingerprint_add(print, (struct bytes){form->body.data + at, rest < step ? rest : step});
+        body_hash_add(hash, (struct bytes){form->body.data + at, rest < step ? rest : step});
     }
-    return fingerprint_finish(print);
+    return body_hash_finish(hash);
 }
 
 static bool agree(struct form a, struct form b, size_t step) {
@@ -40,6 +40,14 @@ START_TEST(neither_the_boundary_nor_the_chunks_count) {
     const char *pattern = "--@" HEAD "one\r\r\n-\r\n--\r\r\n--@" HEAD "two\r\n--@--\r\n";
     for (size_t step = 1; step < 200; step++)
         ck_assert(agree(form_of(pattern, "x"), form_of(pattern, "----long"), step));
+}
+END_TEST
+
+START_TEST(a_delimiter_may_lie_across_the_windows_end) {
+    for (int size = 16200; size < 16400; size++) {
+        const char *pattern = scope_format(test_scope(), "--@" HEAD "%*s\r\n--@--", size, "");
+        ck_assert(agree(form_of(pattern, "x"), form_of(pattern, "----long"), 5000));
+    }
 }
 END_TEST
 
@@ -89,9 +97,10 @@ START_TEST(forms_that_agree_have_the_same_parts) {
 END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("fingerprint");
-    TCase *tests = tcase_create("fingerprint");
+    Suite *suite = suite_create("body_hash");
+    TCase *tests = tcase_create("body_hash");
     tcase_add_test(tests, neither_the_boundary_nor_the_chunks_count);
+    tcase_add_test(tests, a_delimiter_may_lie_across_the_windows_end);
     tcase_add_test(tests, where_a_part_ends_counts);
     tcase_add_test(tests, a_boundary_inside_a_file_counts);
     tcase_add_test(tests, forms_that_agree_have_the_same_parts);
