@@ -4,9 +4,26 @@
 #include "api/output/encode.h"
 #include "api/plugin_check.h"
 #include "api/scene/read.h"
-#include "api/still.h"
 #include "render/base/log.h"
 #include "render/base/memory.h"
+
+enum {
+    MOST_KEPT_BYTES = 128 << 20
+};
+
+/*
+ * The last still, with all that was prepared for it. While a slider moves, the next request differs
+ * only in a uniform, and needs nothing but shading and encoding.
+ */
+struct kept_still {
+    struct scope *scope; /* owns the rest; NULL if there is no still to keep */
+    struct request request;
+    size_t upload_count; /* the files that came with the request */
+    const char *key;
+    const struct scene *scene;
+    struct render_setup *setup;
+    size_t size; /* in bytes; 0 until it is first kept */
+};
 
 struct engine {
     struct catalog *catalog;
@@ -15,11 +32,34 @@ struct engine {
 };
 
 void engine_forget(struct engine *engine) {
-    still_forget(&engine->kept);
+    scope_destroy(engine->kept.scope);
+    engine->kept = (struct kept_still){0};
 }
 
 static void forget(void *engine) {
     engine_forget(engine);
+}
+
+/*
+ * Moves the kept still to `wanted` with the uniforms of `root`, if it has the same files and key.
+ * It then ends with `scope`, unless it is kept again. Either way, the engine is left with none.
+ */
+static bool take_kept(struct scope *scope, struct engine *engine, struct kept_still *wanted,
+                      const struct cursor *root) {
+    struct kept_still last = engine->kept;
+    if (!last.scope)
+        return false;
+    engine->kept = (struct kept_still){0};
+    scope_move(last.scope, scope);
+    bool fits = wanted->key && strcmp(last.key, wanted->key) == 0 &&
+                last.upload_count == wanted->upload_count &&
+                bundle_repeats(wanted->request.files, last.request.files, last.request.scene) &&
+                scene_update_uniforms(last.scene, engine->catalog, root);
+    if (fits)
+        *wanted = last;
+    else
+        scope_destroy(last.scope);
+    return fits;
 }
 
 struct engine *engine_create(struct scope *scope, const struct engine_options *options) {
@@ -48,11 +88,13 @@ static void call_render(struct scope *scope, void *context) {
         scene_check(call->upload ? call->upload : scope, engine->catalog, call->request);
     struct kept_still still = {.request = *call->request,
                                .upload_count = bundle_count(call->request->files)};
-    if (call->upload && still_is_keepable(&root)) {
+    struct cursor output = cursor_key(&root, "output");
+    if (call->upload && cursor_choice(&output, "format") == FORMAT_PNG &&
+        cursor_number(&output, "max_bytes") == 0) {
         still.scope = call->upload;
         still.key = scene_reuse_key(engine->catalog, &root);
     }
-    bool is_prepared = still_take(scope, &engine->kept, &still, engine->catalog, &root);
+    bool is_prepared = take_kept(scope, engine, &still, &root);
     if (!is_prepared)
         still.scene = scene_build(engine->catalog, root);
 
@@ -64,8 +106,12 @@ static void call_render(struct scope *scope, void *context) {
                                        : scene_encode(scope, engine->renderer, still.scene);
     preparing += result.times.prepare;
     result.guesses = bundle_guesses(still.request.files);
-    if (still.setup)
-        still_keep(&engine->kept, &still);
+    if (still.scope && !is_prepared)
+        still.size = scope_size(still.scope);
+    if (still.scope && still.size <= MOST_KEPT_BYTES) {
+        scope_move(still.scope, NULL);
+        engine->kept = still;
+    }
     result.times = (struct stage_times){read - start, preparing, seconds_now() - read - preparing};
     call->result = result;
 }
@@ -129,7 +175,7 @@ void engine_warm(struct scope *scope, struct engine *engine) {
             struct scope *scratch = scope_create_child(scope);
             struct override overrides[] = {{"tilemap.rows", sketches[i]},
                                            {"output.format", "png"},
-                                           {"water.style", json_quote(scratch, style)}};
+                                           {"water.style", scope_format(scratch, "\"%s\"", style)}};
             engine_render(scratch, engine,
                           &(struct request){bundle_create(scratch),
                                             .overrides = {overrides, COUNT(overrides)}});

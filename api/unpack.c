@@ -23,10 +23,7 @@ struct result unpack_upload(struct scope *scope, struct bytes archive) {
     struct pieces pieces = {0};
     for (size_t i = 0; i < bundle_count(files); i++) {
         const struct file *file = bundle_file(files, i);
-        const char *name = json_quote(scope, file->path);
-        if (!name)
-            fail_at(scope, ERROR_BAD_UPLOAD, (struct place){.file = file->path},
-                    "The file's name is not UTF-8. Rename it.");
+        const char *name = json_text(scope, json_name(scope, file->path, ERROR_BAD_UPLOAD), 0);
         const char *before = i ? "\",\n" : "{\"files\": {\n";
         vector_push(scope, &pieces, bytes_of(scope_format(scope, "%s  %s: \"", before, name)));
         vector_push(scope, &pieces, as_base64(scope, file->bytes));

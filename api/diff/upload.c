@@ -1,7 +1,6 @@
 #include "api/diff/upload.h"
 
 #include "api/diff/diff.h"
-#include "api/files/bytes.h"
 #include "api/files/multipart.h"
 
 #include <ctype.h>

@@ -174,9 +174,12 @@ const char *json_text(struct scope *scope, const json_t *json, size_t flags) {
     return text;
 }
 
-const char *json_quote(struct scope *scope, const char *text) {
-    json_t *string = json_owned(scope, json_string(text));
-    return string ? json_text(scope, string, 0) : NULL;
+json_t *json_name(struct scope *scope, const char *name, enum error_code code) {
+    json_t *string = json_owned(scope, json_string(name));
+    if (!string)
+        fail_at(scope, code, (struct place){.file = name},
+                "The name is not UTF-8. Rename the file.");
+    return string;
 }
 
 /* 17 digits are always enough, but would spell 0.1 as 0.10000000000000001. */

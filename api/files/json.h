@@ -42,8 +42,8 @@ const char *json_write(struct scope *scope, const json_t *json);
 
 /* Any value, written with jansson's `flags`. */
 const char *json_text(struct scope *scope, const json_t *json, size_t flags);
-/* As a JSON string, or NULL if it is not UTF-8. */
-const char *json_quote(struct scope *scope, const char *text);
+/* A file's name as a string that the scope owns. Fails with `code` if it is not UTF-8. */
+json_t *json_name(struct scope *scope, const char *name, enum error_code code);
 
 /* The bytes of a `data:` URL. Fails at `place` if it is not one. */
 struct bytes data_url_read(struct scope *scope, const char *url, struct place place);

@@ -22,6 +22,7 @@ struct chunk {
 struct chunks {
     struct scope *scope;
     VECTOR(struct chunk) list;
+    size_t collected; /* those before this have had their colours collected */
     struct recoloring *recoloring;
     struct palette *palette;
 };
@@ -34,7 +35,7 @@ static void add_chunks(struct chunks *chunks, pixel *pixels, size_t count) {
 
 static void collect_chunk_colors(void *context, int index) {
     const struct chunks *chunks = context;
-    struct chunk *chunk = &chunks->list.items[index];
+    struct chunk *chunk = &chunks->list.items[chunks->collected + (size_t)index];
     if (chunks->recoloring)
         recoloring_apply(chunks->recoloring, chunk->pixels, chunk->count);
     if (!chunks->palette)
@@ -49,18 +50,16 @@ static void index_chunk(void *context, int index) {
                   chunks->list.items[index].count);
 }
 
-/* Recolours the chunks from `first` on, and says whether the palette has room for them. */
-static bool collect_colors(const struct chunks *chunks, size_t first) {
-    struct chunks rest = *chunks;
-    rest.list.items = first ? rest.list.items + first : rest.list.items;
-    rest.list.count -= first;
-    parallel_for((int)rest.list.count, collect_chunk_colors, &rest);
+/* Recolours the new chunks, and says whether the palette has room for them. */
+static bool collect_colors(struct chunks *chunks) {
+    parallel_for((int)(chunks->list.count - chunks->collected), collect_chunk_colors, chunks);
     /* In order, so that the numbers do not depend on the cores. */
-    vector_each (chunk, &rest.list)
-        if (!chunk->found ||
-            !palette_take(chunks->palette, chunk->found->colors, (size_t)chunk->found->count))
-            return false;
-    return chunks->palette;
+    bool fits = chunks->palette;
+    for (; chunks->collected < chunks->list.count; chunks->collected++) {
+        const struct palette *found = chunks->list.items[chunks->collected].found;
+        fits = fits && found && palette_take(chunks->palette, found->colors, (size_t)found->count);
+    }
+    return fits;
 }
 
 /* A copy of the backdrop, transparent wherever the frames cover it. */
@@ -84,14 +83,14 @@ struct attempt {
 
 /* The first frame decides whether to index, so that most sequences that cannot be lose no time. */
 static void begin(struct attempt *attempt, struct chunks *chunks) {
-    bool fits = collect_colors(chunks, 0);
+    bool fits = collect_colors(chunks);
     chunks->palette = fits ? chunks->palette : NULL;
     if (fits || chunks->recoloring) {
-        size_t frames_end = chunks->list.count;
+
         pixel *backdrop = uncovered_backdrop(attempt->scope, &attempt->sequence);
         add_chunks(chunks, backdrop,
                    (size_t)attempt->sequence.width * (size_t)attempt->sequence.height);
-        fits = collect_colors(chunks, frames_end);
+        fits = collect_colors(chunks);
         attempt->sequence.backdrop = backdrop;
         attempt->sequence.stride = (size_t)attempt->sequence.width;
     }
@@ -109,16 +108,14 @@ static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
     struct chunks chunks = {.scope = scope_create_child(attempt->scope),
                             .recoloring = attempt->options->recoloring,
                             .palette = attempt->palette};
-    size_t collected = 0;
+
     for (int i = 0; i < batch.count; i++) {
         if (chunks.recoloring || chunks.palette)
             add_chunks(&chunks, batch.frames[i], attempt->sequence.frame_size);
-        if (batch.first + i == 0) {
+        if (batch.first + i == 0)
             begin(attempt, &chunks);
-            collected = chunks.list.count;
-        }
     }
-    attempt->overflowed = !collect_colors(&chunks, collected) && chunks.palette;
+    attempt->overflowed = !collect_colors(&chunks) && chunks.palette;
     if (chunks.palette && !attempt->overflowed)
         parallel_for((int)chunks.list.count, index_chunk, &chunks);
     scope_destroy(chunks.scope);
@@ -156,28 +153,22 @@ static bool encode_batch(void *context, struct frame_batch batch) {
     return true;
 }
 
-static struct attempt start_attempt(struct scope *scope, const struct frame_source *source,
-                                    const struct attempt_options *options, bool indexed) {
-    struct attempt attempt = {scope_create_child(scope), options, *frame_source_sequence(source)};
-    attempt.sequence.frame_count /= options->step;
-    attempt.sequence.fps /= options->step;
-    attempt.sequence.small = options->small;
-    if (options->encoder->check)
-        options->encoder->check(scope, &attempt.sequence);
-    if (indexed)
-        attempt.palette =
-            scope_copy(attempt.scope, &(struct palette){.count = 1}, sizeof(struct palette));
-    return attempt;
-}
-
 struct attempt_result attempt_encode(struct scope *scope, struct frame_source *source,
                                      const struct attempt_options *options) {
-    struct attempt attempt =
-        start_attempt(scope, source, options, options->encoder->indexing != INDEXING_NEVER);
+    struct sequence sequence = *frame_source_sequence(source);
+    sequence.frame_count /= options->step;
+    sequence.fps /= options->step;
+    sequence.small = options->small;
+    if (options->encoder->check)
+        options->encoder->check(scope, &sequence);
+    struct attempt attempt = {scope_create_child(scope), options, sequence};
+    if (options->encoder->indexing != INDEXING_NEVER)
+        attempt.palette =
+            scope_copy(attempt.scope, &(struct palette){.count = 1}, sizeof(struct palette));
     bool whole = frame_source_run(scope, source, options->step, encode_batch, &attempt);
-    if (attempt.overflowed) {
+    if (attempt.overflowed) { /* start again with no palette */
         scope_destroy(attempt.scope);
-        attempt = start_attempt(scope, source, options, false);
+        attempt = (struct attempt){scope_create_child(scope), options, sequence};
         whole = frame_source_run(scope, source, options->step, encode_batch, &attempt);
     }
     struct attempt_result result = {.size = attempt.estimate};

@@ -144,7 +144,12 @@ struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins)
     catalog->styles = json_owned(scope, json_object());
     struct loader loader = {catalog,
                             .header_types = json_embedded(scope, "api/scene/headers.json")};
-    header_allow_types(loader.header_types, catalog->types);
+    /* A parameter may have any of the named types. */
+    json_t *allowed = NULL;
+    json_unpack(loader.header_types, "{s{s{s{so}}}}", "parameter", "keys", "type", "values",
+                &allowed);
+    json_each_key (name, type, catalog->types)
+        json_array_append_new(allowed, json_string(name));
     load_bundle(scope, &loader, built_in_files(scope));
     catalog->built_in_count = catalog->compiled.count;
     loader.is_plugin = true;

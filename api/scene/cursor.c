@@ -3,7 +3,6 @@
 #include "api/files/bytes.h"
 #include "render/base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const struct built_in_type built_in_types[] = {
@@ -155,8 +154,7 @@ double cursor_number(const struct cursor *object, const char *key) {
 }
 
 bool cursor_flag(const struct cursor *object, const char *key) {
-    json_t *value = cursor_key(object, key).value;
-    return json_is_true(value);
+    return cursor_key(object, key).value == json_true();
 }
 
 const char *cursor_string(const struct cursor *object, const char *key) {

@@ -18,13 +18,6 @@ static const struct {
     {"image", PARAMETER_IMAGE},   {"matrix", PARAMETER_MATRIX},
 };
 
-void header_allow_types(json_t *header_types, json_t *types) {
-    json_t *keys = json_object_get(json_object_get(header_types, "parameter"), "keys");
-    json_t *allowed = json_object_get(json_object_get(keys, "type"), "values");
-    json_each_key (name, type, types)
-        json_array_append_new(allowed, json_string(name));
-}
-
 struct bytes header_text(struct bytes file) {
     file = bytes_after(file, bytes_start_with(file, "\xef\xbb\xbf") ? 3 : 0);
     if (!bytes_start_with(file, "/*"))

@@ -42,9 +42,6 @@ void override_apply(struct scope *scope, json_t *scene, const struct override *o
 
 /* The header is the JSON that opens an effect's file: its stages, fields and parameters. */
 
-/* Lets a parameter have any of the named `types`. */
-void header_allow_types(json_t *header_types, json_t *types);
-
 /* The JSON alone, or nothing. It starts on the file's first line. */
 struct bytes header_text(struct bytes file);
 

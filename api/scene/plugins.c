@@ -4,7 +4,6 @@
 #include "render/base/limits.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -15,13 +15,8 @@ json_t *scene_gather(struct scope *scope, const struct request *request) {
         request->scene ? json_read(scope, request->scene) : json_owned(scope, json_object());
     if (!json_is_object(json))
         return json;
-    if (request->map && !json_object_get(json, "tilemap")) {
-        json_t *path = json_string(request->map->path);
-        if (!path)
-            fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = request->map->path},
-                    "The map's name is not UTF-8. Rename it.");
-        json_object_set_new(json, "tilemap", path);
-    }
+    if (request->map && !json_object_get(json, "tilemap"))
+        json_object_set(json, "tilemap", json_name(scope, request->map->path, ERROR_BAD_VALUE));
     double memory = (double)(json_allocated() - before);
     vector_each (override, &request->overrides)
         override_apply(scope, json, override, &memory);

@@ -94,9 +94,7 @@ struct request job_request(struct scope *scope, const struct job *job) {
         vector_push(scope, &request.overrides, *override);
     struct peek peek = {&request};
     if (job->name && (has_format(scope, peek, "sheet") || has_format(scope, peek, "frames"))) {
-        const char *quoted = json_quote(scope, job->name);
-        if (!quoted)
-            fail(scope, ERROR_BAD_USAGE, "The output's name is not UTF-8. Choose another.");
+        const char *quoted = json_text(scope, json_name(scope, job->name, ERROR_BAD_USAGE), 0);
         vector_push(scope, &request.overrides, {"output.name", quoted});
     }
     return request;

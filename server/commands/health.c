@@ -32,9 +32,8 @@ static void run(struct scope *scope, const void *values, const struct names *ope
     const struct arguments *settings = values;
     struct client *client = client_create(
         scope, settings->server ? settings->server : url_of(scope, &settings->address));
-    if (!settings->server)
-        client_avoid_proxies(client);
-    struct response response = client_probe(client, "/readyz", TIMEOUT_SECONDS);
+
+    struct response response = client_probe(client, "/readyz", TIMEOUT_SECONDS, !settings->server);
     if (response.status != READY) {
         const char *detail =
             json_string_value(json_object_get(json_peek(scope, response.body), "detail"));

@@ -160,11 +160,10 @@ static bool wait_to_retry(const struct client *client, long status, double deadl
     return true;
 }
 
-void client_avoid_proxies(struct client *client) {
-    SET(client, CURLOPT_NOPROXY, "*");
-}
-
-struct response client_probe(struct client *client, const char *route, long seconds) {
+struct response client_probe(struct client *client, const char *route, long seconds,
+                             bool is_local) {
+    if (is_local)
+        SET(client, CURLOPT_NOPROXY, "*");
 
     SET(client, CURLOPT_TIMEOUT, seconds);
     return perform(client, route);

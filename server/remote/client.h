@@ -20,11 +20,8 @@ struct client *client_create(struct scope *scope, const char *url);
  */
 struct response client_call(struct client *client, const char *route, const struct parts *parts);
 
-/* Gets `route` with a new client, once, and fails if that takes more than `seconds`. */
-struct response client_probe(struct client *client, const char *route, long seconds);
-
-/* Ignores http_proxy and its like. */
-void client_avoid_proxies(struct client *client);
+/* Gets `route` once, with a new client, within `seconds`. A local one ignores http_proxy. */
+struct response client_probe(struct client *client, const char *route, long seconds, bool is_local);
 
 /* The URL without any password, for messages. */
 const char *client_name(const struct client *client);

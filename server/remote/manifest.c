@@ -5,14 +5,6 @@
 
 static const char manifest_name[] = "manifest";
 
-static json_t *name_of(struct scope *scope, const struct file *file) {
-    json_t *name = json_string(file->path);
-    if (!name)
-        fail(scope, ERROR_BAD_VALUE,
-             "The path \"%s\" is not UTF-8, so it cannot be sent. Rename it.", file->path);
-    return name;
-}
-
 struct parts manifest_write(struct scope *scope, const struct request *request) {
     json_t *files = json_array(), *overrides = json_array();
     json_t *manifest =
@@ -21,13 +13,13 @@ struct parts manifest_write(struct scope *scope, const struct request *request) 
     vector_push(scope, &parts, {manifest_name});
     for (size_t i = 0; i < bundle_count(request->files); i++) {
         const struct file *file = bundle_file(request->files, i);
-        json_array_append_new(files, name_of(scope, file));
+        json_array_append(files, json_name(scope, file->path, ERROR_BAD_VALUE));
         vector_push(scope, &parts, {"file", .bytes = file->bytes});
     }
     if (request->scene)
-        json_object_set_new(manifest, "scene", name_of(scope, request->scene));
+        json_object_set(manifest, "scene", json_name(scope, request->scene->path, ERROR_BAD_VALUE));
     if (request->map)
-        json_object_set_new(manifest, "map", name_of(scope, request->map));
+        json_object_set(manifest, "map", json_name(scope, request->map->path, ERROR_BAD_VALUE));
     vector_each (override, &request->overrides)
         json_array_append_new(overrides, json_pack("[s, s]", override->path, override->value));
     parts.items[0].bytes = bytes_of(json_write(scope, manifest));

@@ -5,12 +5,13 @@
  */
 #include "server/remote/upload.h"
 
-#include "api/files/bytes.h"
 #include "api/files/index.h"
 #include "api/scene/read.h"
 #include "server/descriptor.h"
 
+#include <libgen.h>
 #include <limits.h>
+#include <string.h>
 #include <unistd.h>
 
 struct collector {
@@ -64,10 +65,6 @@ static void gather(struct collector *collector) {
             names_add(scope, &collector->repeated_names, path_name(file->path));
         index_set(seen, name, collector);
     }
-}
-
-static const char *without_slash(struct scope *scope, const char *folder) {
-    return scope_format(scope, "%.*s", (int)strlen(folder) - 1, folder);
 }
 
 /* With no `folder`, the files keep their paths. */
@@ -126,8 +123,8 @@ static bool overrides_mention(const struct collector *collector, const char *wor
 /* A path that passes through the folder's own name could be taken for that of another file of the
  * same name without it. */
 static bool must_be_named(const struct collector *collector, const char *folder) {
-    const char *name = path_name(without_slash(collector->scope, folder));
-    if (!collector->repeated_names.count || !*name)
+    const char *name = basename(scope_format(collector->scope, "%s", folder));
+    if (!collector->repeated_names.count || *name == '/')
         return false;
     const char *steps[] = {scope_format(collector->scope, "/%s/", name),
                            scope_format(collector->scope, "/%s\\", name),
@@ -170,7 +167,7 @@ struct named_upload upload_collect(struct scope *scope, const struct catalog *ca
         return name_files(scope, &collector, NULL, "");
     collector.here = working_folder(scope);
     for (const char *folder = first_folder(&collector); *folder;
-         folder = path_folder(scope, without_slash(scope, folder)))
+         folder = path_folder(scope, scope_format(scope, "%.*s", (int)strlen(folder) - 1, folder)))
         for (size_t i = 0; i < COUNT(prefixes) && !must_be_named(&collector, folder); i++)
             if (dry_run(&collector, folder, prefixes[i]))
                 return name_files(scope, &collector, folder, prefixes[i]);
