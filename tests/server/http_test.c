@@ -156,6 +156,7 @@ END_TEST
 
 START_TEST(mistakes_in_http_are_problems_too) {
     problem_of(ask(&service, "/v1/%ff%0a", NULL), 404, "no_route");
+    problem_of(ask(&service, "/batch/gallery.html", NULL), 404, "no_route"); /* embedded too */
     struct answer answer = ask(&service, "/v1/render", NULL);
     problem_of(answer, 405, "wrong_method");
     assert_contains(answer.headers, "Allow: POST\r\n");
