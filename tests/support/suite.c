@@ -19,10 +19,10 @@
 static char suite_folder[] = "/tmp/tarn-test-XXXXXX";
 static struct scope *shared_scope;
 
-void test_add(TCase *tests, const TTest *test, int start, int end) {
+void test_add(TCase *tests, const TTest *test, int signal, int start, int end) {
     const char *wanted = getenv("TARN_TEST");
     if (!wanted || !*wanted || strcmp(wanted, test->name) == 0)
-        _tcase_add_test(tests, test, 0, 0, start, end);
+        _tcase_add_test(tests, test, signal, 0, start, end);
 }
 
 struct scope *test_scope(void) {

@@ -17,11 +17,13 @@
 Suite *test_suite(void);
 
 /* Check cannot pick a single test, so those that TARN_TEST does not name are never added. */
-void test_add(TCase *tests, const TTest *test, int start, int end);
+void test_add(TCase *tests, const TTest *test, int signal, int start, int end);
 #undef tcase_add_test
 #undef tcase_add_loop_test
-#define tcase_add_test(tests, test) test_add(tests, test, 0, 1)
-#define tcase_add_loop_test test_add
+#undef tcase_add_test_raise_signal
+#define tcase_add_test(tests, test) test_add(tests, test, 0, 0, 1)
+#define tcase_add_loop_test(tests, test, start, end) test_add(tests, test, 0, start, end)
+#define tcase_add_test_raise_signal(tests, test, signal) test_add(tests, test, signal, 0, 1)
 
 /* A scope that the test need not destroy. A `fail` in it outside `scope_try` ends the test. */
 struct scope *test_scope(void);
