@@ -13,15 +13,25 @@ static const struct {
     {"api/a.c", "#include \"render/base/scope.h\"\n#include <jansson.h>", 0},
     {"render/gl/a.h", "#include <EGL/egl.h>", 0},
     {"render/gl/a.h", "#include \"api/engine.h\"", 1},
-    {"render/a.c", "#include \"server/pool.h\"", 1},
-    {"render/a.c", "  #  include <jansson.h>", 1},
-    {"render/a.c", "#include \"../api/engine.h\"", 1},
-    {"render/a.c", "#include \"render/../api/engine.h\"", 1},
+    {"render/base/a.c", "#include \"server/pool.h\"", 1},
+    {"render/base/a.c", "  #  include <jansson.h>", 1},
+    {"render/base/a.c", "#include \"../api/engine.h\"", 1},
+    {"render/base/a.c", "#include \"render/../api/engine.h\"", 1},
     {"api/a.c", "#include \"server/pool.h\"", 1},
     {"api/a.c", "#include <microhttpd.h>", 1},
     {"api/a.c", "#include <GLES3/gl3.h>", 1},
     {"server/cli/a.c", "#include \"server/batch/uses.h\"", 1},
     {"server/a.c", "#include <EGL/egl.h>", 1},
+    {"render/flow/a.c", "#include \"render/water/a.h\"\n#include \"render/flow/a.h\"", 0},
+    {"render/water/a.c", "#include \"render/flow/a.h\"", 1},
+    {"render/water/a.c", " # include <render/flow/a.h>", 1},
+    {"render/find/a.c", "#include \"render/flow/a.h\"", 1},
+    {"api/export/a.c", "#include \"api/output/a.h\"", 0},
+    {"api/scene/a.c", "#include \"api/engine.h\"", 1},
+    {"server/main.c", "#include \"server/cli/a.h\"", 0},
+    {"server/a.c", "#include \"server/cli/a.h\"", 1},
+    {"api/unlisted/a.c", "", 1},
+    {"api/a.c", "#include \"api/unlisted/a.h\"", 1},
     {"server/a.c", "#include \"tests/support/suite.h\"", 1},
 };
 
@@ -29,7 +39,7 @@ START_TEST(includes_point_one_way) {
     const char *root = test_folder();
     test_write_text(root, "server/cli/a.c", "");
     test_write_text(root, "api/a.c", "");
-    test_write_text(root, "render/a.c", "");
+    test_write_text(root, "render/base/a.c", "");
     test_write_text(root, includes[_i].file, includes[_i].line);
     struct test_outcome outcome = TEST_RUN("tools/check-includes.sh", root);
     ck_assert_int_eq(outcome.status, includes[_i].status);
