@@ -9,6 +9,10 @@ extern const struct encoder png_encoder, gif_encoder, webp_encoder;
 /* Gives each frame to an encoding of its own, of a sequence of one frame. Returns their bytes. */
 size_t png_add_stills(void *const *states, struct frame_batch batch);
 
+/* One image, with the zoom, the palette and the compression of a sequence. */
+struct pieces png_write(struct scope *scope, const struct image *image,
+                        const struct sequence *like);
+
 /* These are several files, and so a zip. Their names start with the sequence's. */
 
 /* NAME.png, a grid of the frames, and NAME.json, which describes it as Aseprite would. */

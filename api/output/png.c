@@ -265,3 +265,19 @@ static struct pieces finish(void *state) {
 
 const struct encoder png_encoder = {"image/png", INDEXING_IF_LOSSLESS,        begin, add,
                                     finish,      .most_fps = MOST_BROWSER_FPS};
+
+struct pieces png_write(struct scope *scope, const struct image *image,
+                        const struct sequence *like) {
+    struct sequence still = {.width = image->width,
+                             .height = image->height,
+                             .zoom = like->zoom,
+                             .frame_count = 1,
+                             .small = like->small,
+                             .palette = like->palette,
+                             .backdrop = image->pixels,
+                             .stride = (size_t)image->width,
+                             .row_starts = NEW(scope, size_t, image->height + 1)};
+    void *png = begin(scope, &still);
+    png_add_stills(&png, (struct frame_batch){0, 1, (pixel *[]){NULL}});
+    return finish(png);
+}

@@ -58,22 +58,6 @@ static size_t add(void *state, struct frame_batch batch) {
     return 0;
 }
 
-static struct pieces write_image(const struct sheet *sheet) {
-    const struct image *image = sheet->image;
-    struct sequence still = {.width = image->width,
-                             .height = image->height,
-                             .zoom = sheet->sequence->zoom,
-                             .frame_count = 1,
-                             .small = sheet->sequence->small,
-                             .palette = sheet->sequence->palette,
-                             .backdrop = image->pixels,
-                             .stride = (size_t)image->width,
-                             .row_starts = NEW(sheet->scope, size_t, image->height + 1)};
-    void *png = png_encoder.begin(sheet->scope, &still);
-    png_add_stills(&png, (struct frame_batch){0, 1, (pixel *[]){NULL}});
-    return png_encoder.finish(png);
-}
-
 static json_t *describe_frame(struct scope *scope, const struct sequence *sequence, int frame) {
     struct rect cell = cell_of(sequence, frame);
     int zoom = sequence->zoom, width = cell.width * zoom, height = cell.height * zoom;
@@ -105,7 +89,7 @@ static struct pieces finish(void *state) {
     const char *image_name = scope_format(sheet->scope, "%s.png", sheet->sequence->name);
     struct bytes json = describe(sheet, image_name);
     struct zip_entry entries[] = {
-        {image_name, write_image(sheet)},
+        {image_name, png_write(sheet->scope, sheet->image, sheet->sequence)},
         {scope_format(sheet->scope, "%s.json", sheet->sequence->name), {&json, 1}},
     };
     struct pieces zip = zip_write(sheet->scope, entries, COUNT(entries));

@@ -27,6 +27,15 @@ struct bytes header_text(struct bytes file) {
     return (struct bytes){file.data, end ? (size_t)(end - file.data) : 0};
 }
 
+/* Descriptions become comments in GLSL, so they must neither end one nor go on to another line. */
+static const char *comment_of(const struct cursor *holder) {
+    char *text = scope_format(holder->document->scope, "%s", cursor_string(holder, "description"));
+    for (char *at = text; *at; at++)
+        if ((uint8_t)*at < ' ' || *at == '\\' || (*at == '*' && at[1] == '/'))
+            *at = ' ';
+    return text;
+}
+
 /* The code is what follows the header. */
 static void read_code(const struct cursor *header, struct bytes file, struct effect *effect) {
     struct scope *scope = header->document->scope;
@@ -37,7 +46,7 @@ static void read_code(const struct cursor *header, struct bytes file, struct eff
         if (rest.data[i] != '\r')
             *end++ = (char)rest.data[i];
     effect->code = code;
-    effect->description = cursor_string(header, "description");
+    effect->description = comment_of(header);
     effect->line = 1;
     for (size_t i = 0; i < json.size; i++)
         effect->line += json.data[i] == '\n';
@@ -100,8 +109,7 @@ static void read_parameters(const struct cursor *header, json_t *types, struct e
             check_for_shader(&parameter, parameter_kinds[i].kind);
             json_t *range = json_object_get(parameter.value, "range");
             vector_push(scope, &effect->parameters,
-                        {parameter.key, parameter_kinds[i].kind,
-                         cursor_string(&parameter, "description"),
+                        {parameter.key, parameter_kinds[i].kind, comment_of(&parameter),
                          json_number_value(json_array_get(range, 0)),
                          json_number_value(json_array_get(range, 1)),
                          strcmp(parameter_kinds[i].type, "integer") == 0});

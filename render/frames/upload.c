@@ -92,16 +92,6 @@ static void upload_row(const struct repaint *job, enum plane plane, int row) {
                      job->pixels[plane] + rect_index(job->slab, run.x, run.y), window.width);
 }
 
-/* Most frames fall between two steps of the tiles' animations. */
-static bool tiles_have_moved(const struct prepared_scene *prepared, int frame, int last) {
-    const struct output *output = &prepared->scene->output;
-    vector_each (tile, &prepared->animations)
-        if (last < 0 ||
-            tile_cel(*tile, clock_at(output, frame)) != tile_cel(*tile, clock_at(output, last)))
-            return true;
-    return false;
-}
-
 void upload_frame(struct scope *scope, struct uploader *uploader, const struct frame_state *state) {
     const struct prepared_scene *prepared = uploader->prepared;
     struct repaint job = {prepared, state};

@@ -23,6 +23,15 @@ struct frame_state frame_state_create(struct scope *scope, const struct prepared
     return state;
 }
 
+bool tiles_have_moved(const struct prepared_scene *prepared, int frame, int last) {
+    const struct output *output = &prepared->scene->output;
+    vector_each (tile, &prepared->animations)
+        if (last < 0 ||
+            tile_cel(*tile, clock_at(output, frame)) != tile_cel(*tile, clock_at(output, last)))
+            return true;
+    return false;
+}
+
 void prepared_paint(const struct prepared_scene *prepared, const struct frame_state *state,
                     const struct canvas *canvas, struct rect area) {
     const struct clock *clock = state ? &state->clock : NULL;

@@ -88,8 +88,10 @@ const char *source_water(struct scope *scope, const struct program *program) {
     }
     text_add(&text, "\n");
     add_state(&text, program);
-    vector_each (setting, settings)
+    vector_each (setting, settings) {
+        text_add(&text, "\n// ---- %s: %s\n", setting->effect->name, setting->effect->description);
         add_code(&text, program, setting, setting->effect->code);
+    }
     add_prepare(&text, settings);
     add_shade(&text, settings);
     return text_string(&text);

@@ -1,0 +1,124 @@
+#include "api/export/engines.h"
+
+#include "api/export/level.h"
+#include "api/files/bytes.h"
+#include "api/files/json.h"
+#include "render/base/embedded.h"
+
+#include <string.h>
+
+struct writer {
+    struct scope *scope;
+    const struct prepared_scene *prepared;
+    const char *target, *name;
+    json_t *table;
+    struct export_files files;
+};
+
+static const char *target_file(const struct writer *writer, const char *path) {
+    return embedded_find(scope_format(writer->scope, "shaders/targets/%s/%s", writer->target, path))
+        ->data;
+}
+
+static const char *table_text(const struct writer *writer, const char *key) {
+    return json_string_value(json_object_get(writer->table, key));
+}
+
+static const char *level_path(const struct writer *writer, const char *folder, const char *file) {
+    return scope_format(writer->scope, "%s/levels/%s/%s", folder, writer->name, file);
+}
+
+static void add_image(struct writer *writer, const char *path, const struct image *image) {
+    export_add_image(writer->scope, &writer->files, path, image);
+    if (table_text(writer, "image_settings"))
+        export_add_text(writer->scope, &writer->files,
+                        scope_format(writer->scope, "%s.import", path),
+                        target_file(writer, table_text(writer, "image_settings")));
+}
+
+static void add_level(struct writer *writer) {
+    struct scope *scope = writer->scope;
+    const struct prepared_scene *prepared = writer->prepared;
+    const struct pages pages = pages_cut(scope, prepared);
+    struct exported_shader shaders[MOST_BODIES];
+    const char *template = table_text(writer, "shader"), *data = table_text(writer, "level");
+    for (size_t body = 0; body < prepared->scene->bodies.count; body++) {
+        shaders[body] = shader_export(scope, writer->table, target_file(writer, template),
+                                      &prepared->programs[body], &pages, body);
+        export_add_text(
+            scope, &writer->files,
+            level_path(writer, "water",
+                       scope_format(scope, "body-%zu%s", body + 1, strrchr(template, '.'))),
+            shaders[body].text);
+        vector_each (uniform, &shaders[body].uniforms)
+            if ((*uniform)->image)
+                add_image(writer, level_path(writer, "water", image_file(scope, body, *uniform)),
+                          (*uniform)->image);
+    }
+    export_add_text(
+        scope, &writer->files, level_path(writer, "water", data),
+        level_write(scope, level_describe(scope, prepared, &pages, shaders), strstr(data, ".lua")));
+    add_image(writer, level_path(writer, "water", "index.png"), pages.index);
+    vector_each (page, &pages.list)
+        add_image(writer,
+                  level_path(writer,
+                             strcmp(page->plane, picture_name(EXPORT_MAP)) == 0 ? "demo" : "water",
+                             page_file(scope, page)),
+                  page->image);
+}
+
+/* What the target's templates may ask for. Each of its "for_each_body" is repeated with {{body}}.
+ */
+static const struct blank *blanks_of(const struct writer *writer) {
+    struct scope *scope = writer->scope;
+    const struct camera *camera = &writer->prepared->camera;
+    VECTOR(struct blank) blanks = {0};
+    vector_push(scope, &blanks, {"name", writer->name});
+    vector_push(scope, &blanks,
+                {"width", scope_format(scope, "%d", camera->home.width * camera->zoom)});
+    vector_push(scope, &blanks,
+                {"height", scope_format(scope, "%d", camera->home.height * camera->zoom)});
+    vector_push(scope, &blanks,
+                {"pages", embedded_find("shaders/targets/shared/pages.glsl")->data});
+    const char *key = NULL;
+    json_t *part = NULL;
+    json_object_foreach (json_object_get(writer->table, "for_each_body"), key, part) {
+        struct text text = {.scope = scope};
+        for (size_t body = 1; body <= writer->prepared->scene->bodies.count; body++)
+            text_add(
+                &text, "%s",
+                template_fill(scope, json_string_value(part),
+                              (struct blank[]){{"body", scope_format(scope, "%zu", body)}, {0}}));
+        vector_push(scope, &blanks, {key, text_string(&text)});
+    }
+    vector_push(scope, &blanks, {0});
+    return blanks.items;
+}
+
+/* The files in the target's folder `export` go as they are, unless the table lists them as
+ * templates. */
+static void add_own_files(struct writer *writer) {
+    struct scope *scope = writer->scope;
+    const char *folder = scope_format(scope, "shaders/targets/%s/export/", writer->target);
+    const struct blank *blanks = blanks_of(writer);
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        if (strncmp(file->path, folder, strlen(folder)) != 0)
+            continue;
+        const char *path = file->path + strlen(folder);
+        const char *renamed =
+            json_string_value(json_object_get(json_object_get(writer->table, "templates"), path));
+        export_add_text(scope, &writer->files,
+                        renamed ? template_fill(scope, renamed, blanks) : path,
+                        renamed ? template_fill(scope, file->data, blanks) : file->data);
+    }
+}
+
+struct export_files export_for_engine(struct scope *scope, const struct prepared_scene *prepared,
+                                      const char *target, const char *name) {
+    struct writer writer = {scope, prepared, target, name};
+    writer.table = json_read(
+        scope, &(struct file){"target.json", bytes_of(target_file(&writer, "target.json"))});
+    add_own_files(&writer);
+    add_level(&writer);
+    return writer.files;
+}

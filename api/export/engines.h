@@ -1,0 +1,9 @@
+/* Exports for the engines that have a folder in shaders/targets. */
+#pragma once
+
+#include "api/export/files.h"
+#include "render/prepare/prepare.h"
+
+/* `name` is the level's, in lower-case letters, digits and _. */
+struct export_files export_for_engine(struct scope *scope, const struct prepared_scene *prepared,
+                                      const char *target, const char *name);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "api/output/formats.h"
+
+/* What an export is made of. Names are paths within its folder. */
+struct export_files {
+    struct zip_entry *items;
+    size_t count, capacity;
+};
+
+/* The text must last as long as the scope. */
+void export_add_text(struct scope *scope, struct export_files *files, const char *path,
+                     const char *text);
+void export_add_image(struct scope *scope, struct export_files *files, const char *path,
+                      const struct image *image);

@@ -1,0 +1,342 @@
+#include "api/export/pages.h"
+
+#include "render/base/table.h"
+
+#include <string.h>
+
+/* shaders/targets/shared/pages.glsl has these too. */
+enum {
+    LARGEST_PAGE = 1024,
+    SMALLEST_PAGE = 256,
+    MOST_PAGES = 2048,
+    INDEX_WIDTH = 2048,
+    ANIMATED = 1 << 23, /* marks an entry that points to a list of entries, one for each frame */
+};
+
+enum {
+    BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
+    READ_REACH = 128, /* in map pixels: how far from the water an effect may read a plane */
+    UNCHANGED = -1,   /* in place of an entry: the block is as its still page has it */
+};
+
+struct cutter {
+    struct scope *scope;
+    const struct prepared_scene *prepared;
+    struct pages pages;
+    int frames;
+    struct table blocks; /* the motion pages' blocks by their hash, each with its entry plus 1 */
+    int block_count;
+    uint32_t *bodies; /* a bit for each body that shows in a block, in any frame */
+    uint32_t *over;   /* likewise, 1 if anything is over the water */
+    struct {
+        const pixel *still;   /* NULL if the plane is blank */
+        struct blocks needed; /* where its pixels matter */
+        int **tracks;         /* for each block that changes, an entry for each frame */
+    } planes[EXPORT_PLANE_COUNT];
+};
+
+static noreturn void refuse(struct scope *scope) {
+    fail_at(scope, ERROR_TOO_LARGE, (struct place){.pointer = "/output"},
+            "The export would need more than %d pages or %d entries in their index. Use a smaller "
+            "output.region, fewer frames or fewer moving sprites.",
+            MOST_PAGES, ANIMATED);
+}
+
+static uint64_t hash_of(const uint32_t *words, size_t count) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ hash >> 29 ^ words[i]) * 0x9e3779b97f4a7c15U + 1;
+    return hash;
+}
+
+static int entry_of(size_t page, int x, int y) {
+    return (int)page << 12 | y / BLOCK_SIZE << 6 | x / BLOCK_SIZE;
+}
+
+static struct rect block_at(const struct cutter *cutter, int column, int row) {
+    const struct rect window = cutter->prepared->window;
+    return rect_intersect(window,
+                          (struct rect){window.x + column * BLOCK_SIZE, window.y + row * BLOCK_SIZE,
+                                        BLOCK_SIZE, BLOCK_SIZE});
+}
+
+/* Copies an area of pixels that cover `from` to the top left of a place in an image. */
+static void copy_area(const struct image *image, int x, int y, const pixel *pixels,
+                      struct rect from, struct rect area) {
+    for (int row = 0; row < area.height; row++)
+        memcpy(image_at(image, x, y + row), pixels + rect_index(from, area.x, area.y + row),
+               area.width * sizeof(pixel));
+}
+
+static struct page *add_page(struct cutter *cutter, const char *plane, int x, int y) {
+    struct pages *pages = &cutter->pages;
+    if (pages->list.count == MOST_PAGES)
+        refuse(cutter->scope);
+    vector_push(cutter->scope, &pages->list,
+                {plane, x, y, image_create(cutter->scope, pages->width, pages->height)});
+    return &pages->list.items[pages->list.count - 1];
+}
+
+/* Equal blocks share a place in the motion pages. */
+static int place_block(struct cutter *cutter, const pixel *block) {
+    uint64_t hash = hash_of(block, BLOCK_PIXELS);
+    const int *known = table_get(&cutter->blocks, hash);
+    if (known)
+        return *known;
+    const struct pages *pages = &cutter->pages;
+    int columns = pages->width / BLOCK_SIZE,
+        slot = cutter->block_count++ % (columns * pages->height / BLOCK_SIZE);
+    if (!slot)
+        add_page(cutter, "motion", (int)pages->list.count, 0);
+    const struct rect whole = {0, 0, BLOCK_SIZE, BLOCK_SIZE};
+    int x = slot % columns * BLOCK_SIZE, y = slot / columns * BLOCK_SIZE;
+    copy_area(pages->list.items[pages->list.count - 1].image, x, y, block, whole, whole);
+    int entry = entry_of(pages->list.count - 1, x, y);
+    table_set(&cutter->blocks, hash, scope_copy(cutter->scope, &entry, sizeof entry));
+    return entry;
+}
+
+/* Notes what an area of the mask or of the cover shows, so that it gets drawn. */
+static void note_drawn(struct cutter *cutter, int plane, const pixel *pixels, struct rect from,
+                       struct rect area) {
+    const struct rect window = cutter->prepared->window;
+    rect_each (x, y, area) {
+        pixel color = pixels[rect_index(from, x, y)];
+        size_t block = rect_index(cutter->pages.grid, (x - window.x) / BLOCK_SIZE,
+                                  (y - window.y) / BLOCK_SIZE);
+        if (color && plane == EXPORT_MASK)
+            cutter->bodies[block] |= 1U << (channel_of(color, 0) - 1);
+        else if (color)
+            cutter->over[block] = 1;
+    }
+}
+
+static void record_block(struct cutter *cutter, int plane, int frame, const struct canvas *fresh,
+                         int column, int row) {
+    const struct rect area = block_at(cutter, column, row);
+    pixel now[BLOCK_PIXELS] = {0}, still[BLOCK_PIXELS] = {0};
+    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, now}, 0, 0, fresh->over, fresh->rect, area);
+    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, still}, 0, 0, cutter->planes[plane].still,
+              cutter->prepared->window, area);
+    int **track = &cutter->planes[plane].tracks[rect_index(cutter->pages.grid, column, row)];
+    bool is_unchanged = memcmp(now, still, sizeof now) == 0;
+    if (is_unchanged && !*track)
+        return;
+    if (!*track)
+        *track = memset(NEW(cutter->scope, int, cutter->frames), UNCHANGED,
+                        cutter->frames * sizeof(int));
+    int entry = is_unchanged ? UNCHANGED : place_block(cutter, now);
+    for (; frame < cutter->frames; frame++) /* until a later frame says otherwise */
+        (*track)[frame] = entry;
+    if (plane == EXPORT_MASK || plane == EXPORT_OVER)
+        note_drawn(cutter, plane, fresh->over, fresh->rect, area);
+}
+
+static void record_plane(struct cutter *cutter, int plane, const struct frame_state *state,
+                         pixel *scratch) {
+    const struct prepared_scene *prepared = cutter->prepared;
+    const struct blocks *live = picture_live_blocks(prepared, plane);
+    for (int row = 0; live->any && row < live->grid.height; row++)
+        for (struct rect run = {0}; blocks_next_run(live, row, &run);) {
+            const struct rect blocks = cells_touching(prepared->window, BLOCK_SIZE, run);
+            const struct canvas fresh = {run, scratch};
+            picture_paint(prepared, state, plane, &fresh);
+            for (int column = blocks.x; column < blocks.x + blocks.width; column++)
+                if (cutter->planes[plane].needed.marks[rect_index(live->grid, column, row)])
+                    record_block(cutter, plane, state->frame, &fresh, column, row);
+        }
+}
+
+static void record_motion(struct cutter *cutter) {
+    const struct prepared_scene *prepared = cutter->prepared;
+    pixel *row = NEW(cutter->scope, pixel, (size_t)prepared->window.width * BLOCK_SIZE);
+    for (int frame = 0; frame < cutter->frames; frame++) {
+        if (!prepared->sprites_move && !tiles_have_moved(prepared, frame, frame - 1))
+            continue;
+        struct scope *scratch = scope_create_child(cutter->scope);
+        struct frame_state state = frame_state_create(scratch, prepared, frame);
+        for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
+            if (cutter->planes[plane].still)
+                record_plane(cutter, plane, &state, row);
+        scope_destroy(scratch);
+    }
+}
+
+static struct blocks find_needed(const struct cutter *cutter, int plane) {
+    const struct prepared_scene *prepared = cutter->prepared;
+    const struct rect window = prepared->window;
+    struct blocks needed = blocks_create(cutter->scope, window);
+    if (plane < EXPORT_FIRST_PLANE)
+        blocks_mark(&needed, window);
+    int reach = ceil_int(READ_REACH * prepared->camera.projection.density);
+    rect_each (column, row, cutter->pages.grid) {
+        size_t block = rect_index(cutter->pages.grid, column, row);
+        if (plane < EXPORT_FIRST_PLANE || !(cutter->bodies[block] || prepared->live.marks[block]))
+            continue;
+        struct rect area = rect_grow(block_at(cutter, column, row), reach);
+        /* Anything above may be mirrored, and water that tiles reads across the window. */
+        if (plane == EXPORT_FIRST_PLANE + PLANE_SCENERY &&
+            !(row && cutter->bodies[block - needed.grid.width]))
+            area = rect_union(area, (struct rect){area.x, window.y, 1, 1});
+        blocks_mark(&needed, area);
+    }
+    if (prepared->scene->output.tileable)
+        blocks_mark(&needed, window);
+    return needed;
+}
+
+static bool is_page_needed(const struct cutter *cutter, int plane, struct rect area) {
+    const struct rect window = cutter->prepared->window;
+    const pixel *still = cutter->planes[plane].still, blank = picture_blank(plane);
+    const struct rect blocks = cells_touching(window, BLOCK_SIZE, area);
+    rect_each (column, row, blocks) {
+        struct rect block = block_at(cutter, column, row);
+        if (still &&
+            cutter->planes[plane].needed.marks[rect_index(cutter->pages.grid, column, row)])
+            rect_each (x, y, block)
+                if (still[rect_index(window, x, y)] != blank)
+                    return true;
+    }
+    return false;
+}
+
+/* Adds a plane's pages, and points its part of the index at them. */
+static void add_still_pages(struct cutter *cutter, int plane, int blank_entry, int *entries) {
+    const struct pages *pages = &cutter->pages;
+    const struct rect window = cutter->prepared->window;
+    for (int y = 0; y < window.height; y += pages->height)
+        for (int x = 0; x < window.width; x += pages->width) {
+            struct rect area = rect_intersect(
+                window, (struct rect){window.x + x, window.y + y, pages->width, pages->height});
+            bool is_needed = is_page_needed(cutter, plane, area);
+            if (is_needed)
+                copy_area(add_page(cutter, picture_name(plane), x, y)->image, 0, 0,
+                          cutter->planes[plane].still, window, area);
+            const struct rect blocks = cells_touching(window, BLOCK_SIZE, area);
+            rect_each (column, row, blocks)
+                entries[rect_index(pages->grid, column, row)] =
+                    is_needed ? entry_of(pages->list.count - 1, column * BLOCK_SIZE - x,
+                                         row * BLOCK_SIZE - y)
+                              : blank_entry;
+        }
+}
+
+struct entries {
+    int *items;
+    size_t count, capacity;
+};
+
+/* Appends each different track, and points the blocks that change at theirs. */
+static void add_tracks(struct cutter *cutter, int plane, struct entries *entries,
+                       struct table *known) {
+    size_t count = rect_area(cutter->pages.grid),
+           first = count * (size_t)cutter->pages.numbers[plane];
+    for (size_t block = 0; block < count; block++) {
+        int *track = cutter->planes[plane].tracks[block];
+        if (!track)
+            continue;
+        for (int frame = 0; frame < cutter->frames; frame++)
+            track[frame] = track[frame] == UNCHANGED ? entries->items[first + block] : track[frame];
+        uint64_t hash = hash_of((const uint32_t *)track, (size_t)cutter->frames);
+        if (!table_get(known, hash)) {
+            table_set(known, hash,
+                      scope_copy(cutter->scope, &(int){(int)entries->count}, sizeof(int)));
+            for (int frame = 0; frame < cutter->frames; frame++)
+                vector_push(cutter->scope, entries, track[frame]);
+        }
+        if (entries->count > ANIMATED)
+            refuse(cutter->scope);
+        entries->items[first + block] = ANIMATED + *(const int *)table_get(known, hash);
+    }
+}
+
+static void write_index(struct cutter *cutter, int plane_count) {
+    struct pages *pages = &cutter->pages;
+    int blanks[EXPORT_PLANE_COUNT];
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
+        pixel block[BLOCK_PIXELS];
+        for (int i = 0; i < BLOCK_PIXELS; i++)
+            block[i] = picture_blank(plane);
+        blanks[plane] = place_block(cutter, block);
+    }
+    size_t count = rect_area(pages->grid);
+    struct entries entries = {0};
+    for (size_t i = 0; i < count * plane_count; i++)
+        vector_push(cutter->scope, &entries, 0);
+    struct table tracks = {.scope = cutter->scope};
+    for (int i = 1; i <= EXPORT_PLANE_COUNT; i++) {
+        int plane = (EXPORT_MAP + i) % EXPORT_PLANE_COUNT; /* ends with the map */
+        if (pages->numbers[plane] < 0)
+            continue;
+        add_still_pages(cutter, plane, blanks[plane],
+                        entries.items + count * pages->numbers[plane]);
+        add_tracks(cutter, plane, &entries, &tracks);
+    }
+    pages->index =
+        image_create(cutter->scope, INDEX_WIDTH, divide_up((int)entries.count, INDEX_WIDTH));
+    for (size_t i = 0; i < entries.count; i++)
+        pages->index->pixels[i] = PIXEL_BLACK | (pixel)entries.items[i];
+}
+
+/* Runs of marked blocks, each joined to an equal run in the row above. */
+static struct rects rects_of(const struct cutter *cutter, const uint32_t *marks, uint32_t bit) {
+    const struct rect grid = cutter->pages.grid, window = cutter->prepared->window;
+    struct rects rects = {0};
+    size_t *above = NEW(cutter->scope, size_t, grid.width); /* by first column, plus 1 */
+    rect_each (column, row, grid) {
+        int first = column;
+        while (column < grid.width && marks[rect_index(grid, column, row)] & bit)
+            column++;
+        if (column == first)
+            continue;
+        struct rect run =
+            rect_union(block_at(cutter, first, row), block_at(cutter, column - 1, row));
+        run = (struct rect){run.x - window.x, run.y - window.y, run.width, run.height};
+        struct rect *last = above[first] ? &rects.items[above[first] - 1] : NULL;
+        if (last && last->width == run.width && last->y + last->height == run.y) {
+            last->height += run.height;
+        } else {
+            vector_push(cutter->scope, &rects, run);
+            above[first] = rects.count;
+        }
+    }
+    return rects;
+}
+
+/* The least that covers a side in as few pages as can be. */
+static int page_side_for(int side) {
+    int even = divide_up(side, divide_up(side, LARGEST_PAGE));
+    return max_int(divide_up(even, BLOCK_SIZE) * BLOCK_SIZE, SMALLEST_PAGE);
+}
+
+struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared) {
+    const struct rect window = prepared->window, grid = prepared->live.grid;
+    struct cutter cutter = {
+        scope,
+        prepared,
+        {page_side_for(window.width), page_side_for(window.height), .grid = grid},
+        frames_to_render(&prepared->scene->output),
+        {.scope = scope},
+        .bodies = NEW(scope, uint32_t, rect_area(grid)),
+        .over = NEW(scope, uint32_t, rect_area(grid))};
+    int count = 0;
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
+        cutter.pages.numbers[plane] = picture_is_read(prepared, plane) ? count++ : -1;
+    if (rect_area(grid) * count > ANIMATED)
+        refuse(scope);
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
+        if (cutter.pages.numbers[plane] < 0)
+            continue;
+        const pixel *still = cutter.planes[plane].still = picture_still(scope, prepared, plane);
+        if (plane == EXPORT_MASK || plane == EXPORT_OVER)
+            note_drawn(&cutter, plane, still, window, window);
+        cutter.planes[plane].needed = find_needed(&cutter, plane);
+        cutter.planes[plane].tracks = NEW(scope, int *, rect_area(grid));
+    }
+    record_motion(&cutter);
+    write_index(&cutter, count);
+    for (size_t body = 0; body < prepared->scene->bodies.count; body++)
+        cutter.pages.bodies[body] = rects_of(&cutter, cutter.bodies, 1U << body);
+    cutter.pages.over = rects_of(&cutter, cutter.over, 1);
+    return cutter.pages;
+}

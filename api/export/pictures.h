@@ -1,0 +1,26 @@
+/* The planes of an export: three of its own, and then the prepared scene's. */
+#pragma once
+
+#include "render/prepare/frame.h"
+
+enum {
+    EXPORT_MASK, /* red is the number of the body whose water shows */
+    EXPORT_OVER, /* what covers the water, and the scene's sprites */
+    EXPORT_MAP,  /* the rest of the map, which only a demo draws */
+    EXPORT_FIRST_PLANE,
+    EXPORT_PLANE_COUNT = EXPORT_FIRST_PLANE + PLANE_COUNT
+};
+
+/* For its files. */
+const char *picture_name(int plane);
+/* What it holds where there is nothing to tell. */
+pixel picture_blank(int plane);
+bool picture_is_read(const struct prepared_scene *prepared, int plane);
+
+/* The whole window, without what moves. NULL if that is blank. */
+const pixel *picture_still(struct scope *scope, const struct prepared_scene *prepared, int plane);
+
+const struct blocks *picture_live_blocks(const struct prepared_scene *prepared, int plane);
+/* Paints all of `canvas->over`. Any thread may call it. */
+void picture_paint(const struct prepared_scene *prepared, const struct frame_state *state,
+                   int plane, const struct canvas *canvas);

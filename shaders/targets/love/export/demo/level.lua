@@ -1,0 +1,2 @@
+-- The level that the demo shows.
+return "{{name}}"
