@@ -62,14 +62,14 @@ stress: $(BUILD)/tarn
 	@$(PYTHON) tests/stress --program $(BUILD)/tarn $(if $(REQUESTS),--requests $(REQUESTS))
 
 # The settings that each name the command of an outside program.
-OUTSIDE := TILED TMXRASTERIZER
+OUTSIDE := TILED TMXRASTERIZER LOVE
 conformance:
 	$(if $(CORPUS),,$(error Name a folder of maps: make conformance CORPUS=DIR))
 	@tools/packages.sh install build run conformance
 	@$(MAKE) $(BUILD)/tarn
 	@$(PYTHON) tests/conformance '$(CORPUS)' --program $(BUILD)/tarn $(if $(ONLY),--only $(ONLY)) \
 		$(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))')) \
-		$(if $(OUTSIDE_ROOT),--outside-root '$(OUTSIDE_ROOT)')
+		$(if $(QUICK),--quick) $(if $(OUTSIDE_ROOT),--outside-root '$(OUTSIDE_ROOT)')
 
 $(FLOOR): %: %.o | $(BUILD)/libtarn.so
 	@echo "LINK $@"

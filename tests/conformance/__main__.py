@@ -7,12 +7,11 @@ Each module `kind_NAME.py` checks one kind of file. It has a function
 import argparse
 import importlib
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
 from compare import Suite
-from outside import Outside
+from outside import outside_programs
 from PIL import Image
 
 KINDS = sorted(path.stem.removeprefix("kind_") for path in Path(__file__).parent.glob("kind_*.py"))
@@ -27,6 +26,7 @@ def main() -> int:
     parser.add_argument("--outside", action="append", default=[], metavar="NAME=COMMAND",
                         help="how to start a program that judges tarn")
     parser.add_argument("--outside-root", type=Path, help="the folder that it sees as /")
+    parser.add_argument("--quick", action="store_true", help="fewer exports")
     arguments = parser.parse_args()
     if not arguments.corpus.is_dir():
         parser.error(f"{arguments.corpus} is not a folder")
@@ -34,9 +34,9 @@ def main() -> int:
     total: Counter[bool | None] = Counter()
     commands = dict(setting.split("=", 1) for setting in arguments.outside)
     root = arguments.outside_root and arguments.outside_root.resolve()
-    with tempfile.TemporaryDirectory(prefix="tarn-conformance-", dir=root and root / "tmp") as name:
-        outside = Outside(commands, root or Path("/"), Path(name))
-        suite = Suite(arguments.program.resolve(), arguments.corpus.resolve(), Path(name), outside)
+    with outside_programs(commands, root) as outside:
+        suite = Suite(arguments.program.resolve(), arguments.corpus.resolve(), outside.folder,
+                      outside, arguments.quick)
         for kind in arguments.only:
             counts: Counter[bool | None] = Counter()
             for verdict in importlib.import_module(f"kind_{kind}").check(suite):

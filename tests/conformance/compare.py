@@ -29,6 +29,7 @@ class Suite:
     corpus: Path
     folder: Path  # for temporary files
     outside: Outside
+    quick: bool  # leaves out the cases that add least for their time
 
     def files(self, *suffixes: str) -> list[Path]:
         return sorted(path for path in self.corpus.rglob("*") if path.suffix.lower() in suffixes)

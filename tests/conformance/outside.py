@@ -4,6 +4,9 @@ import os
 import shlex
 import shutil
 import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,3 +49,16 @@ class Outside:
                               self.inside(self.folder))
         return run([*shlex.split(self.commands[name]), *words],
                    {**os.environ, "QT_QPA_PLATFORM": "offscreen", **homes})
+
+
+@contextmanager
+def outside_programs(commands: dict[str, str], root: Path | None) -> Iterator[Outside]:
+    """A link gives the temporary folder the same path for programs that do not run in `root`."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(
+            tempfile.TemporaryDirectory(prefix="tarn-conformance-", dir=root and root / "tmp")))
+        outside = Outside(commands, root or Path("/"), folder)
+        if (link := Path(outside.inside(folder))) != folder:
+            link.symlink_to(folder)
+            stack.callback(link.unlink)
+        yield outside
