@@ -28,6 +28,10 @@ local function distance(a, b)
   return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2)
 end
 
+local function between(a, b, share)
+  return { x = a.x + (b.x - a.x) * share, y = a.y + (b.y - a.y) * share }
+end
+
 --- A trail has the swimmer's place first, and then a few of the places that it has passed.
 ---@param key any
 ---@param x number
@@ -39,10 +43,13 @@ function Ripples:wake(key, x, y, radius, length)
   local trail = self.trails[key]
   if not trail or distance(head, trail[1]) > length then
     trail = { head, { x = x, y = y, seconds = 0 } }
+  elseif distance(head, trail[1]) == 0 then
+    head = trail[1] -- so that the wake of a swimmer at rest fades
   elseif distance(trail[1], trail[2]) >= length / WAKE_PIECES then
     table.insert(trail, 1, head)
   end
-  trail[1], trail.radius, trail.fresh = head, radius, true
+  trail.fresh = head ~= trail[1]
+  trail[1], trail.radius, trail.unseen = head, radius, 0
   trail[WAKE_PIECES + 3] = nil
   self.trails[key] = trail
 end
@@ -56,11 +63,12 @@ function Ripples:update(dt)
     end
   end
   for key, trail in pairs(self.trails) do
+    -- A place that was given in this frame is still new.
     for i = trail.fresh and 2 or 1, #trail do
       trail[i].seconds = trail[i].seconds + dt
     end
-    trail.fresh = false
-    if trail[1].seconds >= WAKE_SECONDS then
+    trail.fresh, trail.unseen = false, trail.unseen + dt
+    if trail.unseen >= WAKE_SECONDS then
       self.trails[key] = nil
     end
   end
@@ -73,21 +81,29 @@ local function add(vectors, from, to, kind, radius, fromAge, toAge)
   end
 end
 
+local function isOnTheWay(from, place, to)
+  return to and distance(from, place) + distance(place, to) < distance(from, to) + 0.01
+end
+
+-- Pieces in one direction are joined, which is smoother and costs the shader less.
 local function addTrail(vectors, trail, length)
-  local head, behind = trail[1], 0
-  local age = head.seconds / WAKE_SECONDS
-  if age < 0.1 then
-    local left, right = head.x - trail.radius + 1, head.x + trail.radius - 1
-    add(vectors, { x = left, y = head.y }, { x = right, y = head.y }, CONTACT, 0, 0, 0)
+  local from, behind = trail[1], 0
+  local age = from.seconds / WAKE_SECONDS
+  if trail.unseen < 0.1 * WAKE_SECONDS then
+    local left, right = from.x - trail.radius + 1, from.x + trail.radius - 1
+    add(vectors, { x = left, y = from.y }, { x = right, y = from.y }, CONTACT, 0, 0, 0)
   end
   for i = 2, #trail do
-    local step = distance(trail[i - 1], trail[i])
-    behind = behind + step
-    local older = math.min(math.max(behind / length, trail[i].seconds / WAKE_SECONDS), 1)
-    if age < 1 and step > 0.5 then
-      add(vectors, trail[i - 1], trail[i], WAKE, trail.radius, age, older)
+    local to = trail[i]
+    behind = behind + distance(trail[i - 1], to)
+    local older = math.max(behind / length, to.seconds / WAKE_SECONDS)
+    if age < 1 and (older >= 1 or not isOnTheWay(from, to, trail[i + 1])) then
+      if distance(from, to) > 0.5 then
+        local last = older > 1 and between(from, to, (1 - age) / (older - age)) or to
+        add(vectors, from, last, WAKE, trail.radius, age, math.min(older, 1))
+      end
+      from, age = to, older
     end
-    age = older
   end
 end
 
