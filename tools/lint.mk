@@ -4,8 +4,8 @@ find_files = $(sort $(shell find render api server tests tools -name node_module
 C_FILES = $(or $(FILES),$(call find_files,*.[ch]))
 PYTHON_FILES = $(call find_files,*.py)
 
-.PHONY: lint format format-check tidy lint-includes lint-shell lint-python
-lint: format-check lint-includes lint-shell lint-python lint-playground tidy
+.PHONY: lint format format-check tidy lint-includes lint-shell lint-python lint-lua
+lint: format-check lint-includes lint-shell lint-python lint-lua lint-playground tidy
 
 format:
 	@clang-format -i $(C_FILES)
@@ -24,6 +24,11 @@ lint-includes:
 
 lint-shell:
 	shellcheck .ci/run packaging/*.sh examples/ci/*.sh $(call find_files,*.sh)
+
+# conf.lua is a template, which is not Lua until it is filled in.
+lint-lua:
+	luacheck --quiet --std luajit+love --max-line-length 100 -- \
+		$(filter-out %/conf.lua,$(shell find shaders tests -name '*.lua'))
 
 # Several runs, because one cannot hold two modules called __main__.
 MYPY = $(PYTHON) -m mypy --config-file tools/mypy.ini --cache-dir $(BUILD)/mypy

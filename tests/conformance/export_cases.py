@@ -127,7 +127,8 @@ def reflect(sea: Scene, style: str, x: int, y: int) -> Case:
     """The figure stands at x, y."""
     bare = sea.but(f"bare-{style}", water={"style": style})
     sprite = {"image": "figure.png", "x": x, "y": y, "ripples": False}
-    case, peopled = Case(f"reflect in {style}", [bare]), bare.but(f"figure-{style}", sprites=[sprite])
+    peopled = bare.but(f"figure-{style}", sprites=[sprite])
+    case = Case(f"reflect in {style}", [bare])
     case.do("figure", x - 4, y - 20, 8, 20)
     case.see_change(peopled, 0)
     case.see(peopled, 0, (x - 20, y + 2, 60, 30), 2)
@@ -135,16 +136,17 @@ def reflect(sea: Scene, style: str, x: int, y: int) -> Case:
 
 
 def wake(sea: Scene) -> Case:
-    """A swimmer leaves the wake of one of tarn's sprites on the same path, and then none."""
+    """A swimmer leaves the wake of one of tarn's sprites on the same path, and none at rest."""
     sprite = {"image": "unseen.png", "path": [[20, 48], [170, 48]], "speed": 150}
     case = Case("wake", [sea])
     for step in range(46):
         case.do("update", 1 / 60 if step else 0)
         case.do("wake", 20 + 2.5 * step, 48, 1)
     case.see_change(sea.but("swimmer", sprites=[sprite]), 3)
-    case.do("update", 1 / FPS)
-    case.do("update", FRAMES / FPS)
-    case.see(sea, 4)
+    for _ in range(FRAMES):
+        case.do("update", 1 / FPS)
+        case.do("wake", 132.5, 48, 1)
+    case.see(sea, 3, (100, 32, 48, 32))
     return case
 
 
@@ -183,9 +185,9 @@ def is_water_and_current(lake: Scene) -> Case:
         current = (flow[y, x, :2] - 128.0) / 127 * 50 * water[y, x]
         case.ask(near(water[y, x], 0), "isWater", x + 0.5, y + 0.5)
         case.ask(near(current, 0.01), "current", x + 0.5, y + 0.5)
-    for x, y in [(-5, 24), (5000, 40), (80, -0.5)]:
-        case.ask(near(False, 0), "isWater", x, y)
-        case.ask(near([0, 0], 0), "current", x, y)
+    for beyond in [(-5, 24), (5000, 40), (80, -0.5)]:
+        case.ask(near(False, 0), "isWater", *beyond)
+        case.ask(near([0, 0], 0), "current", *beyond)
     return case
 
 
