@@ -1,5 +1,6 @@
 #include "api/engine.h"
 
+#include "api/export/export.h"
 #include "api/inspect.h"
 #include "api/output/encode.h"
 #include "api/plugin_check.h"
@@ -116,6 +117,20 @@ static void call_render(struct scope *scope, void *context) {
     call->result = result;
 }
 
+static void call_export(struct scope *scope, void *context) {
+    struct engine_call *call = context;
+    export_check_target(scope, call->request->target);
+    double start = seconds_now();
+    struct cursor root = scene_check(scope, call->catalog, call->request);
+    struct scene *scene = scene_build(call->catalog, root);
+    double read = seconds_now();
+    struct result result = scene_export(scope, call->engine->renderer, call->request, &root, scene);
+    result.guesses = bundle_guesses(call->request->files);
+    result.times.read = read - start;
+    result.times.render = seconds_now() - read - result.times.prepare;
+    call->result = result;
+}
+
 static void call_inspect(struct scope *scope, void *context) {
     struct engine_call *call = context;
     const char *text = json_write(scope, inspect(scope, call->catalog, call->request));
@@ -153,7 +168,8 @@ struct result engine_render(struct scope *scope, struct engine *engine,
 
 struct result engine_render_keeping(struct scope *scope, struct engine *engine,
                                     const struct request *request, struct scope *upload) {
-    return run(scope, call_render, (struct engine_call){engine->catalog, engine, request, upload});
+    return run(scope, request->target ? call_export : call_render,
+               (struct engine_call){engine->catalog, engine, request, upload});
 }
 
 struct result catalog_inspect(struct scope *scope, const struct catalog *catalog,

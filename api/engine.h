@@ -22,7 +22,10 @@ struct engine *engine_create(struct scope *scope, const struct engine_options *o
 /* Draws with every style, so that no request waits for a style's own shaders. */
 void engine_warm(struct scope *scope, struct engine *engine);
 
-/* The result lives in `scope`, which is the request's own. A failure leaves the engine usable. */
+/*
+ * An export if the request has a target. The result lives in `scope`, which is the request's own.
+ * A failure leaves the engine usable.
+ */
 struct result engine_render(struct scope *scope, struct engine *engine,
                             const struct request *request);
 

@@ -3,7 +3,7 @@ _tarn() {
     local words='' command=''
     ((COMP_CWORD > 1)) && command=${COMP_WORDS[1]}
     case $command:$3:$2 in
-    :*) words='--help --version render inspect diff serve health describe' ;;
+    :*) words='--help --version render export inspect diff serve health describe' ;;
     render:--output:* | render:-o:*) words='' ;;
     render:--set:*) words='' ;;
     render:--style:*) words='' ;;
@@ -14,6 +14,17 @@ _tarn() {
     render:--limit:*) words='' ;;
     render:*:-*) words='--help --output --set --style --effects --device --server --watch --jobs --force --quiet --limit' ;;
     render:*) words='' ;;
+    export:--to:*) words='godot love web tiled ' ;;
+    export:--output:* | export:-o:*) words='' ;;
+    export:--set:*) words='' ;;
+    export:--style:*) words='' ;;
+    export:--effects:*) words='' ;;
+    export:--device:*) words='auto cpu gpu ' ;;
+    export:--server:*) words='' ;;
+    export:--jobs:* | export:-j:*) words='auto ' ;;
+    export:--limit:*) words='' ;;
+    export:*:-*) words='--help --to --output --set --style --effects --device --server --watch --jobs --force --quiet --limit' ;;
+    export:*) words='' ;;
     inspect:--set:*) words='' ;;
     inspect:--style:*) words='' ;;
     inspect:--effects:*) words='' ;;

@@ -13,9 +13,9 @@ enum {
     EXIT_TROUBLE = 3
 };
 
-const struct command *const commands[] = {&render_command, &inspect_command, &diff_command,
-                                          &serve_command,  &health_command,  &describe_command,
-                                          &worker_command};
+const struct command *const commands[] = {&render_command,   &export_command, &inspect_command,
+                                          &diff_command,     &serve_command,  &health_command,
+                                          &describe_command, &worker_command};
 const size_t command_count = COUNT(commands);
 
 /* `name` is NULL when none was given. */

@@ -161,15 +161,18 @@ static const struct scene *playable(struct scope *scope, const struct scene *sce
     return slower;
 }
 
+const char *describe_rules(struct scope *scope, const struct prepared_scene *prepared) {
+    struct text rules = {.scope = scope};
+    for (size_t i = 0; i < prepared->scene->bodies.count; i++)
+        text_add(&rules, "%s%s", i ? ", " : "", rule_name(prepared->waters.findings[i].rule));
+    return rules.size ? rules.data : "off";
+}
+
 static struct result result_of(struct scope *scope, const struct render_setup *setup,
                                struct pieces pieces) {
     const struct scene *scene = &setup->scene;
-    struct text rules = {.scope = scope};
-    for (size_t i = 0; i < scene->bodies.count; i++)
-        text_add(&rules, "%s%s", i ? ", " : "",
-                 rule_name(setup->prepared->waters.findings[i].rule));
     return (struct result){encoder_for(scene->output.format)->media_type, pieces,
-                           .water = rules.size ? rules.data : "off",
+                           .water = describe_rules(scope, setup->prepared),
                            .dry = scene->bodies.count && !setup->prepared->waters.any};
 }
 

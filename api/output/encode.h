@@ -4,6 +4,7 @@
 #include "api/output/result.h"
 #include "render/find/find.h"
 #include "render/gl/renderer.h"
+#include "render/prepare/prepare.h"
 
 struct result scene_encode(struct scope *scope, struct renderer *renderer,
                            const struct scene *scene);
@@ -15,3 +16,5 @@ struct render_setup *render_setup_create(struct scope *scope, struct renderer *r
 struct result render_setup_encode(struct scope *scope, struct render_setup *setup);
 
 const char *rule_name(enum rule rule);
+/* The `water` of a result. */
+const char *describe_rules(struct scope *scope, const struct prepared_scene *prepared);

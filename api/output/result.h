@@ -20,6 +20,7 @@ struct result {
     const char *guessed; /* the files taken for paths from another disk, in words, or NULL */
     struct guesses guesses; /* the same, as the request's bundle has them */
     struct stage_times times;
+    const char *level; /* the name of an export's, or NULL */
 };
 
 static inline struct result result_of_text(struct scope *scope, const char *type,

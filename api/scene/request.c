@@ -35,6 +35,7 @@ static void add_part(struct scope *scope, struct request *request, struct unpack
         if (request->scene)
             fail(scope, ERROR_BAD_UPLOAD, "The upload has two parts called \"scene\". Send one.");
         request->scene = uploaded_scene(scope, part->bytes);
+        request->scene_filename = part->filename;
     } else if (path) {
         bundle_add(request->files, path, part->bytes);
     } else if (part->bytes.size) { /* a form sends an empty part for a file that was not chosen */

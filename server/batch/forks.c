@@ -107,6 +107,7 @@ static void report(struct scope *scope, const struct fork_options *options, stru
                                .pieces = {&body, 1},
                                .dry = reply->dry,
                                .reduced = reply->reduced,
+                               .level = reply->level,
                                .guessed = text_as_utf8(scope, reply->guessed, '_')}};
     if (job->result >= 0 || !reply->failed) {
         struct bytes file = memory_file_map(scope, job->result);

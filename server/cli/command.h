@@ -30,8 +30,8 @@ struct command {
     void (*run)(struct scope *scope, const void *settings, const struct names *operands);
 };
 
-extern const struct command render_command, inspect_command, diff_command, serve_command,
-    health_command, describe_command, worker_command;
+extern const struct command render_command, export_command, inspect_command, diff_command,
+    serve_command, health_command, describe_command, worker_command;
 
 /* All of them, in the order of the help. */
 extern const struct command *const commands[];

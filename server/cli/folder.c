@@ -185,6 +185,13 @@ static void add_line(struct text *record, const char *digest, const char *group,
              percent_write(record->scope, path));
 }
 
+/* Godot fills in an image's import settings when it first meets them, which is no user's edit. */
+static bool is_godot_import(struct scope *scope, const char *path) {
+    static const char section[] = "\n[deps]";
+    struct bytes text = path_has_extension(path, ".import") ? read_own(scope, path) : bytes_of("");
+    return memmem(text.data, text.size, section, strlen(section)) != NULL;
+}
+
 /* False if the file that is there has been edited, and may stay so. Fails if it is in the way. */
 static bool may_write(struct scope *scope, const struct folder *folder, const char *path,
                       const char *digest) {
@@ -237,6 +244,8 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
         const char *whole = folder_locate(scope, folder, file->path);
         vector_push(scope, &digests, digest);
         add_line(&update.lines, digest, group, file->path);
+        if (is_godot_import(scope, whole))
+            continue;
         if (may_write(scope, folder, file->path, digest))
             vector_push(scope, &update.files, {whole, file->pieces});
         else
@@ -272,7 +281,7 @@ static void remove_stale(struct scope *scope, const struct folder *folder,
     if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         index_get(folder->inputs, identity) || (status.st_nlink == 1 && index_get(live, identity)))
         return;
-    if (!has_digest(file, digest_file(scope, path))) {
+    if (!has_digest(file, digest_file(scope, path)) && !is_godot_import(scope, path)) {
         log_line("\"%s\" is out of date, but has been edited, so it stays.", path);
         return;
     }

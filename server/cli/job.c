@@ -92,6 +92,7 @@ struct request job_request(struct scope *scope, const struct job *job) {
         job->piped ? request_from_file(scope, job->piped) : request_from_path(scope, job->input);
     vector_each (override, &job->overrides)
         vector_push(scope, &request.overrides, *override);
+    request.target = job->target;
     struct peek peek = {&request};
     if (job->name && (has_format(scope, peek, "sheet") || has_format(scope, peek, "frames"))) {
         const char *quoted = json_text(scope, json_name(scope, job->name, ERROR_BAD_USAGE), 0);

@@ -9,6 +9,7 @@ struct job {
     struct overrides overrides;
     const char *name; /* for the files of a sheet or of frames; NULL leaves that to the scene */
     const struct file *piped; /* standard input, if `input` stands for it */
+    const char *target;       /* of an export; NULL for a render */
 };
 
 bool names_standard_input(const char *name);

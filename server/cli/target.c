@@ -2,6 +2,7 @@
 
 #include "api/files/archive.h"
 #include "api/files/disk.h"
+#include "render/base/limits.h"
 #include "render/base/log.h"
 #include "server/cli/folder.h"
 #include "server/cli/output.h"
@@ -9,6 +10,7 @@
 #include "server/digest.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define ZIP "application/zip"
 
@@ -57,7 +59,9 @@ static struct unpacked unpack(struct scope *scope, const struct result *result) 
         if (piece->size)
             end = mempcpy(end, piece->data, piece->size);
     struct unpacked unpacked = {0};
+    struct scope *relaxed = limits_relax(scope);
     unpack_archive(scope, &(struct file){"result", {data, size}}, &unpacked);
+    scope_destroy(relaxed);
     return unpacked;
 }
 
@@ -73,6 +77,14 @@ static struct output_files files_beside(struct scope *scope, const struct unpack
             scope, &files,
             {scope_format(scope, "%s%s", path_folder(scope, neighbour), own), {&file->bytes, 1}});
     }
+    return files;
+}
+
+/* With their own paths, which `folder_write` keeps inside its folder. */
+static struct output_files files_within(struct scope *scope, const struct unpacked *unpacked) {
+    struct output_files files = {0};
+    vector_each (file, &unpacked->files)
+        vector_push(scope, &files, {file->path, {&file->bytes, 1}});
     return files;
 }
 
@@ -106,7 +118,27 @@ static const char *frames_name(struct scope *scope, const char *folder, const st
     return job->piped ? "water" : path_stem(scope, job->input);
 }
 
+/* A folder, unless the name asks for the zip itself. */
+static struct target prepare_for_export(struct scope *scope, const char *name,
+                                        const struct job *job) {
+    struct target target = {name, .job = *job, .is_folder = true};
+    if (names_a_folder(name) ||
+        (access(name, F_OK) != 0 && !names_a_format(name) && strcmp(name, "-") != 0))
+        return target;
+    struct output output = output_prepare(scope, name);
+    output_spare(scope, &output, job->input);
+    target.is_folder = false;
+    target.is_stream = output.kind != OUTPUT_FILE;
+    target.extension = find_extension(name);
+    if (!target.is_stream && !path_has_extension(name, ".zip"))
+        fail(scope, ERROR_BAD_USAGE,
+             "An export is many files, which \"%s\" does not name. Give a folder or a .zip.", name);
+    return target;
+}
+
 struct target target_prepare(struct scope *scope, const char *name, const struct job *job) {
+    if (job->target)
+        return prepare_for_export(scope, name, job);
     struct target target = {name, .job = {job->input, .piped = job->piped},
                             .is_folder = names_a_folder(name)};
     if (!target.is_folder) {
@@ -138,6 +170,8 @@ static struct output_files files_for(struct scope *scope, const struct target *t
         return one_file(scope, result, target->name);
     if (strcmp(result->media_type, ZIP) == 0 && !target->is_stream) {
         struct unpacked unpacked = unpack(scope, result);
+        if (target->job.target)
+            return files_within(scope, &unpacked);
         if (target->is_folder)
             return files_beside(scope, &unpacked, "", target->job.name);
         if (!is_sheet(&unpacked))
@@ -156,12 +190,14 @@ static struct output_files files_for(struct scope *scope, const struct target *t
          result->media_type, target->name);
 }
 
-static struct folder *open_for_frames(struct scope *scope, const struct target *target,
-                                      size_t count, const struct names *inputs) {
+static struct folder *open_for_files(struct scope *scope, const struct target *target, size_t count,
+                                     const struct names *inputs) {
     const char *name = target->job.name;
     struct folder *folder = folder_open(scope, target->name);
     vector_each (input, inputs)
         folder_spare(folder, *input);
+    if (target->job.target)
+        return folder;
     /* Frames are still known if their record was never written, or was not copied with them. */
     for (size_t i = 1;; i++)
         if (!folder_adopt_png(folder, name, scope_format(scope, "%s-%04zu.png", name, i)) &&
@@ -194,9 +230,11 @@ void target_write(struct scope *scope, const struct target *target, const struct
     struct names remarks = report_remarks(scope, result, false);
     if (target->is_folder || files.count > 1) {
         struct folder *folder = target->is_folder
-                                    ? open_for_frames(scope, target, files.count, inputs)
+                                    ? open_for_files(scope, target, files.count, inputs)
                                     : open_for_sheet(scope, target, &files);
         const char *group = target->is_folder ? target->job.name : path_name(target->name);
+        if (target->job.target)
+            group = scope_format(scope, "%s/%s", target->job.target, result->level);
         struct names kept = folder_write(scope, folder, group, &files);
         folder_finish(scope, folder);
         vector_each (remark, &kept)

@@ -15,7 +15,7 @@ struct output_files result_files(struct scope *scope, const struct result *resul
 struct target {
     const char *name;
     const struct extension *extension; /* or NULL */
-    bool is_folder;                    /* of frames */
+    bool is_folder;                    /* of frames, or of an export */
     bool is_stream;
     struct job job;
 };

@@ -1,3 +1,5 @@
+/* `tarn render`, and `tarn export`, which differs in what it asks for. */
+#include "api/export/export.h"
 #include "api/files/disk.h"
 #include "api/scene/plugins.h"
 #include "render/base/parallel.h"
@@ -15,7 +17,7 @@ enum {
 
 struct arguments {
     struct batch_options batch;
-    const char *effects;
+    const char *effects, *target;
     bool watch;
 };
 
@@ -103,10 +105,12 @@ static struct plan make_plan(struct scope *scope, const struct arguments *settin
                  "Standard input cannot be watched, or be one of several inputs. Name a file "
                  "instead of -.");
     struct job job = {inputs->items[0], settings->batch.overrides,
-                      .piped = input_take_piped(scope, inputs->items[0])};
-    struct plan plan = {settings, inputs,
-                        inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
-                            (names_a_folder(output) && !job_makes_frames(scope, &job))};
+                      .piped = input_take_piped(scope, inputs->items[0]),
+                      .target = settings->target};
+    struct plan plan = {
+        settings, inputs,
+        inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
+            (names_a_folder(output) && !job.target && !job_makes_frames(scope, &job))};
     if (plan.is_batch && job.piped)
         fail(scope, ERROR_BAD_USAGE,
              "Standard input has no name to give its file in \"%s\". Name the output, as in -o "
@@ -125,7 +129,7 @@ static struct plan make_plan(struct scope *scope, const struct arguments *settin
     return plan;
 }
 
-static void run(struct scope *scope, const void *values, const struct names *inputs) {
+static void run_render(struct scope *scope, const void *values, const struct names *inputs) {
     const struct arguments *settings = values;
     struct plan plan = make_plan(scope, settings, inputs);
     if (settings->watch)
@@ -137,6 +141,17 @@ static void run(struct scope *scope, const void *values, const struct names *inp
         render_once(scope, &plan);
 }
 
+static void run_export(struct scope *scope, const void *values, const struct names *inputs) {
+    const struct arguments *settings = values;
+    if (inputs->count != 1 || !settings->batch.output ||
+        (!names_standard_input(inputs->items[0]) && disk_is_folder(inputs->items[0])))
+        fail(scope, ERROR_BAD_USAGE,
+             "Give one map or scene and a folder, as in \"tarn export lake.tmx --to godot -o "
+             "lake/\". More levels can follow into the same folder.");
+    export_check_target(scope, settings->target);
+    run_render(scope, values, inputs);
+}
+
 static void read_jobs(struct scope *scope, const char *source, const char *text, void *target) {
     *(int *)target =
         strcmp(text, "auto") == 0 ? core_count() : whole_number(scope, source, text, 1, MOST_JOBS);
@@ -144,7 +159,13 @@ static void read_jobs(struct scope *scope, const char *source, const char *text,
 
 #define AT(member) offsetof(struct arguments, member)
 
+/* The first is for an export alone. */
 static const struct command_option options[] = {
+    {.name = "to",
+     .value_name = "godot|love|web|tiled",
+     .help = "The engine or editor that the export is for.",
+     .read = read_text,
+     .offset = AT(target)},
     {.name = "output",
      .letter = 'o',
      .value_name = "OUT",
@@ -188,8 +209,18 @@ const struct command render_command = {
     .name = "render",
     .operands = "INPUT... -o OUT",
     .summary = "Renders scenes, maps, images, archives or whole folders.",
+    .options = options + 1,
+    .option_count = COUNT(options) - 1,
+    .settings_size = sizeof(struct arguments),
+    .run = run_render,
+};
+
+const struct command export_command = {
+    .name = "export",
+    .operands = "INPUT --to TARGET -o FOLDER",
+    .summary = "Turns a level's water into a shader or tiles for a game engine.",
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),
-    .run = run,
+    .run = run_export,
 };

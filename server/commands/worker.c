@@ -69,15 +69,21 @@ static struct upload read_upload(struct scope *scope, const struct task *task) {
     return upload;
 }
 
-static struct request read_request(struct scope *scope, const struct upload *upload) {
+static struct request read_request(struct scope *scope, const struct upload *upload,
+                                   bool is_export) {
     struct parts parts = {0};
     if (is_multipart(upload->content_type))
         parts = multipart_read(scope, upload->content_type, upload->body);
     struct request request = has_manifest(&parts)
                                  ? manifest_read(scope, &parts)
                                  : request_from_upload(scope, upload->content_type, upload->body);
-    vector_each (override, &upload->parameters) /* after those of a manifest */
-        vector_push(scope, &request.overrides, *override);
+    request.target = is_export ? "" : NULL;
+    vector_each (parameter, &upload->parameters) {
+        if (is_export && strcmp(parameter->path, "to") == 0)
+            request.target = parameter->value;
+        else /* after those of a manifest */
+            vector_push(scope, &request.overrides, *parameter);
+    }
     return request;
 }
 
@@ -89,7 +95,7 @@ static struct result make_result(struct scope *scope, const struct state *state)
         return diff_upload(scope, &upload);
     if (state->task.kind == TASK_UNPACK)
         return unpack_upload(scope, upload.body);
-    struct request request = read_request(upload_scope, &upload);
+    struct request request = read_request(upload_scope, &upload, state->task.kind == TASK_EXPORT);
     bundle_use_assets(request.files, state->assets);
     double unpacking = seconds_now() - start;
     struct result result =

@@ -186,6 +186,7 @@ static void answer_result(struct exchange *exchange) {
                                      {"Tarn-Reduced", reply->reduced},
                                      {"Tarn-Guessed", reply->guessed},
                                      {"Tarn-Dry", reply->dry ? "true" : ""},
+                                     {"Tarn-Level", reply->level},
                                      {"Tarn-Water", reply->water}};
     for (size_t i = 0; i < COUNT(headers); i++)
         if (*headers[i].value)

@@ -71,6 +71,7 @@ int reply_fill(struct scope *scope, struct reply *reply, const struct result *re
     COPY_TEXT(reply->water, result->water);
     COPY_TEXT(reply->reduced, result->reduced);
     COPY_TEXT(reply->guessed, result->guessed);
+    COPY_TEXT(reply->level, result->level);
     reply->dry = result->dry;
     reply->times = result->times;
     return file;

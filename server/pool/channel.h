@@ -16,6 +16,7 @@ struct worker_setup {
 
 enum task_kind {
     TASK_RENDER,
+    TASK_EXPORT,
     TASK_INSPECT,
     TASK_DIFF,
     TASK_UNPACK,
@@ -38,7 +39,8 @@ struct reply {
     bool needs_restart; /* the worker lost its GL context, or cannot free its memory */
     struct error error;
     size_t size;
-    char media_type[64], water[256], reduced[256], guessed[2048]; /* as in `struct result` */
+    char media_type[64], water[256], reduced[256], guessed[2048],
+        level[128]; /* as in `struct result` */
     bool dry;
     struct stage_times times;
     char renderer[256];           /* empty if no worker answered */

@@ -113,13 +113,18 @@ struct result remote_render(struct scope *scope, const char *url, const struct r
     struct named_upload upload =
         upload_collect(scope, read_locally(scope, client, request, catalog), request);
     struct parts parts = manifest_write(scope, &upload.request);
-    struct response response = client_call(client, "/v1/render", &parts);
+    struct response response = client_call(
+        client,
+        request->target ? scope_format(scope, "/v1/export?to=%s", request->target) : "/v1/render",
+        &parts);
     struct result result = {.media_type = response_header(scope, &response, "Content-Type"),
                             .pieces = {scope_copy(scope, &response.body, sizeof response.body), 1},
                             .water = response_header(scope, &response, "Tarn-Water"),
                             .dry = response_header(scope, &response, "Tarn-Dry"),
-                            .reduced = response_header(scope, &response, "Tarn-Reduced")};
-    if (response.status != OK || !result.media_type || !result.water)
+                            .reduced = response_header(scope, &response, "Tarn-Reduced"),
+                            .level = response_header(scope, &response, "Tarn-Level")};
+    if (response.status != OK || !result.media_type ||
+        !(request->target ? result.level : result.water))
         fail_as_service(scope, client, &response, &upload);
     return result;
 }
