@@ -50,25 +50,27 @@ sanitize:
 	@+$(SANITIZED_MAKE) check TEST_TIMES=$(TEST_TIMES); \
 		status=$$?; ! grep -rh '' $(REPORTS) && exit $$status
 
+# The settings that each name the command of an outside program.
+OUTSIDE := TILED TMXRASTERIZER LOVE
+OUTSIDE_OPTIONS = $(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))'))
+
 bench: export BENCH_WHERE = $(WHERE)
 bench:
 	@tools/packages.sh install build run bench
 	@$(MAKE) $(BUILD)/tarn $(FLOOR)
 	@$(PYTHON) tests/bench --program $(BUILD)/tarn --floor $(FLOOR) $(if $(MAP),--map '$(MAP)') \
 		$(if $(WHERE),--where "$$BENCH_WHERE") $(if $(DEVICE),--device $(DEVICE)) \
-		$(if $(ONLY),--only $(ONLY))
+		$(if $(ONLY),--only $(ONLY)) $(OUTSIDE_OPTIONS)
 
 stress: $(BUILD)/tarn
 	@$(PYTHON) tests/stress --program $(BUILD)/tarn $(if $(REQUESTS),--requests $(REQUESTS))
 
-# The settings that each name the command of an outside program.
-OUTSIDE := TILED TMXRASTERIZER LOVE
 conformance:
 	$(if $(CORPUS),,$(error Name a folder of maps: make conformance CORPUS=DIR))
 	@tools/packages.sh install build run conformance
 	@$(MAKE) $(BUILD)/tarn
 	@$(PYTHON) tests/conformance '$(CORPUS)' --program $(BUILD)/tarn $(if $(ONLY),--only $(ONLY)) \
-		$(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))')) \
+		$(OUTSIDE_OPTIONS) \
 		$(if $(QUICK),--quick) $(if $(OUTSIDE_ROOT),--outside-root '$(OUTSIDE_ROOT)')
 
 $(FLOOR): %: %.o | $(BUILD)/libtarn.so

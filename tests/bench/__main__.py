@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench import Bench
+from engines import print_frame_times
 from floors import Floor, measure_floor
 from jobs import BASELINE, FFMPEG_IDLE, JOBS, Job
 from ratios import RATIOS
@@ -32,10 +33,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--map", type=Path, help="a .tmx file; by default, a generated sketch")
     parser.add_argument("--where", type=json.loads, help="the water's selector, as JSON")
     parser.add_argument("--device", default="cpu", help="as for tarn serve; by default, cpu")
-    parser.add_argument("--only", nargs="+", choices=[*JOBS, "tarn", "goals", "all"],
+    parser.add_argument("--only", nargs="+", choices=[*JOBS, "engines", "tarn", "goals", "all"],
                         metavar="JOB", default=["usual"],
                         help=f"any of {', '.join(JOBS)}; tarn for no peers; goals for those that "
-                             "have one; all for slow ones too")
+                             "have one; engines for exports' frame times; all for slow ones too")
+    parser.add_argument("--outside", action="append", default=[], metavar="NAME=COMMAND",
+                        help="how to start an engine")
     parser.add_argument("--rounds", type=int, choices=range(1, 100), default=5, metavar="N")
     return parser.parse_args()
 
@@ -109,9 +112,13 @@ def main() -> None:
         print(f"{subject.name}, {width}x{height}, on {service.renderer}, "
               f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}", flush=True)
         jobs = choose_jobs(arguments.only, bool(arguments.map))
-        print_table(measure(bench, jobs, arguments.rounds, arguments.floor))
+        if jobs:
+            print_table(measure(bench, jobs, arguments.rounds, arguments.floor))
         for name, note in bench.notes.items():
             print(f"{name}: {note}")
+        if {"usual", "engines", "goals", "all"} & set(arguments.only):
+            commands = dict(setting.split("=", 1) for setting in arguments.outside)
+            print_frame_times(bench, commands, arguments.rounds)
 
 
 try:
