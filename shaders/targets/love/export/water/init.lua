@@ -211,8 +211,10 @@ end
 -- The bounds of what the camera sees: left, top, right and bottom.
 local function visibleBounds()
   local width, height = love.graphics.getDimensions()
-  if love.graphics.getCanvas() then
-    width, height = love.graphics.getCanvas():getDimensions()
+  local canvas = love.graphics.getCanvas()
+  if canvas then
+    -- Beside a depth or stencil canvas, it comes in a table.
+    width, height = (type(canvas) == "table" and canvas[1][1] or canvas):getDimensions()
   end
   local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
   for _, corner in ipairs({ { 0, 0 }, { width, 0 }, { 0, height }, { width, height } }) do
@@ -238,17 +240,36 @@ local function spriteArea(self, left, top, right, bottom)
   return { x, y, scale, width = stepped(width), height = stepped(height) }
 end
 
-local function drawSprites(self, area, isFlipped)
-  local canvas = self.canvases[isFlipped]
+-- Makes a cleared canvas the target.
+local function useCanvas(self, name, area, format)
+  local canvas = self.canvases[name]
   if not canvas or canvas:getWidth() ~= area.width or canvas:getHeight() ~= area.height then
-    canvas = love.graphics.newCanvas(area.width, area.height, { format = "rgba8", dpiscale = 1 })
-    self.canvases[isFlipped] = canvas
+    canvas = love.graphics.newCanvas(area.width, area.height, { format = format, dpiscale = 1 })
+    self.canvases[name] = canvas
   end
-  love.graphics.push("all")
   love.graphics.setCanvas(canvas)
+  love.graphics.clear()
+  return canvas
+end
+
+-- A gamma-correct game draws linear colours, and the water is shaded in sRGB.
+local function toSrgb(self, name, area, linear)
+  self.srgb = self.srgb or love.graphics.newShader(folder .. "/srgb.glsl")
+  local canvas = useCanvas(self, name, area, "rgba8")
+  love.graphics.origin()
+  love.graphics.setShader(self.srgb)
+  love.graphics.setBlendMode("alpha")
+  love.graphics.draw(linear)
+  return canvas
+end
+
+local function drawSprites(self, area, isFlipped)
+  local name = isFlipped and "reflected" or "upright"
+  love.graphics.push("all")
   love.graphics.setScissor()
   love.graphics.setStencilTest()
-  love.graphics.clear()
+  love.graphics.setDepthMode()
+  local canvas = useCanvas(self, name, area, "normal")
   for _, sprite in ipairs(self.sprites) do
     love.graphics.origin()
     love.graphics.scale(area[3])
@@ -259,6 +280,9 @@ local function drawSprites(self, area, isFlipped)
       love.graphics.scale(1, -1)
     end
     sprite.draw()
+  end
+  if love.graphics.isGammaCorrect() then
+    canvas = toSrgb(self, name .. " in sRGB", area, canvas)
   end
   love.graphics.pop()
   return canvas
