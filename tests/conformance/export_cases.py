@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy
 from compare import Suite
 from PIL import Image
-from stage import FPS, FRAMES, Case, Json, Judge, Scene, differing, near, tarn, water_of
+from stage import FPS, FRAMES, Case, Json, Judge, Scene, differing, looks_like, near, tarn, water_of
 
 LAKE = {"tile_size": 16, "rows": ["..T..P..M...", ".~~~~~~=~~~.", ".~d~~~~=~l~.", "~~~~~~~=~~~~",
                                   "~~~o~~~=~~~~", ".~~~~~~=~B~.", "..::~~~.....", "....~~~....."]}
@@ -30,7 +30,7 @@ def write_files(suite: Suite) -> None:
         (32, 32), Image.BILINEAR).save(suite.folder / "pattern.png")
     Image.new("RGBA", (8, 20), MAGENTA).save(suite.folder / "figure.png")
     Image.new("RGBA", (2, 2)).save(suite.folder / "unseen.png")
-    (suite.folder / "animated.tmj").write_text(json.dumps(TILED))
+    (suite.folder / "animated_tiles.tmj").write_text(json.dumps(TILED))
 
 
 def moments(scene: Scene) -> Case:
@@ -59,7 +59,9 @@ def looks(lake: Scene, effects: Json) -> Iterator[Scene]:
                 yield having(f"image-{name}-{key}", {name: {key: "pattern.png"}})
     yield lake.but("bodies", water=[{"texture": {"image": "pattern.png"}},
                                     {"style": "toon", "where": {"rect": [96, 16, 80, 64]}}])
-    yield lake.but("animated-tiles", tilemap="animated.tmj", water={"where": {"layer": "Water"}})
+    # A level is named after its map file, if it has one.
+    yield lake.but("animated-tiles", tilemap="animated_tiles.tmj",
+                   water={"where": {"layer": "Water"}})
     yield lake.but("moving-sprites", sprites=[
         {"image": "tarn:duck_small", "path": [[30, 56], [90, 44]], "speed": 60},
         {"image": "tarn:tree_small", "x": 60, "y": 15, "sway": 4}])
@@ -73,6 +75,17 @@ def cameras(lake: Scene) -> Iterator[Case]:
         case.do("update", 2 / FPS)
         case.see(lake, 2, view, zoom)
         yield case
+
+
+def own_view(lake: Scene, name: str, scale: float, **output: object) -> Case:
+    """The scene itself has a region and a scale."""
+    scene = lake.but(name, water={"style": "toon"},
+                     output={"region": [32, 16, 96, 64], "scale": scale, **output})
+    case = Case(name, [scene])
+    case.do("update", 1 / FPS)
+    case.ask(looks_like(scene.frames[1], water_of(scene.mask)), "draw", 32, 16, scale,
+             *scene.mask.size)
+    return case
 
 
 def hours_on(lake: Scene) -> Case:
@@ -210,6 +223,7 @@ def all_cases(suite: Suite) -> list[Case]:
     effects = json.loads(tarn(suite, "describe", "effects"))["effects"]
     lake, sea = Scene(suite, "lake", {"tilemap": LAKE}), Scene(suite, "sea", {"tilemap": SEA})
     return [*cameras(lake), *map(moments, looks(lake, effects)), hours_on(lake),
+            own_view(lake, "finer", 1.5), own_view(sea, "tileable", 2, tileable=True),
             two_levels(lake, sea), pages(lake), set_parameters(lake), reflect(sea, "pixel", 90, 40),
             reflect(lake.but("pool", tilemap=SEA | {"rows": [" " * 12] * 2 + ["~" * 12] * 3}),
                     "side", 90, 30),

@@ -32,9 +32,14 @@ class Scene:
     name: str
     keys: Json
 
+    @property
+    def level(self) -> str:
+        """The name, as an export spells it."""
+        return self.name.replace("-", "_")
+
     @cached_property
     def file(self) -> Path:
-        path = self.suite.folder / f"{self.name}.json"
+        path = self.suite.folder / f"{self.level}.json"
         output = {"frames": FRAMES, "fps": FPS} | self.keys.get("output", {})
         path.write_text(json.dumps(self.keys | {"output": output}))
         return path
@@ -43,9 +48,9 @@ class Scene:
         return Scene(self.suite, name, self.keys | keys)
 
     def export(self, target: str, folder: Path) -> Path:
-        if not (folder / self.name).exists():
-            tarn(self.suite, "export", self.file, "--to", target, "-o", folder / self.name)
-        return folder / self.name
+        if not (folder / self.level).exists():
+            tarn(self.suite, "export", self.file, "--to", target, "-o", folder / self.level)
+        return folder / self.level
 
     def render(self, **output: object) -> list[Image.Image]:
         """The frames, on black."""

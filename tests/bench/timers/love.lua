@@ -16,7 +16,7 @@ end
 
 function love.run()
   local frames = 240
-  love.window.setVSync(0)
+  love.window.setVSync(0) -- luacheck: ignore 143 (it is newer than the list of names)
   love.load()
   play(10)
   local clock, cpu = love.timer.getTime(), os.clock()

@@ -54,8 +54,9 @@ end
 
 function steps.draw(x, y, zoom, width, height)
   local canvas = love.graphics.newCanvas(width, height)
+  local stencil = love.graphics.newCanvas(width, height, { format = "depth24stencil8" })
   love.graphics.push("all")
-  love.graphics.setCanvas(canvas)
+  love.graphics.setCanvas({ canvas, depthstencil = stencil })
   love.graphics.clear(0, 0, 0, 1)
   love.graphics.scale(zoom)
   love.graphics.translate(-x, -y)
