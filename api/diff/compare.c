@@ -2,6 +2,7 @@
 
 #include "api/files/bytes.h"
 #include "render/base/limits.h"
+#include "render/base/parallel.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ enum {
     RUNS_IN_A_FRAME = 2, /* the rows' worth of a window that may be off in one frame */
     PERSISTENT_RUNS = 1, /* and in every frame */
     FRAMES_TO_PERSIST = 4,
+    STRETCH = 32,     /* the pixels that are passed over at once if they are equal */
     LARGEST_ZOOM = 7, /* larger flat squares are more likely tiles than pixels */
 };
 
@@ -22,6 +24,7 @@ struct position {
 struct cell_grid {
     struct scope *scope;
     struct comparison *result;
+    const struct player *players;
     int cell, columns, rows;
     uint16_t *counts;              /* of each cell, inside a border of empty ones */
     VECTOR(struct position) group; /* room for pixels that touch */
@@ -73,27 +76,39 @@ static struct cell_grid cell_grid_create(struct scope *scope, struct comparison 
     int columns = divide_up(result->shared.width, cell);
     int rows = divide_up(result->shared.height, cell);
     uint16_t *counts = NEW(scope, uint16_t, (size_t)(columns + 2) * (size_t)(rows + 2));
-    return (struct cell_grid){scope, result, cell, columns, rows, counts};
+    return (struct cell_grid){scope, result, players, cell, columns, rows, counts};
 }
 
-static void mark_row(const struct cell_grid *grid, const struct player *players, int y) {
+static void mark_row(const struct cell_grid *grid, int y) {
     const struct comparison *result = grid->result;
-    const int width = result->shared.width;
+    const struct player *players = grid->players;
+    const int width = result->shared.width, cell = grid->cell, tolerance = result->tolerance;
     const pixel *before = image_at(players[0].canvas, 0, y);
     const pixel *after = image_at(players[1].canvas, 0, y);
     uint8_t *marks = result->marks + rect_index(result->shared, 0, y);
     /* A pixel stays persistent only if it was off in the frame before. */
     for (int x = 0; x < width; x++)
         marks[x] &= marks[x] & MARK_OFF ? ~(MARK_OFF | MARK_VISITED) : ~MARK_PERSISTENT;
-    if (memcmp(before, after, width * sizeof *before) == 0)
-        return;
     int mark = MARK_OFF | MARK_EVER_OFF | (players->shown == 1 ? MARK_PERSISTENT : 0);
     uint16_t *counts = count_at(grid, 0, y / grid->cell);
-    for (int x = 0; x < width; x++)
-        if (before[x] != after[x] && pixel_is_off(before[x], after[x], result->tolerance)) {
-            marks[x] |= mark;
-            counts[x / grid->cell]++;
-        }
+    for (int start = 0; start < width; start += STRETCH) {
+        const int end = min_int(start + STRETCH, width);
+        if (memcmp(before + start, after + start, (end - start) * sizeof *before) == 0)
+            continue;
+        for (int x = start; x < end; x++)
+            if (before[x] != after[x] && pixel_is_off(before[x], after[x], tolerance)) {
+                marks[x] |= mark;
+                counts[x / cell]++;
+            }
+    }
+}
+
+/* A band is a row of cells, so no two tasks add to the same count. */
+static void mark_band(void *context, int band) {
+    const struct cell_grid *grid = context;
+    struct rect area = rect_band(grid->result->shared, grid->cell, band);
+    for (int y = area.y; y < area.y + area.height; y++)
+        mark_row(grid, y);
 }
 
 /* Of the four windows that hold a cell, the count of the fullest. */
@@ -114,31 +129,34 @@ static struct rect cell_area(const struct cell_grid *grid, int column, int row) 
 
 /* Marks as changed the pixels with all of `bits`, where a window has too many of them. */
 static size_t mark_clusters(const struct cell_grid *grid, int bits, int runs) {
-    struct comparison *result = grid->result;
+    const struct rect shared = grid->result->shared;
+    uint8_t *marks = grid->result->marks;
     int cell = grid->cell;
-    size_t window =
-        rect_area(rect_intersect(result->shared, (struct rect){0, 0, 2 * cell, 2 * cell}));
-    int allowed = result->tolerance ? (int)window * runs / WINDOW : 0;
+    size_t window = rect_area(rect_intersect(shared, (struct rect){0, 0, 2 * cell, 2 * cell}));
+    int allowed = grid->result->tolerance ? (int)window * runs / WINDOW : 0;
     size_t found = 0;
     rect_each (column, row, ((struct rect){0, 0, grid->columns, grid->rows})) {
         if (!*count_at(grid, column, row) || fullest_window(grid, column, row) <= allowed)
             continue;
         struct rect area = cell_area(grid, column, row);
         rect_each (x, y, area) {
-            uint8_t *mark = result->marks + rect_index(result->shared, x, y);
-            if ((*mark & bits) == bits) {
-                *mark |= MARK_CHANGED | MARK_VISITED;
-                found++;
-            }
+            uint8_t *mark = marks + rect_index(shared, x, y);
+            int has_bits = (*mark & bits) == bits; /* a branch here is hard to predict */
+            *mark |= has_bits * (MARK_CHANGED | MARK_VISITED);
+            found += (size_t)has_bits;
         }
     }
     return found;
 }
 
+static bool is_ungrouped(const struct comparison *result, int x, int y) {
+    return (result->marks[rect_index(result->shared, x, y)] & (MARK_OFF | MARK_VISITED)) ==
+           MARK_OFF;
+}
+
 static void join_group(struct cell_grid *grid, int x, int y) {
-    uint8_t *mark = grid->result->marks + rect_index(grid->result->shared, x, y);
-    if ((*mark & (MARK_OFF | MARK_VISITED)) == MARK_OFF) {
-        *mark |= MARK_VISITED;
+    if (is_ungrouped(grid->result, x, y)) {
+        grid->result->marks[rect_index(grid->result->shared, x, y)] |= MARK_VISITED;
         vector_push(grid->scope, &grid->group, {x, y});
     }
 }
@@ -173,7 +191,8 @@ static size_t mark_changes(struct cell_grid *grid) {
         *count_at(grid, column, row) = 0;
         struct rect area = cell_area(grid, column, row);
         rect_each (x, y, area)
-            found += mark_line(grid, x, y);
+            if (is_ungrouped(grid->result, x, y))
+                found += mark_line(grid, x, y);
     }
     return found;
 }
@@ -212,8 +231,7 @@ static void compare_pixels(struct scope *scope, struct comparison *result, size_
     for (size_t frame = 0; frame < frames; frame++) {
         if (frame)
             players_advance(scratch, players, COUNT(players));
-        for (int y = 0; y < result->shared.height; y++)
-            mark_row(&grid, players, y);
+        parallel_for(grid.rows, mark_band, &grid);
         size_t changed = mark_changes(&grid);
         if (changed > result->worst_changed) {
             result->worst_frame = frame;
