@@ -39,8 +39,9 @@ static long read_first_error(struct text *words, const char *log) {
             break;
         if (words->size && strncmp(said, "error: ", 7) == 0)
             said += 7;
+        const char *gap = !words->size ? "" : words->data[words->size - 1] == ':' ? " " : "; ";
         if (first >= 0 && *said)
-            text_add(words, "%s%s", words->size ? "; " : "", said + strspn(said, " "));
+            text_add(words, "%s%s", gap, said + strspn(said, " "));
     }
     return first;
 }

@@ -10,8 +10,9 @@ struct rewrite {
     struct scope *scope;
     struct globals *globals;
     struct effect *effect;
-    struct text resets; /* the statements that give the globals their first values */
-    bool needs_types;   /* the state cannot be declared before the effect's own types and sizes */
+    const char *prepare; /* the name of the function */
+    struct text resets;  /* the statements that give the globals their first values */
+    bool needs_types;    /* the state cannot be declared before the effect's own types and sizes */
 };
 
 static void set_name(struct table *table, const char *name, const char *value) {
@@ -47,16 +48,16 @@ static bool is_basic_type(const char *type) {
 }
 
 static void add_member(struct rewrite *rewrite, struct state_member member, const char *value) {
-    /* The two branches of an #if may both declare it. */
-    vector_each (known, &rewrite->effect->state)
-        if (strcmp(known->name, member.name) == 0)
-            return;
     bool is_basic = is_basic_type(member.type);
     if (!*value && is_basic)
         value = scope_format(rewrite->scope, "%s(0)", member.type);
     if (*value)
         text_add(&rewrite->resets, "#line %d\n    state.%s = %s;\n", member.line, member.name,
                  value);
+    /* The two branches of an #if may both declare it. */
+    vector_each (known, &rewrite->effect->state)
+        if (strcmp(known->name, member.name) == 0)
+            return;
     rewrite->needs_types |= !is_basic;
     vector_push(rewrite->scope, &rewrite->effect->state, member);
     set_name(&rewrite->globals->variables, member.name, "");
@@ -85,6 +86,15 @@ static void read_variables(struct rewrite *rewrite, const struct declaration *de
     }
 }
 
+/* The resets stand under the same conditions as their declarations. */
+static void copy_condition(struct rewrite *rewrite, const struct declaration *directive) {
+    const struct token *first = directive->first, *last = directive->end - 1;
+    const char *word = first[1].text;
+    if (!strncmp(word, "if", 2) || !strncmp(word, "el", 2) || !strncmp(word, "endif", 5))
+        text_add(&rewrite->resets, "%.*s\n", (int)(last->text - first->text) + last->size,
+                 first->text);
+}
+
 static bool is_assigned(const struct token *token) {
     const char *next = token[token_is(token + 1, ".") && token[2].size ? 3 : 1].text;
     if (*next && strchr("+-*/", *next))
@@ -106,33 +116,47 @@ static void copy_assigned_parameters(struct rewrite *rewrite, const struct glsl 
     }
 }
 
-/* A local variable hides a global of its name, from the end of its declaration to that of its
- * block. */
+/* A local hides a global of its name, from the end of its declaration to that of its block. */
 static void hide_global(struct token *local, const struct token *end) {
     uint64_t name = local->name;
     bool in_value = token_is(local + 1, "=");
     local->name = 0;
-    int depth = 0;
+    int depth = 0, nesting = 0;
     for (struct token *token = local; token < end && depth >= 0; token++) {
         depth += token_is(token, "{") - token_is(token, "}");
-        in_value &= !token_is(token, ";");
+        nesting += token_nesting(token);
+        in_value &= nesting || !strchr(",;", *token->text);
         token->name = token->name == name && !in_value ? 0 : token->name;
     }
 }
 
+/* The first token of the statement, or of the brackets, that a token stands in. */
+static const struct token *list_start(const struct token *token) {
+    for (int depth = 0; token[-1].size && !token[-1].in_directive; token--) {
+        depth += token_nesting(token - 1);
+        if (depth > 0 || strchr(";{}", *token[-1].text))
+            break;
+    }
+    return token;
+}
+
+/* After a comma, as in `float one, other;`, the list's first name decides. */
 static bool is_declared_here(const struct token *token) {
-    return token[-1].name && !token->in_directive && !token[-1].in_directive &&
+    if (token_is(token - 1, ","))
+        token = list_start(token) + 1;
+    return token->name && token[-1].name && !token->in_directive && !token[-1].in_directive &&
            !token_is(token - 1, "return") && !token_is(token - 1, "else");
 }
 
 static void add_declaration(struct rewrite *rewrite, struct text *text,
-                            const struct declaration *declaration, bool is_prepare) {
+                            const struct declaration *declaration) {
     for (struct token *token = declaration->first; token < declaration->end; token++) {
         if (table_get(&rewrite->globals->variables, token->name) && is_declared_here(token))
             hide_global(token, declaration->end);
         bool is_global =
             table_get(&rewrite->globals->variables, token->name) && !token_is(token - 1, ".");
-        bool is_taken = token_is(token, "state") || token_is(token, "State");
+        bool is_taken = token_is(token, "state") || token_is(token, "State") ||
+                        token_is(token, rewrite->prepare);
         text_add(text, "%.*s%s%.*s%s", (int)(token->text - token->space), token->space,
                  is_global ? "state." : "", token->size, token->text, is_taken ? "_own" : "");
         const char *argument =
@@ -141,9 +165,6 @@ static void add_declaration(struct rewrite *rewrite, struct text *text,
             text_add(text, "%s", token - 1 == declaration->name ? "inout State state" : argument);
             token += token_is(token + 1, "void");
             text_add(text, "%s", token_is(token + 1, ")") ? "" : ", ");
-        } else if (is_prepare && token_is(token, "{")) {
-            text_add(text, "\n%s#line %d\n", text_string(&rewrite->resets), token->line);
-            is_prepare = false;
         }
     }
 }
@@ -153,36 +174,39 @@ static void add_blank_lines(struct text *text, const struct declaration *declara
         text_add(text, "\n");
 }
 
-static void write_code(struct rewrite *rewrite, const struct glsl *glsl, const char *prepare) {
+static void write_code(struct rewrite *rewrite, const struct glsl *glsl) {
     struct text code = {.scope = rewrite->scope}, types = code;
-    bool has_prepare = false;
+    const char *call = "";
     vector_each (declaration, &glsl->declarations) {
         enum declaration_kind kind = declaration->kind;
-        bool is_prepare = declaration->name && token_is(declaration->name, prepare);
-        has_prepare |= is_prepare;
+        if (declaration->name && token_is(declaration->name, rewrite->prepare))
+            call = scope_format(rewrite->scope, "#line %d\n    %s_own(state);\n",
+                                declaration->name->line, rewrite->prepare);
         if (kind == DECLARATION_VARIABLE || (kind == DECLARATION_OTHER && rewrite->needs_types))
             add_blank_lines(&code, declaration);
         else
-            add_declaration(rewrite, &code, declaration, is_prepare);
+            add_declaration(rewrite, &code, declaration);
         if (kind == DECLARATION_VARIABLE || kind == DECLARATION_FUNCTION)
             add_blank_lines(&types, declaration);
         else
-            add_declaration(rewrite, &types, declaration, false);
+            add_declaration(rewrite, &types, declaration);
     }
-    if (!has_prepare)
-        text_add(&code, "\n\nvoid %s(inout State state) {\n%s}", prepare,
-                 text_string(&rewrite->resets));
+    /* It comes last, since a first value may use any of the file's constants. */
+    text_add(&code, "\n\nvoid %s(inout State state) {\n%s%s}", rewrite->prepare,
+             text_string(&rewrite->resets), call);
     rewrite->effect->code = scope_format(rewrite->scope, "%s\n", text_string(&code));
     rewrite->effect->types = rewrite->needs_types ? text_string(&types) : NULL;
 }
 
 void globals_move_to_state(struct scope *scope, struct globals *globals, struct effect *effect) {
-    struct rewrite rewrite = {scope, globals, effect, {.scope = scope}};
-    struct glsl glsl = glsl_scan(scope, effect->code, effect->line);
     const char *prepare = scope_format(scope, "%s_prepare", effect->name);
+    struct rewrite rewrite = {scope, globals, effect, prepare, {.scope = scope}};
+    struct glsl glsl = glsl_scan(scope, effect->code, effect->line);
     vector_each (declaration, &glsl.declarations)
         if (declaration->kind == DECLARATION_VARIABLE)
             read_variables(&rewrite, declaration);
+        else if (declaration->kind == DECLARATION_DIRECTIVE)
+            copy_condition(&rewrite, declaration);
     copy_assigned_parameters(&rewrite, &glsl);
     effect->has_state = effect->state.count;
     vector_each (token, &glsl.tokens)
@@ -194,5 +218,5 @@ void globals_move_to_state(struct scope *scope, struct globals *globals, struct 
     vector_each (declaration, &glsl.declarations)
         if (declaration->name && declaration->name->name)
             table_set(&globals->functions, declaration->name->name, "state");
-    write_code(&rewrite, &glsl, prepare);
+    write_code(&rewrite, &glsl);
 }

@@ -54,7 +54,7 @@ static const struct {
     {"glow.glsl",
      HEADER(SOUND_LEVEL) "float glow_a[2];\nvoid glow_prepare() {\nabsent();}" PAINT(""), 10,
      "absent"},
-    {"glow.glsl", HEADER(SOUND_LEVEL) PAINT("lighten(1.0);"), 9, "vec3 lighten(vec3, float)"},
+    {"glow.glsl", HEADER(SOUND_LEVEL) PAINT("lighten(1.0);"), 9, "are: vec3 lighten(vec3, float)"},
     {"pixel.json", STYLE(""), 1, "already a style"},
     {"own.json", STYLE("\"tint\": true,\n\"tnit\": true"), 4, "Did you mean \"tint\""},
     {"own.json", STYLE("\"noise\": {\n\"image\": \"absent.png\"}"), 4, "fx/absent.png"},
@@ -97,6 +97,11 @@ static const char *const with_globals[] = {
     "float glow_a;\n#define GLOW_A \\\n glow_a\nvoid glow_set(out float a);\nvoid glow_prepare() { "
     "glow_set(glow_a); }\nvoid glow_set(out float a) { a = 0.5; }" SHOW("GLOW_A"),
     "#ifdef WITH_tint\nfloat glow_a = 0.5;\n#else\nfloat glow_a = 0.5;\n#endif\n" SHOW("glow_a"),
+    "#ifdef WITH_absent\nfloat glow_a = 0.1;\n#else\nfloat glow_a = 0.5;\n#endif\n" SHOW("glow_a"),
+    "void glow_prepare() {}\nconst float GLOW_A = 0.5;\nfloat glow_a = GLOW_A;\n" SHOW("glow_a"),
+    "float glow_a = 1.0;\n" PAINT(
+        "float a = min(0.25, glow_a), glow_a = min(a, glow_a), b = glow_a; "
+        "water.color = vec3(glow_a + b);"),
     "float glow_a = 0.25; // float glow_b;\n/* { */" PAINT(
         "float state = glow_a; { float glow_a = glow_a * 0.0; state += glow_a; } water.color = "
         "vec3(state + glow_a);"),
@@ -118,7 +123,8 @@ START_TEST(a_released_plugin_draws_as_its_rewritten_self) {
     const char *scene = new_file("scene.json", SCENE);
     ck_assert(same_bytes(
         rendered(scene, WORDS("--effects=examples/plugins", "--set=water.caustics=true")),
-        rendered(scene, WORDS("--effects=tests/server/released/plugins", "--set=water.caustics=true"))));
+        rendered(scene,
+                 WORDS("--effects=tests/server/released/plugins", "--set=water.caustics=true"))));
 }
 END_TEST
 
