@@ -21,10 +21,7 @@ struct tag {
     const struct tile *tile; /* once it has been asked for */
 };
 
-struct tags {
-    struct tag *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(tags, struct tag);
 
 struct animation {
     struct scope *scope;

@@ -110,10 +110,7 @@ static struct tag read_tag(struct scope *scope, struct json_view json) {
 }
 
 /* Of each frame in the editor. */
-struct numbers {
-    int *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(numbers, int);
 
 /* Notes the last number in a frame's name, as in "duck 3.aseprite", while those rise. */
 static void add_number(struct scope *scope, struct numbers *numbers, struct json_view name) {

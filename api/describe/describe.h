@@ -22,10 +22,7 @@ struct operation {
     bool is_open;           /* to anyone, with no token and from any origin */
 };
 
-struct operations {
-    struct operation *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(operations, struct operation);
 
 struct service_facts {
     const char *version;

@@ -45,10 +45,7 @@ struct guess {
     const char *path, *file;
 };
 
-struct guesses {
-    struct guess *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(guesses, struct guess);
 
 struct guesses bundle_guesses(const struct bundle *bundle);
 void bundle_add_guess(struct bundle *bundle, struct guess guess);

@@ -9,10 +9,7 @@ struct part {
     struct bytes bytes;   /* points into the body */
 };
 
-struct parts {
-    struct part *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(parts, struct part);
 
 bool is_multipart(const char *content_type);
 

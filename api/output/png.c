@@ -42,10 +42,7 @@ struct band {
     size_t raw_size;
 };
 
-struct bands {
-    struct band *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(bands, struct band);
 
 static uint8_t *put32(uint8_t *at, uint32_t value) {
     value = htonl(value);

@@ -10,13 +10,12 @@
 #include "api/files/json.h"
 
 /* The pictures that styles name, each found by the address of the JSON string that names it. */
-struct style_images {
-    struct style_image {
-        const json_t *path;
-        const struct image *image;
-    } * items;
-    size_t count, capacity;
+struct style_image {
+    const json_t *path;
+    const struct image *image;
 };
+
+VECTOR_TYPE(style_images, struct style_image);
 
 enum value_type {
     TYPE_NUMBER,

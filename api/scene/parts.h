@@ -13,10 +13,7 @@ void sprites_read(struct scene *scene, const struct cursor *sprites, const struc
 
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root);
 
-struct cursors {
-    struct cursor *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(cursors, struct cursor);
 
 struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root);
 /* An effect's parameters laid over the style's, with no value if it is off. */

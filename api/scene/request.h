@@ -9,10 +9,7 @@ struct override {
     const char *value;
 };
 
-struct overrides {
-    struct override *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(overrides, struct override);
 
 /* An HTTP request as it came. */
 struct upload {

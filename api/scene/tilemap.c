@@ -11,10 +11,7 @@ enum {
     MOST_NAMES = 1000 /* that an error looks through */
 };
 
-struct body_selectors {
-    struct selectors *items; /* the `where` of each body that has one */
-    size_t count, capacity;
-};
+VECTOR_TYPE(body_selectors, struct selectors); /* the `where` of each body that has one */
 
 static struct body_selectors read_body_selectors(const struct cursor *root) {
     struct cursor water = cursor_key(root, "water");

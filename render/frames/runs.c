@@ -47,7 +47,7 @@ static void place_bodies(struct run_list *list, const uint32_t *water_counts) {
         list->list_height += rows;
     }
     for (int i = 0; i < MOST_BODIES; i++)
-        list->bodies[i].of = list->list_height;
+        list->bodies[i].total = list->list_height;
     vector_each (run, &list->runs)
         if (run->body)
             run->index += (uint32_t)list->bodies[run->body - 1].first * list->list_width;

@@ -37,10 +37,7 @@ struct frame_batch {
     pixel *const *frames;
 };
 
-struct pieces {
-    struct bytes *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(pieces, struct bytes);
 
 size_t pieces_size(struct pieces pieces);
 

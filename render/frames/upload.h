@@ -17,6 +17,5 @@ struct uploader upload_planes(struct scope *scope, const struct prepared_scene *
 void upload_coordinates(struct scope *scope, const struct prepared_scene *prepared,
                         const struct run_list *list);
 
-/* Uploads the parts of the planes that have changed, and the ripples, which last as long as the
- * scope. */
+/* Uploads what has changed in the planes, and the ripples. Those last as long as the scope. */
 void upload_frame(struct scope *scope, struct uploader *uploader, const struct frame_state *state);

@@ -4,8 +4,7 @@
 #include "render/gl/device.h"
 #include "render/gl/shaders.h"
 
-/* On llvmpipe a program takes about 10 MB. This many hold every style, as the service warms them.
- */
+/* Enough for every style, all of which the service warms. On llvmpipe each takes about 10 MB. */
 enum {
     CACHED_PROGRAMS = 16
 };

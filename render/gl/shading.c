@@ -148,7 +148,7 @@ void shading_draw(struct shading *shading, size_t body, struct list_rows rows, d
         use_pass(shading, body);
     glUniform1f(shading->current->time, (float)time);
     glUniform2f(shading->current->camera, (float)camera.x, (float)camera.y);
-    glUniform1f(shading->current->row_size, 1.0F / (float)page_side(rows.of));
+    glUniform1f(shading->current->row_size, 1.0F / (float)page_side(rows.total));
     for (int row = 0; row < rows.count; row += TARGET_ROWS) {
         struct rect area = find_room(shading, min_int(rows.count - row, TARGET_ROWS));
         shading->strips[shading->strip_count++] =

@@ -20,7 +20,7 @@ struct shading_options {
 /* A body's rows of the list. */
 struct list_rows {
     int first, count;
-    int of; /* how many all the bodies have */
+    int total; /* how many all the bodies have */
 };
 
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,
@@ -37,7 +37,7 @@ void shading_draw(struct shading *shading, size_t body, struct list_rows rows, d
                   struct point camera, size_t at);
 /* Lets the renderer work on what has been drawn while the caller does something else. */
 void shading_flush(void);
-/* Has all that was drawn read back. */
+/* Starts reading back all that was drawn. */
 void shading_finish(struct shading *shading);
 /* The same, but only where that needs no waiting. */
 void shading_fetch(struct shading *shading);

@@ -21,8 +21,7 @@ enum {
  */
 int page_side(int needed);
 
-/* An array texture that is cut into pages, so that it may be far larger than the largest texture.
- */
+/* A picture cut into the pages of an array texture, so that it may exceed the largest texture. */
 void pages_create(struct scope *scope, int unit, int width, int height);
 
 /* Copies rows of pixels to a place in pages that are `width` wide in all. */

@@ -9,10 +9,7 @@ struct dependency {
     const char *path, *digest;
 };
 
-struct dependencies {
-    struct dependency *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(dependencies, struct dependency);
 
 /* Appends copies, strings included. */
 void dependencies_copy(struct scope *scope, struct dependencies *to,

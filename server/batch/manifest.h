@@ -14,10 +14,7 @@ struct output_record {
     size_t size;
 };
 
-struct output_records {
-    struct output_record *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(output_records, struct output_record);
 
 enum entry_status {
     ENTRY_PENDING,

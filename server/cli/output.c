@@ -142,10 +142,7 @@ struct staged_file {
     const char *path;   /* to remove on failure, or NULL */
 };
 
-struct staged_files {
-    struct staged_file *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(staged_files, struct staged_file);
 
 static void write_temporary(struct scope *scope, struct staged_file *staged) {
     const struct output *output = &staged->output;

@@ -25,10 +25,7 @@ struct output_file {
     struct pieces pieces;
 };
 
-struct output_files {
-    struct output_file *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(output_files, struct output_file);
 
 /* The same for every name of one file. Empty if there is no file. */
 const char *file_identity(struct scope *scope, const char *path);

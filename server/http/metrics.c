@@ -15,10 +15,7 @@ struct series {
     double sum;
 };
 
-struct family {
-    struct series *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(family, struct series);
 
 struct metrics {
     struct scope *scope;

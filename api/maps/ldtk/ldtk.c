@@ -15,10 +15,7 @@ struct entry {
     const char *name, *world;
 };
 
-struct entries {
-    struct entry *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(entries, struct entry);
 
 static bool mentions(struct bytes bytes, const char *text) {
     return bytes.size && memmem(bytes.data, bytes.size, text, strlen(text));

@@ -13,10 +13,7 @@ struct member {
     const struct image *image; /* of an image layer, or NULL */
 };
 
-struct members {
-    struct member *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(members, struct member);
 
 void cells_read(struct tiled_reader *reader, const struct member *member, struct layer *layer);
 void picture_read(struct tiled_reader *reader, const struct member *member, struct layer *layer);

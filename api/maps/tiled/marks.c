@@ -17,10 +17,7 @@ struct property {
     const char *type;        /* the name of a class or an enum, or "" */
 };
 
-struct properties {
-    struct property *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(properties, struct property);
 
 static struct index *read_types(struct tiled_reader *reader) {
     struct index *types = index_create(reader->scope);

@@ -20,10 +20,7 @@ struct object {
     size_t order;
 };
 
-struct outline {
-    struct point *items;
-    size_t count, capacity;
-};
+VECTOR_TYPE(outline, struct point);
 
 static const struct template *template_of(struct tiled_reader *reader, const struct node *node) {
     const char *path =

@@ -23,13 +23,12 @@ enum {
 struct tileset;
 
 /* The tilesets of a map or a template, by rising first id. */
-struct tilesets {
-    struct tileset_range {
-        uint32_t first_gid;
-        struct tileset *tileset;
-    } * items;
-    size_t count, capacity;
+struct tileset_range {
+    uint32_t first_gid;
+    struct tileset *tileset;
 };
+
+VECTOR_TYPE(tilesets, struct tileset_range);
 
 struct tiled_reader {
     struct scope *scope;

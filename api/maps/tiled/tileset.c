@@ -124,13 +124,12 @@ static struct tile *cut_tile(struct tileset *set, int id) {
                                      tiled_length(slot->node, "height", image->height, 1)});
 }
 
-struct tile_frames {
-    struct tile_frame {
-        int id; /* of a tile in the same set */
-        double seconds;
-    } * items;
-    size_t count, capacity;
+struct tile_frame {
+    int id; /* of a tile in the same set */
+    double seconds;
 };
+
+VECTOR_TYPE(tile_frames, struct tile_frame);
 
 static int number_of(const struct node *property) {
     return (int)clamp((double)strtol(property_value(property), NULL, 10), 0, LONGEST_LENGTH);
