@@ -1,6 +1,7 @@
 #include "api/export/export.h"
 
 #include "api/export/engines.h"
+#include "api/export/tiled.h"
 #include "api/output/encode.h"
 #include "render/base/limits.h"
 #include "render/base/log.h"
@@ -31,6 +32,18 @@ static void refuse_if(const struct export_job *job, bool is_asked, const char *k
                 reason);
 }
 
+static struct prepared_scene *prepare(const struct export_job *job) {
+    double start = seconds_now();
+    struct prepared_scene *prepared = scene_prepare(job->scope, job->scene);
+    job->result->times.prepare = seconds_now() - start;
+    if (!prepared_has_water(prepared))
+        fail_at(job->scope, ERROR_NO_WATER, (struct place){.pointer = "/water"},
+                "The scene has no water to export. Say where it is, as in water.where.at=[X,Y], or "
+                "see \"tarn inspect\" for the layers.");
+    job->result->water = describe_rules(job->scope, prepared);
+    return prepared;
+}
+
 static struct export_files write_live(const struct export_job *job) {
     const struct output *output = &job->scene->output;
     refuse_if(job, output->pan.x != 0 || output->pan.y != 0, "pan", "the game moves the camera");
@@ -38,21 +51,30 @@ static struct export_files write_live(const struct export_job *job) {
               "the game draws the frames");
     refuse_if(job, output->max_bytes, "max_bytes", "it has no frames to make smaller");
     refuse_if(job, output->show != SHOW_ALL, "show", "the game chooses what to draw");
-    double start = seconds_now();
-    const struct prepared_scene *prepared = scene_prepare(job->scope, job->scene);
-    job->result->times.prepare = seconds_now() - start;
-    if (!prepared_has_water(prepared))
-        fail_at(job->scope, ERROR_NO_WATER, (struct place){.pointer = "/water"},
-                "The scene has no water to export. Say where it is, as in water.where.at=[X,Y], or "
-                "see \"tarn inspect\" for the layers.");
-    job->result->water = describe_rules(job->scope, prepared);
-    return export_for_engine(job->scope, prepared, job->target, job->result->level);
+    return export_for_engine(job->scope, prepare(job), job->target, job->result->level);
+}
+
+static struct export_files write_tiled(const struct export_job *job) {
+    const struct output *output = &job->scene->output;
+    const struct rect whole = map_rect(job->scene->map);
+    const char *copy = "it copies the whole map at its own size";
+    tiled_check(job->scope, job->scene);
+    refuse_if(job, output->scale != 1, "scale", copy);
+    refuse_if(job, memcmp(&output->region, &whole, sizeof whole) != 0, "region", copy);
+    refuse_if(job, output->pan.x != 0 || output->pan.y != 0, "pan", copy);
+    refuse_if(job, output->show != SHOW_ALL, "show", copy);
+    refuse_if(job, !output->loop, "loop", "animated tiles always loop");
+    refuse_if(job, output->palette.count || output->own_palette, "palette",
+              "its sheet keeps the water's own colours");
+    refuse_if(job, output->max_bytes, "max_bytes", "its sheet is fitted to a texture's size");
+    return export_for_tiled(job->scope, job->renderer, prepare(job));
 }
 
 static const struct export_target {
     const char *name;
     struct export_files (*write)(const struct export_job *job);
-} targets[] = {{"godot", write_live}, {"love", write_live}, {"web", write_live}};
+} targets[] = {
+    {"godot", write_live}, {"love", write_live}, {"web", write_live}, {"tiled", write_tiled}};
 
 struct names export_targets(struct scope *scope) {
     struct names names = {0};

@@ -144,6 +144,10 @@ static inline const uint8_t *past_value(struct json_view value) {
     return at ? at : past_container(value.at, end, NULL, INT64_MAX);
 }
 
+struct bytes view_source(struct json_view value) {
+    return (struct bytes){value.at, (size_t)(past_value(value) - value.at)};
+}
+
 struct bytes view_inner(struct json_view list) {
     return (struct bytes){list.at + 1, (size_t)(past_value(list) - list.at) - 2};
 }

@@ -43,6 +43,8 @@ struct json_view view_value(struct json_view key);
 #define view_each_key(key, object)                                                                 \
     for (struct json_view key = view_first_key(object); key.at; key = view_next(view_value(key)))
 
+/* The text of a value, which must be present. */
+struct bytes view_source(struct json_view value);
 /* The text between the brackets of a list, which must be present. */
 struct bytes view_inner(struct json_view list);
 

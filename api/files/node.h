@@ -14,6 +14,7 @@ struct node {
     const char *text;        /* of a node without children; never NULL */
     const struct node *first_child, *next;
     const struct node *defaults; /* or NULL: supplies the attributes that this one lacks */
+    struct bytes source; /* in its file: a whole XML element, or where a JSON value starts */
 };
 
 /* Attribute values for JSON that is no text. `node_string` takes the first two for missing. */

@@ -31,6 +31,7 @@ struct builder {
     VECTOR(char) text;
     size_t node_count;
     int skipped_lines;
+    const uint8_t *start; /* of what expat is fed */
 };
 
 static int current_line(const struct builder *builder) {
@@ -60,6 +61,7 @@ static struct node *create_node(struct builder *builder, const char *name,
     node->text = "";
     node->place.file = builder->path;
     node->place.line = current_line(builder);
+    node->source.data = builder->start + XML_GetCurrentByteIndex(builder->parser);
     return node;
 }
 
@@ -96,6 +98,8 @@ static void on_end(void *context, const char *name) {
     (void)name;
     struct builder *builder = context;
     struct node *node = builder->open.items[--builder->open.count].node;
+    node->source.size = (size_t)(builder->start + XML_GetCurrentByteIndex(builder->parser) +
+                                 XML_GetCurrentByteCount(builder->parser) - node->source.data);
     if (!node->first_child && builder->text.count)
         node->text = scope_copy(builder->scope, builder->text.items, builder->text.count + 1);
     builder->text.count = 0;
@@ -136,6 +140,7 @@ static enum XML_Error build(struct builder *builder, struct bytes rest, int *lin
     XML_SetCharacterDataHandler(parser, on_text);
     XML_SetStartDoctypeDeclHandler(parser, on_doctype);
     rest = skip_leading_space(builder, rest);
+    builder->start = rest.data;
     for (size_t piece = FIRST_PIECE;; piece *= piece < LARGEST_PIECE ? 2 : 1) {
         bool last = rest.size <= piece;
         int size = (int)(last ? rest.size : piece);

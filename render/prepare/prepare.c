@@ -101,10 +101,15 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
     };
     for (int i = 0; i < 3; i++)
         values.own_color[i] = (float)channel_of(prepared->water_colors[body], i) / 255;
+    const struct point repeat = scene->output.repeat;
+    if (repeat.x > 0) {
+        values.tile_size[0] = (float)repeat.x;
+        values.tile_size[1] = (float)repeat.y;
+    }
     const struct settings *settings = &scene->bodies.items[body].settings;
-    struct program program = {settings, scene->output.tileable,
+    struct program program = {settings, scene->output.tileable || repeat.x > 0,
                               prepared->fields & settings_fields(settings),
-                              prepared->has_moving_ripples};
+                              prepared->has_moving_ripples, scene->output.tileable};
     program_list_uniforms(scope, &program, &values);
     return program;
 }
@@ -146,6 +151,17 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     for (size_t i = 0; has_water && i < scene->bodies.count; i++)
         prepared->programs[i] = program_of(scope, prepared, i);
     return prepared;
+}
+
+void prepared_drop_layers(struct scope *scope, struct prepared_scene *prepared, size_t first) {
+    struct stamps kept = {prepared->waters.stamps.items};
+    vector_each (stamp, &prepared->waters.stamps)
+        kept.count += stamp->body || stamp->layer < first;
+    prepared->map = layout_create(scope, &kept, &prepared->camera.projection, prepared->window);
+    struct canvas canvas = canvas_create(scope, prepared->window, true);
+    prepared_paint(prepared, NULL, &canvas, prepared->window);
+    prepared->still.over = canvas.over;
+    prepared->still.body = canvas.body;
 }
 
 void prepared_release_planes(struct prepared_scene *prepared) {

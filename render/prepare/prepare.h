@@ -35,6 +35,12 @@ struct prepared_scene {
 
 struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *scene);
 
+/*
+ * Takes the layers from `first` on out of the picture. They must lie above all water, which keeps
+ * the shores and reflections that they give it.
+ */
+void prepared_drop_layers(struct scope *scope, struct prepared_scene *prepared, size_t first);
+
 /* Gives the planes' memory back, for an owner whose only consumer has copied them. */
 void prepared_release_planes(struct prepared_scene *prepared);
 

@@ -100,13 +100,16 @@ struct layer {
     struct marks marks;
 };
 
+struct tiled_source;
+
 struct map {
     int width, height;
     int tile_width, tile_height; /* of the grid; 0 for a plain image */
     pixel background;
     VECTOR(struct layer) layers;
-    const char *level;   /* which of a project's levels this is, or NULL */
-    struct names levels; /* all of them */
+    const char *level;                /* which of a project's levels this is, or NULL */
+    struct names levels;              /* all of them */
+    const struct tiled_source *tiled; /* for writing a copy of a Tiled map; NULL for any other */
 };
 
 static inline struct rect map_rect(const struct map *map) {

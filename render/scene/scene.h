@@ -93,6 +93,7 @@ struct output {
     double fps;
     double time;
     bool loop, tileable;
+    struct point repeat; /* not 0: the patterns alone repeat, at this distance */
     double scale;
     bool smooth; /* shade every output pixel, even at a whole scale */
     struct rect region;

@@ -35,9 +35,10 @@ struct common_values {
 
 struct program {
     const struct settings *settings; /* the effects that are on, and their constants */
-    bool tileable;
+    bool tileable;                   /* patterns repeat */
     unsigned fields; /* that have planes; the effects' other fields are known to be empty */
     bool has_moving_ripples;
+    bool wraps; /* the planes repeat with the patterns */
     VECTOR(struct uniform) uniforms;
 };
 

@@ -9,6 +9,8 @@ const char *source_defines(struct scope *scope, const struct program *program) {
     struct text text = {.scope = scope};
     if (program->tileable)
         text_add(&text, "#define TILEABLE\n");
+    if (program->wraps)
+        text_add(&text, "#define WRAPS\n");
     vector_each (setting, program->settings)
         text_add(&text, "#define WITH_%s\n", setting->effect->name);
     for (int i = 0; i < FIELD_COUNT; i++)

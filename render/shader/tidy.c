@@ -16,7 +16,7 @@ static enum condition condition_of(struct scope *scope, const char *line, const 
     char directive[8] = "", name[48] = "", rest[2] = "";
     if (!defines || sscanf(line, " #%7s %47[A-Za-z0-9_] %1[^/]", directive, name, rest) != 2 ||
         (strncmp(name, "WITH_", 5) != 0 && strncmp(name, "FIELD_", 6) != 0 &&
-         strcmp(name, "TILEABLE") != 0))
+         strcmp(name, "TILEABLE") != 0 && strcmp(name, "WRAPS") != 0))
         return CONDITION_OPEN;
     bool is_one = strstr(defines, scope_format(scope, " %s 1\n", name));
     bool is_defined = strstr(defines, scope_format(scope, " %s ", name)) ||

@@ -13,7 +13,7 @@ vec2 signed_bytes(vec2 bytes) {
 }
 
 vec2 cell_at(Water water, vec2 offset) {
-#ifdef TILEABLE
+#ifdef WRAPS
     offset -= tile_size * floor((water.position + offset - tile_corner) / tile_size);
 #endif
     return clamp(water.cell + floor(offset * density + 0.5), vec2(0.5), last_cell);

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
+import baked_tiles
 from compare import Suite, Verdict
 from export_cases import all_cases
 from outside import CheckError
@@ -43,3 +44,4 @@ def check(suite: Suite) -> Iterator[Verdict]:
             yield from judge(suite, target, driver, cases())
         except CheckError as error:
             yield Verdict(target, False, str(error))
+    yield from baked_tiles.check(suite)

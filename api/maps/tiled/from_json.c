@@ -68,7 +68,7 @@ static struct builder add_node(struct builder *parent, const char *name, struct 
     limit_check(scope, LIMIT_TILES, ++parent->progress->node_count, place);
     limit_check(scope, LIMIT_TREE, *parent->progress->memory += NODE_BYTES, place);
     struct node *node = NEW(scope, struct node, 1);
-    *node = (struct node){scope, name, place, none, .text = ""};
+    *node = (struct node){scope, name, place, none, .text = "", .source = {json.at}};
     *(parent->last_child ? &parent->last_child->next : &parent->node->first_child) = node;
     parent->last_child = node;
     return (struct builder){parent->progress, node};

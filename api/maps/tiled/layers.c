@@ -75,8 +75,7 @@ void picture_read(struct tiled_reader *reader, const struct member *member, stru
         }
 }
 
-/* The cells that the map spans. */
-static struct rect extent_of(const struct grid *grid, const struct members *layers) {
+struct rect extent_of(const struct grid *grid, const struct members *layers) {
     if (!grid->infinite)
         return (struct rect){0, 0, grid->columns, grid->rows};
     struct rect used = {0};

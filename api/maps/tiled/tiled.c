@@ -49,6 +49,7 @@ static void flatten(struct tiled_reader *reader, const struct member *group,
         struct member member = {.node = node, .type = layer_type_of(node)};
         if (!member.type && !node_is(node, "group"))
             continue;
+        member.outermost = group->outermost ? group->outermost : node;
         member.appearance = read_appearance(node, group->appearance);
         marks_extend(reader, &member.marks, &group->marks, node);
         struct owner owner = {{node}, outer};
@@ -103,30 +104,32 @@ static struct layer read_layer(struct tiled_reader *reader, struct member *membe
 
 struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
     struct map *map = NEW(scope, struct map, 1);
-    struct tiled_reader reader = {.scope = scope,
-                                  .bundle = bundle,
-                                  .path = file->path,
-                                  .map = map,
-                                  .tileset_files = index_create(scope),
-                                  .template_files = index_create(scope),
-                                  .made_images = index_create(scope)};
-    const struct node *root = tiled_parse(&reader, file, "map");
+    struct tiled_source *source = NEW(scope, struct tiled_source, 1);
+    source->reader = (struct tiled_reader){.scope = scope,
+                                           .bundle = bundle,
+                                           .path = file->path,
+                                           .map = map,
+                                           .tileset_files = index_create(scope),
+                                           .template_files = index_create(scope),
+                                           .made_images = index_create(scope)};
+    struct tiled_reader *reader = &source->reader;
+    const struct node *root = tiled_parse(reader, file, "map");
     map->tile_width = tiled_length(root, "tilewidth", 0, 1);
     map->tile_height = tiled_length(root, "tileheight", 0, 1);
     map->background = tiled_color(root, "backgroundcolor", 0);
-    reader.grid = grid_read(root);
-    reader.tilesets = tilesets_read(&reader, root);
+    reader->grid = grid_read(root);
+    reader->tilesets = tilesets_read(reader, root);
     struct members members = {0};
-    flatten(&reader,
+    flatten(reader,
             &(struct member){.node = root, .appearance = {.tint = {1, 1, 1, 1}, .opacity = 1}},
             NULL, &members);
     struct scope *scratch = scope_create_child(scope);
     vector_each (member, &members) {
-        member->cells = data_read(&reader, scratch, member->node);
+        member->cells = data_read(reader, scratch, member->node);
         if (image_of(member->node))
-            attempt(open_image, (struct filling){&reader, member});
+            attempt(open_image, (struct filling){reader, member});
     }
-    struct rect canvas = canvas_of(&reader.grid, &members);
+    struct rect canvas = canvas_of(&reader->grid, &members);
     limit_check_size(scope, canvas.width, canvas.height, root->place);
     if (rect_is_empty(canvas))
         fail_at(scope, ERROR_BAD_MAP, root->place,
@@ -136,8 +139,14 @@ struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct 
     vector_each (member, &members) {
         member->appearance.offset.x -= canvas.x;
         member->appearance.offset.y -= canvas.y;
-        vector_push(scope, &map->layers, read_layer(&reader, member));
+        vector_push(scope, &map->layers, read_layer(reader, member));
+        vector_push(scope, &source->layers, member->outermost);
     }
     scope_destroy(scratch);
+    source->file = file;
+    source->root = root;
+    source->cells = extent_of(&reader->grid, &members);
+    source->canvas = canvas;
+    map->tiled = source;
     return map;
 }

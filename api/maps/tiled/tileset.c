@@ -261,3 +261,17 @@ const struct brush *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
     const struct slot *slot = slot_of(set, id);
     return slot && slot->brush.tile ? &slot->brush : make_brush(set, id, user);
 }
+
+uint32_t tilesets_end(const struct tilesets *tilesets) {
+    if (!tilesets->count)
+        return 1;
+    const struct tileset_range *last = &tilesets->items[tilesets->count - 1];
+    struct tileset *set = last->tileset;
+    if (!set->slots)
+        load(set);
+    /* Tiled keeps the ids of tiles that the image has lost. */
+    int count = max_int((int)set->slot_count, tiled_length(set->node, "tilecount", 0, 0));
+    node_each (tile, set->node, "tile")
+        count = max_int(count, tiled_length(tile, "id", -1, 0) + 1);
+    return last->first_gid + (uint32_t)max_int(count, 1);
+}

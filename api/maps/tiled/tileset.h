@@ -20,3 +20,5 @@ struct tilesets tilesets_read(struct tiled_reader *reader, const struct node *pa
  */
 const struct brush *tilesets_find(const struct tilesets *tilesets, uint32_t gid,
                                   const struct node *user);
+/* The id after the last set's tiles. Opens that set. */
+uint32_t tilesets_end(const struct tilesets *tilesets);

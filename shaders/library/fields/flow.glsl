@@ -1,6 +1,6 @@
 // The current, up to 1 each way.
 vec2 current_at(Water water) {
-#ifdef TILEABLE
+#ifdef WRAPS
     // Only an even current repeats.
     water.cell = floor((tile_corner + 0.5 * tile_size) * density - window_corner) + 0.5;
 #endif
