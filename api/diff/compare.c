@@ -13,8 +13,8 @@ enum {
     RUNS_IN_A_FRAME = 2, /* the rows' worth of a window that may be off in one frame */
     PERSISTENT_RUNS = 1, /* and in every frame */
     FRAMES_TO_PERSIST = 4,
-    STRETCH = 32,     /* the pixels that are passed over at once if they are equal */
-    LARGEST_ZOOM = 7, /* larger flat squares are more likely tiles than pixels */
+    CELLS_AT_ONCE = 8, /* that are passed over if their pixels are equal */
+    LARGEST_ZOOM = 7,  /* larger flat squares are more likely tiles than pixels */
 };
 
 struct position {
@@ -30,14 +30,17 @@ struct cell_grid {
     VECTOR(struct position) group; /* room for pixels that touch */
 };
 
+static bool differ_by_more(uint16_t a, uint16_t b, uint16_t most) {
+    return (uint16_t)(a > b ? a - b : b - a) > most;
+}
+
+/* It has no branches and needs only 16 bits, so a loop over it is vectorised. */
 bool pixel_is_off(pixel before, pixel after, int tolerance) {
-    int was = alpha_of(before), is = alpha_of(after);
-    if (before == after || !(was | is))
-        return false;
-    int gap = abs(was - is) * 255;
+    int was = alpha_of(before), is = alpha_of(after), most = min_int(tolerance, 255) * 255;
+    int is_off = differ_by_more(was * 255, is * 255, most);
     for (int i = 0; i < 3; i++)
-        gap = max_int(gap, abs(channel_of(before, i) * was - channel_of(after, i) * is));
-    return gap > tolerance * 255;
+        is_off |= differ_by_more(channel_of(before, i) * was, channel_of(after, i) * is, most);
+    return is_off;
 }
 
 static int common_divisor(int a, int b) {
@@ -85,21 +88,25 @@ static void mark_row(const struct cell_grid *grid, int y) {
     const int width = result->shared.width, cell = grid->cell, tolerance = result->tolerance;
     const pixel *before = image_at(players[0].canvas, 0, y);
     const pixel *after = image_at(players[1].canvas, 0, y);
-    uint8_t *marks = result->marks + rect_index(result->shared, 0, y);
+    uint8_t *restrict marks = result->marks + rect_index(result->shared, 0, y);
     /* A pixel stays persistent only if it was off in the frame before. */
     for (int x = 0; x < width; x++)
         marks[x] &= marks[x] & MARK_OFF ? ~(MARK_OFF | MARK_VISITED) : ~MARK_PERSISTENT;
     int mark = MARK_OFF | MARK_EVER_OFF | (players->shown == 1 ? MARK_PERSISTENT : 0);
     uint16_t *counts = count_at(grid, 0, y / grid->cell);
-    for (int start = 0; start < width; start += STRETCH) {
-        const int end = min_int(start + STRETCH, width);
+    for (int start = 0; start < width; start += CELLS_AT_ONCE * cell) {
+        const int end = min_int(start + CELLS_AT_ONCE * cell, width);
         if (memcmp(before + start, after + start, (end - start) * sizeof *before) == 0)
             continue;
         for (int x = start; x < end; x++)
-            if (before[x] != after[x] && pixel_is_off(before[x], after[x], tolerance)) {
-                marks[x] |= mark;
-                counts[x / cell]++;
-            }
+            marks[x] |= pixel_is_off(before[x], after[x], tolerance) ? mark : 0;
+        uint16_t *count = counts + start / cell;
+        for (int x = start; x < end; count++) {
+            int sum = 0;
+            for (int stop = min_int(x + cell, end); x < stop; x++)
+                sum += (marks[x] & MARK_OFF) != 0;
+            *count += sum;
+        }
     }
 }
 
