@@ -51,7 +51,7 @@ sanitize:
 		status=$$?; ! grep -rh '' $(REPORTS) && exit $$status
 
 # The settings that each name the command of an outside program.
-OUTSIDE := TILED TMXRASTERIZER LOVE
+OUTSIDE := TILED TMXRASTERIZER LOVE CHROMIUM
 OUTSIDE_OPTIONS = $(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))'))
 
 bench: export BENCH_WHERE = $(WHERE)
@@ -65,7 +65,7 @@ bench:
 stress: $(BUILD)/tarn
 	@$(PYTHON) tests/stress --program $(BUILD)/tarn $(if $(REQUESTS),--requests $(REQUESTS))
 
-conformance:
+conformance: $(if $(CHROMIUM),node_modules/.package-lock.json)
 	$(if $(CORPUS),,$(error Name a folder of maps: make conformance CORPUS=DIR))
 	@tools/packages.sh install build run conformance
 	@$(MAKE) $(BUILD)/tarn

@@ -33,8 +33,10 @@ export async function serve(words = [], variables = {}) {
 
 export const launch = () =>
   chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+    executablePath: execFileSync("sh", ["-c", 'command -v "${CHROMIUM:-chromium}"'])
+      .toString()
+      .trim(),
+    args: ["--enable-unsafe-swiftshader"], // WebGL with no GPU
   });
 
 /** A folder that is removed after the test. */

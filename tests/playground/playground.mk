@@ -1,5 +1,7 @@
-# The playground's tests and linters. They alone need Node.
-SCRIPTS := server/playground tests/playground/*.[jt]s eslint.config.js
+# The tests and linters of the playground and the web export. They alone need Node.
+WEB := shaders/targets/web
+SCRIPTS := server/playground $(WEB)/export/demo $(WEB)/export/water tests/playground/*.[jt]s \
+	tests/conformance/web eslint.config.js
 
 .PHONY: check-playground lint-playground format-playground
 
@@ -12,10 +14,18 @@ check-playground: $(BUILD)/tarn node_modules/.package-lock.json
 	@[ -n "$$CHROMIUM" ] || tools/packages.sh install browser
 	@TARN_PROGRAM=$(abspath $<) node --test --test-reporter=spec tests/playground/*_test.js
 
-lint-playground: node_modules/.package-lock.json
+# The web export's types, as its JSDoc gives them.
+$(BUILD)/water.d.ts: node_modules/.package-lock.json always
+	npx tsc -p $(WEB) --outDir $(BUILD)/types
+	npx prettier --stdin-filepath water.d.ts <$(BUILD)/types/water.d.ts >$@
+
+lint-playground: $(BUILD)/water.d.ts
+	@diff -u $(WEB)/export/water/water.d.ts $< || \
+		{ echo 'water.d.ts is stale. Run `make format-playground`.' >&2; exit 1; }
 	npx prettier --log-level warn --check $(SCRIPTS)
 	npx eslint $(filter-out %.ts,$(wildcard $(SCRIPTS)))
 	npx tsc
 
-format-playground: node_modules/.package-lock.json
+format-playground: $(BUILD)/water.d.ts
+	cp $< $(WEB)/export/water
 	npx prettier --log-level warn --write $(SCRIPTS)
