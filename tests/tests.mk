@@ -55,7 +55,7 @@ OUTSIDE := TILED TMXRASTERIZER LOVE CHROMIUM
 OUTSIDE_OPTIONS = $(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))'))
 
 bench: export BENCH_WHERE = $(WHERE)
-bench:
+bench: $(if $(CHROMIUM),node_modules/.package-lock.json)
 	@tools/packages.sh install build run bench
 	@$(MAKE) $(BUILD)/tarn $(FLOOR)
 	@$(PYTHON) tests/bench --program $(BUILD)/tarn --floor $(FLOOR) $(if $(MAP),--map '$(MAP)') \

@@ -25,9 +25,11 @@ class Engine(NamedTuple):
     # Adds a timer to the export, and returns the arguments that run it. The timer prints a line of
     # "frame" and a frame's seconds on the clock and on the CPU.
     prepare: Callable[[Path], list[str]]
+    driver: tuple[str, ...] = ()  # a program that is given the engine's command, and starts it
 
 
-ENGINES = {"love": Engine("LOVE", time_love)}
+ENGINES = {"love": Engine("LOVE", time_love),
+           "web": Engine("CHROMIUM", lambda export: [str(export)], ("node", f"{TIMERS}/web.js"))}
 
 
 def frame_seconds(command: list[str]) -> list[float]:
@@ -47,7 +49,7 @@ def print_frame_times(bench: Bench, commands: dict[str, str], rounds: int) -> No
         export = bench.folder / target
         run_command([str(bench.program), "export", str(write_scene(bench) / "scene.json"),
                      "--to", target, "-o", str(export)], export)
-        command = [*shlex.split(commands[engine.setting]), *engine.prepare(export)]
+        command = [*engine.driver, *shlex.split(commands[engine.setting]), *engine.prepare(export)]
         clock, cpu = zip(*(frame_seconds(command) for _ in range(rounds)))
         middle = statistics.median(clock)
         print(f"{target:14}{middle * 1e3:10.1f}{min(clock) * 1e3:9.1f}"

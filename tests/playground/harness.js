@@ -31,12 +31,12 @@ export async function serve(words = [], variables = {}) {
   return { url: `http://${address}/`, stop: () => child.kill("SIGKILL") && exited };
 }
 
-export const launch = () =>
+export const launch = (...flags) =>
   chromium.launch({
     executablePath: execFileSync("sh", ["-c", 'command -v "${CHROMIUM:-chromium}"'])
       .toString()
       .trim(),
-    args: ["--enable-unsafe-swiftshader"], // WebGL with no GPU
+    args: ["--enable-unsafe-swiftshader", ...flags], // WebGL with no GPU
   });
 
 /** A folder that is removed after the test. */

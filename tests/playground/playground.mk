@@ -1,7 +1,7 @@
 # The tests and linters of the playground and the web export. They alone need Node.
 WEB := shaders/targets/web
 SCRIPTS := server/playground $(WEB)/export/demo $(WEB)/export/water tests/playground/*.[jt]s \
-	tests/conformance/web eslint.config.js
+	tests/conformance/web tests/bench/timers/*.js eslint.config.js
 
 .PHONY: check-playground lint-playground format-playground
 
