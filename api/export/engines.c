@@ -59,12 +59,15 @@ static void add_level(struct writer *writer) {
         scope, &writer->files, level_path(writer, "water", data),
         level_write(scope, level_describe(scope, prepared, &pages, shaders), strstr(data, ".lua")));
     add_image(writer, level_path(writer, "water", "index.png"), pages.index);
-    vector_each (page, &pages.list)
+    vector_each (page, &pages.list) {
+        struct scope *scratch = scope_create_child(scope);
         add_image(writer,
                   level_path(writer,
                              strcmp(page->plane, picture_name(EXPORT_MAP)) == 0 ? "demo" : "water",
                              page_file(scope, page)),
-                  page->image);
+                  page_image(scratch, &pages, page));
+        scope_destroy(scratch);
+    }
 }
 
 /* What the target's templates may ask for. Each of its "for_each_body" is repeated with {{body}}.

@@ -1,5 +1,6 @@
 #include "api/export/pages.h"
 
+#include "render/base/parallel.h"
 #include "render/base/table.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ enum {
 
 enum {
     BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
+    STRIP_HEIGHT = 32 * BLOCK_SIZE,
     READ_REACH = 128, /* in map pixels: how far from the water an effect may read a plane */
     UNCHANGED = -1,   /* in place of an entry: the block is as its still page has it */
 };
@@ -24,12 +26,13 @@ struct cutter {
     const struct prepared_scene *prepared;
     struct pages pages;
     int frames;
+    bool *repeats; /* for each frame, whether it is as the one before */
+    struct pictures still;
     struct table blocks; /* the motion pages' blocks by their hash, each with its entry plus 1 */
     int block_count;
     uint32_t *bodies; /* a bit for each body that shows in a block, in any frame */
     uint32_t *over;   /* likewise, 1 if anything is over the water */
     struct {
-        const pixel *still;   /* NULL if the plane is blank */
         struct blocks needed; /* where its pixels matter */
         int **tracks;         /* for each block that changes, an entry for each frame */
     } planes[EXPORT_PLANE_COUNT];
@@ -68,13 +71,11 @@ static void copy_area(const struct image *image, int x, int y, const pixel *pixe
                area.width * sizeof(pixel));
 }
 
-static struct page *add_page(struct cutter *cutter, const char *plane, int x, int y) {
+static void add_page(struct cutter *cutter, struct page page) {
     struct pages *pages = &cutter->pages;
     if (pages->list.count == MOST_PAGES)
         refuse(cutter->scope);
-    vector_push(cutter->scope, &pages->list,
-                {plane, x, y, image_create(cutter->scope, pages->width, pages->height)});
-    return &pages->list.items[pages->list.count - 1];
+    vector_push(cutter->scope, &pages->list, page);
 }
 
 /* Equal blocks share a place in the motion pages. */
@@ -87,7 +88,9 @@ static int place_block(struct cutter *cutter, const pixel *block) {
     int columns = pages->width / BLOCK_SIZE,
         slot = cutter->block_count++ % (columns * pages->height / BLOCK_SIZE);
     if (!slot)
-        add_page(cutter, "motion", (int)pages->list.count, 0);
+        add_page(cutter,
+                 (struct page){"motion", (int)pages->list.count,
+                               .image = image_create(cutter->scope, pages->width, pages->height)});
     const struct rect whole = {0, 0, BLOCK_SIZE, BLOCK_SIZE};
     int x = slot % columns * BLOCK_SIZE, y = slot / columns * BLOCK_SIZE;
     copy_area(pages->list.items[pages->list.count - 1].image, x, y, block, whole, whole);
@@ -97,11 +100,11 @@ static int place_block(struct cutter *cutter, const pixel *block) {
 }
 
 /* Notes what an area of the mask or of the cover shows, so that it gets drawn. */
-static void note_drawn(struct cutter *cutter, int plane, const pixel *pixels, struct rect from,
+static void note_drawn(struct cutter *cutter, int plane, const struct pictures *pictures,
                        struct rect area) {
     const struct rect window = cutter->prepared->window;
     rect_each (x, y, area) {
-        pixel color = pixels[rect_index(from, x, y)];
+        pixel color = pictures->planes[plane][rect_index(pictures->rect, x, y)];
         size_t block = rect_index(cutter->pages.grid, (x - window.x) / BLOCK_SIZE,
                                   (y - window.y) / BLOCK_SIZE);
         if (color && plane == EXPORT_MASK)
@@ -111,83 +114,112 @@ static void note_drawn(struct cutter *cutter, int plane, const pixel *pixels, st
     }
 }
 
-static void record_block(struct cutter *cutter, int plane, int frame, const struct canvas *fresh,
+static void record_block(struct cutter *cutter, int plane, int frame, const struct pictures *fresh,
                          int column, int row) {
     const struct rect area = block_at(cutter, column, row);
     pixel now[BLOCK_PIXELS] = {0}, still[BLOCK_PIXELS] = {0};
-    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, now}, 0, 0, fresh->over, fresh->rect, area);
-    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, still}, 0, 0, cutter->planes[plane].still,
-              cutter->prepared->window, area);
-    int **track = &cutter->planes[plane].tracks[rect_index(cutter->pages.grid, column, row)];
-    bool is_unchanged = memcmp(now, still, sizeof now) == 0;
-    if (is_unchanged && !*track)
+    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, now}, 0, 0, fresh->planes[plane], fresh->rect,
+              area);
+    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, still}, 0, 0, cutter->still.planes[plane],
+              cutter->still.rect, area);
+    if (memcmp(now, still, sizeof now) == 0)
         return;
+    int **track = &cutter->planes[plane].tracks[rect_index(cutter->pages.grid, column, row)];
     if (!*track)
         *track = memset(NEW(cutter->scope, int, cutter->frames), UNCHANGED,
                         cutter->frames * sizeof(int));
-    int entry = is_unchanged ? UNCHANGED : place_block(cutter, now);
-    for (; frame < cutter->frames; frame++) /* until a later frame says otherwise */
-        (*track)[frame] = entry;
+    (*track)[frame] = place_block(cutter, now);
     if (plane == EXPORT_MASK || plane == EXPORT_OVER)
-        note_drawn(cutter, plane, fresh->over, fresh->rect, area);
+        note_drawn(cutter, plane, fresh, area);
 }
 
-static void record_plane(struct cutter *cutter, int plane, const struct frame_state *state,
-                         pixel *scratch) {
-    const struct prepared_scene *prepared = cutter->prepared;
-    const struct blocks *live = picture_live_blocks(prepared, plane);
-    for (int row = 0; live->any && row < live->grid.height; row++)
-        for (struct rect run = {0}; blocks_next_run(live, row, &run);) {
-            const struct rect blocks = cells_touching(prepared->window, BLOCK_SIZE, run);
-            const struct canvas fresh = {run, scratch};
-            picture_paint(prepared, state, plane, &fresh);
-            for (int column = blocks.x; column < blocks.x + blocks.width; column++)
-                if (cutter->planes[plane].needed.marks[rect_index(live->grid, column, row)])
-                    record_block(cutter, plane, state->frame, &fresh, column, row);
+/* Some rows of blocks in one frame, which the cores paint side by side. */
+struct strip {
+    const struct prepared_scene *prepared;
+    struct frame_state state;
+    struct pictures pictures;
+    struct rect blocks;
+};
+
+static void paint_row(void *context, int row) {
+    const struct strip *strip = context;
+    pictures_paint_live(strip->prepared, &strip->state, &strip->pictures, strip->blocks.y + row);
+}
+
+static void record_strip(struct cutter *cutter, struct strip *strip, struct rect area) {
+    strip->pictures.rect = area;
+    strip->blocks = cells_touching(cutter->still.rect, BLOCK_SIZE, area);
+    parallel_for(strip->blocks.height, paint_row, strip);
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
+        const struct blocks *live = picture_live_blocks(cutter->prepared, plane);
+        if (!live->any || !strip->pictures.planes[plane])
+            continue;
+        rect_each (column, row, strip->blocks) {
+            size_t block = rect_index(live->grid, column, row);
+            if (live->marks[block] && cutter->planes[plane].needed.marks[block])
+                record_block(cutter, plane, strip->state.frame, &strip->pictures, column, row);
         }
+    }
+}
+
+static bool repeats_last_frame(const struct prepared_scene *prepared, int frame) {
+    return !prepared->sprites_move && !tiles_have_moved(prepared, frame, frame - 1);
 }
 
 static void record_motion(struct cutter *cutter) {
     const struct prepared_scene *prepared = cutter->prepared;
-    pixel *row = NEW(cutter->scope, pixel, (size_t)prepared->window.width * BLOCK_SIZE);
+    const struct rect window = prepared->window;
+    struct strip strip = {prepared};
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
+        if (cutter->still.planes[plane])
+            strip.pictures.planes[plane] =
+                scope_reserve(cutter->scope, (size_t)window.width * STRIP_HEIGHT, sizeof(pixel));
     for (int frame = 0; frame < cutter->frames; frame++) {
-        if (!prepared->sprites_move && !tiles_have_moved(prepared, frame, frame - 1))
+        cutter->repeats[frame] = repeats_last_frame(prepared, frame);
+        if (cutter->repeats[frame])
             continue;
         struct scope *scratch = scope_create_child(cutter->scope);
-        struct frame_state state = frame_state_create(scratch, prepared, frame);
-        for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
-            if (cutter->planes[plane].still)
-                record_plane(cutter, plane, &state, row);
+        strip.state = frame_state_create(scratch, prepared, frame);
+        for (int band = 0; band < divide_up(window.height, STRIP_HEIGHT); band++)
+            record_strip(cutter, &strip, rect_band(window, STRIP_HEIGHT, band));
         scope_destroy(scratch);
+    }
+}
+
+/* Marks the `reach` places that follow each mark of a line. `stride` may be negative. */
+static void spread(uint8_t *marks, int count, ptrdiff_t stride, int reach) {
+    for (int i = 0, left = -1; i < count; i++) {
+        left = marks[i * stride] ? reach : left - 1;
+        marks[i * stride] = left >= 0;
     }
 }
 
 static struct blocks find_needed(const struct cutter *cutter, int plane) {
     const struct prepared_scene *prepared = cutter->prepared;
-    const struct rect window = prepared->window;
-    struct blocks needed = blocks_create(cutter->scope, window);
-    if (plane < EXPORT_FIRST_PLANE)
-        blocks_mark(&needed, window);
-    int reach = ceil_int(READ_REACH * prepared->camera.projection.density);
-    rect_each (column, row, cutter->pages.grid) {
-        size_t block = rect_index(cutter->pages.grid, column, row);
-        if (plane < EXPORT_FIRST_PLANE || !(cutter->bodies[block] || prepared->live.marks[block]))
-            continue;
-        struct rect area = rect_grow(block_at(cutter, column, row), reach);
-        /* Anything above may be mirrored, and water that tiles reads across the window. */
-        if (plane == EXPORT_FIRST_PLANE + PLANE_SCENERY &&
-            !(row && cutter->bodies[block - needed.grid.width]))
-            area = rect_union(area, (struct rect){area.x, window.y, 1, 1});
-        blocks_mark(&needed, area);
+    struct blocks needed = blocks_create(cutter->scope, prepared->window);
+    /* Water that tiles reads across the window. */
+    bool is_all = plane < EXPORT_FIRST_PLANE || prepared->scene->output.tileable;
+    const struct rect grid = needed.grid;
+    for (size_t block = 0; block < rect_area(grid); block++)
+        needed.marks[block] = is_all || cutter->bodies[block] || prepared->live.marks[block];
+    int reach = ceil_int(READ_REACH * prepared->camera.projection.density / BLOCK_SIZE);
+    /* Anything above may be mirrored. */
+    int upwards = plane == EXPORT_FIRST_PLANE + PLANE_SCENERY ? grid.height : reach;
+    for (int row = 0; row < grid.height; row++) {
+        spread(needed.marks + rect_index(grid, 0, row), grid.width, 1, reach);
+        spread(needed.marks + rect_index(grid, grid.width - 1, row), grid.width, -1, reach);
     }
-    if (prepared->scene->output.tileable)
-        blocks_mark(&needed, window);
+    for (int column = 0; column < grid.width; column++) {
+        spread(needed.marks + column, grid.height, grid.width, reach);
+        spread(needed.marks + rect_index(grid, column, grid.height - 1), grid.height, -grid.width,
+               upwards);
+    }
     return needed;
 }
 
 static bool is_page_needed(const struct cutter *cutter, int plane, struct rect area) {
     const struct rect window = cutter->prepared->window;
-    const pixel *still = cutter->planes[plane].still, blank = picture_blank(plane);
+    const pixel *still = cutter->still.planes[plane], blank = picture_blank(plane);
     const struct rect blocks = cells_touching(window, BLOCK_SIZE, area);
     rect_each (column, row, blocks) {
         struct rect block = block_at(cutter, column, row);
@@ -210,8 +242,8 @@ static void add_still_pages(struct cutter *cutter, int plane, int blank_entry, i
                 window, (struct rect){window.x + x, window.y + y, pages->width, pages->height});
             bool is_needed = is_page_needed(cutter, plane, area);
             if (is_needed)
-                copy_area(add_page(cutter, picture_name(plane), x, y)->image, 0, 0,
-                          cutter->planes[plane].still, window, area);
+                add_page(cutter, (struct page){picture_name(plane), x, y,
+                                               .still = cutter->still.planes[plane]});
             const struct rect blocks = cells_touching(window, BLOCK_SIZE, area);
             rect_each (column, row, blocks)
                 entries[rect_index(pages->grid, column, row)] =
@@ -236,7 +268,10 @@ static void add_tracks(struct cutter *cutter, int plane, struct entries *entries
         if (!track)
             continue;
         for (int frame = 0; frame < cutter->frames; frame++)
-            track[frame] = track[frame] == UNCHANGED ? entries->items[first + block] : track[frame];
+            if (frame && cutter->repeats[frame])
+                track[frame] = track[frame - 1];
+            else if (track[frame] == UNCHANGED)
+                track[frame] = entries->items[first + block];
         uint64_t hash = hash_of((const uint32_t *)track, (size_t)cutter->frames);
         if (!table_get(known, hash)) {
             table_set(known, hash,
@@ -311,12 +346,14 @@ static int page_side_for(int side) {
 
 struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared) {
     const struct rect window = prepared->window, grid = prepared->live.grid;
+    const int frames = frames_to_render(&prepared->scene->output);
     struct cutter cutter = {
         scope,
         prepared,
-        {page_side_for(window.width), page_side_for(window.height), .grid = grid},
-        frames_to_render(&prepared->scene->output),
-        {.scope = scope},
+        {page_side_for(window.width), page_side_for(window.height), .window = window, .grid = grid},
+        frames,
+        NEW(scope, bool, frames),
+        .blocks = {.scope = scope},
         .bodies = NEW(scope, uint32_t, rect_area(grid)),
         .over = NEW(scope, uint32_t, rect_area(grid))};
     int count = 0;
@@ -324,12 +361,12 @@ struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepare
         cutter.pages.numbers[plane] = picture_is_read(prepared, plane) ? count++ : -1;
     if (rect_area(grid) * count > ANIMATED)
         refuse(scope);
+    cutter.still = pictures_still(scope, prepared);
     for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
         if (cutter.pages.numbers[plane] < 0)
             continue;
-        const pixel *still = cutter.planes[plane].still = picture_still(scope, prepared, plane);
         if (plane == EXPORT_MASK || plane == EXPORT_OVER)
-            note_drawn(&cutter, plane, still, window, window);
+            note_drawn(&cutter, plane, &cutter.still, window);
         cutter.planes[plane].needed = find_needed(&cutter, plane);
         cutter.planes[plane].tracks = NEW(scope, int *, rect_area(grid));
     }
@@ -339,4 +376,15 @@ struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepare
         cutter.pages.bodies[body] = rects_of(&cutter, cutter.bodies, 1U << body);
     cutter.pages.over = rects_of(&cutter, cutter.over, 1);
     return cutter.pages;
+}
+
+const struct image *page_image(struct scope *scope, const struct pages *pages,
+                               const struct page *page) {
+    if (page->image)
+        return page->image;
+    const struct rect window = pages->window,
+                      area = {window.x + page->x, window.y + page->y, pages->width, pages->height};
+    struct image *image = image_create(scope, pages->width, pages->height);
+    copy_area(image, 0, 0, page->still, window, rect_intersect(window, area));
+    return image;
 }

@@ -9,9 +9,10 @@
 #include "api/export/pictures.h"
 
 struct page {
-    const char *plane; /* its name, or "motion" for the blocks that change */
-    int x, y;          /* in the window */
-    struct image *image;
+    const char *plane;   /* its name, or "motion" for the blocks that change */
+    int x, y;            /* in the window */
+    struct image *image; /* a motion page has this, */
+    const pixel *still;  /* and any other its whole plane */
 };
 
 struct rects {
@@ -23,6 +24,7 @@ struct pages {
     int width, height;        /* of each */
     VECTOR(struct page) list; /* the array's layers; the map's come last */
     struct image *index;
+    struct rect window;              /* that the planes cover */
     struct rect grid;                /* of blocks */
     int numbers[EXPORT_PLANE_COUNT]; /* of the planes in the index; -1 for one that is not there */
     struct rects bodies[MOST_BODIES], over; /* what must be drawn, in the window */
@@ -30,3 +32,5 @@ struct pages {
 
 /* Fails if an engine could not load them. */
 struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared);
+const struct image *page_image(struct scope *scope, const struct pages *pages,
+                               const struct page *page);

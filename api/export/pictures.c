@@ -53,13 +53,9 @@ static pixel own_pixel(int plane, uint8_t body, pixel bare, pixel over) {
     return is_wet ? 0 : bare;
 }
 
-void picture_paint(const struct prepared_scene *prepared, const struct frame_state *state,
-                   int plane, const struct canvas *canvas) {
-    const struct rect area = canvas->rect;
-    if (plane >= EXPORT_FIRST_PLANE) {
-        prepared_paint_plane(prepared, state, plane - EXPORT_FIRST_PLANE, canvas, area);
-        return;
-    }
+/* The export's own three planes come from one painting. */
+static void paint_own(const struct prepared_scene *prepared, const struct frame_state *state,
+                      const struct pictures *pictures, struct rect area) {
     struct scope *scratch = scope_create();
     const struct canvas all = canvas_create(scratch, area, true);
     const struct clock *clock = state ? &state->clock : NULL;
@@ -67,29 +63,45 @@ void picture_paint(const struct prepared_scene *prepared, const struct frame_sta
     canvas_paint(&all, area, &prepared->map, clock);
     const pixel *bare = scope_copy(scratch, all.over, rect_area(area) * sizeof(pixel));
     canvas_paint(&all, area, state ? &state->sprites : &prepared->still_sprites, clock);
-    for (size_t i = 0; i < rect_area(area); i++)
-        canvas->over[i] = own_pixel(plane, all.body[i], bare[i], all.over[i]);
+    for (int plane = 0; plane < EXPORT_FIRST_PLANE; plane++)
+        rect_each (x, y, area) {
+            size_t at = rect_index(area, x, y);
+            pictures->planes[plane][rect_index(pictures->rect, x, y)] =
+                own_pixel(plane, all.body[at], bare[at], all.over[at]);
+        }
     scope_destroy(scratch);
+}
+
+void pictures_paint_live(const struct prepared_scene *prepared, const struct frame_state *state,
+                         const struct pictures *pictures, int row) {
+    for (struct rect run = {0}; blocks_next_run(&prepared->live, row, &run);)
+        paint_own(prepared, state, pictures, run);
+    for (enum plane plane = 0; plane < PLANE_COUNT; plane++) {
+        const struct canvas canvas = {pictures->rect, pictures->planes[EXPORT_FIRST_PLANE + plane]};
+        for (struct rect run = {0};
+             canvas.over && blocks_next_run(&prepared->live_planes[plane], row, &run);)
+            prepared_paint_plane(prepared, state, plane, &canvas, run);
+    }
 }
 
 struct painting {
     const struct prepared_scene *prepared;
-    int plane;
-    pixel *pixels;
+    struct pictures pictures;
 };
 
 static void paint_band(void *context, int band) {
     const struct painting *painting = context;
-    const struct rect window = painting->prepared->window, area = rect_band(window, BIN_SIZE, band);
-    picture_paint(painting->prepared, NULL, painting->plane,
-                  &(struct canvas){area, painting->pixels + rect_index(window, area.x, area.y)});
+    paint_own(painting->prepared, NULL, &painting->pictures,
+              rect_band(painting->pictures.rect, BIN_SIZE, band));
 }
 
-const pixel *picture_still(struct scope *scope, const struct prepared_scene *prepared, int plane) {
-    if (plane >= EXPORT_FIRST_PLANE)
-        return prepared->planes[plane - EXPORT_FIRST_PLANE];
-    struct painting painting = {prepared, plane,
-                                scope_reserve(scope, rect_area(prepared->window), sizeof(pixel))};
+struct pictures pictures_still(struct scope *scope, const struct prepared_scene *prepared) {
+    struct painting painting = {prepared, {prepared->window}};
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
+        painting.pictures.planes[plane] =
+            plane < EXPORT_FIRST_PLANE
+                ? scope_reserve(scope, rect_area(prepared->window), sizeof(pixel))
+                : prepared->planes[plane - EXPORT_FIRST_PLANE];
     parallel_for(divide_up(prepared->window.height, BIN_SIZE), paint_band, &painting);
-    return painting.pixels;
+    return painting.pictures;
 }

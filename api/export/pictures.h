@@ -17,10 +17,16 @@ const char *picture_name(int plane);
 pixel picture_blank(int plane);
 bool picture_is_read(const struct prepared_scene *prepared, int plane);
 
-/* The whole window, without what moves. NULL if that is blank. */
-const pixel *picture_still(struct scope *scope, const struct prepared_scene *prepared, int plane);
+/* The planes' pixels, all over one rectangle. */
+struct pictures {
+    struct rect rect;
+    pixel *planes[EXPORT_PLANE_COUNT];
+};
+
+/* The whole window, without what moves. A plane is NULL if it is blank. */
+struct pictures pictures_still(struct scope *scope, const struct prepared_scene *prepared);
 
 const struct blocks *picture_live_blocks(const struct prepared_scene *prepared, int plane);
-/* Paints all of `canvas->over`. Any thread may call it. */
-void picture_paint(const struct prepared_scene *prepared, const struct frame_state *state,
-                   int plane, const struct canvas *canvas);
+/* Paints the live blocks of one row of the grid, in each plane that is there. On any thread. */
+void pictures_paint_live(const struct prepared_scene *prepared, const struct frame_state *state,
+                         const struct pictures *pictures, int row);

@@ -192,6 +192,12 @@ static bool is_godot_import(struct scope *scope, const char *path) {
     return memmem(text.data, text.size, section, strlen(section)) != NULL;
 }
 
+/* Its editor saves the project's settings as it opens them, and they are its own from then on. */
+static bool is_godot_project(struct scope *scope, const char *path) {
+    return strcmp(path_name(path), "project.godot") == 0 &&
+           bytes_start_with(read_own(scope, path), "; Engine configuration file.");
+}
+
 /* False if the file that is there has been edited, and may stay so. Fails if it is in the way. */
 static bool may_write(struct scope *scope, const struct folder *folder, const char *path,
                       const char *digest) {
@@ -244,7 +250,7 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
         const char *whole = folder_locate(scope, folder, file->path);
         vector_push(scope, &digests, digest);
         add_line(&update.lines, digest, group, file->path);
-        if (is_godot_import(scope, whole))
+        if (is_godot_import(scope, whole) || is_godot_project(scope, whole))
             continue;
         if (may_write(scope, folder, file->path, digest))
             vector_push(scope, &update.files, {whole, file->pieces});

@@ -1,5 +1,6 @@
 /* libFuzzer's entry points. TARN_FUZZ names the target, and tests/fuzz/run.sh runs them all. */
 #include "api/aseprite/animation.h"
+#include "api/export/engines.h"
 #include "api/files/clip.h"
 #include "api/scene/read.h"
 #include "render/base/limits.h"
@@ -31,15 +32,19 @@ static const struct target *target;
 static const struct catalog *catalog;
 static struct bundle *neighbours;
 
-static void prepare(struct scope *scope, const struct request *request) {
+static const struct prepared_scene *prepare(struct scope *scope, const struct request *request) {
     const struct prepared_scene *prepared =
         scene_prepare(scope, scene_read(scope, catalog, request));
     frame_state_create(scope, prepared, 1);
+    return prepared;
 }
 
 static void run_scene(struct scope *scope, struct request *request, const struct file *input) {
     request->scene = input;
-    prepare(scope, request);
+    const struct prepared_scene *prepared = prepare(scope, request);
+    /* Compressing pages is slow, so only some scenes are exported. */
+    if (prepared_has_water(prepared) && input->bytes.size % 8 == 0)
+        export_for_engine(scope, prepared, "love", "level");
 }
 
 static void run_map(struct scope *scope, struct request *request, const struct file *input) {

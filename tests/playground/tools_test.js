@@ -61,6 +61,10 @@ test("from a folder to a painted current, with the same bytes from tarn render",
   assertSameBytes(rightward, tarn(["render", join(folder, "scene.json"), "-o", "-"]));
 
   await user.click("Export…");
+  assertSameBytes(
+    await user.download("LÖVE"),
+    tarn(["export", join(folder, "scene.json"), "--to=love", "-o", "-"]),
+  );
   await user.click("curl");
   const input = await user.page.getByRole("textbox", { name: "Command" }).inputValue();
   await user.click("Close");

@@ -106,7 +106,7 @@ def main() -> None:
     options = parser.parse_args()
     dice = random.Random(options.seed)
     with tempfile.TemporaryDirectory() as folder:
-        cases = make_cases(options.program, Path(folder), dice)
+        cases = make_cases(options.program, dice)
         target = Target(options.program, Path(folder) / "log")
         try:
             faults = stress(target, cases, dice, options.requests)

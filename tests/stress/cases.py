@@ -20,21 +20,22 @@ class Case:
     expected: bytes | tuple[int, str]
 
 
-def good_case(program: Path, folder: Path, dice: random.Random) -> Case:
-    """The right bytes are those of the command line."""
+def good_case(program: Path, dice: random.Random, target: str = "") -> Case:
+    """The right bytes are those of the command line. With a target, it is an export."""
     width = dice.randint(2, 5)
     rows = ["".join(dice.choices(".~", k=width)) + "~" for _ in range(dice.randint(1, 3))]
     output = {"frames": dice.randint(2, 5), "format": dice.choice(["apng", "apng", "png", "gif"])}
-    scene = folder / "scene.json"
-    scene.write_text(json.dumps(
-        {"tilemap": {"rows": rows}, "seed": dice.randrange(1000), "output": output}))
-    picture = subprocess.run([program, "render", scene, "--device", "cpu", "-o", "-"], check=True,
-                             capture_output=True, timeout=PATIENCE_SECONDS).stdout
-    return Case("/v1/render", scene.read_bytes(), picture)
+    scene = json.dumps(
+        {"tilemap": {"rows": rows}, "seed": dice.randrange(1000), "output": output}).encode()
+    command = ["export", "--to", target] if target else ["render"]
+    result = subprocess.run([str(program), *command, "-", "--device", "cpu", "-o", "-"], check=True,
+                            input=scene, capture_output=True, timeout=PATIENCE_SECONDS).stdout
+    return Case(f"/v1/export?to={target}" if target else "/v1/render", scene, result)
 
 
-def make_cases(program: Path, folder: Path, dice: random.Random) -> list[Case]:
-    good = [good_case(program, folder, dice) for _ in range(18)]
+def make_cases(program: Path, dice: random.Random) -> list[Case]:
+    good = [good_case(program, dice) for _ in range(18)]
+    good += [good_case(program, dice, target) for target in ("godot", "love", "web")]
     scene = good[0].body
     return good + [
         Case("/v1/render", scene[:-3], (400, "bad_json")),
@@ -42,6 +43,7 @@ def make_cases(program: Path, folder: Path, dice: random.Random) -> list[Case]:
         Case("/v1/render?water.style=absent", scene, (422, "bad_value")),
         Case("/v1/render", b'{"tilemap": "absent.tmx"}', (422, "missing_file")),
         Case("/v1/render?nonsense", scene, (400, "bad_request")),
+        Case("/v1/export?to=absent", scene, (400, "bad_request")),
         Case("/v1/absent", scene, (404, "no_route")),
     ]
 

@@ -88,6 +88,14 @@ export class Service {
 
   /**
    * @param {Order} order
+   * @param {string} target
+   */
+  async export(order, target) {
+    return (await this.#post(`export?to=${target}`, formOf(order), order.signal)).blob();
+  }
+
+  /**
+   * @param {Order} order
    * @returns {Promise<Report>}
    */
   async inspect(order) {

@@ -5,7 +5,7 @@ import { filesInReach } from "../core/files.js";
 import { Problem } from "../core/service.js";
 import { Signal, watch } from "../core/signal.js";
 import { textOf } from "../core/survey.js";
-import { choices, download, find } from "../dom.js";
+import { button, choices, download, find } from "../dom.js";
 
 /** @type {Record<string, [label: string, extension: string]>} */
 const FORMATS = {
@@ -16,6 +16,8 @@ const FORMATS = {
   sheet: ["Sprite sheet", "zip"],
   frames: ["Frames", "zip"],
 };
+
+const TARGETS = { godot: "Godot", love: "LÖVE", web: "Web", tiled: "Tiled" };
 
 /** @param {App} app */
 export function offerExport(app) {
@@ -71,17 +73,29 @@ export function offerExport(app) {
   };
   find("button", "download-scene").onclick = () =>
     download(new Blob([textOf(app.work.value)], { type: "application/json" }), "scene.json");
-  save.onclick = async () => {
-    const name = fileName();
-    note.textContent = "Rendering…";
+  /**
+   * @param {string} name
+   * @param {string} [target] of an export
+   */
+  async function fetchAndSave(name, target) {
+    note.textContent = target ? "Exporting…" : "Rendering…";
     try {
       const { order } = await app.survey.take(app.work.value);
-      download(await app.service.render(order), name);
+      download(
+        await (target ? app.service.export(order, target) : app.service.render(order)),
+        name,
+      );
       note.textContent = "";
     } catch (error) {
       complain(error);
     }
-  };
+  }
+  save.onclick = () => fetchAndSave(fileName());
+  find("div", "targets").append(
+    ...Object.entries(TARGETS).map(([target, label]) =>
+      button(label, () => fetchAndSave(`${app.output("name")}-${target}.zip`, target)),
+    ),
+  );
   find("button", "copy").onclick = () => {
     command.select();
     // The clipboard API is missing on plain HTTP, which is what tarn speaks.

@@ -1,0 +1,146 @@
+/* `tarn export` and POST /v1/export. */
+#include "tests/server/project.h"
+
+#define EXPORT(input, target, ...) TARN("export", input, "--to", target, "-o", "out", ##__VA_ARGS__)
+#define WET "--set", "water.where.rect=[0,0,4,4]"
+#define PAGE "out/water/levels/a/mask-528-0.png"
+#define WIDE SKETCH("~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~")
+#define NARROW "--set", "tilemap.rows=[\".~\"]"
+#define IMPORTED "[remap]\n\nuid=\"uid://b\"\n\n[deps]\n\nsource_file=\"res://a.png\"\n"
+
+static const char *const targets[] = {"godot", "love", "web", "tiled"};
+
+static bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+static void assert_same_folders(const char *a, const char *b) {
+    struct test_outcome outcome = TEST_RUN("diff", "-r", "-x", ".tarn-files", a, b);
+    ck_assert_msg(outcome.status == 0, "%.2000s%s", outcome.out, outcome.err);
+}
+
+START_TEST(every_way_gives_the_same_files) {
+    const char *target = targets[_i];
+    struct service service = service_start(NULL);
+    ck_assert_str_eq(expect(0, EXPORT("maps/b.tmx", target, WET)), "");
+    assert_contains(listing("out"), ".png");
+    expect(0, TARN("export", "maps/b.tmx", "--to", target, "-o", "far/", "--server", service.url,
+                   WET));
+    assert_same_folders("out", "far");
+
+    expect(0, TARN("export", "maps/b.tmx", "--to", target, "-o", "own.zip", WET));
+    expect(0, TEST_RUN("unzip", "own.zip", "-d", "unpacked"));
+    assert_same_folders("out", "unpacked");
+    const char *path = FORMAT("/v1/export?to=%s&water.where.rect=[0,0,4,4]", target);
+    const char *const *form =
+        WORDS("-F", "maps/b.tmx=@maps/b.tmx", "-F", "art/set.tsx=@art/set.tsx", "-F",
+              "art/tiles.png=@art/tiles.png");
+    struct answer answer = ask(&service, path, form);
+    assert_contains(answer.headers, "Content-Type: application/zip\r\n");
+    assert_contains(answer.headers, "Tarn-Level: b\r\n");
+    ck_assert(same_bytes(answer.body, test_read("own.zip")));
+    assert_contains(ask(&service, path, form).headers, "Tarn-Cache: hit\r\n");
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(the_route_names_a_sketch_and_refuses_as_the_command_does) {
+    struct service service = service_start(NULL);
+    const char *const *form = WORDS("-F", "scene=@maps/a.json");
+    struct answer love = ask(&service, "/v1/export?to=love", form);
+    expect(0, TARN("export", "maps/a.json", "--to", "love", "-o", "own.zip"));
+    ck_assert(same_bytes(love.body, test_read("own.zip")));
+    ck_assert(!same_bytes(love.body, ask(&service, "/v1/export?to=godot", form).body));
+    assert_contains(ask(&service, "/v1/export?to=love", WORDS("-d", SCENE)).headers,
+                    "Tarn-Level: water\r\n");
+    problem_of(ask(&service, "/v1/export", form), 400, "bad_request");
+    problem_of(ask(&service, "/v1/export?to=unity", form), 400, "bad_request");
+    problem_of(ask(&service, "/v1/export?to=love&water=false", form), 422, "no_water");
+    problem_of(ask(&service, "/v1/render?to=love", form), 422, "unknown_key");
+    assert_contains((const char *)ask(&service, "/metrics", NULL).body.data,
+                    "route=\"/v1/export\",status=\"200\"} 3");
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+START_TEST(a_refusal_writes_nothing) {
+    assert_contains(expect(2, TARN("export", "maps/a.json", "-o", "out")), "needs a target");
+    assert_contains(expect(2, EXPORT("maps/a.json", "unity")), "no target \"unity\"");
+    assert_contains(expect(2, EXPORT("maps", "love")), "one map or scene");
+    assert_contains(expect(2, EXPORT("maps/a.json", "love", "--set", "output.show=mask")),
+                    "output.show");
+    assert_contains(expect(2, TARN("export", "maps/a.json", "--to", "love", "-o", "out.png")),
+                    "Give a folder");
+    test_write_text(
+        ".", "plugins/bad.glsl",
+        "/*{\"format\": 1, \"description\": \"A.\", \"stages\": {}}*/\nfloat f() { x; }");
+    assert_contains(expect(2, EXPORT("maps/a.json", "love", "--effects", "plugins")), "bad.glsl");
+    ck_assert(!exists("out") && !exists("out.png"));
+}
+END_TEST
+
+START_TEST(exporting_again_keeps_other_levels_and_the_users_files) {
+    test_write_text(".", "maps/a.json", WIDE);
+    expect(0, EXPORT("maps/a.json", "love"));
+    expect(0, EXPORT("maps/b.tmx", "love", WET));
+    ck_assert(exists(PAGE));
+    test_write_text(".", "out/water/levels/a/notes.txt", "mine");
+    test_write_text(".", "out/main.lua", "mine");
+    assert_contains(expect(0, EXPORT("maps/a.json", "love", NARROW)),
+                    "main.lua\" has been edited, so it stays");
+    ck_assert(!exists(PAGE) && exists("out/water/levels/b/level.lua"));
+    ck_assert_str_eq(text_of("out/water/levels/a/notes.txt"), "mine");
+    ck_assert_str_eq(text_of("out/main.lua"), "mine");
+
+    test_write_text(".", "out/water/levels/a/body-1.glsl", "mine");
+    assert_contains(expect(2, EXPORT("maps/a.json", "love", "--style", "toon")),
+                    "body-1.glsl\" has been edited");
+    ck_assert_str_eq(text_of("out/water/levels/a/body-1.glsl"), "mine");
+    ck_assert(!exists(PAGE));
+}
+END_TEST
+
+START_TEST(what_godot_writes_is_no_edit) {
+    const char *project = "; Engine configuration file.\nconfig_version=5\n";
+    test_write_text(".", "maps/a.json", WIDE);
+    expect(0, EXPORT("maps/a.json", "godot"));
+    ck_assert(exists(PAGE ".import"));
+    test_write_text(".", PAGE ".import", IMPORTED);
+    test_write_text(".", "out/water/levels/a/index.png.import", IMPORTED);
+    test_write_text(".", "out/water/levels/a/body-1.gdshader.uid", "uid://c");
+    test_write_text(".", "out/project.godot", project);
+    ck_assert_str_eq(expect(0, EXPORT("maps/b.tmx", "godot", WET)), "");
+    ck_assert_str_eq(expect(0, EXPORT("maps/a.json", "godot", NARROW)), "");
+    ck_assert(!exists(PAGE) && !exists(PAGE ".import"));
+    ck_assert_str_eq(text_of("out/water/levels/a/index.png.import"), IMPORTED);
+    ck_assert_str_eq(text_of("out/water/levels/a/body-1.gdshader.uid"), "uid://c");
+    ck_assert_str_eq(text_of("out/project.godot"), project);
+}
+END_TEST
+
+START_TEST(watching_exports_each_change) {
+    pid_t id = background(
+        WORDS(test_program(), "export", "maps/a.json", "--to", "love", "-o", "out", "--watch"),
+        new_file("log", ""));
+    WAIT_UNTIL(exists("out/water/levels/a/level.lua"));
+    ck_assert(!exists(PAGE));
+    test_write_text(".", "maps/a.json", WIDE);
+    WAIT_UNTIL(exists(PAGE));
+    kill(id, SIGTERM);
+    exit_status(id);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("export");
+    tcase_add_checked_fixture(tests, enter_project, NULL);
+    tcase_add_loop_test(tests, every_way_gives_the_same_files, 0, COUNT(targets));
+    tcase_add_test(tests, the_route_names_a_sketch_and_refuses_as_the_command_does);
+    tcase_add_test(tests, a_refusal_writes_nothing);
+    tcase_add_test(tests, exporting_again_keeps_other_levels_and_the_users_files);
+    tcase_add_test(tests, what_godot_writes_is_no_edit);
+    tcase_add_test(tests, watching_exports_each_change);
+    Suite *suite = suite_create("export command");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
