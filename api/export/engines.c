@@ -77,10 +77,12 @@ static const struct blank *blanks_of(const struct writer *writer) {
     const struct camera *camera = &writer->prepared->camera;
     VECTOR(struct blank) blanks = {0};
     vector_push(scope, &blanks, {"name", writer->name});
+    int width = camera->home.width * camera->zoom, height = camera->home.height * camera->zoom;
+    vector_push(scope, &blanks, {"width", scope_format(scope, "%d", width)});
+    vector_push(scope, &blanks, {"height", scope_format(scope, "%d", height)});
+    vector_push(scope, &blanks, {"window_width", scope_format(scope, "%d", min_int(width, 1920))});
     vector_push(scope, &blanks,
-                {"width", scope_format(scope, "%d", camera->home.width * camera->zoom)});
-    vector_push(scope, &blanks,
-                {"height", scope_format(scope, "%d", camera->home.height * camera->zoom)});
+                {"window_height", scope_format(scope, "%d", min_int(height, 1080))});
     vector_push(scope, &blanks,
                 {"pages", embedded_find("shaders/targets/shared/pages.glsl")->data});
     const char *key = NULL;

@@ -1,6 +1,6 @@
 function love.conf(settings)
   settings.window.title = "{{name}}"
-  settings.window.width = math.min({{width}}, 1920)
-  settings.window.height = math.min({{height}}, 1080)
+  settings.window.width = {{window_width}}
+  settings.window.height = {{window_height}}
   settings.modules.audio = false
 end
