@@ -51,7 +51,7 @@ sanitize:
 		status=$$?; ! grep -rh '' $(REPORTS) && exit $$status
 
 # The settings that each name the command of an outside program.
-OUTSIDE := TILED TMXRASTERIZER LOVE CHROMIUM
+OUTSIDE := TILED TMXRASTERIZER LOVE GODOT CHROMIUM
 OUTSIDE_OPTIONS = $(foreach name,$(OUTSIDE),$(if $($(name)),--outside '$(name)=$($(name))'))
 
 bench: export BENCH_WHERE = $(WHERE)
