@@ -1,6 +1,7 @@
 """Drives Godot with its Compatibility renderer: see plays.py. A warning is a failure."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,7 @@ SETTING = "GODOT"
 SCRIPTS = Path(__file__).parent / "godot"
 RENDERER = "gl_compatibility"
 MOST_FRAMES = 5000  # a script that has failed never quits
+OF_THE_MACHINE = "V-Sync|/proc/self/exe|ca-certificates"  # what a bare chroot and Xvfb lack
 
 
 def start(outside: Outside, project: Path, renderer: str, *arguments: str | Path) -> None:
@@ -22,7 +24,7 @@ def start(outside: Outside, project: Path, renderer: str, *arguments: str | Path
     for words in (["--headless", "--import"], running):
         outside.run(SETTING, "--path", project, "--log-file", log, *words)
         faults = [line for line in log.read_text().splitlines()
-                  if ("ERROR" in line or "WARNING" in line) and "V-Sync" not in line]
+                  if re.search("ERROR|WARNING", line) and not re.search(OF_THE_MACHINE, line)]
         if faults:
             raise CheckError("; ".join(faults[:4]))
 
@@ -32,7 +34,8 @@ def perform(outside: Outside, folder: Path, plays: list[Play],
     shutil.copytree(SCRIPTS, folder, dirs_exist_ok=True)
     for level in {level for play in plays for level in play.levels}:
         shutil.copytree(level / "water", folder / "moved" / "sea water", dirs_exist_ok=True)
-        shutil.copytree(level / "demo" / "levels", folder / "maps", dirs_exist_ok=True)
+        shutil.copytree(level / "demo", folder / "demo", dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns("demo.*"))
     script = [[[level.name for level in play.levels], play.steps] for play in plays]
     (folder / "plays.json").write_text(json.dumps(script))
     start(outside, folder, renderer, "--script", "plays.gd", "--quit-after", str(MOST_FRAMES))

@@ -36,7 +36,7 @@ func _begin(names: Array) -> void:
 	_levels = []
 	for name: String in names:
 		var level: Water = load("res://moved/sea water/levels/%s/%s.tscn" % [name, name]).instantiate()
-		level.map_folder = "res://maps/" + name
+		level.map_folder = "res://demo/levels/" + name
 		_viewport.add_child(level)
 		level.set_process(false)
 		level._process(0.0)
