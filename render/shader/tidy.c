@@ -87,7 +87,8 @@ static void fix_constructor(struct scope *scope, const struct declaration *decla
         if (*type->text == 'm' && count == size * size && i % size == 0)
             wrap(scope, additions, first, starts[i + size] - 2 - declaration->first,
                  scope_format(scope, "vec%d", size));
-        if (*type->text != 'm' && count == size && own && strcmp(own, scalar) != 0)
+        bool is_scalar = count == size || starts[i + 1] == starts[i] + 2;
+        if (*type->text != 'm' && is_scalar && own && strcmp(own, scalar) != 0)
             wrap(scope, additions, first, starts[i + 1] - 2 - declaration->first, scalar);
     }
 }
@@ -100,17 +101,20 @@ static bool is_constructor(const struct token *token) {
 }
 
 static void add_declaration(struct text *text, const struct declaration *declaration,
-                            bool strict_constructors) {
+                            const struct tidy_options *options) {
     size_t count = (size_t)(declaration->end - declaration->first);
     struct additions additions = {NEW(text->scope, const char *, count),
                                   NEW(text->scope, const char *, count)};
+    const char *built_in = scope_format(text->scope, " %s ", options->built_in);
     for (size_t i = 0; i < count; i++) {
         const struct token *token = declaration->first + i;
-        if (strict_constructors && is_constructor(token))
+        if (options->strict_constructors && is_constructor(token))
             fix_constructor(text->scope, declaration, token, &additions);
-        text_add(text, "%.*s%s%.*s%s", (int)(token->text - token->space), token->space,
+        bool is_taken = token->name && strstr(built_in, scope_format(text->scope, " %.*s ",
+                                                                     token->size, token->text));
+        text_add(text, "%.*s%s%.*s%s%s", (int)(token->text - token->space), token->space,
                  additions.before[i] ? additions.before[i] : "", token->size, token->text,
-                 additions.after[i] ? additions.after[i] : "");
+                 is_taken ? "_" : "", additions.after[i] ? additions.after[i] : "");
     }
 }
 
@@ -136,13 +140,8 @@ struct tidied source_tidy(struct scope *scope, const char *source,
         if (table_get(&names, glsl_name(name, strcspn(name, " "))))
             text_add(&text, "%s\n", line);
     }
-    const char *built_in = scope_format(scope, " %s ", options->built_in);
-    vector_each (declaration, &glsl.declarations) {
-        const struct token *name = declaration->first + 2; /* as in `const float NAME` */
-        bool is_built_in = name < declaration->end &&
-                           strstr(built_in, scope_format(scope, " %.*s ", name->size, name->text));
-        if (declaration->is_reached && !is_built_in)
-            add_declaration(&text, declaration, options->strict_constructors);
-    }
+    vector_each (declaration, &glsl.declarations)
+        if (declaration->is_reached)
+            add_declaration(&text, declaration, options);
     return (struct tidied){without_blank_runs(scope, text_string(&text)), names};
 }

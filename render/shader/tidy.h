@@ -4,9 +4,9 @@
 #include "render/base/table.h"
 
 struct tidy_options {
-    const char *defines;      /* as source_defines gives them */
-    const char *user;         /* the text around the source, which decides what is needed */
-    const char *built_in;     /* names that the language declares itself, with spaces between */
+    const char *defines;  /* as source_defines gives them */
+    const char *user;     /* the text around the source, which decides what is needed */
+    const char *built_in; /* names that the language keeps, with spaces between; they gain a `_` */
     bool strict_constructors; /* as in Godot: one type of scalar for a vector, and columns for a
                                  matrix */
 };

@@ -21,7 +21,7 @@ class Mark:
 	var radius: float
 	var seconds := 0.0
 
-	func _init(at: Vector2, size: float) -> void:
+	func _init(at: Vector2, size := 0.0) -> void:
 		point = at
 		radius = size
 
@@ -29,7 +29,10 @@ class Mark:
 ## Has the swimmer's place first, and then a few of the places that it has passed.
 class Trail:
 	var marks: Array[Mark] = []
-	var is_fresh := true
+	var radius: float
+	## Whether the first place was given in this frame, and so is still new.
+	var is_fresh: bool
+	var unseen_seconds: float
 
 
 func ring(point: Vector2, radius: float) -> void:
@@ -38,16 +41,20 @@ func ring(point: Vector2, radius: float) -> void:
 
 
 func wake(key: Variant, point: Vector2, radius: float, length: float) -> void:
-	var head := Mark.new(point, radius)
+	var head := Mark.new(point)
 	var trail: Trail = _trails.get(key)
 	if not trail or point.distance_to(trail.marks[0].point) > length:
 		trail = Trail.new()
-		trail.marks = [head, Mark.new(point, radius)]
+		trail.marks = [head, Mark.new(point)]
+	elif point == trail.marks[0].point:
+		head = trail.marks[0]  # so that the wake of a swimmer at rest fades
 	elif trail.marks[0].point.distance_to(trail.marks[1].point) >= length / WAKE_PIECES:
 		trail.marks.push_front(head)
+	trail.is_fresh = head != trail.marks[0]
 	trail.marks[0] = head
 	trail.marks.resize(mini(trail.marks.size(), WAKE_PIECES + 2))
-	trail.is_fresh = true
+	trail.radius = radius
+	trail.unseen_seconds = 0.0
 	_trails[key] = trail
 
 
@@ -61,7 +68,8 @@ func update(delta: float) -> void:
 		for i in range(1 if trail.is_fresh else 0, trail.marks.size()):
 			trail.marks[i].seconds += delta
 		trail.is_fresh = false
-		if trail.marks[0].seconds >= WAKE_SECONDS:
+		trail.unseen_seconds += delta
+		if trail.unseen_seconds >= WAKE_SECONDS:
 			_trails.erase(key)
 
 
@@ -69,7 +77,7 @@ func update(delta: float) -> void:
 func numbers(first: Array, length: float) -> PackedFloat32Array:
 	_numbers = PackedFloat32Array(first)
 	for trail: Trail in _trails.values():
-		_add_trail(trail.marks, length)
+		_add_trail(trail, length)
 	for mark in _rings:
 		var age := mark.seconds / RING_SECONDS
 		_add(mark.point, mark.point, Kind.RING, mark.radius, Vector2(age, age))
@@ -81,17 +89,28 @@ func _add(from: Vector2, to: Vector2, kind: Kind, radius: float, ages: Vector2) 
 		_numbers.append_array([from.x, from.y, to.x, to.y, kind, radius, ages.x, ages.y])
 
 
-func _add_trail(marks: Array[Mark], length: float) -> void:
-	var head := marks[0]
-	var age := head.seconds / WAKE_SECONDS
-	if age < 0.1:
-		var half := Vector2(head.radius - 1.0, 0.0)
-		_add(head.point - half, head.point + half, Kind.CONTACT, 0.0, Vector2.ZERO)
+func _is_on_the_way(from: Vector2, point: Vector2, to: Vector2) -> bool:
+	return from.distance_to(point) + point.distance_to(to) < from.distance_to(to) + 0.01
+
+
+## Pieces in one direction are joined, which is smoother and costs the shader less.
+func _add_trail(trail: Trail, length: float) -> void:
+	var marks := trail.marks
+	var from := marks[0].point
+	var age := marks[0].seconds / WAKE_SECONDS
+	if trail.unseen_seconds < 0.1 * WAKE_SECONDS:
+		var half := Vector2(trail.radius - 1.0, 0.0)
+		_add(from - half, from + half, Kind.CONTACT, 0.0, Vector2.ZERO)
 	var behind := 0.0
 	for i in range(1, marks.size()):
-		var step := marks[i - 1].point.distance_to(marks[i].point)
-		behind += step
-		var older := minf(maxf(behind / length, marks[i].seconds / WAKE_SECONDS), 1.0)
-		if age < 1.0 and step > 0.5:
-			_add(marks[i - 1].point, marks[i].point, Kind.WAKE, head.radius, Vector2(age, older))
+		var to := marks[i].point
+		behind += marks[i - 1].point.distance_to(to)
+		var older := maxf(behind / length, marks[i].seconds / WAKE_SECONDS)
+		var goes_on := i + 1 < marks.size() and _is_on_the_way(from, to, marks[i + 1].point)
+		if age >= 1.0 or (older < 1.0 and goes_on):
+			continue
+		if from.distance_to(to) > 0.5:
+			var last := from.lerp(to, (1.0 - age) / (older - age)) if older > 1.0 else to
+			_add(from, last, Kind.WAKE, trail.radius, Vector2(age, minf(older, 1.0)))
+		from = to
 		age = older

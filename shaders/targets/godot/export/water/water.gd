@@ -14,6 +14,17 @@ const LARGEST_PICTURE := 2048.0
 ## Waves bring in reflections from this far outside the view.
 const SPRITE_MARGIN := 96.0
 const STILL_FLOW := Vector2i(128, 128)
+## The editor saves every uniform with a material. These must follow the latest export all the same.
+const FACTS: Array[String] = [
+	"loop_seconds",
+	"own_color",
+	"map_size",
+	"density",
+	"cell_size",
+	"window_corner",
+	"last_cell",
+	"tile_size",
+]
 
 @export var level_file: JSON
 ## Has the pictures of the rest of the map, for a game with no tile map of its own.
@@ -154,7 +165,7 @@ func _load_level() -> void:
 	for body: Dictionary in level.data.bodies:
 		var node: Node2D = get_node("Body%d" % (_bodies.size() + 1))
 		_bodies.append(node.material)
-		_add_layer(node, body.rects, {})
+		_add_layer(node, body.rects, _facts_of(body))
 		for parameter: String in body.images:
 			_images.append(_parameter_of(_bodies.size() - 1, parameter))
 			_send(node.material, {parameter: _images.back()})
@@ -168,6 +179,14 @@ func _load_level() -> void:
 		map.material = $Over.material.duplicate()
 		add_child(map, false, INTERNAL_MODE_FRONT)
 		_add_layer(map, [[0, 0, level.window.size.x, level.window.size.y]], {plane = MAP_PLANE})
+
+
+func _facts_of(body: Dictionary) -> Dictionary:
+	var facts := {}
+	for uniform: String in body.uniforms:
+		if uniform in FACTS:
+			facts[uniform] = Level.value_of(body.uniforms[uniform])
+	return facts
 
 
 func _add_layer(node: Node2D, rects: Array, values: Dictionary) -> void:
