@@ -11,8 +11,9 @@ static void assert_tidied(const char *source, const char *expected) {
 }
 
 START_TEST(names_that_the_language_keeps_are_renamed) {
-    assert_tidied("const float E = 0.01; float f(float PI, float PIE) { return E * PI * PIE; }",
-                  "const float E_ = 0.01; float f(float PI_, float PIE) { return E_ * PI_ * PIE; }");
+    assert_tidied(
+        "const float E = 0.01; float f(float PI, float PIE) { return E * PI * PIE; }",
+        "const float E_ = 0.01; float f(float PI_, float PIE) { return E_ * PI_ * PIE; }");
 }
 END_TEST
 
@@ -24,3 +25,12 @@ START_TEST(constructors_get_one_type_of_scalar) {
     assert_tidied("mat2 f(float a) { return mat2(a, -a, a, a); }", "mat2(vec2(a, -a), vec2(a, a))");
 }
 END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("tidy");
+    tcase_add_test(tests, names_that_the_language_keeps_are_renamed);
+    tcase_add_test(tests, constructors_get_one_type_of_scalar);
+    Suite *suite = suite_create("tidy");
+    suite_add_tcase(suite, tests);
+    return suite;
+}

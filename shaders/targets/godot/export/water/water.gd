@@ -23,6 +23,7 @@ const FACTS: Array[String] = [
 	"cell_size",
 	"window_corner",
 	"last_cell",
+	"tile_corner",
 	"tile_size",
 ]
 
