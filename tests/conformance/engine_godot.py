@@ -19,9 +19,9 @@ OF_THE_MACHINE = "V-Sync|/proc/self/exe|ca-certificates"  # what a bare chroot a
 def start(outside: Outside, project: Path, renderer: str, *arguments: str | Path) -> None:
     """Imports a project and runs it. The debugger is what reports a script's warnings."""
     log = project / "godot.log"
-    running = ["--rendering-method", renderer, "--audio-driver", "Dummy", "--debug",
-               "--ignore-error-breaks", *arguments]
-    for words in (["--headless", "--import"], running):
+    running = ("--rendering-method", renderer, "--audio-driver", "Dummy", "--debug",
+               "--ignore-error-breaks", *arguments)
+    for words in (("--headless", "--import"), running):
         outside.run(SETTING, "--path", project, "--log-file", log, *words)
         faults = [line for line in log.read_text().splitlines()
                   if re.search("ERROR|WARNING", line) and not re.search(OF_THE_MACHINE, line)]

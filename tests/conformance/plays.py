@@ -1,6 +1,7 @@
 """What an engine is asked to do with exported water, in words that every driver understands.
 
-Each module `engine_NAME.py` or `engine_NAME_MODE.py` drives the target NAME, and has what `Driver` lists.
+Each module `engine_NAME.py` or `engine_NAME_MODE.py` drives the target NAME. It has what
+`Driver` lists.
 
 A play loads its levels afresh, and takes its steps in order. Positions are map pixels.
 

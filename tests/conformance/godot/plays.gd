@@ -17,7 +17,8 @@ func _initialize() -> void:
 		_begin(play[0])
 		var answers := []
 		for step: Array in play[1]:
-			var answer: Variant = await callv("_" + step[0].to_snake_case() + "_step", step.slice(1))
+			var method := "_%s_step" % step[0].to_snake_case()
+			var answer: Variant = await callv(method, step.slice(1))
 			if answer != null:
 				answers.append(answer)
 		all.append(answers)
@@ -35,7 +36,8 @@ func _begin(names: Array) -> void:
 	_viewport.add_child(_camera)
 	_levels = []
 	for name: String in names:
-		var level: Water = load("res://moved/sea water/levels/%s/%s.tscn" % [name, name]).instantiate()
+		var scene: PackedScene = load("res://moved/sea water/levels/%s/%s.tscn" % [name, name])
+		var level: Water = scene.instantiate()
 		level.map_folder = "res://demo/levels/" + name
 		_viewport.add_child(level)
 		level.set_process(false)

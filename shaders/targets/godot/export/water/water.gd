@@ -138,7 +138,8 @@ func _body_at(point: Vector2) -> int:
 func _has_parameter(body: int, parameter: String) -> bool:
 	if body < 0:
 		return false
-	return parameter in level.data.bodies[body].uniforms or parameter in level.data.bodies[body].images
+	var exported: Dictionary = level.data.bodies[body]
+	return parameter in exported.uniforms or parameter in exported.images
 
 
 ## A material knows only the values that were set on it.
