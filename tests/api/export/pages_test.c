@@ -21,7 +21,6 @@ static struct loaded load(struct request request) {
     loaded.pages = pages_cut(scope, loaded.prepared);
     vector_each (page, &loaded.pages.list) /* NOLINTNEXTLINE(bugprone-sizeof-expression) */
         vector_push(scope, &loaded.layers, page_image(scope, &loaded.pages, page));
-    ck_assert_ptr_nonnull(loaded.layers.items);
     return loaded;
 }
 
@@ -37,6 +36,8 @@ static pixel decode(const struct loaded *loaded, int plane, int frame, int x, in
         (pages->numbers[plane] * pages->grid.height + (y >> 4)) * pages->grid.width + (x >> 4));
     if (entry >= MOVING)
         entry = entry_at(pages, entry - MOVING + frame);
+    if (!loaded->layers.items || (size_t)entry >> 12 >= loaded->layers.count)
+        abort();
     return *image_at(loaded->layers.items[entry >> 12], (entry & 63) * 16 + (x & 15),
                      (entry >> 6 & 63) * 16 + (y & 15));
 }
