@@ -73,10 +73,13 @@ static struct export_files write_tiled(const struct export_job *job) {
 static const struct export_target {
     const char *name;
     struct export_files (*write)(const struct export_job *job);
-} targets[] = {
-    {"godot", write_live}, {"love", write_live}, {"web", write_live}, {"tiled", write_tiled}};
+    void (*open_files)(struct scope *scope, const struct scene *scene); /* or NULL */
+} targets[] = {{"godot", write_live},
+               {"love", write_live},
+               {"web", write_live},
+               {"tiled", write_tiled, tiled_open_files}};
 
-struct names export_targets(struct scope *scope) {
+static struct names target_names(struct scope *scope) {
     struct names names = {0};
     for (size_t i = 0; i < COUNT(targets); i++)
         names_add(scope, &names, targets[i].name);
@@ -84,7 +87,7 @@ struct names export_targets(struct scope *scope) {
 }
 
 static const struct export_target *find_target(struct scope *scope, const char *name) {
-    struct names names = export_targets(scope);
+    struct names names = target_names(scope);
     if (!name || !*name)
         fail(scope, ERROR_BAD_REQUEST,
              "An export needs a target. Give one of %s, as in --to godot or ?to=godot.",
@@ -98,6 +101,12 @@ static const struct export_target *find_target(struct scope *scope, const char *
 
 void export_check_target(struct scope *scope, const char *name) {
     find_target(scope, name);
+}
+
+void export_open_files(struct scope *scope, const char *name, const struct scene *scene) {
+    const struct export_target *target = find_target(scope, name);
+    if (target->open_files)
+        target->open_files(scope, scene);
 }
 
 /* Accents go, and other scripts are spelt as numbers, so that their names still differ. */

@@ -8,9 +8,11 @@
 struct renderer;
 struct scene;
 
-struct names export_targets(struct scope *scope);
 /* Fails, listing the targets, unless `name` is one. It may be NULL. */
 void export_check_target(struct scope *scope, const char *name);
+
+/* Opens the files that the target uses beyond the scene's own, so that an upload can have them. */
+void export_open_files(struct scope *scope, const char *name, const struct scene *scene);
 
 /* A zip for the request's target. `scene` was built from `root`. */
 struct result scene_export(struct scope *scope, struct renderer *renderer,

@@ -142,13 +142,27 @@ static const char *write_readme(struct scope *scope, const struct baked_water *b
             {0}});
 }
 
+static struct copier copier_create(struct scope *scope, const struct tiled_source *tiled) {
+    struct copier copier = {scope, tiled->reader, {scope}, index_create(scope)};
+    copier.reader.tree_memory = 0; /* the same files are parsed again */
+    return copier;
+}
+
+void tiled_open_files(struct scope *scope, const struct scene *scene) {
+    const struct tiled_source *tiled = scene->map->tiled;
+    if (!tiled)
+        return;
+    struct edited_file edited = edit_begin(tiled->file, tiled->root);
+    struct copier copier = copier_create(scope, tiled);
+    copy_links(&copier, &edited, tiled->root, path_name(tiled->file->path));
+}
+
 struct export_files export_for_tiled(struct scope *scope, struct renderer *renderer,
                                      struct prepared_scene *prepared) {
     const struct scene *scene = prepared->scene;
     const struct tiled_source *tiled = scene->map->tiled;
     struct edited_file edited = edit_begin(tiled->file, tiled->root);
-    struct copier copier = {scope, tiled->reader, {scope}, index_create(scope)};
-    copier.reader.tree_memory = 0; /* the same files are parsed again */
+    struct copier copier = copier_create(scope, tiled);
     const char *readme = take_place(&copier, "README.md");
     const char *name = take_place(&copier, path_name(tiled->file->path));
     const char *sheet =

@@ -9,6 +9,9 @@
 /* Fails if the map or the sprites are not for this target. */
 void tiled_check(struct scope *scope, const struct scene *scene);
 
+/* Opens all that the export would copy, such as a tileset that the map does not draw from. */
+void tiled_open_files(struct scope *scope, const struct scene *scene);
+
 /* Uses up `prepared`, which has water and shows the whole map at its own size. */
 struct export_files export_for_tiled(struct scope *scope, struct renderer *renderer,
                                      struct prepared_scene *prepared);

@@ -5,6 +5,7 @@
  */
 #include "server/remote/upload.h"
 
+#include "api/export/export.h"
 #include "api/files/index.h"
 #include "api/scene/read.h"
 #include "server/descriptor.h"
@@ -31,7 +32,9 @@ struct reading {
 
 static void read_scene(struct scope *scope, void *context) {
     const struct reading *reading = context;
-    scene_read(scope, reading->catalog, reading->request);
+    const struct scene *scene = scene_read(scope, reading->catalog, reading->request);
+    if (reading->request->target)
+        export_open_files(scope, reading->request->target, scene);
 }
 
 bool scene_try(struct scope *scope, const struct catalog *catalog, const struct request *request,
@@ -70,8 +73,8 @@ static void gather(struct collector *collector) {
 /* With no `folder`, the files keep their paths. */
 static struct named_upload name_files(struct scope *scope, const struct collector *collector,
                                       const char *folder, const char *prefix) {
-    struct named_upload upload = {
-        {bundle_create(scope), .overrides = collector->request->overrides}};
+    struct named_upload upload = {{bundle_create(scope), .overrides = collector->request->overrides,
+                                   .target = collector->request->target}};
     vector_each (file, &collector->files) {
         const char *name =
             folder ? path_from(scope, folder, path_resolve(scope, collector->here, file->path))

@@ -61,10 +61,15 @@ test("from a folder to a painted current, with the same bytes from tarn render",
   assertSameBytes(rightward, tarn(["render", join(folder, "scene.json"), "-o", "-"]));
 
   await user.click("Export…");
-  assertSameBytes(
-    await user.download("LÖVE"),
-    tarn(["export", join(folder, "scene.json"), "--to=love", "-o", "-"]),
-  );
+  for (const [label, target] of [
+    ["LÖVE", "love"],
+    ["Tiled", "tiled"],
+  ]) {
+    assertSameBytes(
+      await user.download(label),
+      tarn(["export", join(folder, "scene.json"), "--to", target, "-o", "-"]),
+    );
+  }
   await user.click("curl");
   const input = await user.page.getByRole("textbox", { name: "Command" }).inputValue();
   await user.click("Close");

@@ -21,6 +21,12 @@ static void assert_same_folders(const char *a, const char *b) {
 
 START_TEST(every_way_gives_the_same_files) {
     const char *target = targets[_i];
+    const char *layer = strstr(MAP, "<layer>");
+    test_write_text(".", "maps/b.tmx",
+                    FORMAT("%.*s<tileset firstgid='99' source='unused.tsx'/>%s",
+                           (int)(strlen(MAP) - strlen(layer)), MAP, layer));
+    test_write_text(".", "maps/unused.tsx", TILESET);
+    test_write(".", "maps/tiles.png", picture("."));
     struct service service = service_start(NULL);
     ck_assert_str_eq(expect(0, EXPORT("maps/b.tmx", target, WET)), "");
     assert_contains(listing("out"), ".png");
@@ -34,7 +40,8 @@ START_TEST(every_way_gives_the_same_files) {
     const char *path = FORMAT("/v1/export?to=%s&water.where.rect=[0,0,4,4]", target);
     const char *const *form =
         WORDS("-F", "maps/b.tmx=@maps/b.tmx", "-F", "art/set.tsx=@art/set.tsx", "-F",
-              "art/tiles.png=@art/tiles.png");
+              "art/tiles.png=@art/tiles.png", "-F", "maps/unused.tsx=@maps/unused.tsx", "-F",
+              "maps/tiles.png=@maps/tiles.png");
     struct answer answer = ask(&service, path, form);
     assert_contains(answer.headers, "Content-Type: application/zip\r\n");
     assert_contains(answer.headers, "Tarn-Level: b\r\n");

@@ -80,7 +80,9 @@ export function offerExport(app) {
   async function fetchAndSave(name, target) {
     note.textContent = target ? "Exporting…" : "Rendering…";
     try {
-      const { order } = await app.survey.take(app.work.value);
+      const used = (await app.survey.take(app.work.value)).order;
+      // A copy of the map also needs the tilesets that it does not draw from.
+      const order = target === "tiled" ? { ...used, files: filesInReach(app.work.value) } : used;
       download(
         await (target ? app.service.export(order, target) : app.service.render(order)),
         name,
