@@ -9,7 +9,7 @@ TEST_TIMES := $(BUILD)/test-times.txt
 
 FLOOR := $(BUILD)/tests/bench/floor
 
-.PHONY: test check references sanitize bench conformance stress
+.PHONY: test check references sanitize bench conformance score stress
 
 test:
 	@tools/packages.sh install build run test
@@ -72,6 +72,12 @@ conformance: $(if $(CHROMIUM),node_modules/.package-lock.json)
 	@$(PYTHON) tests/conformance '$(CORPUS)' --program $(BUILD)/tarn $(if $(ONLY),--only $(ONLY)) \
 		$(OUTSIDE_OPTIONS) \
 		$(if $(QUICK),--quick) $(if $(OUTSIDE_ROOT),--outside-root '$(OUTSIDE_ROOT)')
+
+score: $(BUILD)/tarn
+	$(if $(CORPUS),,$(error Name a folder of labelled maps: make score CORPUS=DIR))
+	@$(PYTHON) tests/score '$(CORPUS)' --program $(BUILD)/tarn --sheets $(BUILD)/score \
+		$(if $(ONLY),--only $(ONLY)) $(if $(VARIANTS),--variants $(VARIANTS)) \
+		$(if $(HELD_OUT),--held-out)
 
 $(FLOOR): %: %.o | $(BUILD)/libtarn.so
 	@echo "LINK $@"

@@ -34,6 +34,7 @@ lint-lua:
 MYPY = $(PYTHON) -m mypy --config-file tools/mypy.ini --cache-dir $(BUILD)/mypy
 lint-python:
 	$(PYTHON) -m flake8 --max-line-length 100 $(PYTHON_FILES)
-	$(MYPY) $(filter-out %_test.py tests/conformance/% tests/stress/%,$(PYTHON_FILES))
+	$(MYPY) $(filter-out %_test.py tests/conformance/% tests/score/% tests/stress/%,$(PYTHON_FILES))
+	$(MYPY) $(filter tests/score/%,$(PYTHON_FILES))
 	$(MYPY) $(filter tests/stress/%,$(PYTHON_FILES))
 	$(MYPY) $(filter tests/conformance/%,$(PYTHON_FILES))
