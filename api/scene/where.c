@@ -41,7 +41,14 @@ static void read_numbers(struct scope *scope, struct selector *selector, const j
 
 static struct selector read_selector(const struct cursor *object) {
     struct scope *scope = object->document->scope;
+    if (json_is_string(object->value))
+        return (struct selector){.kind = SELECT_AUTO, .place = cursor_place(object)};
     struct cursor value = cursor_key(object, json_object_iter_key(json_object_iter(object->value)));
+    if (strcmp(value.key, "not") == 0) {
+        struct selector selector = read_selector(&value);
+        selector.negated = true;
+        return selector;
+    }
     const struct form *form = forms;
     while (form < forms + COUNT(forms) - 1 && strcmp(form->key, value.key) != 0)
         form++;
@@ -63,6 +70,11 @@ struct selectors where_read(const struct cursor *where) {
     struct selectors selectors = {0};
     cursor_each (selector, where)
         vector_push(where->document->scope, &selectors, read_selector(&selector));
+    if (selectors.count && selectors.items->negated)
+        fail_at(where->document->scope, ERROR_BAD_VALUE, cursor_place(where),
+                "\"not\" takes away from the selectors before it, and %s starts with one. To "
+                "correct the water that is found, write [\"auto\", {\"not\": ...}].",
+                cursor_name(where));
     return selectors;
 }
 
@@ -88,12 +100,19 @@ static json_t *write_value(const struct selector *selector) {
     return list;
 }
 
+static json_t *write_selector(const struct selector *selector) {
+    for (const struct form *form = forms; form < forms + COUNT(forms); form++)
+        if (form->kind == selector->kind &&
+            (form->kind != SELECT_MARK || form->mark == selector->mark))
+            return json_pack("{s:o}", form->key, write_value(selector));
+    return json_string("auto");
+}
+
 json_t *where_write(struct scope *scope, const struct selectors *selectors) {
     json_t *list = json_owned(scope, json_array());
-    vector_each (selector, selectors)
-        for (const struct form *form = forms; form < forms + COUNT(forms); form++)
-            if (form->kind == selector->kind &&
-                (form->kind != SELECT_MARK || form->mark == selector->mark))
-                json_array_append_new(list, json_pack("{s:o}", form->key, write_value(selector)));
+    vector_each (selector, selectors) {
+        json_t *item = write_selector(selector);
+        json_array_append_new(list, selector->negated ? json_pack("{s:o}", "not", item) : item);
+    }
     return selectors->count == 1 ? json_array_get(list, 0) : list;
 }

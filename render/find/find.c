@@ -12,17 +12,56 @@ static struct finding guess(struct selection *selection) {
     return finding;
 }
 
+/* Says whether the selector picks any water, and adds to `pinned` what gives the same. */
+static bool apply(struct selection *selection, const struct selector *selector,
+                  struct selectors *pinned) {
+    struct selectors found = {(struct selector *)selector, 1};
+    if (selector->kind == SELECT_AUTO)
+        found = guess(selection).where;
+    else if (!select_water(selection, selector))
+        return false;
+    for (size_t i = 0; i < found.count && (pinned->count || !selector->negated); i++) {
+        vector_push(selection->scope, pinned, found.items[i]);
+        pinned->items[pinned->count - 1].negated = selector->negated;
+    }
+    return true;
+}
+
+/* Stops at the first selector that picks nothing. `auto` may, as a map may be dry. */
+static bool select_where(struct selection *selection, const struct selectors *where,
+                         struct finding *finding) {
+    if (!where->count || (where->count == 1 && where->items->kind == SELECT_AUTO)) {
+        *finding = guess(selection);
+        return true;
+    }
+    size_t first = selection->water_stamps.count, first_of_run = first;
+    vector_each (selector, where) {
+        if (!apply(selection, selector, &finding->where))
+            return false;
+        bool last = selector + 1 == where->items + where->count;
+        if (!last && selector[1].negated == selector->negated)
+            continue;
+        selection->selector = selector;
+        if (selector->negated && first_of_run > first)
+            selection_subtract(selection, first, first_of_run);
+        else if (selector->negated)
+            selection->water_stamps.count = first;
+        first_of_run = selection->water_stamps.count;
+        if (!last || selector->negated)
+            selection->ponds = NULL; /* which belong to the stamps of this run */
+    }
+    finding->rule = finding->where.count ? RULE_GIVEN : RULE_NONE;
+    return true;
+}
+
 struct waters waters_find(struct scope *scope, const struct scene *scene) {
     struct waters waters = {0};
     struct selection selection = {.scope = scope, .map = scene->map};
     for (size_t i = 0; i < scene->bodies.count; i++) {
         const struct selectors *where = &scene->bodies.items[i].where;
         selection.body = (uint8_t)(i + 1);
-        waters.findings[i] =
-            where->count ? (struct finding){RULE_GIVEN, *where} : guess(&selection);
-        vector_each (selector, where)
-            if (!select_water(&selection, selector))
-                select_refuse(&selection);
+        if (!select_where(&selection, where, &waters.findings[i]))
+            select_refuse(&selection);
     }
     waters.any = selection.water_stamps.count;
     waters.stamps = draw_list_create(scope, scene->map, &selection.water_stamps);
@@ -33,9 +72,9 @@ struct waters waters_find(struct scope *scope, const struct scene *scene) {
 
 bool map_has_water(struct scope *scope, const struct map *map, const struct selectors *where) {
     struct selection selection = {.scope = scope_create_child(scope), .map = map, .body = 1};
-    bool found = (where && where->count) || guess(&selection).rule != RULE_NONE;
-    for (size_t i = 0; where && found && i < where->count; i++)
-        found = select_water(&selection, &where->items[i]);
+    struct finding finding = {0};
+    bool found = select_where(&selection, where ? where : &(struct selectors){0}, &finding) &&
+                 finding.rule != RULE_NONE;
     scope_destroy(selection.scope);
     return found;
 }

@@ -2,6 +2,7 @@
 
 #include "render/base/limits.h"
 #include "render/find/inventory.h"
+#include "render/find/roles.h"
 #include "render/find/words.h"
 
 #include <string.h>
@@ -32,6 +33,16 @@ bool select_water(struct selection *selection, const struct selector *selector) 
 void selection_charge(struct selection *selection, double pixels) {
     selection->work += pixels;
     limit_check(selection->scope, LIMIT_ART, selection->work, selection->selector->place);
+}
+
+uint8_t *selection_paint(const struct selection *selection, struct scope *scope, size_t first,
+                         size_t end) {
+    const struct map *map = selection->map;
+    struct water_stamps own = {selection->water_stamps.items + first, end - first, 0};
+    struct stamps stamps = draw_list_create(scope, map, &own);
+    roles_assign(scope, map, &stamps);
+    struct projection projection = map_projection(map);
+    return paint_bodies(scope, &stamps, &projection, map_rect(map));
 }
 
 /* `wanted` is a name, or NAME=VALUE. "0" denies only a question such as `isWater`, since maps also

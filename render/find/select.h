@@ -29,6 +29,13 @@ noreturn void select_refuse(const struct selection *selection);
 /* Counts the pixels of a picture that a selector is about to make and keep. */
 void selection_charge(struct selection *selection, double pixels);
 
+/* The map's plane of bodies, with the water stamps from `first` up to `end` alone. */
+uint8_t *selection_paint(const struct selection *selection, struct scope *scope, size_t first,
+                         size_t end);
+
+/* Drops the stamps from `first_unwanted` on, and takes their water from those from `first` on. */
+void selection_subtract(struct selection *selection, size_t first, size_t first_unwanted);
+
 /* The ways of selecting. Each says whether it found any. */
 bool select_tiles(struct selection *selection);
 bool select_cells(struct selection *selection);

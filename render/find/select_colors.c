@@ -1,5 +1,4 @@
 /* Water that nothing marks, picked by a point in it or by its colours. */
-#include "render/find/roles.h"
 #include "render/find/select.h"
 #include "render/paint/blend.h"
 #include "render/water/flood.h"
@@ -91,16 +90,12 @@ static struct ponds *find_ponds(struct selection *selection, struct pick pick) {
     if (selection->water_stamps.count == first)
         return ponds;
 
-    struct water_stamps own = {selection->water_stamps.items + first,
-                               selection->water_stamps.count - first, 0};
-    struct stamps stamps = draw_list_create(scope, map, &own);
-    roles_assign(scope, map, &stamps);
-    struct projection projection = map_projection(map);
-    ponds->unreached = (struct flood){scope, paint_bodies(scope, &stamps, &projection, whole),
+    size_t end = selection->water_stamps.count;
+    ponds->unreached = (struct flood){scope, selection_paint(selection, scope, first, end),
                                       map->width, map->height};
     ponds->reach = NEW(scope, uint8_t, rect_area(whole));
-    vector_each (water_stamp, &own)
-        water_stamp->stamp.reach = ponds->reach;
+    for (size_t i = first; i < end; i++)
+        selection->water_stamps.items[i].stamp.reach = ponds->reach;
     return ponds;
 }
 

@@ -36,6 +36,7 @@ enum selector_kind {
     SELECT_MASK,
     SELECT_RECT,
     SELECT_POLYGON,
+    SELECT_AUTO,
 };
 
 struct mark_set;
@@ -43,6 +44,7 @@ struct mark_set;
 /* One way of saying where water is. */
 struct selector {
     enum selector_kind kind;
+    bool negated; /* it takes its water away from the selectors before it */
     struct place place;
     enum mark_kind mark;
     const char *name;
@@ -58,7 +60,7 @@ VECTOR_TYPE(selectors, struct selector);
 struct flow;
 
 struct body {
-    struct selectors where; /* their union; with none, the water is found */
+    struct selectors where; /* in order; with none, the water is found */
     struct settings settings;
     const struct flow *flow; /* NULL if the effect is off */
 };

@@ -192,6 +192,15 @@ test("water is replaced, boxed, and given a second body, and each tab keeps its 
   assert.deepEqual((await user.scene()).water, water);
 });
 
+test("auto and not are listed, and a not goes with the last selector before it", async (t) => {
+  const where = ["auto", { not: { rect: [0, 0, 32, 32] } }, { at: [100, 64] }];
+  const user = await open(t, { ...POND, water: { where } });
+  await user.click("Water");
+  await user.page.getByText("not rect 0, 0, 32, 32", { exact: true }).waitFor();
+  await user.click("Remove auto");
+  assert.deepEqual((await user.scene()).water.where, { at: [100, 64] });
+});
+
 test("a pinch zooms and paints nothing", async (t) => {
   const user = await open(t, POND, { hasTouch: true });
   await user.click("Flow");

@@ -49,9 +49,14 @@ const spanned = (a, b) => [
 
 /** @type {(selector: Json) => string} */
 const describe = (selector) =>
-  Object.entries(selector ?? {})
-    .map(([key, value]) => `${key} ${[value].flat(2).join(", ")}`)
-    .join();
+  typeof selector === "string"
+    ? selector
+    : Object.entries(selector ?? {})
+        .map(
+          ([key, value]) =>
+            `${key} ${key === "not" ? describe(value) : [value].flat(2).join(", ")}`,
+        )
+        .join();
 
 /**
  * @param {App} app
@@ -65,7 +70,12 @@ export function waterTool(app) {
   const given = () => app.get([...app.body, "where"]);
   const selectors = () => listOf(given() ?? found()?.where ?? undefined);
   /** @param {Json[]} list */
-  const choose = (list) => app.set([...app.body, "where"], list.length > 1 ? list : list[0]);
+  function choose(list) {
+    // A `not` with nothing left before it has nothing to take away from.
+    const first = list.findIndex((selector) => !selector?.not);
+    const kept = first < 0 ? [] : list.slice(first);
+    app.set([...app.body, "where"], kept.length > 1 ? kept : kept[0]);
+  }
 
   /** @param {Json} selector */
   async function pick(selector) {

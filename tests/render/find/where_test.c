@@ -1,0 +1,89 @@
+/* Lists of selectors that add and take away, and what a point selects. */
+#include "api/files/json.h"
+#include "api/inspect.h"
+#include "render/base/random.h"
+#include "tests/support/sketch.h"
+
+#define PONDS "........../.^^^....../[~~~]..~~./[~~~]..~~./.___....../.........."
+
+static const struct sketch ponds = {{{"Water", PONDS}}};
+
+static const char *pinned_where(const char *where) {
+    struct request request = test_request("{'tilemap': 'map.tmx', 'water': {'where': %s}}", where);
+    json_t *report = inspect(test_scope(), test_catalog(), &request);
+    json_t *body = json_array_get(json_object_get(report, "water"), 0);
+    return json_text(test_scope(), json_object_get(body, "where"), 0);
+}
+
+START_TEST(a_list_adds_and_takes_away_in_order) {
+    sketch_add(&ponds);
+    const char *const terms[] = {"'auto'",
+                                 "{'at': [40, 40]}",
+                                 "{'at': [120, 40]}",
+                                 "{'tiles': [2]}",
+                                 "{'rect': [21, 35, 103, 9]}",
+                                 "{'polygon': [[3, 2], [150, 50], [30, 70]]}"};
+    struct image *expected = sketch_water(&ponds);
+    struct text where = {.scope = test_scope()};
+    text_add(&where, "['auto'");
+    for (int step = 0; step < 4; step++) {
+        const char *term = terms[random_at(1, _i, step) % COUNT(terms)];
+        bool negated = random_at(2, _i, step) % 2;
+        text_add(&where, negated ? ", {'not': %s}" : ", %s", term);
+        const struct image *own = sketch_mask("map.tmx", term);
+        rect_each (x, y, image_rect(own))
+            if (*image_at(own, x, y) == PIXEL_WHITE)
+                *image_at(expected, x, y) = negated ? PIXEL_BLACK : PIXEL_WHITE;
+    }
+    text_add(&where, "]");
+    const char *list = text_string(&where);
+    assert_same_image_at(list, 0, sketch_mask("map.tmx", list), expected);
+    assert_same_image_at(list, 1, sketch_mask("map.tmx", pinned_where(list)), expected);
+}
+END_TEST
+
+START_TEST(what_is_taken_away_shows_the_maps_own_art) {
+    const struct sketch maps[] = {ponds, {{{"One", "..../...."}}}};
+    sketch_add(&maps[_i]);
+    assert_same_image(test_render_still("{'tilemap': 'map.tmx', 'water': {'where': "
+                                        "['auto', {'not': {'rect': [0, 0, 999, 999]}}]}}"),
+                      sketch_art());
+}
+END_TEST
+
+START_TEST(one_body_takes_nothing_from_another) {
+    sketch_add(&ponds);
+    assert_same_image(
+        test_render_still("{'tilemap': 'map.tmx', 'output': {'show': 'mask'}, 'water': [{'where': "
+                          "{'at': [40, 40]}}, {'where': ['auto', {'not': {'at': [40, 40]}}]}]}"),
+        sketch_water(&ponds));
+}
+END_TEST
+
+static const char *const mistakes[][2] = {
+    {"{'not': {'at': [40, 40]}}", "[\"auto\", {\"not\": ...}]"},
+    {"[{'not': {'at': [40, 40]}}, 'auto']", "starts with one"},
+    {"['auto', {'not': {'layer': 'Roofs'}}]", "There is no layer \"Roofs\""},
+    {"['auto', {'not': {'not': 'auto'}}]", "There is no key \"not\""},
+    {"['auto', {'not': 'auto', 'at': [1, 1]}]", "There is no key \"at\""},
+    {"['atuo']", "Did you mean \"auto\""},
+};
+
+START_TEST(a_mistake_in_a_list_is_named) {
+    sketch_add(&ponds);
+    assert_contains(
+        test_render_error("{'tilemap': 'map.tmx', 'water': {'where': %s}}", mistakes[_i][0]).detail,
+        mistakes[_i][1]);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("where");
+    tcase_add_loop_test(tests, a_list_adds_and_takes_away_in_order, 0, 16);
+    tcase_add_loop_test(tests, what_is_taken_away_shows_the_maps_own_art, 0, 2);
+    tcase_add_test(tests, one_body_takes_nothing_from_another);
+    tcase_add_loop_test(tests, a_mistake_in_a_list_is_named, 0, COUNT(mistakes));
+    Suite *suite = suite_create("where");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
