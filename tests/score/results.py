@@ -60,6 +60,8 @@ def judge(tarn: Tarn, case: Case) -> Result:
     report = tarn.inspect(case)
     falls = [fall for body in report["water"] for fall in body.get("falls", [])]
     mask = tarn.render(case, "output.show=mask").convert("L")
+    if any(x >= mask.width or y >= mask.height for x, y in case.wet + case.dry + case.fall):
+        return Result(case, error=f"a label lies outside the map's {mask.width}x{mask.height}")
     return Result(
         case,
         flooded=[point for point in case.dry if mask.getpixel(point)],
@@ -80,4 +82,4 @@ def summary(results: list[Result]) -> str:
     found = falls - sum(len(result.missed_falls) for result in loaded)
     return (f"{verdicts.count('right')} of {len(loaded)} right, {verdicts.count('FLOODED')} "
             f"flooded, {views} views right, {found} of {falls} fall points found, "
-            f"{len(results) - len(loaded)} not loaded")
+            f"{len(results) - len(loaded)} not scored")
