@@ -2,6 +2,7 @@
 
 #include "render/base/embedded.h"
 #include "render/shader/glsl.h"
+#include "render/shader/narrow.h"
 #include "render/shader/source.h"
 #include "render/shader/tidy.h"
 
@@ -91,11 +92,8 @@ struct exported_shader shader_export(struct scope *scope, json_t *target, const 
              embedded_find("shaders/targets/shared/pages.glsl")->data,
              embedded_find("shaders/targets/shared/game.glsl")->data, source_water(scope, &own),
              embedded_find("shaders/targets/shared/pixel.glsl")->data);
-    const char *built_in = json_string_value(json_object_get(target, "built_in"));
-    struct tidied tidied = source_tidy(
-        scope, text_string(&source),
-        &(struct tidy_options){source_defines(scope, &own), template, built_in ? built_in : "",
-                               json_is_true(json_object_get(target, "strict_constructors"))});
+    struct tidied tidied =
+        source_tidy(scope, text_string(&source), source_defines(scope, &own), template);
 
     struct exported_shader shader = {0};
     vector_each (uniform, &program->uniforms)
@@ -103,9 +101,12 @@ struct exported_shader shader_export(struct scope *scope, json_t *target, const 
             (uniform->parameter ||
              table_get(&tidied.names, glsl_name(uniform->name, strlen(uniform->name)))))
             vector_push(scope, &shader.uniforms, uniform);
+    const char *uniforms = declare_all(scope, json_object_get(target, "spellings"), &shader);
+    const char *built_in =
+        json_string_value(json_object_get(json_object_get(target, "narrow"), "built_in"));
     const struct blank blanks[] = {
-        {"uniforms", declare_all(scope, json_object_get(target, "spellings"), &shader)},
-        {"water", tidied.text},
+        {"uniforms", uniforms},
+        {"water", built_in ? source_narrow(scope, tidied.text, uniforms, built_in) : tidied.text},
         {0}};
     shader.text = template_fill(scope, template, blanks);
     return shader;
