@@ -1,6 +1,6 @@
 /*
- * The record is a heading, and then a line "DIGEST GROUP PATH" for each file. A write appends its
- * lines before it replaces anything, and all the digests of a path count, so a process
+ * The record is a heading, and then a line "DIGEST GROUP PATH" for each group of each file. A write
+ * appends its lines before it replaces anything, and all the digests of a path count, so a process
  * that is killed at any moment leaves no file that the next would take for the user's.
  */
 #include "server/cli/folder.h"
@@ -23,9 +23,10 @@
 static const char heading[] = "# The files that tarn wrote here, and may replace. Version 1.";
 
 struct record_entry {
-    const char *path, *group;
+    const char *path;
+    struct names groups;  /* several where levels share a file */
     struct names digests; /* several only after a process was killed */
-    bool is_fresh;        /* written since the folder was opened */
+    const char *writer;   /* the group that has written it since the folder was opened, or NULL */
 };
 
 struct folder {
@@ -59,7 +60,8 @@ static struct record_entry *entry_for(struct folder *folder, const char *group, 
         index_set(folder->by_path, path, file);
         vector_push(scope, &folder->files, file); /* NOLINT(bugprone-sizeof-expression) */
     }
-    file->group = scope_format(scope, "%s", group);
+    if (!names_have(&file->groups, group))
+        vector_push(scope, &file->groups, scope_format(scope, "%s", group));
     return file;
 }
 
@@ -269,14 +271,23 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
     index_set(folder->written, group, folder);
     for (size_t i = 0; i < digests.count; i++) {
         struct record_entry *file = entry_for(folder, group, files->items[i].path);
-        *file = (struct record_entry){file->path, file->group, .is_fresh = true};
+        *file = (struct record_entry){file->path, file->groups,
+                                      .writer = scope_format(folder->scope, "%s", group)};
         vector_push(folder->scope, &file->digests, digests.items[i]);
     }
     return kept;
 }
 
+static bool is_kept_by(const struct folder *folder, const struct record_entry *file,
+                       const char *group) {
+    return !index_get(folder->written, group) || (file->writer && strcmp(file->writer, group) == 0);
+}
+
 static bool is_stale(const struct folder *folder, const struct record_entry *file) {
-    return !file->is_fresh && index_get(folder->written, file->group);
+    vector_each (group, &file->groups)
+        if (is_kept_by(folder, file, *group))
+            return false;
+    return true;
 }
 
 static void remove_stale(struct scope *scope, const struct folder *folder,
@@ -308,8 +319,10 @@ void folder_finish(struct scope *scope, struct folder *folder) {
         if (is_stale(folder, file) || !*identity)
             continue;
         index_set(live, identity, folder);
-        vector_each (digest, &file->digests)
-            add_line(&record, *digest, file->group, file->path);
+        vector_each (group, &file->groups)
+            vector_each (digest, &file->digests)
+                if (is_kept_by(folder, file, *group))
+                    add_line(&record, *digest, *group, file->path);
     }
     vector_each (file, &folder->files)
         if (is_stale(folder, *file))

@@ -1,6 +1,6 @@
 /*
  * A folder in which tarn chooses the names, and so may replace or delete only what it wrote. A
- * hidden record there holds the digest of each such file, and the group that it was written with:
+ * hidden record there holds the digest of each such file, and the groups that it was written with:
  * the frames of one animation, say. One process at a time has a folder open; others wait.
  */
 #pragma once
@@ -55,7 +55,7 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
                           const struct output_files *files);
 
 /*
- * Deletes the files that have dropped out of their groups. That waits until now, when every input
- * has been spared. Edited ones stay, and a line on standard error says so.
+ * Deletes the files that have dropped out of all their groups. That waits until now, when every
+ * input has been spared. Edited ones stay, and a line on standard error says so.
  */
 void folder_finish(struct scope *scope, struct folder *folder);

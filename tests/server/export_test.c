@@ -107,6 +107,24 @@ START_TEST(exporting_again_keeps_other_levels_and_the_users_files) {
 }
 END_TEST
 
+START_TEST(a_shared_tileset_stays_until_no_map_has_it) {
+    const char *own =
+        "<map width='1' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1' "
+        "tilewidth='8' tileheight='8'><image source='../art/tiles.png'/></tileset>"
+        "<layer><data encoding='csv'>1</data></layer></map>";
+    const char *const maps[] = {"maps/b.tmx", "maps/c.tmx"};
+    test_write_text(".", maps[1], MAP);
+    expect(0, EXPORT(maps[0], "tiled", WET));
+    expect(0, EXPORT(maps[1], "tiled", WET));
+    for (int i = 0; i < 2; i++) {
+        ck_assert(exists("out/outside/art/set.tsx"));
+        test_write_text(".", maps[i ^ _i], own);
+        expect(0, EXPORT(maps[i ^ _i], "tiled", WET));
+    }
+    ck_assert(!exists("out/outside/art/set.tsx") && exists("out/outside/art/tiles.png"));
+}
+END_TEST
+
 START_TEST(what_godot_writes_is_no_edit) {
     const char *project = "; Engine configuration file.\nconfig_version=5\n";
     test_write_text(".", "maps/a.json", WIDE);
@@ -145,6 +163,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_route_names_a_sketch_and_refuses_as_the_command_does);
     tcase_add_test(tests, a_refusal_writes_nothing);
     tcase_add_test(tests, exporting_again_keeps_other_levels_and_the_users_files);
+    tcase_add_loop_test(tests, a_shared_tileset_stays_until_no_map_has_it, 0, 2);
     tcase_add_test(tests, what_godot_writes_is_no_edit);
     tcase_add_test(tests, watching_exports_each_change);
     Suite *suite = suite_create("export command");
