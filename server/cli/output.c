@@ -39,20 +39,21 @@ static const char *follow_links(struct scope *scope, const char *path) {
     return path;
 }
 
-static noreturn void refuse(struct scope *scope, const struct output *output, const char *reason) {
+static noreturn void refuse(struct scope *scope, const struct destination *output,
+                            const char *reason) {
     fail(scope, ERROR_BAD_USAGE, "Cannot write \"%s\": %s. Choose another output.", output->name,
          reason);
 }
 
-static void prepare_file(struct scope *scope, struct output *output) {
+static void prepare_file(struct scope *scope, struct destination *output) {
     output->path = follow_links(scope, output->name);
     if (access(output_folder(scope, output->path), W_OK | X_OK) != 0 ||
         (output->exists && access(output->path, W_OK) != 0))
         refuse(scope, output, strerror(errno));
 }
 
-struct output output_prepare(struct scope *scope, const char *name) {
-    struct output output = {.name = name, .path = name};
+struct destination output_prepare(struct scope *scope, const char *name) {
+    struct destination output = {.name = name, .path = name};
     bool is_dash = strcmp(name, "-") == 0;
     output.exists =
         (is_dash ? fstat(STDOUT_FILENO, &output.status) : stat(name, &output.status)) == 0;
@@ -74,11 +75,11 @@ struct output output_prepare(struct scope *scope, const char *name) {
 }
 
 void output_refuse_input(struct scope *scope, const char *name, const char *input) {
-    refuse(scope, &(struct output){.name = name},
+    refuse(scope, &(struct destination){.name = name},
            scope_format(scope, "it is the input \"%s\"", input));
 }
 
-void output_spare(struct scope *scope, const struct output *output, const char *input) {
+void output_spare(struct scope *scope, const struct destination *output, const char *input) {
     struct stat status;
     int failed = names_standard_input(input) ? fstat(STDIN_FILENO, &status) : stat(input, &status);
     if (!failed && S_ISREG(output->status.st_mode) && is_same_file(&status, &output->status))
@@ -96,13 +97,13 @@ void output_make_folder(struct scope *scope, const char *path) {
         if (mkdir(part, ACCESSPERMS) == 0)
             scope_defer(scope, remove_if_empty, scope_format(scope, "%s", part));
         else if (!disk_is_folder(part))
-            refuse(scope, &(struct output){.name = path},
+            refuse(scope, &(struct destination){.name = path},
                    strerror(errno == EEXIST ? ENOTDIR : errno));
         *slash = '/';
     }
 }
 
-static mode_t permissions_for(const struct output *output) {
+static mode_t permissions_for(const struct destination *output) {
     if (output->exists)
         return output->status.st_mode & ACCESSPERMS;
     mode_t mask = umask(0);
@@ -136,7 +137,7 @@ static void delay_signals(struct scope *scope) {
 
 /* Content on its way to an output, through a temporary file. */
 struct staged_file {
-    struct output output;
+    struct destination output;
     struct pieces pieces;
     const char *action; /* for messages */
     const char *path;   /* to remove on failure, or NULL */
@@ -145,7 +146,7 @@ struct staged_file {
 VECTOR_TYPE(staged_files, struct staged_file);
 
 static void write_temporary(struct scope *scope, struct staged_file *staged) {
-    const struct output *output = &staged->output;
+    const struct destination *output = &staged->output;
 
     char *path = scope_format(scope, "%s/.tarn-XXXXXX", output_folder(scope, output->path));
     int file = system_check(scope, mkostemp(path, O_CLOEXEC), staged->action);
@@ -158,7 +159,7 @@ static void write_temporary(struct scope *scope, struct staged_file *staged) {
 }
 
 static void write_stream(struct scope *scope, const struct staged_file *staged) {
-    const struct output *output = &staged->output;
+    const struct destination *output = &staged->output;
 
     int stream =
         output->kind == OUTPUT_STANDARD
@@ -169,7 +170,7 @@ static void write_stream(struct scope *scope, const struct staged_file *staged) 
 }
 
 static void rename_into_place(struct scope *scope, struct staged_file *staged) {
-    const struct output *output = &staged->output;
+    const struct destination *output = &staged->output;
 
     system_check(scope, rename(staged->path, output->path), staged->action);
     staged->path = output->exists ? NULL : output->path;

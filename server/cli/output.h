@@ -12,7 +12,7 @@ enum output_kind {
     OUTPUT_SPECIAL, /* a device or a pipe */
 };
 
-struct output {
+struct destination {
     enum output_kind kind;
     const char *name; /* as the user wrote it */
     const char *path; /* for a file, at the end of any symbolic links */
@@ -33,10 +33,10 @@ const char *file_identity(struct scope *scope, const char *path);
 const char *output_folder(struct scope *scope, const char *path);
 
 /* Changes nothing, but fails now if `name` plainly cannot be written. "-" is standard output. */
-struct output output_prepare(struct scope *scope, const char *name);
+struct destination output_prepare(struct scope *scope, const char *name);
 
 /* Fails if writing would change the file at `input`, under whatever name. */
-void output_spare(struct scope *scope, const struct output *output, const char *input);
+void output_spare(struct scope *scope, const struct destination *output, const char *input);
 noreturn void output_refuse_input(struct scope *scope, const char *name, const char *input);
 
 /* Makes the folder and those above it, unless they exist. Those left empty go with `scope`. */
@@ -52,5 +52,5 @@ void output_write_all(struct scope *scope, const struct output_files *files);
  * Fails if `output` is one of `inputs`, or a file that they or their tilesets, templates and levels
  * name. `piped` is one more input, or NULL. What cannot be parsed names nothing.
  */
-void references_spare(struct scope *scope, const struct output *output, const struct names *inputs,
-                      const struct file *piped);
+void references_spare(struct scope *scope, const struct destination *output,
+                      const struct names *inputs, const struct file *piped);

@@ -126,8 +126,8 @@ static void scan_file(struct search *search, struct referrer referrer) {
     scope_destroy(scratch);
 }
 
-void references_spare(struct scope *scope, const struct output *output, const struct names *inputs,
-                      const struct file *piped) {
+void references_spare(struct scope *scope, const struct destination *output,
+                      const struct names *inputs, const struct file *piped) {
     struct search search = {scope, path_fold(scope, path_name(output->path)),
                             .known = index_create(scope)};
     vector_each (input, inputs) {

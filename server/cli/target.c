@@ -125,7 +125,7 @@ static struct target prepare_for_export(struct scope *scope, const char *name,
     if (names_a_folder(name) ||
         (access(name, F_OK) != 0 && !names_a_format(name) && strcmp(name, "-") != 0))
         return target;
-    struct output output = output_prepare(scope, name);
+    struct destination output = output_prepare(scope, name);
     output_spare(scope, &output, job->input);
     target.is_folder = false;
     target.is_stream = output.kind != OUTPUT_FILE;
@@ -142,7 +142,7 @@ struct target target_prepare(struct scope *scope, const char *name, const struct
     struct target target = {name, .job = {job->input, .piped = job->piped},
                             .is_folder = names_a_folder(name)};
     if (!target.is_folder) {
-        struct output output = output_prepare(scope, name);
+        struct destination output = output_prepare(scope, name);
         output_spare(scope, &output, job->input);
         target.extension = find_extension(name);
         target.is_stream = output.kind != OUTPUT_FILE;
@@ -223,7 +223,7 @@ void target_write(struct scope *scope, const struct target *target, const struct
                   const struct names *inputs) {
     struct output_files files = files_for(scope, target, result);
     for (size_t i = 0; !target->is_folder && i < files.count; i++) {
-        struct output output = output_prepare(scope, files.items[i].path);
+        struct destination output = output_prepare(scope, files.items[i].path);
         if (S_ISREG(output.status.st_mode))
             references_spare(scope, &output, inputs, target->job.piped);
     }

@@ -21,7 +21,7 @@ struct arguments {
 struct pictures {
     const struct diff *diff;
     const char *name;
-    struct output output; /* for two renders */
+    struct destination output; /* for two renders */
     struct scope *scope;
     struct folder *folder; /* for two folders, once it is needed */
 };
