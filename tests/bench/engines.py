@@ -3,6 +3,7 @@
 import shlex
 import statistics
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +29,9 @@ class Engine(NamedTuple):
     driver: tuple[str, ...] = ()  # a program that is given the engine's command, and starts it
 
 
-ENGINES = {"love": Engine("LOVE", time_love),
+ENGINES = {"godot": Engine("GODOT", lambda export: ["--path", str(export)],
+                           (sys.executable, f"{TIMERS}/godot.py")),
+           "love": Engine("LOVE", time_love),
            "web": Engine("CHROMIUM", lambda export: [str(export)], ("node", f"{TIMERS}/web.js"))}
 
 
