@@ -5,6 +5,7 @@ const Water := preload("../water/water.gd")
 
 const SCROLL_SPEED := 400.0
 const MORE_RAIN := 120.0
+const LARGEST_WINDOW := Vector2(1920, 1080)
 
 var _scroll := Vector2.ZERO
 var _pointer := Vector2.ZERO
@@ -19,6 +20,8 @@ var _pointer := Vector2.ZERO
 
 func _ready() -> void:
 	_camera.zoom = Vector2.ONE * _water.level.data.scale
+	# Once the editor has saved project.godot, a later export leaves the size there as it is.
+	get_window().size = (_water.level.view.size * _camera.zoom).min(LARGEST_WINDOW).round()
 
 
 func _unhandled_input(event: InputEvent) -> void:
