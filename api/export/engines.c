@@ -39,7 +39,8 @@ static void add_image(struct writer *writer, const char *path, const struct imag
 static void add_level(struct writer *writer) {
     struct scope *scope = writer->scope;
     const struct prepared_scene *prepared = writer->prepared;
-    const struct pages pages = pages_cut(scope, prepared);
+    const struct pages pages = pages_cut(
+        scope, prepared, (int)json_integer_value(json_object_get(writer->table, "most_pages")));
     struct exported_shader shaders[MOST_BODIES];
     const char *template = table_text(writer, "shader"), *data = table_text(writer, "level");
     for (size_t body = 0; body < prepared->scene->bodies.count; body++) {

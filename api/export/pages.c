@@ -9,7 +9,6 @@
 enum {
     LARGEST_PAGE = 1024,
     SMALLEST_PAGE = 256,
-    MOST_PAGES = 2048,
     INDEX_WIDTH = 2048,
     ANIMATED = 1 << 23, /* marks an entry that points to a list of entries, one for each frame */
 };
@@ -25,7 +24,7 @@ struct cutter {
     struct scope *scope;
     const struct prepared_scene *prepared;
     struct pages pages;
-    int frames;
+    int frames, most_pages;
     bool *repeats; /* for each frame, whether it is as the one before */
     struct pictures still;
     struct table blocks; /* the motion pages' blocks by their hash, each with its entry plus 1 */
@@ -38,11 +37,11 @@ struct cutter {
     } planes[EXPORT_PLANE_COUNT];
 };
 
-static noreturn void refuse(struct scope *scope) {
-    fail_at(scope, ERROR_TOO_LARGE, (struct place){.pointer = "/output"},
+static noreturn void refuse(const struct cutter *cutter) {
+    fail_at(cutter->scope, ERROR_TOO_LARGE, (struct place){.pointer = "/output"},
             "The export would need more than %d pages or %d entries in their index. Use a smaller "
             "output.region, fewer frames or fewer moving sprites.",
-            MOST_PAGES, ANIMATED);
+            cutter->most_pages, ANIMATED);
 }
 
 static uint64_t hash_of(const uint32_t *words, size_t count) {
@@ -73,8 +72,8 @@ static void copy_area(const struct image *image, int x, int y, const pixel *pixe
 
 static void add_page(struct cutter *cutter, struct page page) {
     struct pages *pages = &cutter->pages;
-    if (pages->list.count == MOST_PAGES)
-        refuse(cutter->scope);
+    if (pages->list.count == (size_t)cutter->most_pages)
+        refuse(cutter);
     vector_push(cutter->scope, &pages->list, page);
 }
 
@@ -280,7 +279,7 @@ static void add_tracks(struct cutter *cutter, int plane, struct entries *entries
                 vector_push(cutter->scope, entries, track[frame]);
         }
         if (entries->count > ANIMATED)
-            refuse(cutter->scope);
+            refuse(cutter);
         entries->items[first + block] = ANIMATED + *(const int *)table_get(known, hash);
     }
 }
@@ -344,7 +343,7 @@ static int page_side_for(int side) {
     return max_int(divide_up(even, BLOCK_SIZE) * BLOCK_SIZE, SMALLEST_PAGE);
 }
 
-struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared) {
+struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared, int most_pages) {
     const struct rect window = prepared->window, grid = prepared->live.grid;
     const int frames = frames_to_render(&prepared->scene->output);
     struct cutter cutter = {
@@ -352,6 +351,7 @@ struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepare
         prepared,
         {page_side_for(window.width), page_side_for(window.height), .window = window, .grid = grid},
         frames,
+        most_pages,
         NEW(scope, bool, frames),
         .blocks = {.scope = scope},
         .bodies = NEW(scope, uint32_t, rect_area(grid)),
@@ -360,7 +360,7 @@ struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepare
     for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
         cutter.pages.numbers[plane] = picture_is_read(prepared, plane) ? count++ : -1;
     if (rect_area(grid) * count > ANIMATED)
-        refuse(scope);
+        refuse(&cutter);
     cutter.still = pictures_still(scope, prepared);
     for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
         if (cutter.pages.numbers[plane] < 0)

@@ -30,7 +30,7 @@ struct pages {
     struct rects bodies[MOST_BODIES], over; /* what must be drawn, in the window */
 };
 
-/* Fails if an engine could not load them. */
-struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared);
+/* Fails if an engine could not load them. The index can name 2048 pages at the most. */
+struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared, int most_pages);
 const struct image *page_image(struct scope *scope, const struct pages *pages,
                                const struct page *page);

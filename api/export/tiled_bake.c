@@ -72,6 +72,18 @@ static size_t count_layers_below(const struct prepared_scene *prepared) {
     return below;
 }
 
+/* The new layer scrolls with the map, so it would slide off such water. */
+static void refuse_parallax(struct scope *scope, const struct prepared_scene *prepared) {
+    const struct map *map = prepared->scene->map;
+    vector_each (stamp, &prepared->waters.stamps)
+        if (stamp->body && stamp->layer < map->layers.count &&
+            map->layers.items[stamp->layer].has_parallax)
+            fail_at(scope, ERROR_BAD_VALUE, (struct place){.pointer = "/water"},
+                    "The target \"tiled\" cannot do water on the layer \"%s\", which has parallax. "
+                    "Choose other water with water.where, or set the layer's parallax factor to 1.",
+                    map->layers.items[stamp->layer].name);
+}
+
 struct claim {
     uint32_t cell; /* from 1 */
     int distance;
@@ -277,6 +289,7 @@ struct baked_water water_bake(struct scope *scope, struct renderer *renderer,
     const struct scene *given = prepared->scene;
     const struct map *map = given->map;
     struct baker baker = {scope, map, prepared, .tile_area = map->tile_width * map->tile_height};
+    refuse_parallax(scope, prepared);
     const struct claim *claims = claim_pixels(scope, map);
     find_cells(&baker, claims);
     if (!baker.cells.count)

@@ -95,6 +95,7 @@ struct layer {
     enum layer_kind kind;
     enum role role;
     bool hidden;               /* not drawn, but can still select water */
+    bool has_parallax;         /* a game scrolls it at its own pace, though tarn does not */
     VECTOR(struct item) items; /* in drawing order */
     VECTOR(struct shape) shapes;
     struct marks marks;

@@ -216,6 +216,21 @@ START_TEST(refuses_by_name) {
     assert_contains(test_failure(try_export, &request).detail, refusals[_i][2]);
 }
 
+START_TEST(parallax_is_refused_only_for_the_waters_layer) {
+    add_tiles();
+    test_add_text(
+        "sky.tmx",
+        MAP "<tileset firstgid='1' " TILESET(
+            "tiles.png") "<layer parallaxx='0.5'><data encoding='csv'>1,1</data></layer>" POND
+                         "</map>");
+    test_add_text("far.tmx", MAP "<tileset firstgid='1' " TILESET(
+                                 "tiles.png") "<group parallaxy='0.5'>" POND "</group></map>");
+    assert_plays_as_previewed("sky.tmx");
+    struct request request = test_request(SCENE(""), "far.tmx");
+    request.target = "tiled";
+    assert_contains(test_failure(try_export, &request).detail, "\"pond\", which has parallax");
+}
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("export_tiled");
     TCase *tests = tcase_create("tiled");
@@ -226,6 +241,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, open_sea_is_shared_without_seams);
     tcase_add_test(tests, keeps_fewer_frames_and_the_length_of_the_loop);
     tcase_add_loop_test(tests, refuses_by_name, 0, COUNT(refusals));
+    tcase_add_test(tests, parallax_is_refused_only_for_the_waters_layer);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -9,6 +9,7 @@ struct member {
     const struct node *outermost;  /* the map's child that is or holds it */
     const struct layer_type *type; /* NULL for a group */
     struct appearance appearance;
+    bool has_parallax;
     struct marks marks; /* of a group, only the names */
     struct cells cells;
     const struct image *image; /* of an image layer, or NULL */

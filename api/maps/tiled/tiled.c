@@ -51,6 +51,8 @@ static void flatten(struct tiled_reader *reader, const struct member *group,
             continue;
         member.outermost = group->outermost ? group->outermost : node;
         member.appearance = read_appearance(node, group->appearance);
+        member.has_parallax = group->has_parallax || node_number(node, "parallaxx", 1) != 1 ||
+                              node_number(node, "parallaxy", 1) != 1;
         marks_extend(reader, &member.marks, &group->marks, node);
         struct owner owner = {{node}, outer};
         if (member.type) {
@@ -97,6 +99,7 @@ static struct layer read_layer(struct tiled_reader *reader, struct member *membe
                                 .role = member->appearance.mode == BLEND_NORMAL ? ROLE_UNKNOWN
                                                                                 : ROLE_FLAT,
                                 .hidden = member->appearance.hidden,
+                                .has_parallax = member->has_parallax,
                                 .marks = member->marks};
     struct layer layer = empty;
     return attempt(fill, (struct filling){reader, member, &layer}) ? layer : empty;

@@ -18,7 +18,7 @@ struct loaded {
 static struct loaded load(struct request request) {
     struct scope *scope = test_scope();
     struct loaded loaded = {scene_prepare(scope, scene_read(scope, test_catalog(), &request))};
-    loaded.pages = pages_cut(scope, loaded.prepared);
+    loaded.pages = pages_cut(scope, loaded.prepared, 2048);
     vector_each (page, &loaded.pages.list) /* NOLINTNEXTLINE(bugprone-sizeof-expression) */
         vector_push(scope, &loaded.layers, page_image(scope, &loaded.pages, page));
     return loaded;
@@ -169,11 +169,25 @@ START_TEST(a_dry_page_has_only_the_demos_map) {
 }
 END_TEST
 
+static void cut_with_one_page_less(struct scope *scope, void *context) {
+    const struct loaded *loaded = context;
+    pages_cut(scope, loaded->prepared, (int)loaded->pages.list.count - 1);
+}
+
+START_TEST(more_pages_than_the_target_holds_are_refused) {
+    struct loaded loaded = load(test_request("{'tilemap': {'rows': ['.~']}}"));
+    pages_cut(test_scope(), loaded.prepared, (int)loaded.pages.list.count);
+    assert_contains(test_failure(cut_with_one_page_less, &loaded).detail,
+                    scope_format(test_scope(), "more than %zu pages", loaded.pages.list.count - 1));
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("pages");
     tcase_add_loop_test(tests, a_random_level_comes_back_in_every_frame, 0, 8);
     tcase_add_test(tests, animated_tiles_come_back_in_every_frame);
     tcase_add_test(tests, a_dry_page_has_only_the_demos_map);
+    tcase_add_test(tests, more_pages_than_the_target_holds_are_refused);
     Suite *suite = suite_create("export pages");
     suite_add_tcase(suite, tests);
     return suite;

@@ -154,10 +154,6 @@ export class Renderer {
     const gl = this.#gl;
     const { TEXTURE_2D_ARRAY: target, RGBA, UNSIGNED_BYTE } = gl;
     const [width, height] = level.page_size;
-    const most = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS);
-    if (pages.length > most) {
-      throw new Error(`The level has ${pages.length} pages, and this device holds ${most}.`);
-    }
     this.#fillTexture("water_pages", target, false, () =>
       gl.texStorage3D(target, 1, gl.RGBA8, width, height, pages.length),
     );
