@@ -1,6 +1,7 @@
 #include "render/find/parts.h"
 
 #include "render/base/table.h"
+#include "render/find/cutout.h"
 #include "render/find/shades.h"
 #include "render/find/words.h"
 
@@ -57,14 +58,20 @@ static void measure(struct traits *traits, const struct cel *cel) {
 /* Tiles that differ only in their names share their cels. */
 struct known {
     struct table by_tile, by_cels;
+    struct ground ground;
+    struct scope *cutouts; /* outlives the parts */
 };
 
-static const struct traits *measures_of(struct table *known, const struct cel *cels) {
-    struct traits *traits = table_get(known, (uintptr_t)cels);
-    if (!traits) {
-        table_set(known, (uintptr_t)cels, traits = NEW(known->scope, struct traits, 1));
-        measure(traits, cels);
-    }
+static const struct traits *measures_of(struct known *known, const struct tile *tile) {
+    struct traits *traits = table_get(&known->by_cels, (uintptr_t)tile->cels);
+    if (traits)
+        return traits;
+    traits = NEW(known->by_cels.scope, struct traits, 1);
+    table_set(&known->by_cels, (uintptr_t)tile->cels, traits);
+    struct cutout cutout = cutout_create(known->cutouts, &known->ground, tile);
+    measure(traits, (cutout.tile ? cutout.tile : tile)->cels);
+    traits->cutout = cutout.tile;
+    traits->is_ground = cutout.is_ground;
     return traits;
 }
 
@@ -72,8 +79,7 @@ static const struct traits *traits_of(struct known *known, const struct tile *ti
     struct traits *traits = table_get(&known->by_tile, (uintptr_t)tile);
     if (traits)
         return traits;
-    traits =
-        scope_copy(known->by_tile.scope, measures_of(&known->by_cels, tile->cels), sizeof *traits);
+    traits = scope_copy(known->by_tile.scope, measures_of(known, tile), sizeof *traits);
     table_set(&known->by_tile, (uintptr_t)tile, traits);
     vector_each (mark, &tile->marks) {
         if (mark->kind != MARK_PROPERTY)
@@ -109,6 +115,8 @@ static void consider(struct scope *scope, struct parts *parts, const struct map 
         stamp->role = ROLE_FLAT;
         return;
     }
+    if (own->is_ground && stamp->role != ROLE_FLAT)
+        stamp->role = ROLE_GROUND;
     const struct tile *tile = stamp->item.tile;
     bool oversized = tile->height > 2 * max_int(map->tile_width, map->tile_height) - 1;
     bool joins = map->layers.items[stamp->layer].kind == LAYER_TILES && !oversized;
@@ -117,9 +125,10 @@ static void consider(struct scope *scope, struct parts *parts, const struct map 
                     {stamp, own, transform_bounds(stamp->item.to_map, own->solid), joins});
 }
 
-struct parts parts_gather(struct scope *scope, const struct map *map, struct stamps *stamps) {
+struct parts parts_gather(struct scope *scope, struct scope *cutouts, const struct map *map,
+                          struct stamps *stamps) {
     struct parts parts = {0};
-    struct known known = {{.scope = scope}, {.scope = scope}};
+    struct known known = {{.scope = scope}, {.scope = scope}, ground_create(scope), cutouts};
     struct traits layer = {0};
     const struct stamp *first = NULL, *last = NULL;
     for (struct stamp *stamp = stamps->items; stamp < stamps->items + stamps->count; stamp++) {
@@ -135,6 +144,9 @@ struct parts parts_gather(struct scope *scope, const struct map *map, struct sta
             stamp->role = ROLE_GROUND;
         else
             consider(scope, &parts, map, stamp, traits_of(&known, stamp->item.tile), &layer);
+        if (stamp->role == ROLE_GROUND && !is_bank &&
+            map->layers.items[stamp->layer].kind == LAYER_TILES)
+            ground_learn(&known.ground, stamp->item.tile);
     }
     return parts;
 }

@@ -10,6 +10,8 @@ struct traits {
     bool detailed;     /* it has outlines and shading, as objects do and the ground does not */
     enum role hint;    /* from its names */
     bool unreflected;  /* a shadow, a lily, an editor's aid */
+    bool is_ground;    /* whatever its names say: it shows little else */
+    const struct tile *cutout; /* or NULL: its art without the ground that is drawn round it */
 };
 
 /* One placed tile that is not ground: a whole object, or a piece of one. */
@@ -31,8 +33,10 @@ struct part_index {
     struct bins bins;
 };
 
-/* Sets the role of each stamp whose name or layer decides it, and lists the rest. */
-struct parts parts_gather(struct scope *scope, const struct map *map, struct stamps *stamps);
+/* Sets the role of each stamp whose name or layer decides it, and lists the rest. Their
+ * cutouts are made in `cutouts`. */
+struct parts parts_gather(struct scope *scope, struct scope *cutouts, const struct map *map,
+                          struct stamps *stamps);
 
 /* Once all its parts have been added. */
 void part_index_build(struct scope *scope, struct part_index *index, const struct map *map);

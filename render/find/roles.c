@@ -210,7 +210,7 @@ struct stamps roles_assign(struct scope *scope, const struct map *map, struct st
     struct role_context context = {.scope = scratch,
                                    .map = map,
                                    .dry = &(struct table){.scope = scratch},
-                                   .parts = parts_gather(scratch, map, stamps),
+                                   .parts = parts_gather(scratch, scope, map, stamps),
                                    .cell = max_int(max_int(map->tile_width, map->tile_height), 1)};
     struct stamps reflections = {0};
     if (context.parts.count) {
@@ -223,6 +223,8 @@ struct stamps roles_assign(struct scope *scope, const struct map *map, struct st
         int depth = depth_of(&context, part);
         struct stamp stamp = {
             .item = part->stamp->item, .keep = KEEP_ABOVE, .cut = (float)(part->base + depth)};
+        if (part->traits->cutout)
+            stamp.item.tile = part->traits->cutout;
         stamp.item.to_map = transform_then(stamp.item.to_map, mirror_about(part->base));
         if (part->base - bottom_of(part) < depth)
             vector_push(scope, &reflections, stamp);

@@ -30,6 +30,27 @@ START_TEST(a_tree_is_mirrored_about_its_own_base) {
 }
 END_TEST
 
+/* A flower and a post, each on a square of grass. Only the post stands, and without its grass. */
+START_TEST(ground_that_is_drawn_round_a_thing_is_not_mirrored) {
+    const struct rect things[] = {{6, 10, 3, 3}, {4, 2, 8, 14}},
+                      mirrored[] = {{0}, {36, 32, 8, 14}};
+    sketch_add(
+        &(struct sketch){{{"One", BAY}, {"Forest", "      /  [   /      /      /      /      "}}});
+    struct image *tiles = test_image(3 * SKETCH_TILE, SKETCH_TILE, rgba(70, 160, 60, 255));
+    test_fill(tiles, (struct rect){SKETCH_TILE, 0, SKETCH_TILE, SKETCH_TILE}, SKETCH_BLUE);
+    struct rect thing = things[_i];
+    thing.x += 2 * SKETCH_TILE;
+    test_fill(tiles, thing, rgba(200, 40, 40, 255));
+    test_add_image("tiles.png", tiles);
+    test_only_effects("reflection");
+    const struct image *picture =
+        test_render_still("{'tilemap': 'map.tmx', 'water': {'where': {'tiles': [2]}, "
+                          "'reflection': {'strength': 1, 'distortion': 0}}}");
+    struct rect changed = test_difference(picture, sketch_art()).bounds;
+    ck_assert_mem_eq(&changed, &mirrored[_i], sizeof changed);
+}
+END_TEST
+
 static const struct sketch island = {
     {{"One", SEA}, {"Two", "      / ...  / .... /  ... /      /      "}}};
 
@@ -83,6 +104,7 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = tcase_create("scenery");
     tcase_add_loop_test(tests, a_tree_is_mirrored_about_its_own_base, 0, COUNT(trees));
+    tcase_add_loop_test(tests, ground_that_is_drawn_round_a_thing_is_not_mirrored, 0, 2);
     tcase_add_test(tests, an_island_has_a_shore_and_no_reflection);
     tcase_add_test(tests, a_dock_has_no_shore);
     tcase_add_test(tests, land_over_a_fill_of_water_parts_it_into_ponds);
