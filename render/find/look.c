@@ -63,9 +63,14 @@ struct look look_learn(struct scope *scope, const struct sample *samples, size_t
     return look;
 }
 
+void look_add(struct look *look, const struct tile *tile, pixel color) {
+    look->anchors[look->anchor_count++] = color;
+    take_colors(look, tile, false);
+}
+
 struct look look_around(struct scope *scope, const struct tile *tile, pixel color) {
-    struct look look = {.anchors = {color}, .anchor_count = 1, .colors = {.scope = scope}};
-    take_colors(&look, tile, false);
+    struct look look = {.colors = {.scope = scope}};
+    look_add(&look, tile, color);
     return look;
 }
 

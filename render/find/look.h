@@ -29,6 +29,8 @@ struct sample {
 struct look look_learn(struct scope *scope, const struct sample *samples, size_t count);
 /* Takes the shades of `color` that the tile holds. */
 struct look look_around(struct scope *scope, const struct tile *tile, pixel color);
+/* The same for one more colour. The look must have room for an anchor. */
+void look_add(struct look *look, const struct tile *tile, pixel color);
 
 /* How sure it is that a tile holds water. Trees and roofs are shaded with water's colours too. */
 enum trust {

@@ -1,13 +1,15 @@
 /* Water that nothing marks, picked by a point in it or by its colours. */
+#include "render/find/pick.h"
 #include "render/find/select.h"
 #include "render/paint/blend.h"
 #include "render/water/flood.h"
 
 /* The background too, since a sea may be nothing more. */
-static void add_all_water(struct selection *selection, struct masks *masks, size_t own_layer) {
+static void add_all_water(struct selection *selection, struct masks *below, struct masks *masks,
+                          size_t own_layer) {
     const struct map *map = selection->map;
     if (alpha_of(map->background) &&
-        table_get(&masks->look.colors, with_alpha(map->background, 255)))
+        table_get(&below->look.colors, with_alpha(map->background, 255)))
         vector_push(selection->scope, &selection->water_stamps,
                     {0,
                      0,
@@ -17,7 +19,7 @@ static void add_all_water(struct selection *selection, struct masks *masks, size
     for (size_t layer = 0; layer < map->layers.count; layer++)
         for (size_t i = 0;
              !map->layers.items[layer].hidden && i < map->layers.items[layer].items.count; i++)
-            add_item_water(selection, masks, layer, i,
+            add_item_water(selection, layer < own_layer ? below : masks, layer, i,
                            layer == own_layer ? TRUST_SAME_LAYER : TRUST_OTHER_LAYER);
 }
 
@@ -29,40 +31,9 @@ bool select_colors(struct selection *selection) {
     for (size_t i = 0; i < selection->selector->count; i++)
         table_set(&masks.look.colors, with_alpha((pixel)selection->selector->numbers[i], 255),
                   &masks);
-    add_all_water(selection, &masks, 0);
+    add_all_water(selection, &masks, &masks, 0);
     scope_destroy(scratch);
     return selection->water_stamps.count > before;
-}
-
-struct pick {
-    const struct tile *tile; /* NULL where nothing is drawn */
-    size_t layer;
-    pixel color; /* the tile's own, untinted */
-};
-
-/* The topmost art at a point. Faint shadows don't count. */
-static struct pick pick_at(const struct selection *selection, int x, int y) {
-    const struct map *map = selection->map;
-    struct projection projection = map_projection(map);
-    struct pick top = {.color = with_alpha(map->background, 255)};
-    vector_each (layer, &map->layers)
-        vector_each (item, &layer->items) {
-            struct cel_sampler sampler =
-                sampler_create(&(struct stamp){.item = *item}, item->tile->cels, &projection);
-            pixel scratch = 0;
-            if (layer->hidden || !rect_holds(sampler.bounds, x, y))
-                continue;
-            pixel own = *sampler_row(&sampler, x, y, 1, &scratch);
-            bool solid = scale_byte(alpha_of(own), alpha_of(item->tint)) >= 192;
-            if (solid || (alpha_of(own) >= LEAST_ALPHA && (!top.tile || looks_like_water(own))))
-                top = (struct pick){item->tile, (size_t)(layer - map->layers.items),
-                                    with_alpha(own, 255)};
-        }
-    if (!top.tile && alpha_of(map->background))
-        top.tile =
-            stretched_dot(selection->scope, top.color, (struct point){0, 0}, (struct point){1, 1})
-                .tile;
-    return top;
 }
 
 /* All the water of one look, of which only the ponds that have been pointed at count. */
@@ -75,18 +46,34 @@ struct ponds {
     struct ponds *next; /* of another look or body */
 };
 
+/* A backdrop shows in the corners of the tiles before it, so only their main colours count there.
+ */
+static struct look look_below(const struct look *look, const struct tile *tile) {
+    struct look below = *look;
+    below.colors = (struct table){.scope = look->colors.scope};
+    for (int i = 0; i < look->anchor_count; i++)
+        table_set(&below.colors, look->anchors[i], below.colors.scope);
+    pixel main = main_color_of(tile).color;
+    if (table_get(&look->colors, main))
+        table_set(&below.colors, main, below.colors.scope);
+    return below;
+}
+
 static struct ponds *find_ponds(struct selection *selection, struct pick pick) {
     struct scope *scope = selection->scope;
     const struct map *map = selection->map;
     const struct rect whole = map_rect(map);
     selection_charge(selection, (double)rect_area(whole));
     struct masks masks = masks_create(scope, look_around(scope, pick.tile, pick.color));
+    if (pick.mixed_with)
+        look_add(&masks.look, pick.tile, pick.mixed_with);
+    struct masks below = masks_create(scope, look_below(&masks.look, pick.tile));
     struct ponds *ponds = NEW(scope, struct ponds, 1);
     *ponds = (struct ponds){
         .look = masks.look, .body = selection->body, .layer = pick.layer, .next = selection->ponds};
     selection->ponds = ponds;
     size_t first = selection->water_stamps.count;
-    add_all_water(selection, &masks, pick.layer);
+    add_all_water(selection, &below, &masks, pick.layer);
     if (selection->water_stamps.count == first)
         return ponds;
 
@@ -111,7 +98,7 @@ bool select_at(struct selection *selection) {
     const struct map *map = selection->map;
     int x = floor_int(selection->selector->numbers[0]),
         y = floor_int(selection->selector->numbers[1]);
-    struct pick pick = pick_at(selection, x, y);
+    struct pick pick = pick_at(selection->scope, map, x, y);
     if (!pick.tile || !rect_holds(map_rect(map), x, y))
         return false;
     struct ponds *ponds = ponds_like(selection, pick);

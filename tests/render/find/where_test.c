@@ -77,12 +77,69 @@ START_TEST(a_mistake_in_a_list_is_named) {
 }
 END_TEST
 
+static bool is_in_sea(int x, int y) {
+    return x >= 20 && y >= 9 + x % 3 && y < 50;
+}
+
+/* Checks, sparse dots and stripes, in two blues that are no shades of each other. */
+START_TEST(a_point_on_either_colour_of_a_dither_selects_the_sea) {
+    struct image *art = test_image(64, 64, rgba(70, 160, 60, 255));
+    struct image *expected = test_image(64, 64, PIXEL_BLACK);
+    rect_each (x, y, image_rect(art)) {
+        const bool light[] = {(x + y) % 2, x % 2 && y % 2, y % 2};
+        if (!is_in_sea(x, y))
+            continue;
+        *image_at(art, x, y) = light[_i] ? rgba(150, 220, 250, 255) : rgba(20, 40, 130, 255);
+        *image_at(expected, x, y) = PIXEL_WHITE;
+    }
+    test_add_image("sea.png", art);
+    assert_same_image(sketch_mask("sea.png", "{'at': [40, 30]}"), expected);
+    assert_same_image(sketch_mask("sea.png", "{'at': [41, 30]}"), expected);
+    assert_same_image(sketch_mask("sea.png", "{'at': [41, 31]}"), expected);
+}
+END_TEST
+
+static const struct {
+    const char *attributes;
+    int alpha;
+} overlays[] = {{"", 110}, {"", 210}, {"opacity='0.4'", 255}, {"mode='multiply'", 255}};
+
+START_TEST(a_point_is_taken_through_an_overlay) {
+    struct sketch sketch = ponds;
+    sketch_add(&sketch);
+    struct image *expected = sketch_water(&sketch);
+    test_fill(expected, (struct rect){96, 0, 64, 96}, PIXEL_BLACK);
+    test_add_image("night.png", test_image(160, 96, rgba(20, 60, 110, overlays[_i].alpha)));
+    sketch.objects = scope_format(
+        test_scope(), "<imagelayer name='Moon' %s><image source='night.png'/></imagelayer>",
+        overlays[_i].attributes);
+    sketch_add(&sketch);
+    const struct image *mask = sketch_mask("map.tmx", "{'at': [40, 40]}");
+    rect_each (x, y, image_rect(mask))
+        if (*image_at(mask, x, y) != PIXEL_BLACK)
+            *image_at(mask, x, y) = PIXEL_WHITE;
+    assert_same_image(mask, expected);
+}
+END_TEST
+
+START_TEST(a_point_on_translucent_water_leaves_its_bed_dry) {
+    sketch_add(&(struct sketch){{{"One", "..../..../...."}, {"Two", "    / ~~ /    "}},
+                                .water = rgba(50, 110, 200, 140)});
+    struct image *expected = test_image(64, 48, PIXEL_BLACK);
+    test_fill(expected, (struct rect){16, 16, 32, 16}, PIXEL_WHITE);
+    assert_same_image(sketch_mask("map.tmx", "{'at': [20, 20]}"), expected);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("where");
     tcase_add_loop_test(tests, a_list_adds_and_takes_away_in_order, 0, 16);
     tcase_add_loop_test(tests, what_is_taken_away_shows_the_maps_own_art, 0, 2);
     tcase_add_test(tests, one_body_takes_nothing_from_another);
     tcase_add_loop_test(tests, a_mistake_in_a_list_is_named, 0, COUNT(mistakes));
+    tcase_add_loop_test(tests, a_point_on_either_colour_of_a_dither_selects_the_sea, 0, 3);
+    tcase_add_loop_test(tests, a_point_is_taken_through_an_overlay, 0, COUNT(overlays));
+    tcase_add_test(tests, a_point_on_translucent_water_leaves_its_bed_dry);
     Suite *suite = suite_create("where");
     suite_add_tcase(suite, tests);
     return suite;
