@@ -77,7 +77,7 @@ score: $(BUILD)/tarn
 	$(if $(CORPUS),,$(error Name a folder of labelled maps: make score CORPUS=DIR))
 	@$(PYTHON) tests/score '$(CORPUS)' --program $(BUILD)/tarn --sheets $(BUILD)/score \
 		$(if $(ONLY),--only $(ONLY)) $(if $(VARIANTS),--variants $(VARIANTS)) \
-		$(if $(HELD_OUT),--held-out)
+		$(if $(HELD_OUT),--held-out) $(if $(REQUIRE),--require '$(REQUIRE)')
 
 $(FLOOR): %: %.o | $(BUILD)/libtarn.so
 	@echo "LINK $@"
