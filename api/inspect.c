@@ -70,25 +70,38 @@ static void measure(struct scope *scope, const struct map *map, const struct sta
             extend(&extents[body], job.extents[task][body]);
 }
 
-static json_t *describe_water(struct scope *scope, const struct scene *scene) {
-    struct waters waters = waters_find(scope, scene);
+static json_t *describe_rect(struct rect rect) {
+    return json_pack("[iiii]", rect.x, rect.y, rect.width, rect.height);
+}
+
+static json_t *describe_doubts(struct scope *scope, const struct waters *waters) {
+    json_t *list = json_owned(scope, json_array());
+    for (size_t i = 0; i < MOST_BODIES && !json_array_size(list); i++)
+        vector_each (doubt, &waters->findings[i].doubts)
+            json_array_append_new(
+                list, json_pack("{s:o, s:s, s:O}", "bounds", describe_rect(doubt->bounds), "reason",
+                                doubt->reason, "where", where_write(scope, &doubt->where)));
+    return list;
+}
+
+static json_t *describe_water(struct scope *scope, const struct scene *scene,
+                              const struct waters *waters) {
     struct extent extents[MOST_BODIES] = {0};
-    if (waters.any)
-        measure(scope, scene->map, &waters.stamps, extents);
+    if (waters->any)
+        measure(scope, scene->map, &waters->stamps, extents);
     json_t *list = json_owned(scope, json_array());
     for (size_t i = 0; i < scene->bodies.count; i++) {
-        const struct finding *finding = &waters.findings[i];
+        const struct finding *finding = &waters->findings[i];
         struct rect bounds = extents[i].bounds;
         size_t pixels = extents[i].pixels;
         json_array_append_new(
             list,
-            json_pack("{s:s, s:I, s:f, s:o?, s:O?}", "rule", rule_name(finding->rule), "pixels",
-                      (json_int_t)pixels, "share",
+            json_pack("{s:s, s:s, s:I, s:f, s:o?, s:O?}", "rule", rule_name(finding->rule),
+                      "reason", finding->reason ? finding->reason : "The scene selects it.",
+                      "pixels", (json_int_t)pixels, "share",
                       round(1e6 * (double)pixels / scene->map->width / scene->map->height) / 1e6,
-                      "bounds",
-                      pixels ? json_pack("[iiii]", bounds.x, bounds.y, bounds.width, bounds.height)
-                             : NULL,
-                      "where", finding->where.count ? where_write(scope, &finding->where) : NULL));
+                      "bounds", pixels ? describe_rect(bounds) : NULL, "where",
+                      finding->where.count ? where_write(scope, &finding->where) : NULL));
     }
     return list;
 }
@@ -137,17 +150,19 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
     struct cursor root = scene_check(scope, catalog, request);
     const struct scene *scene = scene_build(catalog, root);
     const struct map *map = scene->map;
-    json_t *water = describe_water(scope, scene), *filled = scene_filled(catalog, &root);
+    struct waters waters = waters_find(scope, scene);
+    json_t *water = describe_water(scope, scene, &waters), *filled = scene_filled(catalog, &root);
     json_t *tile_size =
         map->tile_width ? json_pack("[ii]", map->tile_width, map->tile_height) : NULL;
     json_t *level = map->level ? describe_name(scope, map->level) : NULL;
     json_t *levels =
         map->level ? describe_names(scope, (struct names){map->levels.items, map->levels.count})
                    : NULL;
-    return json_owned(scope, json_pack("{s[ii] so* so* so* so so so* sO sO}", "size", map->width,
-                                       map->height, "tile_size", tile_size, "level", level,
-                                       "levels", levels, "layers", describe_layers(scope, map),
-                                       "files", describe_files(scope, request), "guesses",
-                                       describe_guesses(scope, bundle_guesses(request->files)),
-                                       "water", water, "scene", filled));
+    return json_owned(scope,
+                      json_pack("{s[ii] so* so* so* so so so* sO sO sO}", "size", map->width,
+                                map->height, "tile_size", tile_size, "level", level, "levels",
+                                levels, "layers", describe_layers(scope, map), "files",
+                                describe_files(scope, request), "guesses",
+                                describe_guesses(scope, bundle_guesses(request->files)), "water",
+                                water, "doubts", describe_doubts(scope, &waters), "scene", filled));
 }

@@ -3,21 +3,12 @@
 #include "render/find/guess.h"
 #include "render/find/roles.h"
 
-static struct finding guess(struct selection *selection) {
-    struct inventory inventory = inventory_create(selection->scope, selection->map);
-    struct finding finding = {RULE_MARKS, guess_by_marks(selection, &inventory)};
-    if (!finding.where.count)
-        finding = (struct finding){RULE_LOOK, guess_by_look(selection, &inventory)};
-    finding.rule = finding.where.count ? finding.rule : RULE_NONE;
-    return finding;
-}
-
 /* Says whether the selector picks any water, and adds to `pinned` what gives the same. */
 static bool apply(struct selection *selection, const struct selector *selector,
                   struct selectors *pinned) {
     struct selectors found = {(struct selector *)selector, 1};
     if (selector->kind == SELECT_AUTO)
-        found = guess(selection).where;
+        found = guess_water(selection).where;
     else if (!select_water(selection, selector))
         return false;
     for (size_t i = 0; i < found.count && (pinned->count || !selector->negated); i++) {
@@ -31,7 +22,7 @@ static bool apply(struct selection *selection, const struct selector *selector,
 static bool select_where(struct selection *selection, const struct selectors *where,
                          struct finding *finding) {
     if (!where->count || (where->count == 1 && where->items->kind == SELECT_AUTO)) {
-        *finding = guess(selection);
+        *finding = guess_water(selection);
         return true;
     }
     size_t first = selection->water_stamps.count, first_of_run = first;

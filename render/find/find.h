@@ -10,9 +10,18 @@ enum rule {
     RULE_NONE,  /* no water was found */
 };
 
+/* What was left dry, but might be water. */
+struct doubt {
+    struct selectors where; /* which add it */
+    struct rect bounds;
+    const char *reason;
+};
+
 struct finding {
     enum rule rule;
     struct selectors where; /* which give exactly this water */
+    const char *reason;     /* a sentence; NULL where nothing was left to tarn */
+    VECTOR(struct doubt) doubts;
 };
 
 struct waters {

@@ -1,8 +1,8 @@
-/* Finding water that no selector was given for. Each adds it, and returns selectors that pin it. */
+/* Finding water that no selector was given for. */
 #pragma once
 
-#include "render/find/inventory.h"
+#include "render/find/find.h"
 #include "render/find/select.h"
 
-struct selectors guess_by_marks(struct selection *selection, const struct inventory *inventory);
-struct selectors guess_by_look(struct selection *selection, const struct inventory *inventory);
+/* Adds the water that it finds to the selection. */
+struct finding guess_water(struct selection *selection);

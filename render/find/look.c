@@ -115,13 +115,24 @@ static bool reaches_edge(const struct flood *flood) {
     return false;
 }
 
-static bool holds_exact_color(const struct look *look, const struct cel *cel,
-                              const struct flood *flood) {
+/* Teal grass is a shade of a river too, and its tufts may have the colour of the ripples. */
+static bool is_same_water(const struct look *look, const struct cel *cel,
+                          const struct flood *flood) {
+    size_t exact = 0, close = 0;
+    pixel last = 0;
+    bool known = false, near = false;
     vector_each (run, &flood->runs)
-        for (int x = run->x; x < run->x + run->length; x++)
-            if (table_get(&look->colors, with_alpha(cel_pixel(cel, x, run->y), 255)))
-                return true;
-    return false;
+        for (int x = run->x; x < run->x + run->length; x++) {
+            pixel color = with_alpha(cel_pixel(cel, x, run->y), 255);
+            if (color != last) {
+                known = table_get(&look->colors, color);
+                near = known || is_tone_of(look->anchors[0], color);
+            }
+            last = color;
+            exact += known;
+            close += near;
+        }
+    return exact && close * 4 >= flood->area;
 }
 
 /* A dot at the edge of a bank is a corner of the next tile's water; in a grass field it is a
@@ -133,8 +144,7 @@ static bool is_water_patch(const struct look *look, const struct cel *cel,
     bool likely = trust == TRUST_OTHER_LAYER
                       ? flood->area * 3 >= area
                       : large || ((bank || flood->area > LARGEST_DOT) && reaches_edge(flood));
-    return look->exact ||
-           (likely && (trust == TRUST_MARKED || holds_exact_color(look, cel, flood)));
+    return look->exact || (likely && (trust == TRUST_MARKED || is_same_water(look, cel, flood)));
 }
 
 /* A few bright pixels with water all round are a sparkle, not an island. */

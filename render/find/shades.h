@@ -11,12 +11,28 @@ enum {
     LEAST_ALPHA = 64
 };
 
+/* Colours that agree in the top four bits of each channel share a bucket. */
+enum {
+    COLOR_BUCKETS = 4096
+};
+
+static inline int color_bucket(pixel color) {
+    return (int)((color >> 4 & 0xf) | (color >> 8 & 0xf0) | (color >> 12 & 0xf00));
+}
+
 int brightness(pixel color);
+/* How far it is from grey, up to 255. */
+double chroma(pixel color);
+/* How far its hue is from azure. Grey is a quarter turn away. */
+double degrees_off_blue(pixel color);
 
 /* Whether `color` could be a lighter or darker shade of the same water. */
 bool is_shade_of(pixel anchor, pixel color);
+/* The same, but close enough in hue to tell a river from teal grass. */
+bool is_tone_of(pixel anchor, pixel color);
 bool looks_like_water(pixel color);
 bool looks_like_grass(pixel color);
+bool looks_like_sand(pixel color);
 /* Grass, sand or soil. */
 bool looks_like_earth(pixel color);
 bool looks_like_lava(pixel color);
@@ -30,5 +46,3 @@ struct main_color {
 };
 
 struct main_color main_color_of(const struct tile *tile);
-/* The commonest of the colours that look like water, or 0. */
-pixel main_water_color(const struct tile *tile);

@@ -59,8 +59,7 @@ START_TEST(each_of_many_names_for_water_is_taken) {
     add_objects(0, "", text_string(&objects));
     const struct map *map = scene_of("map.tmx")->map;
     struct selection selection = {test_scope(), map, .body = 1};
-    struct inventory inventory = inventory_create(test_scope(), map);
-    struct selectors where = guess_by_marks(&selection, &inventory);
+    struct selectors where = guess_water(&selection).where;
     ck_assert_uint_eq(selection.water_stamps.count, 200);
     ck_assert_uint_eq(where.count, 200);
 }
