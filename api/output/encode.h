@@ -10,7 +10,7 @@ struct result scene_encode(struct scope *scope, struct renderer *renderer,
                            const struct scene *scene);
 
 /* All that is prepared for a scene's frames. It holds the renderer's planes while `scope` lives. */
-struct render_setup *render_setup_create(struct scope *scope, struct renderer *renderer,
+struct render_setup *render_setup_create(struct scope *parent, struct renderer *renderer,
                                          const struct scene *scene);
 /* With the uniforms that the scene has now. Ignores the budget. */
 struct result render_setup_encode(struct scope *scope, struct render_setup *setup);
