@@ -29,7 +29,7 @@ static const struct row {
     {FEATURE_OFF_BLUE,      45,   80,   -1,   "is not blue"},
     {FEATURE_CHROMA,        45,   15,   -2.5, "is greyish"},
     {FEATURE_BRIGHTNESS,    70,   30,   -2,   "is dark"},
-    {FEATURE_WHITENESS,     150,  190,  -5,   "is as pale as ice"},
+    {FEATURE_WHITENESS,     150,  180,  -5,   "is as pale as ice"},
     {FEATURE_EARTH,         0,    1,    -2.3, "has the colour of land"},
     {FEATURE_GRASS_OR_LAVA, 0,    1,    -4,   "has the colour of grass or lava"},
     {FEATURE_PLAIN,         0,    1,     2,   "fills whole tiles"},

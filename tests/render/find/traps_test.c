@@ -1,5 +1,6 @@
 /* Every selector on every orientation, and the ways in which real maps hide or mimic water. */
 #include "api/inspect.h"
+#include "render/base/random.h"
 #include "tests/support/sketch.h"
 
 #include <stdlib.h>
@@ -93,10 +94,38 @@ START_TEST(water_is_found_and_its_where_pins_it) {
 }
 END_TEST
 
-START_TEST(water_is_found_in_a_plain_image) {
-    sketch_add(&wet[0]);
+static const struct image *flipped(const struct image *image) {
+    struct image *copy = test_image(image->width, image->height, 0);
+    rect_each (x, y, image_rect(image))
+        *image_at(copy, x, y) = *image_at(image, image->width - 1 - x, y);
+    return copy;
+}
+
+/* Each channel moves by up to 12, which leaves room for the crests of ice. */
+static pixel shifted(pixel color, uint32_t seed) {
+    int channels[3];
+    for (int i = 0; i < 3; i++)
+        channels[i] = min_int(channel_of(color, i) + (int)(random_at(seed, i, 0) % 25) - 12, 245);
+    return rgba(channels[0], channels[1], channels[2], 255);
+}
+
+static struct sketch recoloured(struct sketch sketch, uint32_t seed) {
+    sketch.water = shifted(sketch.water ? sketch.water : SKETCH_BLUE, 2 * seed);
+    sketch.land = shifted(sketch.land ? sketch.land : rgba(70, 160, 60, 255), 2 * seed + 1);
+    return sketch;
+}
+
+START_TEST(a_lake_is_found_renamed_recoloured_flattened_and_flipped) {
+    static const char *const names[] = {"One", "Tile Layer 1", "Ground", "Boden", "bg"};
+    struct sketch sketch = {{{names[_i % COUNT(names)], LAKE}}, .land = _i % 3 == 2 ? SAND : 0};
+    sketch = _i ? recoloured(sketch, _i) : sketch;
+    sketch_add(&sketch);
+    const struct image *expected = sketch_water(&sketch);
+    assert_same_image(sketch_mask("map.tmx", NULL), expected);
     test_add_image("plain.png", sketch_art());
-    assert_same_image(sketch_mask("plain.png", NULL), sketch_water(&wet[0]));
+    assert_same_image(sketch_mask("plain.png", NULL), expected);
+    test_add_image("flipped.png", flipped(sketch_art()));
+    assert_same_image(sketch_mask("flipped.png", NULL), flipped(expected));
 }
 END_TEST
 
@@ -112,7 +141,6 @@ static const struct sketch dry[] = {
     {{{"One", LAWN}}, .marks = PROPERTY(0, "isWater", "false"), .land = BROWN},
     {{{"One", LAWN}}, .marks = PROPERTY(0, "isWater", "0"), .land = BROWN},
     {{{"One", LAWN}, {"Water well", ROOF}}},
-    {{{"One", LAWN}, {"Ice", POOL}}, .water = DEEP_ICE},
     {{{"One", ISLE}}, .attributes = "backgroundcolor='#5c94fc'"},
     {{{"One", LAWN}},
      .objects = "<objectgroup><object name='River' x='9' y='9' width='60' height='60' "
@@ -126,9 +154,29 @@ START_TEST(land_stays_dry) {
 END_TEST
 
 START_TEST(a_picture_of_land_stays_dry) {
-    sketch_add(&dry[_i]);
-    test_add_image("plain.png", sketch_art());
-    assert_same_image(test_render_still("{'tilemap': 'plain.png'}"), sketch_art());
+    sketch_add(&dry[_i / 2]);
+    const struct image *picture = _i % 2 ? flipped(sketch_art()) : sketch_art();
+    test_add_image("plain.png", picture);
+    assert_same_image(test_render_still("{'tilemap': 'plain.png'}"), picture);
+}
+END_TEST
+
+START_TEST(recoloured_land_stays_dry) {
+    struct sketch sketch = recoloured(dry[_i % COUNT(dry)], _i);
+    sketch_add(&sketch);
+    assert_same_image(test_render_still("{'tilemap': 'map.tmx'}"), sketch_art());
+}
+END_TEST
+
+/* Its art is that of a light blue lake, so its picture cannot be told from one. */
+START_TEST(deep_ice_is_dry_by_its_name_alone) {
+    sketch_add(&(struct sketch){{{"One", LAWN}, {"Ice", POOL}}, .water = DEEP_ICE});
+    const struct image *ice = sketch_art();
+    assert_same_image(test_render_still("{'tilemap': 'map.tmx'}"), ice);
+    struct sketch lake = {{{"One", LAKE}}, .water = DEEP_ICE};
+    sketch_add(&lake);
+    assert_same_image(sketch_art(), ice);
+    assert_same_image(sketch_mask("map.tmx", NULL), sketch_water(&lake));
 }
 END_TEST
 
@@ -248,9 +296,11 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_property_that_is_false_everywhere_is_called_so, 0, 2);
     tcase_add_loop_test(tests, selectors_are_exact_on_every_orientation, 0, COUNT(orientations));
     tcase_add_loop_test(tests, water_is_found_and_its_where_pins_it, 0, COUNT(wet));
-    tcase_add_test(tests, water_is_found_in_a_plain_image);
+    tcase_add_loop_test(tests, a_lake_is_found_renamed_recoloured_flattened_and_flipped, 0, 12);
     tcase_add_loop_test(tests, land_stays_dry, 0, COUNT(dry));
-    tcase_add_loop_test(tests, a_picture_of_land_stays_dry, 0, 5);
+    tcase_add_loop_test(tests, a_picture_of_land_stays_dry, 0, 2 * COUNT(dry));
+    tcase_add_loop_test(tests, recoloured_land_stays_dry, 0, 2 * COUNT(dry));
+    tcase_add_test(tests, deep_ice_is_dry_by_its_name_alone);
     tcase_add_test(tests, a_backdrop_and_a_fence_in_a_picture_stay_dry);
     tcase_add_test(tests, rectangles_over_empty_cells_are_filled);
     tcase_add_test(tests, the_shore_moves_with_animated_banks);
