@@ -52,7 +52,8 @@ static bool take_kept(struct scope *scope, struct engine *engine, struct kept_st
         return false;
     engine->kept = (struct kept_still){0};
     scope_move(last.scope, scope);
-    bool fits = wanted->key && strcmp(last.key, wanted->key) == 0 &&
+    bool fits = wanted->scope &&
+                strcmp(last.key, scene_reuse_key(engine->catalog, root, last.scene)) == 0 &&
                 last.upload_count == wanted->upload_count &&
                 bundle_repeats(wanted->request.files, last.request.files, last.request.scene) &&
                 scene_update_uniforms(last.scene, engine->catalog, root);
@@ -91,17 +92,17 @@ static void call_render(struct scope *scope, void *context) {
                                .upload_count = bundle_count(call->request->files)};
     struct cursor output = cursor_key(&root, "output");
     if (call->upload && cursor_choice(&output, "format") == FORMAT_PNG &&
-        cursor_number(&output, "max_bytes") == 0) {
+        cursor_number(&output, "max_bytes") == 0)
         still.scope = call->upload;
-        still.key = scene_reuse_key(engine->catalog, &root);
-    }
     bool is_prepared = take_kept(scope, engine, &still, &root);
     if (!is_prepared)
         still.scene = scene_build(engine->catalog, root);
 
     double read = seconds_now();
-    if (still.scope && !is_prepared)
+    if (still.scope && !is_prepared) {
+        still.key = scene_reuse_key(engine->catalog, &root, still.scene);
         still.setup = render_setup_create(still.scope, engine->renderer, still.scene);
+    }
     double preparing = still.scope && !is_prepared ? seconds_now() - read : 0;
     struct result result = still.setup ? render_setup_encode(scope, still.setup)
                                        : scene_encode(scope, engine->renderer, still.scene);

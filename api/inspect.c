@@ -84,8 +84,17 @@ static json_t *describe_doubts(struct scope *scope, const struct waters *waters)
     return list;
 }
 
-static json_t *describe_water(struct scope *scope, const struct scene *scene,
-                              const struct waters *waters) {
+static json_t *describe_falls(const struct falls *falls, size_t body) {
+    json_t *list = json_array();
+    vector_each (fall, falls)
+        if ((size_t)fall->body == body)
+            json_array_append_new(list, describe_rect(fall->bounds));
+    return list;
+}
+
+static json_t *describe_water(struct scope *scope, const struct catalog *catalog,
+                              const struct scene *scene) {
+    const struct waters *waters = scene->waters;
     struct extent extents[MOST_BODIES] = {0};
     if (waters->any)
         measure(scope, scene->map, &waters->stamps, extents);
@@ -96,12 +105,15 @@ static json_t *describe_water(struct scope *scope, const struct scene *scene,
         size_t pixels = extents[i].pixels;
         json_array_append_new(
             list,
-            json_pack("{s:s, s:s, s:I, s:f, s:o?, s:O?}", "rule", rule_name(finding->rule),
-                      "reason", finding->reason ? finding->reason : "The scene selects it.",
-                      "pixels", (json_int_t)pixels, "share",
+            json_pack("{s:s, s:s, s:I, s:f, s:o?, s:O?, s:o, s:s}", "rule",
+                      rule_name(finding->rule), "reason",
+                      finding->reason ? finding->reason : "The scene selects it.", "pixels",
+                      (json_int_t)pixels, "share",
                       round(1e6 * (double)pixels / scene->map->width / scene->map->height) / 1e6,
                       "bounds", pixels ? describe_rect(bounds) : NULL, "where",
-                      finding->where.count ? where_write(scope, &finding->where) : NULL));
+                      finding->where.count ? where_write(scope, &finding->where) : NULL, "falls",
+                      describe_falls(&waters->falls, i + 1), "auto_style",
+                      body_auto_style(catalog, scene, i)));
     }
     return list;
 }
@@ -150,19 +162,20 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
     struct cursor root = scene_check(scope, catalog, request);
     const struct scene *scene = scene_build(catalog, root);
     const struct map *map = scene->map;
-    struct waters waters = waters_find(scope, scene);
-    json_t *water = describe_water(scope, scene, &waters), *filled = scene_filled(catalog, &root);
+    json_t *water = describe_water(scope, catalog, scene);
+    json_t *filled = scene_filled(catalog, &root, scene);
     json_t *tile_size =
         map->tile_width ? json_pack("[ii]", map->tile_width, map->tile_height) : NULL;
     json_t *level = map->level ? describe_name(scope, map->level) : NULL;
     json_t *levels =
         map->level ? describe_names(scope, (struct names){map->levels.items, map->levels.count})
                    : NULL;
-    return json_owned(scope,
-                      json_pack("{s[ii] so* so* so* so so so* sO sO sO}", "size", map->width,
-                                map->height, "tile_size", tile_size, "level", level, "levels",
-                                levels, "layers", describe_layers(scope, map), "files",
-                                describe_files(scope, request), "guesses",
-                                describe_guesses(scope, bundle_guesses(request->files)), "water",
-                                water, "doubts", describe_doubts(scope, &waters), "scene", filled));
+    return json_owned(
+        scope,
+        json_pack("{s[ii] ss so* so* so* so so so* sO sO sO}", "size", map->width, map->height,
+                  "view", scene->waters->view == VIEW_SIDE ? "side" : "top", "tile_size", tile_size,
+                  "level", level, "levels", levels, "layers", describe_layers(scope, map), "files",
+                  describe_files(scope, request), "guesses",
+                  describe_guesses(scope, bundle_guesses(request->files)), "water", water, "doubts",
+                  describe_doubts(scope, scene->waters), "scene", filled));
 }

@@ -1,6 +1,7 @@
 #include "api/scene/parts.h"
 
 #include "api/files/bytes.h"
+#include "render/find/find.h"
 
 #include <string.h>
 
@@ -65,31 +66,55 @@ struct cursor body_setting(const struct catalog *catalog, const struct cursor *r
     return cursor_key(scope_copy(scope, &parent, sizeof parent), effect->name);
 }
 
-struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root) {
+const char *body_auto_style(const struct catalog *catalog, const struct scene *scene,
+                            size_t index) {
+    const struct waters *waters = scene->waters;
+    /* Water that is seen from the side cannot tile. */
+    if (!waters || waters->view != VIEW_SIDE || scene->output.tileable)
+        return "pixel";
+    bool underwater = basin_suits_underwater(&waters->basins[index]);
+    return underwater && json_object_get(catalog->styles, "underwater") ? "underwater" : "side";
+}
+
+struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root,
+                           const struct scene *scene) {
     struct scope *scope = root->document->scope;
     struct cursor *water = NEW(scope, struct cursor, 1);
     *water = cursor_key(root, "water");
     struct cursors bodies = {0};
     cursor_each (body, water) {
         body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
+        if (strcmp(cursor_string(&body, "style"), "auto") == 0) {
+            json_t *styled = json_owned(scope, json_object());
+            json_object_update(styled, body.value);
+            json_object_set_new(styled, "style",
+                                json_string(body_auto_style(catalog, scene, bodies.count)));
+            body.value = styled;
+        }
         vector_push(scope, &bodies, body);
     }
     return json_is_false(water->value) ? (struct cursors){0} : bodies;
 }
 
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root) {
-    struct scope *scope = root->document->scope;
-    struct cursors bodies = bodies_list(catalog, root);
+    struct cursors bodies = bodies_list(catalog, root, scene);
     vector_each (json, &bodies) {
         struct cursor where = cursor_key(json, "where");
-        struct body body = {.where = where_read(&where)};
+        vector_push(root->document->scope, &scene->bodies, {.where = where_read(&where)});
+    }
+}
+
+void bodies_read_effects(struct scene *scene, const struct catalog *catalog,
+                         const struct cursor *root) {
+    struct cursors bodies = bodies_list(catalog, root, scene);
+    for (size_t i = 0; i < bodies.count; i++) {
+        struct body *body = &scene->bodies.items[i];
         vector_each (effect, &catalog->compiled) {
-            struct cursor setting = body_setting(catalog, root, json, effect);
+            struct cursor setting = body_setting(catalog, root, &bodies.items[i], effect);
             if (setting.value)
-                vector_push(scope, &body.settings, read_setting(effect, &setting));
+                vector_push(root->document->scope, &body->settings, read_setting(effect, &setting));
             if (setting.value && strcmp(effect->name, "flow") == 0)
-                body.flow = flow_read(&setting);
+                body->flow = flow_read(&setting);
         }
-        vector_push(scope, &scene->bodies, body);
     }
 }

@@ -91,7 +91,7 @@ static void load_style(struct scope *scope, void *context) {
              "\"%s\" cannot be a style's name. Use lower-case letters, digits, _ and -, with a "
              "letter first.",
              name);
-    if (json_object_get(catalog->styles, name))
+    if (json_object_get(catalog->styles, name) || strcmp(name, "auto") == 0)
         fail(scope, ERROR_BAD_EFFECT, "\"%s\" is already a style. Rename the file.", name);
     struct document document = {scope, loader->files, loader->file->path, .types = catalog->types};
     struct cursor style =

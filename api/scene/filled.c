@@ -52,8 +52,7 @@ static json_t *fill_effect(const struct catalog *catalog, const struct cursor *r
 
 /* One key of the scene serves all bodies, so it can be written out only if their styles agree. */
 static void fill_scene_wide(const struct catalog *catalog, const struct cursor *root,
-                            const struct effect *effect, json_t *scene) {
-    struct cursors bodies = bodies_list(catalog, root);
+                            struct cursors bodies, const struct effect *effect, json_t *scene) {
     json_t *shared = bodies.count ? fill_effect(catalog, root, bodies.items, effect) : NULL;
     for (size_t i = 1; i < bodies.count; i++)
         if (!json_equal(shared, fill_effect(catalog, root, &bodies.items[i], effect)))
@@ -67,8 +66,6 @@ static void fill_scene_wide(const struct catalog *catalog, const struct cursor *
 
 static json_t *fill_body(const struct catalog *catalog, const struct cursor *root,
                          struct cursor body) {
-    if (json_is_true(body.value))
-        body.value = json_owned(root->document->scope, json_object());
     json_t *filled = fill(&body);
     vector_each (effect, &catalog->compiled)
         if (!catalog_is_scene_wide(catalog, effect))
@@ -76,9 +73,10 @@ static json_t *fill_body(const struct catalog *catalog, const struct cursor *roo
     return filled;
 }
 
-json_t *scene_filled(const struct catalog *catalog, const struct cursor *root) {
+json_t *scene_filled(const struct catalog *catalog, const struct cursor *root,
+                     const struct scene *built) {
     struct scope *scope = root->document->scope;
-    struct cursors given = bodies_list(catalog, root);
+    struct cursors given = bodies_list(catalog, root, built);
     json_t *scene = json_owned(scope, fill(root)), *bodies = json_owned(scope, json_array());
     vector_each (body, &given)
         json_array_append_new(bodies, fill_body(catalog, root, *body));
@@ -88,6 +86,6 @@ json_t *scene_filled(const struct catalog *catalog, const struct cursor *root) {
                                                                        : json_array_get(bodies, 0));
     vector_each (effect, &catalog->compiled)
         if (catalog_is_scene_wide(catalog, effect))
-            fill_scene_wide(catalog, root, effect, scene);
+            fill_scene_wide(catalog, root, given, effect, scene);
     return scene;
 }

@@ -11,11 +11,19 @@ struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed);
 
 void sprites_read(struct scene *scene, const struct cursor *sprites, const struct sketch *sketch);
 
+/* Where each body is. Its effects are read apart, since its style may depend on what is found. */
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root);
+void bodies_read_effects(struct scene *scene, const struct catalog *catalog,
+                         const struct cursor *root);
+
+/* What the style "auto" stands for. */
+const char *body_auto_style(const struct catalog *catalog, const struct scene *scene, size_t index);
 
 VECTOR_TYPE(cursors, struct cursor);
 
-struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root);
+/* Each is an object, and its style is never "auto". */
+struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root,
+                           const struct scene *scene);
 /* An effect's parameters laid over the style's, with no value if it is off. */
 struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
                            const struct cursor *body, const struct effect *effect);

@@ -2,6 +2,7 @@
 
 #include "api/scene/parts.h"
 #include "render/base/limits.h"
+#include "render/find/find.h"
 
 #include <string.h>
 
@@ -122,7 +123,8 @@ struct cursor scene_check(struct scope *scope, const struct catalog *catalog,
     return root;
 }
 
-struct scene *scene_build(const struct catalog *catalog, struct cursor root) {
+/* All but the water that is found, and the effects, which depend on it. */
+static struct scene *read_parts(const struct catalog *catalog, struct cursor root) {
     struct scope *scope = root.document->scope;
     add_carried_files(&root);
 
@@ -134,6 +136,23 @@ struct scene *scene_build(const struct catalog *catalog, struct cursor root) {
     scene->output = read_output(&root, scene->map);
     sprites_read(scene, &sprites, &sketch);
     bodies_read(scene, catalog, &root);
+    return scene;
+}
+
+struct scene *scene_build(const struct catalog *catalog, struct cursor root) {
+    struct scope *scope = root.document->scope;
+    struct scene *scene = read_parts(catalog, root);
+    const struct waters waters = waters_find(scope, scene);
+    scene->waters = scope_copy(scope, &waters, sizeof waters);
+    bodies_read_effects(scene, catalog, &root);
+    return scene;
+}
+
+struct scene *scene_open_files(struct scope *scope, const struct catalog *catalog,
+                               const struct request *request) {
+    struct cursor root = scene_check(scope, catalog, request);
+    struct scene *scene = read_parts(catalog, root);
+    bodies_read_effects(scene, catalog, &root);
     return scene;
 }
 

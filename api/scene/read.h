@@ -16,11 +16,20 @@ struct scene *scene_build(const struct catalog *catalog, struct cursor root);
 struct scene *scene_read(struct scope *scope, const struct catalog *catalog,
                          const struct request *request);
 
-/* A checked scene with its defaults and its styles' effects written out. It renders the same. */
-json_t *scene_filled(const struct catalog *catalog, const struct cursor *root);
+/* Opens every file that `scene_read` would, but finds no water. The result cannot be prepared. */
+struct scene *scene_open_files(struct scope *scope, const struct catalog *catalog,
+                               const struct request *request);
 
-/* A text that two checked scenes share only if they differ in nothing but their uniforms. */
-const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *root);
+/* A checked scene with its defaults and its styles' effects written out. It renders the same. */
+json_t *scene_filled(const struct catalog *catalog, const struct cursor *root,
+                     const struct scene *built);
+
+/*
+ * A text that two checked scenes share only if they differ in nothing but their uniforms. Both
+ * take what "auto" stands for from `built`, which was read from one of them.
+ */
+const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *root,
+                            const struct scene *built);
 
 /*
  * Gives `scene` the uniforms of `root`, which has the same reuse key. False, and the scene is left

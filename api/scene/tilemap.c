@@ -177,6 +177,8 @@ static void hide(struct map *map, const struct cursor *wanted) {
 
 struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed) {
     struct sketch sketch = read_form(tilemap, seed);
+    if (json_object_get(tilemap->value, "view") && cursor_choice(tilemap, "view") != VIEW_AUTO)
+        sketch.map->view = cursor_choice(tilemap, "view");
     if (!json_object_get(tilemap->value, "hide"))
         return sketch;
     struct cursor names = cursor_key(tilemap, "hide");

@@ -31,7 +31,8 @@ static json_t *body_without_uniforms(const struct catalog *catalog, const struct
     return stripped;
 }
 
-const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *root) {
+const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *root,
+                            const struct scene *built) {
     struct scope *scope = root->document->scope;
     json_t *stripped = json_owned(scope, shallow_copy(root->value)), *bodies = json_array();
     vector_each (effect, &catalog->compiled)
@@ -39,7 +40,7 @@ const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *
             json_object_del(stripped, effect->name);
     json_object_del(stripped, "water");
     json_object_set_new(stripped, "water", bodies);
-    struct cursors given = bodies_list(catalog, root);
+    struct cursors given = bodies_list(catalog, root, built);
     vector_each (body, &given)
         json_array_append_new(bodies, body_without_uniforms(catalog, root, body));
     const char *text = json_text(scope, stripped, JSON_COMPACT);
@@ -63,7 +64,7 @@ static bool update_setting(const struct setting *setting, const struct cursor *j
 
 bool scene_update_uniforms(const struct scene *scene, const struct catalog *catalog,
                            const struct cursor *root) {
-    struct cursors bodies = bodies_list(catalog, root);
+    struct cursors bodies = bodies_list(catalog, root, scene);
     for (size_t i = 0; i < bodies.count; i++)
         vector_each (setting, &scene->bodies.items[i].settings) {
             struct cursor json = body_setting(catalog, root, &bodies.items[i], setting->effect);

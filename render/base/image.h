@@ -3,6 +3,8 @@
 #include "render/base/geometry.h"
 #include "render/base/scope.h"
 
+#include <stdlib.h>
+
 /* The bytes red, green, blue and alpha, in that order in memory. Alpha is not premultiplied. */
 typedef uint32_t pixel;
 
@@ -31,6 +33,14 @@ static inline int alpha_of(pixel color) {
 
 static inline pixel with_alpha(pixel color, int alpha) {
     return (color & 0xffffffU) | (pixel)alpha << 24;
+}
+
+/* The largest difference in any channel. */
+static inline int color_distance(pixel a, pixel b) {
+    int most = 0;
+    for (int i = 0; i < 4; i++)
+        most = max_int(most, abs(channel_of(a, i) - channel_of(b, i)));
+    return most;
 }
 
 static inline pixel *image_at(const struct image *image, int x, int y) {

@@ -1,7 +1,9 @@
 #include "render/find/find.h"
 
+#include "render/find/falls.h"
 #include "render/find/guess.h"
 #include "render/find/roles.h"
+#include "render/find/view.h"
 
 /* Says whether the selector picks any water, and adds to `pinned` what gives the same. */
 static bool apply(struct selection *selection, const struct selector *selector,
@@ -45,6 +47,21 @@ static bool select_where(struct selection *selection, const struct selectors *wh
     return true;
 }
 
+static void find_view(struct scope *scope, const struct scene *scene, struct waters *waters) {
+    waters->view = scene->map->view;
+    if (waters->view == VIEW_TOP)
+        return;
+    struct scope *scratch = scope_create_child(scope);
+    const struct overview overview = overview_create(scratch, scene->map, &waters->stamps);
+    if (waters->view == VIEW_AUTO) {
+        const struct view_signs signs = view_measure(scratch, scene->map, &overview);
+        waters->view = view_decide(&signs);
+    }
+    for (size_t i = 0; waters->view == VIEW_SIDE && i < scene->bodies.count; i++)
+        waters->basins[i] = basin_measure(&overview, (int)i + 1);
+    scope_destroy(scratch);
+}
+
 struct waters waters_find(struct scope *scope, const struct scene *scene) {
     struct waters waters = {0};
     struct selection selection = {.scope = scope, .map = scene->map};
@@ -58,6 +75,9 @@ struct waters waters_find(struct scope *scope, const struct scene *scene) {
     waters.stamps = draw_list_create(scope, scene->map, &selection.water_stamps);
     if (waters.any)
         waters.reflections = roles_assign(scope, scene->map, &waters.stamps);
+    find_view(scope, scene, &waters);
+    if (scene->bodies.count)
+        waters.falls = falls_find(scope, scene->map, &waters.stamps, waters.view);
     return waters;
 }
 

@@ -1,7 +1,8 @@
 /* Where a scene's water is: as its selectors say, or else as the map itself shows. */
 #pragma once
 
-#include "render/water/draw_list.h"
+#include "render/find/basin.h"
+#include "render/water/pools.h"
 
 enum rule {
     RULE_GIVEN, /* by `where` */
@@ -29,6 +30,9 @@ struct waters {
     bool any;
     struct stamps stamps;      /* the map's art with its water */
     struct stamps reflections; /* of the art that stands on it */
+    enum view view;            /* top or side */
+    struct falls falls;
+    struct basin basins[MOST_BODIES]; /* in a side view */
 };
 
 /* Fails if a given selector picks nothing. */

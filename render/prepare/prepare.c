@@ -66,8 +66,10 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
             prepared->fields &= ~(unsigned)FIELD_RIPPLES;
     }
     if (prepared->fields & FIELD_POOLS) {
-        struct pools pools = pools_find(scope, stamps, &prepared->camera.projection,
-                                        prepared->camera.map, prepared->window);
+        struct pools pools = pools_find(
+            scope, &(struct pool_search){scene->map, stamps, &prepared->waters.falls,
+                                         prepared->waters.view, &prepared->camera.projection,
+                                         prepared->camera.map, prepared->window});
         prepared->planes[PLANE_POOLS_ACROSS] = pools.across;
         prepared->planes[PLANE_POOLS_DOWN] = pools.down;
     }
@@ -118,7 +120,7 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     struct prepared_scene *prepared = NEW(scope, struct prepared_scene, 1);
     prepared->scene = prepared->world.scene = scene;
     prepared->camera = camera_create(scope, scene);
-    prepared->waters = waters_find(scope, scene);
+    prepared->waters = *scene->waters;
     const struct stamps stamps = prepared->waters.stamps;
     bool has_water = prepared->waters.any;
     for (size_t i = 0; has_water && i < scene->bodies.count; i++) {

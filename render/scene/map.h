@@ -101,6 +101,12 @@ struct layer {
     struct marks marks;
 };
 
+enum view {
+    VIEW_AUTO, /* judged from the art */
+    VIEW_TOP,
+    VIEW_SIDE,
+};
+
 struct tiled_source;
 
 struct map {
@@ -111,6 +117,7 @@ struct map {
     const char *level;                /* which of a project's levels this is, or NULL */
     struct names levels;              /* all of them */
     const struct tiled_source *tiled; /* for writing a copy of a Tiled map; NULL for any other */
+    enum view view;
 };
 
 static inline struct rect map_rect(const struct map *map) {

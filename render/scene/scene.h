@@ -107,10 +107,13 @@ struct output {
     size_t max_bytes;      /* 0: any size */
 };
 
+struct waters;
+
 struct scene {
     const struct map *map;
     VECTOR(struct sprite) sprites;
     VECTOR(struct body) bodies;
     struct output output;
     uint32_t seed;
+    const struct waters *waters; /* found as the scene is read, since its styles depend on them */
 };

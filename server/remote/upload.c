@@ -32,7 +32,7 @@ struct reading {
 
 static void read_scene(struct scope *scope, void *context) {
     const struct reading *reading = context;
-    const struct scene *scene = scene_read(scope, reading->catalog, reading->request);
+    const struct scene *scene = scene_open_files(scope, reading->catalog, reading->request);
     if (reading->request->target)
         export_open_files(scope, reading->request->target, scene);
 }

@@ -18,7 +18,7 @@ void mirror_paint(inout Water water) {
     vec2 push = water.slope * vec2(1.0, 0.3) * mirror_distortion * min(0.25 + below * 0.06, 1.0);
     float above = max(water.plane.y - pool.corner.y + push.y, 0.5 * cell_size);
     vec4 thing = scenery_at(water, vec2(push.x, -below - above));
-    float strength = mirror_strength * (1.0 - mirror_fade * near);
+    float strength = pool.falls ? 0.0 : mirror_strength * (1.0 - mirror_fade * near);
     water.color = lay_on(water.color, water.sky, 0.7 * strength * (1.0 - thing.a));
     water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.1), thing.a), strength);
 }

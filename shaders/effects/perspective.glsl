@@ -18,5 +18,6 @@ void perspective_warp(inout Water water) {
     float narrowing = mix(1.0, 1.0 / w, min(5.0 * pool.size.y / pool.size.x, 1.0));
     vec2 tilted = vec2(0.5 + (at.x - 0.5) * narrowing, at.y * (1.0 + perspective_amount) / w);
     vec3 projected = vec3(at, 1.0) * perspective_matrix;
-    water.plane = pool.corner + pool.size * (projected.z != 0.0 ? projected.xy / projected.z : tilted);
+    if (!pool.falls)
+        water.plane = pool.corner + pool.size * (projected.z != 0.0 ? projected.xy / projected.z : tilted);
 }

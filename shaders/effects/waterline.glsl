@@ -27,7 +27,8 @@ void waterline_prepare(inout State state) {
 }
 
 void waterline_paint(State state, inout Water water) {
-    float x = water.position.x, below = water.position.y - pool_at(water).corner.y;
+    Pool pool = pool_at(water);
+    float x = water.position.x, below = pool.falls ? 1e4 : water.position.y - pool.corner.y;
     float swell = 0.75 + 0.25 * sine(x * 0.0071);
     float wave = swell * sine(x * state.waterline_waves.x - state.waterline_waves.y) +
                  (1.0 - swell) * sine(x * state.waterline_waves.z - state.waterline_waves.w + sine(x * 0.011));

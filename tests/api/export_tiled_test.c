@@ -210,6 +210,7 @@ static const char *const refusals[][3] = {
 
 START_TEST(refuses_by_name) {
     add_tiles();
+    test_override("water.where", "{\"rect\": [0, 0, 8, 8]}"); /* which a plain image has too */
     test_override(refusals[_i][0], refusals[_i][1]);
     struct request request = test_request(SCENE(""), "map.tmx");
     request.target = "tiled";

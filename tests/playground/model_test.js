@@ -94,9 +94,16 @@ test("tidying a scene never changes what it means", () => {
   }
 });
 
+test("a scene with the style auto is tidied against the style that it stands for", () => {
+  const tilemap = { rows: [".~"], view: "side" };
+  const report = JSON.parse(tarn(["inspect", "-"], { input: JSON.stringify({ tilemap }) }));
+  const water = { style: "auto", mirror: false, waterline: true };
+  assert.deepEqual(tidy(catalog, { tilemap, water }, report).water, { mirror: false });
+});
+
 test("a scene with every default filled in tidies to nothing", () => {
   for (const style of Object.keys(catalog.styles)) {
-    const bare = { tilemap: { rows: [".~"] }, ...(style !== "pixel" && { water: { style } }) };
+    const bare = { tilemap: { rows: [".~"] }, water: { style } };
     const { scene } = JSON.parse(tarn(["inspect", "-"], { input: JSON.stringify(bare) }));
     assert.deepEqual(tidy(catalog, { ...scene, tilemap: bare.tilemap }), bare);
   }

@@ -112,7 +112,8 @@ static struct image *render_effect(const struct effect *effect, bool is_on) {
     for (size_t i = 0; is_on && i < COUNT(nudges); i++)
         if (strcmp(effect->name, nudges[i].effect) == 0)
             test_override_effect(effect, nudges[i].parameter, nudges[i].value);
-    return render_pond(effect->fields & FIELD_POOLS ? FROM_THE_SIDE : FROM_THE_TOP, "");
+    return render_pond(effect->fields & FIELD_POOLS ? FROM_THE_SIDE : FROM_THE_TOP,
+                       "'style': 'pixel'");
 }
 
 START_TEST(every_effect_looks_as_before) {

@@ -121,6 +121,7 @@ struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct 
     map->tile_height = tiled_length(root, "tileheight", 0, 1);
     map->background = tiled_color(root, "backgroundcolor", 0);
     reader->grid = grid_read(root);
+    map->view = reader->grid.orientation == ORTHOGONAL ? VIEW_AUTO : VIEW_TOP;
     reader->tilesets = tilesets_read(reader, root);
     struct members members = {0};
     flatten(reader,

@@ -46,7 +46,7 @@ export class App {
   }
 
   get style() {
-    return styleOf(this.catalog, this.scene, this.body);
+    return styleOf(this.scene, this.body, this.report.value);
   }
 
   /** @param {string} key */
@@ -75,7 +75,7 @@ export class App {
    */
   edit(edited, gesture) {
     const work = this.work.value;
-    const scene = tidy(this.catalog, edited);
+    const scene = tidy(this.catalog, edited, this.report.value);
     if (work.draft === undefined && !same(scene, this.scene)) {
       this.work.record({ ...work, scene }, gesture);
     }
@@ -96,7 +96,8 @@ export class App {
    */
   switchEffect(path, on) {
     const settings = isObject(this.settingsAt(path)) ? this.settingsAt(path) : undefined;
-    const scene = tidy(this.catalog, setAt(this.scene, path, on && (settings ?? true)));
+    const switched = setAt(this.scene, path, on && (settings ?? true));
+    const scene = tidy(this.catalog, switched, this.report.value);
     const shelf = { ...this.work.value.shelf, [this.#shelfKey(path)]: on ? undefined : settings };
     this.work.record({ ...this.work.value, scene, shelf });
   }

@@ -1,5 +1,5 @@
 /** What a scene means, as far as the controls must know: styles, defaults and short forms. */
-/** @import { Catalog, Json, Path } from "./types.js" */
+/** @import { Catalog, Json, Path, Report } from "./types.js" */
 import { getAt, isObject, same, setAt } from "./json.js";
 
 /** @type {(scene: Json) => Path[]} */
@@ -12,8 +12,17 @@ export const bodyPaths = (scene) =>
 export const bodiesOf = (scene) =>
   bodyPaths(scene).map((path) => (isObject(getAt(scene, path)) ? getAt(scene, path) : {}));
 
-/** @type {(catalog: Catalog, scene: Json, body: Path) => string} */
-export const styleOf = (catalog, scene, body) => getAt(scene, body)?.style ?? catalog.default;
+/**
+ * The style that a body is drawn in. Only the service knows what "auto" stands for.
+ * @param {Json} scene
+ * @param {Path} body
+ * @param {Report} [report]
+ * @returns {string}
+ */
+export function styleOf(scene, body, report) {
+  const style = getAt(scene, body)?.style ?? "auto";
+  return style === "auto" ? (report?.water[Number(body[1] ?? 0)]?.auto_style ?? "pixel") : style;
+}
 
 /** @type {(catalog: Catalog, body: Path, effect: string) => Path} */
 export const effectPath = (catalog, body, effect) =>
@@ -51,8 +60,9 @@ function difference(setting, presets) {
  * The same scene, without what its styles and the defaults say anyway.
  * @param {Catalog} catalog
  * @param {Json} scene
+ * @param {Report} [report]
  */
-export function tidy(catalog, scene) {
+export function tidy(catalog, scene, report) {
   /** @type {(path: Path, usual: Json) => void} */
   const drop = (path, usual) => {
     if (same(getAt(scene, path), usual)) scene = setAt(scene, path, undefined);
@@ -62,7 +72,7 @@ export function tidy(catalog, scene) {
     for (const [name, effect] of Object.entries(catalog.effects)) {
       const path = effectPath(catalog, body, name);
       const presets = (effect.scene ? bodies : [body]).map((each) =>
-        presetOf(catalog, styleOf(catalog, scene, each), name),
+        presetOf(catalog, styleOf(scene, each, report), name),
       );
       scene = setAt(scene, path, difference(getAt(scene, path), presets));
     }

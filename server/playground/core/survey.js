@@ -84,6 +84,7 @@ export class Survey {
       namesIn(scene),
       wheres,
       scene.water === false,
+      scene.output?.tileable,
     ]);
     let last = this.#last;
     if (last?.all !== work.files || last.key !== key) {

@@ -59,7 +59,7 @@
  * @property {string} [level]
  * @property {string[]} [levels]
  * @property {string[]} files
- * @property {{rule: string, share: number, where: Json}[]} water
+ * @property {{rule: string, auto_style: string, share: number, where: Json}[]} water
  * @property {Json} scene
  */
 

@@ -21,7 +21,7 @@ export function showStyles(app) {
   );
   picker.buttons.forEach((button, index) => (button.title = styles[names[index]].description));
   find("div", "styles").append(picker.element);
-  watch([app.work, app.bodyIndex], () => {
+  watch([app.work, app.bodyIndex, app.report], () => {
     picker.show(app.style);
     find("p", "style-description").textContent = styles[app.style]?.description ?? "";
   });
@@ -73,7 +73,7 @@ function effectSection(app, name) {
       ...controls.map((each) => each.element),
     ),
   );
-  watch([app.work, app.bodyIndex], () => {
+  watch([app.work, app.bodyIndex, app.report], () => {
     const preset = presetOf(app.catalog, app.style, name);
     toggle.show(app.get(path()) ?? preset.on);
     element.classList.toggle("changed", app.get(path()) !== undefined);
@@ -89,7 +89,7 @@ export function showEffects(app) {
     .sort()
     .map((name) => ({ name, element: effectSection(app, name) }));
   // By the style and not by the switch, so that a section never jumps from under the pointer.
-  watch([app.work, app.bodyIndex], () => {
+  watch([app.work, app.bodyIndex, app.report], () => {
     for (const [id, on] of Object.entries({ effects: true, "more-effects": false })) {
       rebuild(find("div", id), app.style, () =>
         sections

@@ -87,7 +87,7 @@ export function flowTool(app) {
   /** @param {Path} body */
   const flows = (body) =>
     app.get([...body, "flow"]) ??
-    presetOf(app.catalog, styleOf(app.catalog, app.scene, body), "flow").on;
+    presetOf(app.catalog, styleOf(app.scene, body, app.report.value), "flow").on;
   const anyFlows = () => bodyPaths(app.scene).some(flows);
 
   /** @param {Point[]} path */

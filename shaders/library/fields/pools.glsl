@@ -2,10 +2,12 @@
 struct Pool {
     vec2 corner;
     vec2 size;
+    bool falls; // a waterfall is no pool: it has no waterline, and the bounds are the map's
 };
 
 Pool pool_at(Water water) {
     vec2 across = unpack_pair(read_plane(pool_across_plane, water.cell));
     vec2 down = unpack_pair(read_plane(pool_down_plane, water.cell));
-    return Pool(vec2(across.x, down.x) * cell_size, max(vec2(across.y, down.y), 1.0) * cell_size);
+    bool falls = across.y < 0.5;
+    return Pool(vec2(across.x, down.x) * cell_size, falls ? map_size : vec2(across.y, down.y) * cell_size, falls);
 }

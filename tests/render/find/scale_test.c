@@ -20,7 +20,7 @@ START_TEST(a_small_pond_is_found_in_a_map_of_any_size) {
         {{"One", text_string(&cells)}},
         .marks = "<tile id='1'><animation><frame tileid='1' duration='500'/><frame tileid='6' "
                  "duration='500'/></animation></tile>"});
-    ck_assert_int_eq(waters_find(test_scope(), scene_of("map.tmx")).findings[0].rule, RULE_LOOK);
+    ck_assert_int_eq(scene_of("map.tmx")->waters->findings[0].rule, RULE_LOOK);
 }
 END_TEST
 
@@ -39,7 +39,7 @@ START_TEST(a_mark_is_found_after_thousands_of_names) {
     const char *const lasts[] = {"<object name='Lake' width='16' height='16'/>",
                                  "<object type='Water' gid='2' y='16'/>"};
     add_objects(3000, _i ? "gid='2' x='16' y='16'" : "width='1' height='1'", lasts[_i]);
-    ck_assert_int_eq(waters_find(test_scope(), scene_of("map.tmx")).findings[0].rule, RULE_MARKS);
+    ck_assert_int_eq(scene_of("map.tmx")->waters->findings[0].rule, RULE_MARKS);
 }
 END_TEST
 

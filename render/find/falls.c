@@ -1,0 +1,166 @@
+/*
+ * The map is cut into small cells. A cell may be falling if its art is named or streaked like a
+ * fall, or, in a side view, if its water is a narrow column. Such cells join into regions, and one
+ * table weighs each region.
+ */
+#include "render/find/falls.h"
+
+#include "render/find/fall_art.h"
+#include "render/water/flood.h"
+
+enum {
+    CELLS_PER_TILE = 4,
+    USUAL_TILE = 16, /* for a plain image */
+    MOST_CELLS = 1 << 21,
+    WIDEST_COLUMN = 2 * CELLS_PER_TILE + 1
+};
+
+/* The first few are also the bits of a cell, and are measured as the share of cells with them. */
+enum sign {
+    NAMED,
+    STREAKED,
+    ANIMATED,
+    COLUMN,
+    TALL,
+    FED,
+    LANDS,
+    FLANKED,
+    SIGN_COUNT
+};
+
+static const double start = -5;
+static const double weights[SIGN_COUNT] = {
+    [NAMED] = 6,                       /* by its tiles or its layer */
+    [STREAKED] = 2.75,                 /* from top to bottom, in the colours of water */
+    [ANIMATED] = 1.5,  [COLUMN] = 2.5, /* narrow water in a side view */
+    [TALL] = 1.25,                     /* for its width */
+    [FED] = 0.75,                      /* by water just above it */
+    [LANDS] = 1.5,                     /* in water just below it */
+    [FLANKED] = -3,                    /* by open water, as a bank is */
+};
+
+struct grid {
+    struct projection projection;
+    struct rect rect;
+    uint8_t *signs, *bodies;
+};
+
+/* Says whether any art may be falling. */
+static bool mark_art(struct scope *scope, struct grid *grid, const struct map *map) {
+    struct table known = {scope};
+    bool any = false;
+    vector_each (layer, &map->layers) {
+        bool called = layer_is_called_fall(layer);
+        for (size_t i = 0; !layer->hidden && i < layer->items.count; i++) {
+            const struct item *item = &layer->items.items[i];
+            struct fall_art art = fall_art_of(&known, item);
+            if (!art.watery || !(called || art.named || art.streaked))
+                continue;
+            const struct rect area =
+                rect_intersect(stamp_bounds(&(struct stamp){*item}, &grid->projection), grid->rect);
+            rect_each (x, y, area)
+                grid->signs[rect_index(grid->rect, x, y)] |= (called || art.named) << NAMED |
+                                                             art.streaked << STREAKED |
+                                                             art.animated << ANIMATED;
+            any = true;
+        }
+    }
+    return any;
+}
+
+static int body_at(const struct grid *grid, int x, int y) {
+    uint8_t body = rect_holds(grid->rect, x, y) ? grid->bodies[rect_index(grid->rect, x, y)] : 0;
+    return is_open_water(body) ? body : 0;
+}
+
+static void mark_columns(struct grid *grid) {
+    for (int y = 0; y < grid->rect.height; y++)
+        for (int x = 0, end = 0; x < grid->rect.width; x = ++end) {
+            while (body_at(grid, end, y))
+                end++;
+            for (int at = x; end - x <= WIDEST_COLUMN && at < end; at++)
+                grid->signs[rect_index(grid->rect, at, y)] |= 1 << COLUMN;
+        }
+}
+
+/* The first body within an area, or 0. */
+static int body_within(const struct grid *grid, struct rect area) {
+    rect_each (x, y, area)
+        if (body_at(grid, x, y))
+            return body_at(grid, x, y);
+    return 0;
+}
+
+/* Foam or a lip of rock may lie between a fall and its water, so this looks a tile away. */
+static int body_beyond(const struct grid *grid, struct rect bounds, bool below) {
+    int y = below ? bounds.y + bounds.height : bounds.y - CELLS_PER_TILE - 1;
+    return body_within(grid, (struct rect){bounds.x, y, bounds.width, CELLS_PER_TILE + 1});
+}
+
+static double weigh(const struct grid *grid, const struct flood *region) {
+    const struct rect bounds = region->bounds;
+    double signs[SIGN_COUNT] = {
+        [TALL] =
+            clamp((double)bounds.height * bounds.height / (double)region->area / 2 - 0.5, 0, 1),
+        [FED] = body_beyond(grid, bounds, false) > 0,
+        [LANDS] = body_beyond(grid, bounds, true) > 0,
+    };
+    vector_each (run, &region->runs) {
+        bool flanked =
+            body_at(grid, run->x - 1, run->y) || body_at(grid, run->x + run->length, run->y);
+        signs[FLANKED] += flanked / (double)region->runs.count;
+        for (int x = run->x; x < run->x + run->length; x++)
+            for (int sign = 0; sign <= COLUMN; sign++)
+                signs[sign] += (grid->signs[rect_index(grid->rect, x, run->y)] >> sign & 1) /
+                               (double)region->area;
+    }
+    double sum = start;
+    for (int sign = 0; sign < SIGN_COUNT; sign++)
+        sum += weights[sign] * signs[sign];
+    return sum;
+}
+
+static int owner_of(const struct grid *grid, const struct flood *region) {
+    int body = body_at(grid, region->runs.items->x, region->runs.items->y);
+    body = body ? body : body_beyond(grid, region->bounds, false);
+    return max_int(body ? body : body_beyond(grid, region->bounds, true), 1);
+}
+
+static struct falls judge_regions(struct scope *scope, struct scope *scratch,
+                                  const struct grid *grid, const struct map *map) {
+    struct falls falls = {0};
+    struct flood region = {scratch, scope_reserve(scratch, rect_area(grid->rect), 1),
+                           grid->rect.width, grid->rect.height};
+    for (size_t i = 0; i < rect_area(grid->rect); i++)
+        region.cells[i] = grid->signs[i] != 0;
+    rect_each (x, y, grid->rect) {
+        if (!*flood_cell(&region, x, y))
+            continue;
+        flood_fill(&region, x, y, 0);
+        struct rect bounds = rect_scale(region.bounds, 1 / grid->projection.density);
+        if (region.bounds.height >= CELLS_PER_TILE && weigh(grid, &region) > 0)
+            vector_push(scope, &falls,
+                        {rect_intersect(bounds, map_rect(map)), owner_of(grid, &region)});
+    }
+    return falls;
+}
+
+struct falls falls_find(struct scope *scope, const struct map *map, const struct stamps *stamps,
+                        enum view view) {
+    const int cell =
+        max_int(divide_up(map->tile_width ? map->tile_width : USUAL_TILE, CELLS_PER_TILE),
+                ceil_int(sqrt((double)rect_area(map_rect(map)) / MOST_CELLS)));
+    struct scope *scratch = scope_create_child(scope);
+    struct grid grid = {{1.0 / cell, false, map->width, map->height},
+                        {0, 0, divide_up(map->width, cell), divide_up(map->height, cell)}};
+    grid.signs = NEW(scratch, uint8_t, rect_area(grid.rect));
+    struct falls falls = {0};
+    if (mark_art(scratch, &grid, map) || view == VIEW_SIDE) {
+        grid.bodies = paint_bodies(scratch, stamps, &grid.projection, grid.rect);
+        if (view == VIEW_SIDE)
+            mark_columns(&grid);
+        falls = judge_regions(scope, scratch, &grid, map);
+    }
+    scope_destroy(scratch);
+    return falls;
+}
