@@ -60,7 +60,8 @@ def judge(tarn: Tarn, case: Case) -> Result:
     report = tarn.inspect(case)
     falls = [fall for body in report["water"] for fall in body.get("falls", [])]
     mask = tarn.render(case, "output.show=mask").convert("L")
-    if any(x >= mask.width or y >= mask.height for x, y in case.wet + case.dry + case.fall):
+    if not all(0 <= x < mask.width and 0 <= y < mask.height
+               for x, y in case.wet + case.dry + case.fall):
         return Result(case, error=f"a label lies outside the map's {mask.width}x{mask.height}")
     return Result(
         case,
