@@ -9,7 +9,7 @@
 
 /* The sums from which a candidate is water, and from which it is worth a mention. */
 #define WATER_SCORE 6.0
-#define DOUBTFUL_SCORE 3.5
+#define DOUBTFUL_SCORE 3.0
 
 /* A row counts for nothing at `from`, for its whole weight at `to`, and evenly in between. */
 static const struct row {
@@ -22,13 +22,13 @@ static const struct row {
     {FEATURE_MENTIONED,     0,    1,     2.5, "has a name that mentions water"},
     {FEATURE_PAINTED,       0,    1,     4.5, "is painted as a terrain or an IntGrid value"},
     {FEATURE_NAMED_DRY,     0,    1,    -8,   "is called something dry"},
-    {FEATURE_ROUGH,         0,    1,    -9.5, "is marked less exactly than other water"},
+    {FEATURE_ROUGH,         0,    1,    -10,  "is marked less exactly than other water"},
     {FEATURE_UNMARKED,      0,    1,    -1.5, "is left out by the map's own marks"},
 
     {FEATURE_OFF_BLUE,      70,   35,    3,   "is blue"},
     {FEATURE_OFF_BLUE,      45,   80,   -1,   "is not blue"},
-    {FEATURE_CHROMA,        45,   15,   -2.5, "is greyish"},
-    {FEATURE_BRIGHTNESS,    70,   30,   -2,   "is dark"},
+    {FEATURE_SATURATION,    0.45, 0.2,  -2.5, "is greyish"},
+    {FEATURE_BRIGHTNESS,    75,   45,   -3,   "is dark"},
     {FEATURE_WHITENESS,     150,  180,  -5,   "is as pale as ice"},
     {FEATURE_EARTH,         0,    1,    -2.3, "has the colour of land"},
     {FEATURE_GRASS_OR_LAVA, 0,    1,    -4,   "has the colour of grass or lava"},
@@ -37,28 +37,31 @@ static const struct row {
 
     {FEATURE_ANIMATED,      0.1,  0.5,   3,   "is animated"},
     {FEATURE_TEXTURE,       0.02, 0.1,   1,   "is rippled"},
+    {FEATURE_TEXTURE,       0.02, 0,    -1,   "is one flat colour"},
     {FEATURE_CONTRAST,      12,   24,   -2,   "is boldly patterned"},
     {FEATURE_BACKDROP,      0,    1,    -0.5, "is a backdrop"},
 
-    {FEATURE_BANKS,         0.1,  0.35,  2,   "has banks"},
+    {FEATURE_BANKS,         0.15, 0.45,  2,   "has banks"},
     {FEATURE_BANKS,         0.6,  0.9,   1,   "is ringed by bank tiles"},
-    {FEATURE_RAISED,        0.25, 0.7,  -2,   "is laid on top of the ground"},
+    {FEATURE_RAISED,        0.25, 0.6,  -2.5, "is laid on top of the ground"},
     {FEATURE_OPEN_SHORE,    0.1,  0.5,   1.5, "lies in grass or sand"},
+    {FEATURE_OPEN_SHORE,    0.75, 0.93,  1.5, "has open ground all round"},
     {FEATURE_EARTH_SHORE,   0.3,  0.8,   1,   "is bordered by land"},
     {FEATURE_EARTH_SHORE,   0.3,  0.05, -1.5, "has no grass, sand or soil around it"},
     {FEATURE_BLUER,         0,    40,    1,   "is bluer than its surroundings"},
     {FEATURE_BLUER,         10,   -20,  -3,   "is no bluer than its surroundings"},
+    {FEATURE_BLURRED,       0.6,  0.9,  -1,   "has no clear shore"},
     {FEATURE_CROSSED,       0,    1,     1.5, "has a bridge, a boat or lilies"},
 
     {FEATURE_SIZE,          12,   3,    -3,   "is small"},
     {FEATURE_FILL,          0.6,  0.35,  0.5, "has a winding shape"},
     {FEATURE_THICKNESS,     0.25, 0.12, -2,   "is thin"},
-    {FEATURE_BOXY,          0.75, 0.95, -2,   "is a box"},
-    {FEATURE_CORNERS,       12,   7,    -2,   "has straight sides"},
+    {FEATURE_BOXY,          0.7,  0.95, -2,   "is a box"},
+    {FEATURE_CORNERS,       13,   9,    -3.5, "has straight sides"},
     {FEATURE_MAP_SHARE,     0.7,  0.95, -1,   "covers most of the map"},
-    {FEATURE_TOP,           0.3,  0.7,  -1.2, "is open along the top"},
+    {FEATURE_TOP,           0.3,  0.7,  -1.4, "is open along the top"},
     {FEATURE_TOP_HEAVY,     0.2,  0.7,  -2,   "lies above the land, like a sky"},
-    {FEATURE_BAND,          0,    1,    -1.7, "is a band across the map, like scenery"},
+    {FEATURE_BAND,          0,    1,    -3.1, "is a band across the map, like scenery"},
     // clang-format on
 };
 

@@ -15,7 +15,7 @@ enum feature {
 
     /* Its colour. */
     FEATURE_OFF_BLUE,   /* degrees of hue from azure */
-    FEATURE_CHROMA,     /* 0 to 255 */
+    FEATURE_SATURATION, /* its distance from grey, over its brightness */
     FEATURE_BRIGHTNESS, /* 0 to 255 */
     FEATURE_WHITENESS,  /* its weakest channel, 0 to 255 */
     FEATURE_EARTH,
@@ -34,6 +34,7 @@ enum feature {
     FEATURE_OPEN_SHORE,  /* has grass or sand beyond it */
     FEATURE_EARTH_SHORE, /* has those, soil or wood beyond it */
     FEATURE_BLUER,       /* than what is beyond it, -510 to 510 */
+    FEATURE_BLURRED,     /* meets its own shades, in an image, where no tiles would bound it */
     FEATURE_CROSSED,     /* touches something called a bridge, a boat or a lily */
 
     /* Its shape and place. */

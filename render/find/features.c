@@ -9,7 +9,8 @@ enum {
     PICTURE_TILE = 16 /* the side that a plain image's tiles are taken to have */
 };
 
-static const char dry_words[] = " ice frozen snow sky cloud roof carpet rug glass window bed ";
+static const char dry_words[] =
+    " ice frozen snow sky cloud roof house building carpet rug glass window bed ";
 static const char crossing_words[] = " bridge dock pier jetty raft boat ship lily lilie lilypad ";
 
 struct features features_of_mark(const struct marked *marked, const struct selection *selection,
@@ -29,7 +30,7 @@ struct features features_of_mark(const struct marked *marked, const struct selec
         selection->grass_share > 0 || looks_like_grass(art.color) || looks_like_lava(art.color);
     if (art.area) {
         of[FEATURE_OFF_BLUE] = degrees_off_blue(art.color);
-        of[FEATURE_CHROMA] = chroma(art.color);
+        of[FEATURE_SATURATION] = saturation(art.color);
         of[FEATURE_EARTH] = looks_like_earth(art.color);
         of[FEATURE_PLAIN] = art.share >= ALL_WATER && art.cover >= 0.4;
     }
@@ -45,7 +46,7 @@ struct names_say {
 struct sums {
     double animated, top, bottom;
     double pairs, changes, contrast;
-    double edges, banks, raised, crossed;
+    double edges, banks, raised, blurred, crossed;
     double shores, open, earth, bluer;
     double corners;
 };
@@ -123,8 +124,9 @@ static void add_edge(struct measuring *measuring, int x, int y, int step_x, int 
     const struct source *own = survey->sources[inner.stamp], *other = survey->sources[outer.stamp];
     struct sums *sums = &measuring->sums;
     sums->edges++;
-    sums->banks += own == other && inner.stamp == outer.stamp && source_is_tile(own) &&
-                   !is_shade_of(measuring->region->color, outer.color);
+    bool shade = is_shade_of(measuring->region->color, outer.color);
+    sums->banks += inner.stamp == outer.stamp && source_is_tile(own) && !shade;
+    sums->blurred += shade && !source_is_tile(own);
     sums->raised += own->layer != other->layer && inner.stamp > outer.stamp && other->tile;
     sums->crossed += outer.stamp > inner.stamp && names_of(measuring, other).crossing;
     /* An edge ends where the sample beside it is outside, or the one beyond that is inside. */
@@ -163,7 +165,7 @@ static double ratio(double part, double whole) {
 
 static void measure_color(double *of, pixel color) {
     of[FEATURE_OFF_BLUE] = degrees_off_blue(color);
-    of[FEATURE_CHROMA] = chroma(color);
+    of[FEATURE_SATURATION] = saturation(color);
     of[FEATURE_BRIGHTNESS] = brightness(color);
     of[FEATURE_WHITENESS] =
         min_int(channel_of(color, 0), min_int(channel_of(color, 1), channel_of(color, 2)));
@@ -205,6 +207,7 @@ static void measure_samples(double *of, struct measuring *measuring) {
     of[FEATURE_CONTRAST] = ratio(sums->contrast, sums->pairs);
     of[FEATURE_BANKS] = ratio(sums->banks, sums->edges);
     of[FEATURE_RAISED] = ratio(sums->raised, sums->edges);
+    of[FEATURE_BLURRED] = ratio(sums->blurred, sums->edges);
     of[FEATURE_CROSSED] = sums->crossed > 0;
     of[FEATURE_OPEN_SHORE] = ratio(sums->open, sums->shores);
     of[FEATURE_EARTH_SHORE] = ratio(sums->earth, sums->shores);

@@ -19,8 +19,12 @@ int brightness(pixel color) {
     return (channel_of(color, 0) + 2 * channel_of(color, 1) + channel_of(color, 2)) / 4;
 }
 
-double chroma(pixel color) {
+static double chroma(pixel color) {
     return length_of(chroma_of(color));
+}
+
+double saturation(pixel color) {
+    return chroma(color) / max_int(brightness(color), 1);
 }
 
 static bool is_near(pixel anchor, pixel color, double cosine_of_widest_turn, double chroma_ratio) {

@@ -21,8 +21,8 @@ static inline int color_bucket(pixel color) {
 }
 
 int brightness(pixel color);
-/* How far it is from grey, up to 255. */
-double chroma(pixel color);
+/* How far it is from grey, over its brightness. */
+double saturation(pixel color);
 /* How far its hue is from azure. Grey is a quarter turn away. */
 double degrees_off_blue(pixel color);
 

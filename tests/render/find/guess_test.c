@@ -1,0 +1,137 @@
+/* The steps of finding water, and what it says of its verdicts. */
+#include "api/inspect.h"
+#include "api/scene/read.h"
+#include "render/base/random.h"
+#include "render/find/features.h"
+#include "tests/support/sketch.h"
+
+#include <stdlib.h>
+
+#define LAKE "........../...^^^^.../..[~~~~]../..[~~~~~]./...[~~~~]./....____../.........."
+#define LAWN "........../........../........../........../........../........../.........."
+#define TANK "........../........../...~~~~.../...~~~~.../...~~~~.../........../.........."
+
+static json_t *report_on(const char *file) {
+    struct request request = test_request("{'tilemap': '%s'}", file);
+    return inspect(test_scope(), test_catalog(), &request);
+}
+
+static const char *first_reason(json_t *report, const char *list) {
+    return json_string_value(
+        json_object_get(json_array_get(json_object_get(report, list), 0), "reason"));
+}
+
+START_TEST(a_region_is_measured_without_a_verdict) {
+    sketch_add(&(struct sketch){{{"One", TANK}}});
+    struct request request = test_request("{'tilemap': 'map.tmx'}");
+    const struct map *map = scene_read(test_scope(), test_catalog(), &request)->map;
+    struct survey survey = survey_create(test_scope(), map, &(struct water_stamps){0});
+    struct regions regions = regions_cut(test_scope(), &survey);
+    ck_assert_uint_eq(regions.list.count, 1);
+    const double *of = features_of_regions(test_scope(), &regions, (struct map_facts){0})->of;
+    ck_assert_double_eq_tol(of[FEATURE_SIZE], 12, 1);
+    ck_assert_double_eq(of[FEATURE_CORNERS], 4);
+    ck_assert_double_eq(of[FEATURE_BOXY], 1);
+    ck_assert_double_eq(of[FEATURE_OPEN_SHORE], 1);
+    ck_assert_double_eq(of[FEATURE_BANKS], 0);
+    ck_assert_double_eq(of[FEATURE_TOP], 0);
+}
+END_TEST
+
+START_TEST(a_reason_names_what_counted_most) {
+    struct features features = features_unknown();
+    features.of[FEATURE_NAMED] = features.of[FEATURE_ANIMATED] = features.of[FEATURE_BOXY] = 1;
+    ck_assert_str_eq(evidence_reason(test_scope(), &features),
+                     "It is called water and is animated, but it is a box.");
+    sketch_add(&(struct sketch){{{"One", LAKE}}});
+    assert_contains(first_reason(report_on("map.tmx"), "water"), "is blue");
+}
+END_TEST
+
+START_TEST(a_doubt_stays_dry_and_its_where_adds_it) {
+    struct sketch sketch = {{{"One", TANK}}};
+    sketch_add(&sketch);
+    assert_same_image(test_render_still("{'tilemap': 'map.tmx'}"), sketch_art());
+    json_t *report = report_on("map.tmx"), *doubts = json_object_get(report, "doubts");
+    ck_assert_uint_eq(json_array_size(doubts), 1);
+    assert_contains(first_reason(report, "doubts"), "is a box");
+    char *where = json_dumps(json_object_get(json_array_get(doubts, 0), "where"), 0);
+    assert_same_image(sketch_mask("map.tmx", scope_format(test_scope(), "['auto', %s]", where)),
+                      sketch_water(&sketch));
+    free(where);
+}
+END_TEST
+
+/* Violet, teal, pale, dark and grey. */
+static const pixel waters[] = {0xffe06068, 0xffb2b356, 0xffebe18b, 0xff2f2313, 0xffa08c78};
+
+START_TEST(water_of_many_colours_is_found) {
+    struct sketch sketch = {{{"One", LAKE}}, .water = waters[_i]};
+    sketch_add(&sketch);
+    assert_same_image(sketch_mask("map.tmx", NULL), sketch_water(&sketch));
+}
+END_TEST
+
+START_TEST(any_blue_lake_is_found_in_a_map_and_in_its_picture) {
+    uint32_t bits = random_mix(14, (uint32_t)_i);
+    struct sketch sketch = {{{"One", LAKE}},
+                            .water = rgba(20 + (int)(bits & 63), 100 + (int)(bits >> 8 & 63),
+                                          180 + (int)(bits >> 16 & 63), 255)};
+    sketch_add(&sketch);
+    assert_same_image(sketch_mask("map.tmx", NULL), sketch_water(&sketch));
+    test_add_image("plain.png", sketch_art());
+    assert_same_image(sketch_mask("plain.png", NULL), sketch_water(&sketch));
+}
+END_TEST
+
+START_TEST(a_lake_in_an_image_layer_is_found) {
+    struct sketch lake = {{{"One", LAKE}}};
+    sketch_add(&lake);
+    const struct image *expected = sketch_water(&lake);
+    test_add_image("plain.png", sketch_art());
+    sketch_add(&(struct sketch){{{"One", LAWN}},
+                                .objects = "<imagelayer><image source='plain.png'/></imagelayer>"});
+    assert_same_image(sketch_mask("map.tmx", NULL), expected);
+}
+END_TEST
+
+START_TEST(a_river_in_teal_grass_keeps_to_its_banks) {
+    sketch_add(&(struct sketch){{{"One", ".~./.~."}}, .marks = "<tile id='1' type='water'/>"});
+    struct image *tiles = test_image(2 * SKETCH_TILE, SKETCH_TILE, rgba(37, 125, 155, 255));
+    test_fill(tiles, (struct rect){0, 0, SKETCH_TILE, SKETCH_TILE}, rgba(51, 173, 160, 255));
+    /* A tuft in the grass has the colour of a ripple. */
+    *image_at(tiles, 5, 5) = *image_at(tiles, 21, 5) = rgba(40, 190, 200, 255);
+    test_add_image("tiles.png", tiles);
+    struct image *expected = test_image(48, 32, PIXEL_BLACK);
+    test_fill(expected, (struct rect){16, 0, 16, 32}, PIXEL_WHITE);
+    assert_same_image(sketch_mask("map.tmx", NULL), expected);
+}
+END_TEST
+
+START_TEST(a_door_to_the_water_is_not_water) {
+    sketch_add(&(struct sketch){
+        {{"One", "..../    /...."}},
+        .objects = "<objectgroup><object y='16' width='16' height='16'><properties><property "
+                   "name='target' value='water'/></properties></object></objectgroup>"
+                   "<objectgroup name='Water'><object x='32' y='16' width='16' height='16' "
+                   "type='lake'/><object x='48' y='16' width='16' height='16'/></objectgroup>"});
+    struct image *expected = test_image(64, 48, PIXEL_BLACK);
+    test_fill(expected, (struct rect){32, 16, 32, 16}, PIXEL_WHITE);
+    assert_same_image(sketch_mask("map.tmx", NULL), expected);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("guess");
+    tcase_add_test(tests, a_region_is_measured_without_a_verdict);
+    tcase_add_test(tests, a_reason_names_what_counted_most);
+    tcase_add_test(tests, a_doubt_stays_dry_and_its_where_adds_it);
+    tcase_add_loop_test(tests, water_of_many_colours_is_found, 0, COUNT(waters));
+    tcase_add_loop_test(tests, any_blue_lake_is_found_in_a_map_and_in_its_picture, 0, 6);
+    tcase_add_test(tests, a_lake_in_an_image_layer_is_found);
+    tcase_add_test(tests, a_river_in_teal_grass_keeps_to_its_banks);
+    tcase_add_test(tests, a_door_to_the_water_is_not_water);
+    Suite *suite = suite_create("guess");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
