@@ -27,8 +27,8 @@ test("missing files are all named, and a zip and its layers are kept", async (t)
   await user.choose("Open files…", join(folder, "maps/lake.tmx"));
   await user.settle("failed");
   assert.deepEqual(await user.page.locator("#problem li").allTextContents(), [
-    "../art/tiles.png",
     "fog.png",
+    "../art/tiles.png",
   ]);
   await user.choose(
     "Add files…",
