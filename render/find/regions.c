@@ -94,7 +94,7 @@ struct tallies {
 
 static struct region commonest_in(const struct survey *survey, const struct patch *patch,
                                   struct tallies tallies) {
-    struct region region = {0};
+    struct region region = {.source = survey->sources[0]};
     size_t most_source = 0, most_color = 0;
     patch_each(x, y, patch) {
         struct spot spot = survey_spot(survey, x, y);
