@@ -5,7 +5,6 @@
 #include "render/base/memory.h"
 
 #include <float.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -17,7 +16,8 @@ static void *counted_malloc(size_t size) {
     void *memory = malloc(size);
     if (!memory)
         memory_exhausted();
-    allocated += malloc_usable_size(memory) + sizeof(size_t); /* with malloc's own header */
+    /* With a 64-bit malloc's header and rounding, so that a limit is the same under any malloc. */
+    allocated += size < 24 ? 32 : (size + 23) / 16 * 16;
     return memory;
 }
 
