@@ -51,6 +51,7 @@ static const struct row {
     {FEATURE_BLUER,         0,    40,    1,   "is bluer than its surroundings"},
     {FEATURE_BLUER,         10,   -20,  -3,   "is no bluer than its surroundings"},
     {FEATURE_BLURRED,       0.6,  0.9,  -1,   "has no clear shore"},
+    {FEATURE_BLURRED,       0.8,  0.95, -2.5, "would spread into the shades all round it"},
     {FEATURE_CROSSED,       0,    1,     1.5, "has a bridge, a boat or lilies"},
 
     {FEATURE_SIZE,          12,   3,    -3,   "is small"},
@@ -62,6 +63,10 @@ static const struct row {
     {FEATURE_TOP,           0.3,  0.7,  -1.4, "is open along the top"},
     {FEATURE_TOP_HEAVY,     0.2,  0.7,  -2,   "lies above the land, like a sky"},
     {FEATURE_BAND,          0,    1,    -3.1, "is a band across the map, like scenery"},
+
+    {FEATURE_BEACH,         0.1,  0.35,  2.5, "has a beach"},
+    {FEATURE_OUTFLOW,       0.35, 0.5,   1.8, "runs off the edge of open country"},
+    {FEATURE_LAKE,          0.25, 0.45,  1,   "winds through open country"},
     // clang-format on
 };
 

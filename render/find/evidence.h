@@ -47,6 +47,11 @@ enum feature {
     FEATURE_TOP,       /* of the map's top edge */
     FEATURE_TOP_HEAVY, /* that, less its share of the bottom edge */
     FEATURE_BAND,      /* it is a strip from one side of the map to the other */
+
+    /* Only in a plain image, which has no names, banks or animation to go by. */
+    FEATURE_BEACH,   /* of a sea's shore, the sand; less if that is only below it, as a sky's is */
+    FEATURE_OUTFLOW, /* the image's share of grass and sand, if it runs off the sides or bottom */
+    FEATURE_LAKE,    /* that share, as far as it is large, winding and has such ground all round */
     FEATURE_COUNT
 };
 

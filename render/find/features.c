@@ -6,6 +6,7 @@ enum {
     SHORE_SAMPLES = 3,     /* past a bank's own outline */
     SHALLOWS_SAMPLES = 16, /* past other shades of the water */
     MANY_PATCHES = 16,
+    LAKE_TILES = 100,
     PICTURE_TILE = 16 /* the side that a plain image's tiles are taken to have */
 };
 
@@ -49,6 +50,7 @@ struct sums {
     double edges, banks, raised, blurred, crossed;
     double shores, open, earth, bluer;
     double corners;
+    double sand, upper_shores, upper_sand;
 };
 
 struct measuring {
@@ -111,6 +113,10 @@ static void add_shore(struct measuring *measuring, int x, int y, int step_x, int
     sums->shores++;
     sums->open += open;
     sums->earth += earth;
+    bool sand = open && looks_like_sand(land);
+    sums->sand += sand;
+    sums->upper_shores += step_y < 0;
+    sums->upper_sand += step_y < 0 && sand;
     sums->bluer += blueness(own) - blueness(land);
 }
 
@@ -226,16 +232,48 @@ static void measure_samples(double *of, struct measuring *measuring) {
     of[FEATURE_TOP_HEAVY] = (sums->top - sums->bottom) / survey->grid.width;
 }
 
+/* Broad grass and sand are seen from above. From the side they are thin strips. */
+static double open_share(const struct survey *survey) {
+    double open = 0, drawn = 0;
+    pixel last = 0;
+    bool is_open = false;
+    for (size_t i = 0; i < rect_area(survey->grid); i++) {
+        pixel color = survey->spots[i].color;
+        if (color != last)
+            is_open = looks_like_grass(color) || looks_like_sand(color);
+        last = color;
+        open += is_open;
+        drawn += alpha_of(color) >= LEAST_ALPHA;
+    }
+    return ratio(open, drawn);
+}
+
+/* Builds on the other features. Only an enclosed region has FEATURE_BOXY. */
+static void measure_setting(double *of, const struct sums *sums, double open) {
+    /* A roof has sand or grass all round it too, but seldom runs off the map. */
+    if (isnan(of[FEATURE_BOXY])) {
+        of[FEATURE_BEACH] = fmin(sums->sand / fmax(sums->shores, 1),
+                                 sums->upper_sand / fmax(sums->upper_shores, 1));
+        of[FEATURE_OUTFLOW] = open * (1 - of[FEATURE_TOP]);
+    }
+    of[FEATURE_LAKE] = open * of[FEATURE_OPEN_SHORE] * (1 - of[FEATURE_FILL]) * 2 *
+                       fmin(of[FEATURE_SIZE] / LAKE_TILES, 1);
+}
+
 struct features *features_of_regions(struct scope *scope, const struct regions *regions,
                                      struct map_facts facts) {
     struct features *all = NEW(scope, struct features, regions->list.count);
     struct names_say *names = NEW(scope, struct names_say, regions->survey->source_count);
+    const bool plain_image = !regions->survey->map->tile_width;
+    const double open = plain_image ? open_share(regions->survey) : 0;
     for (size_t i = 0; i < regions->list.count; i++) {
         struct measuring measuring = {regions, names, regions->list.items[i]};
         all[i] = features_unknown();
         measure_color(all[i].of, measuring.region->color);
         measure_names(all[i].of, &measuring, facts);
         measure_samples(all[i].of, &measuring);
+        if (plain_image)
+            measure_setting(all[i].of, &measuring.sums, open);
     }
     return all;
 }

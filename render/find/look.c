@@ -5,7 +5,9 @@
 enum {
     LARGEST_DOT = 2, /* of the water's colour, in the grass */
     LARGEST_SPECK = 8,
-    LARGE_PATCH = 256
+    LARGE_PATCH = 256,
+    BLOCK = 16, /* the side of a broad stretch of water */
+    LARGEST_TILE = 128 * 128
 };
 
 static struct rect cel_area(const struct cel *cel) {
@@ -103,6 +105,55 @@ static size_t classify(const struct look *look, const struct cel *cel, const str
     return likely;
 }
 
+static struct rect block_at(const struct cel *cel, int column, int row) {
+    return rect_intersect((struct rect){column * BLOCK, row * BLOCK, BLOCK, BLOCK}, cel_area(cel));
+}
+
+static int count_likely(const struct flood *flood, struct rect block) {
+    int count = 0;
+    rect_each (x, y, block)
+        count += *flood_cell(flood, x, y) == LIKELY;
+    return count;
+}
+
+static bool has_open_color(const struct cel *cel, struct rect area, const bool *open) {
+    area = rect_intersect(area, cel_area(cel));
+    rect_each (x, y, area)
+        if (open[color_bucket(cel_pixel(cel, x, y))])
+            return true;
+    return false;
+}
+
+/*
+ * A picture has no all-water tiles to learn from, so its broad stretches stand in for them. A shade
+ * that is in none of them is shallows beside their colours, and further off an icy ledge or a wall.
+ */
+static void drop_strays(const struct look *look, const struct cel *cel, const struct flood *flood) {
+    const struct rect blocks = {0, 0, divide_up(flood->width, BLOCK),
+                                divide_up(flood->height, BLOCK)};
+    bool open[COLOR_BUCKETS] = {0}, any = false;
+    rect_each (column, row, blocks) {
+        const struct rect block = block_at(cel, column, row);
+        if (count_likely(flood, block) < BLOCK * BLOCK)
+            continue;
+        any = true;
+        rect_each (x, y, block)
+            open[color_bucket(cel_pixel(cel, x, y))] = true;
+    }
+    if (!any)
+        return;
+    for (int i = 0; i < look->anchor_count; i++)
+        open[color_bucket(look->anchors[i])] = true;
+    rect_each (column, row, blocks) {
+        const struct rect block = block_at(cel, column, row);
+        if (!count_likely(flood, block) || has_open_color(cel, rect_grow(block, BLOCK), open))
+            continue;
+        rect_each (x, y, block)
+            if (*flood_cell(flood, x, y) == LIKELY)
+                *flood_cell(flood, x, y) = LAND;
+    }
+}
+
 /* Whether the last fill reaches the edge of the art, where it can join other tiles. */
 static bool reaches_edge(const struct flood *flood) {
     struct rect inside = rect_grow((struct rect){0, 0, flood->width, flood->height}, -1);
@@ -159,6 +210,8 @@ static bool is_speck(const struct look *look, const struct cel *cel, const struc
 static void find_water(const struct look *look, const struct cel *cel, struct flood *flood,
                        enum trust trust) {
     bool bank = classify(look, cel, flood) * 8 >= rect_area(cel->source);
+    if (!look->exact && trust != TRUST_MARKED && rect_area(cel->source) > LARGEST_TILE)
+        drop_strays(look, cel, flood);
     rect_each (x, y, cel_area(cel))
         if (*flood_cell(flood, x, y) == LIKELY) {
             flood_fill(flood, x, y, WATER);
