@@ -5,19 +5,52 @@
 #include "render/find/roles.h"
 #include "render/find/view.h"
 
-/* Says whether the selector picks any water, and adds to `pinned` what gives the same. */
+#include <string.h>
+
+/* Says whether the selector picks any water, and adds to the finding's `where` what gives the same.
+ */
 static bool apply(struct selection *selection, const struct selector *selector,
-                  struct selectors *pinned) {
-    struct selectors found = {(struct selector *)selector, 1};
-    if (selector->kind == SELECT_AUTO)
-        found = guess_water(selection).where;
-    else if (!select_water(selection, selector))
+                  struct finding *finding) {
+    struct selectors found = {(struct selector *)selector, 1}, *pinned = &finding->where;
+    if (selector->kind == SELECT_AUTO) {
+        const struct finding guess = guess_water(selection);
+        found = guess.where;
+        if (!selector->negated)
+            finding->doubts = guess.doubts;
+    } else if (!select_water(selection, selector)) {
         return false;
+    }
     for (size_t i = 0; i < found.count && (pinned->count || !selector->negated); i++) {
         vector_push(selection->scope, pinned, found.items[i]);
         pinned->items[pinned->count - 1].negated = selector->negated;
     }
     return true;
+}
+
+static bool is_same_selector(const struct selector *a, const struct selector *b) {
+    return a->kind == b->kind && a->mark == b->mark && a->count == b->count &&
+           (!a->count || memcmp(a->numbers, b->numbers, a->count * sizeof *a->numbers) == 0) &&
+           (!a->name || selector_names(b, a->name));
+}
+
+/* A doubt is settled once the list adds it, or takes it away, by the selectors that it offers. */
+static bool is_settled(const struct doubt *doubt, const struct selectors *where) {
+    vector_each (offered, &doubt->where) {
+        bool listed = false;
+        vector_each (selector, where)
+            listed |= is_same_selector(offered, selector);
+        if (!listed)
+            return false;
+    }
+    return true;
+}
+
+static void drop_settled_doubts(struct finding *finding, const struct selectors *where) {
+    size_t count = 0;
+    vector_each (doubt, &finding->doubts)
+        if (!is_settled(doubt, where))
+            finding->doubts.items[count++] = *doubt;
+    finding->doubts.count = count;
 }
 
 /* Stops at the first selector that picks nothing. `auto` may, as a map may be dry. */
@@ -29,7 +62,7 @@ static bool select_where(struct selection *selection, const struct selectors *wh
     }
     size_t first = selection->water_stamps.count, first_of_run = first;
     vector_each (selector, where) {
-        if (!apply(selection, selector, &finding->where))
+        if (!apply(selection, selector, finding))
             return false;
         bool last = selector + 1 == where->items + where->count;
         if (!last && selector[1].negated == selector->negated)
@@ -43,6 +76,7 @@ static bool select_where(struct selection *selection, const struct selectors *wh
         if (!last || selector->negated)
             selection->ponds = NULL; /* which belong to the stamps of this run */
     }
+    drop_settled_doubts(finding, where);
     finding->rule = finding->where.count ? RULE_GIVEN : RULE_NONE;
     return true;
 }

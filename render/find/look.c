@@ -16,7 +16,7 @@ static struct rect cel_area(const struct cel *cel) {
 
 static bool is_anchored(const struct look *look, pixel color) {
     for (int i = 0; i < look->anchor_count; i++)
-        if (is_shade_of(look->anchors[i], color))
+        if (belongs_with(look->anchors[i], color))
             return true;
     return false;
 }

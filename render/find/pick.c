@@ -39,26 +39,33 @@ static pixel commonest(const struct tally *tally, int least) {
 /*
  * A patch touches other colours only along its outline. In a dither, each pixel touches more than
  * one on average, and the colour touched most is the rest of the water. With no dither, the point
- * may still be the brightest dot of a ripple, which its commonest shade leads away from.
+ * may be on a ripple, whose colour can be nearer to the land's than the water's is. So the
+ * commonest shade around it stands in for it.
  */
-static pixel mixed_color(const struct cel_sampler *sampler, int x, int y) {
+static void look_nearby(struct pick *pick, const struct cel_sampler *sampler, int x, int y) {
     static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-    const pixel color = sample(sampler, x, y);
+    const pixel color = pick->color;
     struct tally shades = {0}, touched = {0};
+    int same = 0;
     rect_each (column, row, ((struct rect){x - NEAR, y - NEAR, SIDE, SIDE})) {
         pixel own = sample(sampler, column, row);
-        if (alpha_of(own) < LEAST_ALPHA || !is_shade_of(color, own))
+        if (alpha_of(own) < LEAST_ALPHA || !belongs_with(color, own))
             continue;
         shades.colors[shades.count++] = with_alpha(own, 255);
+        same += with_alpha(own, 255) == color;
         for (size_t i = 0; i < COUNT(steps); i++) {
             pixel other = sample(sampler, column + steps[i][0], row + steps[i][1]);
-            if (alpha_of(other) >= LEAST_ALPHA && !is_shade_of(color, other) &&
+            if (alpha_of(other) >= LEAST_ALPHA && !belongs_with(color, other) &&
                 (!looks_like_earth(other) || looks_like_earth(color)))
                 touched.colors[touched.count++] = with_alpha(other, 255);
         }
     }
-    pixel dither = commonest(&touched, shades.count);
-    return dither ? dither : commonest(&shades, 0);
+    pick->mixed_with = commonest(&touched, shades.count);
+    pixel plain = pick->mixed_with ? 0 : commonest(&shades, same);
+    if (plain) {
+        pick->color = plain;
+        pick->mixed_with = belongs_with(plain, color) ? 0 : color;
+    }
 }
 
 /* Night or fog lies over the whole map. So may a translucent sea, but land is drawn on that. */
@@ -103,7 +110,7 @@ struct pick pick_at(struct scope *scope, const struct map *map, int x, int y) {
             picked = sampler;
         }
     if (top.tile)
-        top.mixed_with = mixed_color(&picked, x, y);
+        look_nearby(&top, &picked, x, y);
     else if (alpha_of(map->background))
         top.tile = stretched_dot(scope, top.color, (struct point){0, 0}, (struct point){1, 1}).tile;
     return top;

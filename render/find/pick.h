@@ -6,8 +6,8 @@
 struct pick {
     const struct tile *tile; /* NULL where nothing is drawn */
     size_t layer;
-    pixel color;      /* the tile's own, untinted */
-    pixel mixed_with; /* or 0: what that colour is dithered with, or is a ripple on */
+    pixel color;      /* the tile's own, untinted; for a ripple, that of the water around it */
+    pixel mixed_with; /* or 0: another colour of the same water, as in a dither */
 };
 
 /* The topmost art at a point, or the background. Shadows and overlays are looked through. */

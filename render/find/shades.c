@@ -50,6 +50,15 @@ bool is_tone_of(pixel anchor, pixel color) {
     return is_near(anchor, color, 0.96, 1.8);
 }
 
+static bool is_more_green_than_blue(pixel color) {
+    return channel_of(color, 1) > channel_of(color, 2);
+}
+
+bool belongs_with(pixel anchor, pixel color) {
+    bool turned = is_more_green_than_blue(color) && !is_more_green_than_blue(anchor);
+    return turned ? is_tone_of(anchor, color) : is_shade_of(anchor, color);
+}
+
 /* Hues are in degrees: red is 0, green 120 and blue 240. */
 static double hue_of(pixel color) {
     struct point place = chroma_of(color);

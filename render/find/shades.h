@@ -30,6 +30,8 @@ double degrees_off_blue(pixel color);
 bool is_shade_of(pixel anchor, pixel color);
 /* The same, but close enough in hue to tell a river from teal grass. */
 bool is_tone_of(pixel anchor, pixel color);
+/* A shade, unless it has turned from blue to green, as teal grass beside a river has. */
+bool belongs_with(pixel anchor, pixel color);
 bool looks_like_water(pixel color);
 bool looks_like_grass(pixel color);
 bool looks_like_sand(pixel color);

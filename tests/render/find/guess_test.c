@@ -10,10 +10,21 @@
 #define LAKE "........../...^^^^.../..[~~~~]../..[~~~~~]./...[~~~~]./....____../.........."
 #define LAWN "........../........../........../........../........../........../.........."
 #define TANK "........../........../...~~~~.../...~~~~.../...~~~~.../........../.........."
+#define TILESET(first, name)                                                                       \
+    "<tileset firstgid='" #first "' name='" name                                                   \
+    "' tilewidth='16' tileheight='16' tilecount='1' columns='1'><image source='" name              \
+    ".png' width='16' height='16'/></tileset>"
 
 static json_t *report_on(const char *file) {
     struct request request = test_request("{'tilemap': '%s'}", file);
     return inspect(test_scope(), test_catalog(), &request);
+}
+
+static size_t count_doubts(const char *then) {
+    struct request request =
+        test_request("{'tilemap': 'map.tmx', 'water': {'where': ['auto', %s]}}", then);
+    return json_array_size(
+        json_object_get(inspect(test_scope(), test_catalog(), &request), "doubts"));
 }
 
 static const char *first_reason(json_t *report, const char *list) {
@@ -58,6 +69,9 @@ START_TEST(a_doubt_stays_dry_and_its_where_adds_it) {
     char *where = json_dumps(json_object_get(json_array_get(doubts, 0), "where"), 0);
     assert_same_image(sketch_mask("map.tmx", scope_format(test_scope(), "['auto', %s]", where)),
                       sketch_water(&sketch));
+    ck_assert_uint_eq(count_doubts("{'rect': [0, 0, 4, 4]}"), 1);
+    ck_assert_uint_eq(count_doubts(where), 0);
+    ck_assert_uint_eq(count_doubts(scope_format(test_scope(), "{'not': %s}", where)), 0);
     free(where);
 }
 END_TEST
@@ -108,6 +122,35 @@ START_TEST(a_river_in_teal_grass_keeps_to_its_banks) {
 }
 END_TEST
 
+START_TEST(water_in_several_tilesets_is_all_found) {
+    test_add_image("grass.png", test_image(16, 16, rgba(70, 160, 60, 255)));
+    test_add_image("sea.png", test_image(16, 16, rgba(30, 70, 170, 255)));
+    test_add_image("river.png", test_image(16, 16, rgba(90, 190, 220, 255)));
+    test_add_text("map.tmx", "<map orientation='orthogonal' width='4' height='1' tilewidth='16' "
+                             "tileheight='16'>" TILESET(1, "grass") TILESET(2, "sea")
+                                 TILESET(3, "river") "<layer width='4' height='1'><data "
+                                                     "encoding='csv'>2,1,1,3</data></layer></map>");
+    struct image *expected = test_image(64, 16, PIXEL_WHITE);
+    test_fill(expected, (struct rect){16, 0, 32, 16}, PIXEL_BLACK);
+    assert_same_image(sketch_mask("map.tmx", NULL), expected);
+}
+END_TEST
+
+START_TEST(an_intgrid_value_that_mentions_water_is_water) {
+    test_add_text(
+        "map.ldtk",
+        "{'jsonVersion': '1.5.3', 'defs': {'tilesets': [], 'entities': [], 'layers': [{'uid': 1, "
+        "'intGridValues': [{'value': 1, 'identifier': 'Wall', 'color': '#806040'}, {'value': 2, "
+        "'identifier': 'WaterBoundary', 'color': '#3070c8'}]}]}, 'levels': [{'identifier': 'A', "
+        "'pxWid': 64, 'pxHei': 16, '__bgColor': '#40a050', 'layerInstances': [{'__identifier': "
+        "'Cells', '__type': 'IntGrid', 'layerDefUid': 1, 'intGridCsv': [1, 2, 2, 0], "
+        "'__gridSize': 16, '__cWid': 4, '__cHei': 1}]}]}");
+    struct image *expected = test_image(64, 16, PIXEL_BLACK);
+    test_fill(expected, (struct rect){16, 0, 32, 16}, PIXEL_WHITE);
+    assert_same_image(sketch_mask("map.ldtk", NULL), expected);
+}
+END_TEST
+
 START_TEST(a_door_to_the_water_is_not_water) {
     sketch_add(&(struct sketch){
         {{"One", "..../    /...."}},
@@ -130,6 +173,8 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, any_blue_lake_is_found_in_a_map_and_in_its_picture, 0, 6);
     tcase_add_test(tests, a_lake_in_an_image_layer_is_found);
     tcase_add_test(tests, a_river_in_teal_grass_keeps_to_its_banks);
+    tcase_add_test(tests, water_in_several_tilesets_is_all_found);
+    tcase_add_test(tests, an_intgrid_value_that_mentions_water_is_water);
     tcase_add_test(tests, a_door_to_the_water_is_not_water);
     Suite *suite = suite_create("guess");
     suite_add_tcase(suite, tests);

@@ -99,6 +99,22 @@ START_TEST(a_point_on_either_colour_of_a_dither_selects_the_sea) {
 }
 END_TEST
 
+/* The grass is a shade of the river, and its tufts have the colour of the ripples. */
+START_TEST(any_point_in_a_river_leaves_teal_grass_dry) {
+    const struct rect river = {20, 0, 20, 48};
+    struct image *art = test_image(64, 48, rgba(52, 173, 161, 255));
+    struct image *expected = test_image(64, 48, PIXEL_BLACK);
+    test_fill(art, river, rgba(37, 125, 155, 255));
+    test_fill(expected, river, PIXEL_WHITE);
+    for (int i = 0; i < 6; i++)
+        test_fill(art, (struct rect){4 + i % 3 * 22, 10 + i / 3 * 20, 4, 1},
+                  rgba(37, 188, 198, 255));
+    test_add_image("river.png", art);
+    const char *const points[] = {"{'at': [30, 20]}", "{'at': [27, 10]}", "{'at': [20, 5]}"};
+    assert_same_image(sketch_mask("river.png", points[_i]), expected);
+}
+END_TEST
+
 static const struct {
     const char *attributes;
     int alpha;
@@ -138,6 +154,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, one_body_takes_nothing_from_another);
     tcase_add_loop_test(tests, a_mistake_in_a_list_is_named, 0, COUNT(mistakes));
     tcase_add_loop_test(tests, a_point_on_either_colour_of_a_dither_selects_the_sea, 0, 3);
+    tcase_add_loop_test(tests, any_point_in_a_river_leaves_teal_grass_dry, 0, 3);
     tcase_add_loop_test(tests, a_point_is_taken_through_an_overlay, 0, COUNT(overlays));
     tcase_add_test(tests, a_point_on_translucent_water_leaves_its_bed_dry);
     Suite *suite = suite_create("where");
