@@ -127,7 +127,32 @@ static void copy_links(struct copier *copier, struct edited_file *edited, const 
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static const char *write_readme(struct scope *scope, const struct baked_water *baked) {
+/* So that a name stays within its block of code. */
+static const char *one_line(struct scope *scope, const char *name) {
+    const char *text = text_as_utf8(scope, name ? name : "", '?');
+    return scope_format(scope, "%.*s", (int)strcspn(text, "\r\n"), text);
+}
+
+/* A tile cannot erase what lies under it, and the map's own layers are left as they are. */
+static const char *advice_on_gaps(struct scope *scope, const struct prepared_scene *prepared) {
+    const struct map *map = prepared->scene->map;
+    struct text names = {.scope = scope};
+    size_t last = SIZE_MAX;
+    vector_each (stamp, &prepared->waters.stamps)
+        if (stamp->body && stamp->layer < map->layers.count && stamp->layer != last) {
+            last = stamp->layer;
+            text_add(&names, "    %s\n", one_line(scope, map->layers.items[last].name));
+        }
+    return names.size
+               ? scope_format(scope,
+                              "\nThe map's own water shows above the moving waterline. Hide these "
+                              "layers, or erase the water from those that hold land too:\n\n%s",
+                              text_string(&names))
+               : "";
+}
+
+static const char *write_readme(struct scope *scope, const struct baked_water *baked,
+                                const char *advice) {
     const char *repeat = baked->repeat.x > 0
                              ? scope_format(scope, " Open water repeats every %gx%g pixels.",
                                             baked->repeat.x, baked->repeat.y)
@@ -139,6 +164,7 @@ static const char *write_readme(struct scope *scope, const struct baked_water *b
             {"frames", scope_format(scope, "%d", baked->frame_count)},
             {"sheet", scope_format(scope, "%dx%d", baked->sheet->width, baked->sheet->height)},
             {"repeat", repeat},
+            {"advice", advice},
             {0}});
 }
 
@@ -173,6 +199,8 @@ struct export_files export_for_tiled(struct scope *scope, struct renderer *rende
     water_layer_add(&edited, scene->map, &baked, path_from(scope, path_folder(scope, name), sheet));
     vector_push(scope, &copier.files, {name, edit_finish(&edited)});
     export_add_image(scope, &copier.files, sheet, baked.sheet);
-    export_add_text(scope, &copier.files, readme, write_readme(scope, &baked));
+    export_add_text(
+        scope, &copier.files, readme,
+        write_readme(scope, &baked, baked.has_gaps ? advice_on_gaps(scope, prepared) : ""));
     return copier.files;
 }

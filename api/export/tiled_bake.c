@@ -266,8 +266,8 @@ static int plan_sheet(struct baker *baker) {
 }
 
 static bool draw_tiles(void *context, struct frame_batch batch) {
-    const struct baker *baker = context;
-    const struct baked_water *baked = &baker->baked;
+    struct baker *baker = context;
+    struct baked_water *baked = &baker->baked;
     const int width = baker->map->tile_width, height = baker->map->tile_height;
     const int columns = baked->sheet->width / width;
     vector_each (cell, &baker->cells)
@@ -277,7 +277,9 @@ static bool draw_tiles(void *context, struct frame_batch batch) {
                                      height};
             const uint32_t *source = cell->sources;
             rect_each (x, y, box) {
-                *image_at(baked->sheet, x, y) = *source ? batch.frames[i][*source - 1] : 0;
+                const pixel color = *source ? batch.frames[i][*source - 1] : 0;
+                *image_at(baked->sheet, x, y) = color;
+                baked->has_gaps |= *source && !alpha_of(color);
                 source++;
             }
         }

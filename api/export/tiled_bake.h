@@ -12,6 +12,7 @@ struct baked_water {
     int *milliseconds;   /* of each frame */
     struct image *sheet; /* the first tile's frames, then the second's, and so on */
     struct point repeat; /* of the patterns; 0 if they do not */
+    bool has_gaps; /* in some frame nothing covers the map's own water, as above a waterline */
 };
 
 struct baked_water water_bake(struct scope *scope, struct renderer *renderer,

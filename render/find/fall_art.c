@@ -59,12 +59,13 @@ static struct measured measure(const struct tile *tile) {
         across += is_wet(right) && sideways > 2 * downward + LEAST_CONTRAST;
         down += is_wet(below) && downward > 2 * sideways + LEAST_CONTRAST;
     }
-    const int least = seen / 6;
-    return (struct measured){{.named = marks_say_fall(&tile->marks),
-                              .watery = blue * 4 > seen && (blue + foam) * 2 > seen,
-                              .streaked = across > 2 * down + least,
+    const int least = seen / 5;
+    const bool watery = blue * 4 > seen && (blue + foam) * 2 > seen;
+    return (struct measured){{.named = watery && marks_say_fall(&tile->marks),
+                              .watery = watery,
+                              .streaked = across > max_int(2 * down, least),
                               .animated = tile->cel_count > 1},
-                             down > 2 * across + least};
+                             down > max_int(2 * across, least)};
 }
 
 struct fall_art fall_art_of(struct table *known, const struct item *item) {

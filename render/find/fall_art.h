@@ -5,7 +5,7 @@
 #include "render/scene/map.h"
 
 struct fall_art {
-    bool named;    /* it is called a waterfall */
+    bool named;    /* it is watery, and is called a waterfall */
     bool watery;   /* it is mostly blue, or blue and white */
     bool streaked; /* it changes far more across than down */
     bool animated;

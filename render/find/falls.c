@@ -10,7 +10,8 @@
 
 enum {
     CELLS_PER_TILE = 4,
-    USUAL_TILE = 16, /* for a plain image */
+    USUAL_TILE = 16,            /* for a plain image */
+    REACH = CELLS_PER_TILE + 1, /* foam or a lip of rock may lie between a fall and its water */
     MOST_CELLS = 1 << 21,
     WIDEST_COLUMN = 2 * CELLS_PER_TILE + 1
 };
@@ -22,6 +23,7 @@ enum sign {
     ANIMATED,
     COLUMN,
     TALL,
+    SMALL,
     FED,
     LANDS,
     FLANKED,
@@ -30,10 +32,11 @@ enum sign {
 
 static const double start = -5;
 static const double weights[SIGN_COUNT] = {
-    [NAMED] = 6,                       /* by its tiles or its layer */
+    [NAMED] = 6.25,                    /* by its tiles or its layer */
     [STREAKED] = 2.75,                 /* from top to bottom, in the colours of water */
     [ANIMATED] = 1.5,  [COLUMN] = 2.5, /* narrow water in a side view */
     [TALL] = 1.25,                     /* for its width */
+    [SMALL] = -1,                      /* no more than a tile, as a blue plant is */
     [FED] = 0.75,                      /* by water just above it */
     [LANDS] = 1.5,                     /* in water just below it */
     [FLANKED] = -3,                    /* by open water, as a bank is */
@@ -42,13 +45,15 @@ static const double weights[SIGN_COUNT] = {
 struct grid {
     struct projection projection;
     struct rect rect;
-    uint8_t *signs, *bodies;
+    uint8_t *signs;
+    struct rect searched; /* the part of `rect` that `bodies` holds */
+    uint8_t *bodies;
 };
 
-/* Says whether any art may be falling. */
-static bool mark_art(struct scope *scope, struct grid *grid, const struct map *map) {
+/* Returns the bounds of the art that may be falling. */
+static struct rect mark_art(struct scope *scope, struct grid *grid, const struct map *map) {
     struct table known = {scope};
-    bool any = false;
+    struct rect bounds = {0};
     vector_each (layer, &map->layers) {
         bool called = layer_is_called_fall(layer);
         for (size_t i = 0; !layer->hidden && i < layer->items.count; i++) {
@@ -62,14 +67,15 @@ static bool mark_art(struct scope *scope, struct grid *grid, const struct map *m
                 grid->signs[rect_index(grid->rect, x, y)] |= (called || art.named) << NAMED |
                                                              art.streaked << STREAKED |
                                                              art.animated << ANIMATED;
-            any = true;
+            bounds = rect_union(bounds, area);
         }
     }
-    return any;
+    return bounds;
 }
 
 static int body_at(const struct grid *grid, int x, int y) {
-    uint8_t body = rect_holds(grid->rect, x, y) ? grid->bodies[rect_index(grid->rect, x, y)] : 0;
+    uint8_t body =
+        rect_holds(grid->searched, x, y) ? grid->bodies[rect_index(grid->searched, x, y)] : 0;
     return is_open_water(body) ? body : 0;
 }
 
@@ -91,10 +97,9 @@ static int body_within(const struct grid *grid, struct rect area) {
     return 0;
 }
 
-/* Foam or a lip of rock may lie between a fall and its water, so this looks a tile away. */
 static int body_beyond(const struct grid *grid, struct rect bounds, bool below) {
-    int y = below ? bounds.y + bounds.height : bounds.y - CELLS_PER_TILE - 1;
-    return body_within(grid, (struct rect){bounds.x, y, bounds.width, CELLS_PER_TILE + 1});
+    int y = below ? bounds.y + bounds.height : bounds.y - REACH;
+    return body_within(grid, (struct rect){bounds.x, y, bounds.width, REACH});
 }
 
 static double weigh(const struct grid *grid, const struct flood *region) {
@@ -102,6 +107,7 @@ static double weigh(const struct grid *grid, const struct flood *region) {
     double signs[SIGN_COUNT] = {
         [TALL] =
             clamp((double)bounds.height * bounds.height / (double)region->area / 2 - 0.5, 0, 1),
+        [SMALL] = max_int(bounds.width, bounds.height) <= CELLS_PER_TILE,
         [FED] = body_beyond(grid, bounds, false) > 0,
         [LANDS] = body_beyond(grid, bounds, true) > 0,
     };
@@ -133,7 +139,7 @@ static struct falls judge_regions(struct scope *scope, struct scope *scratch,
                            grid->rect.width, grid->rect.height};
     for (size_t i = 0; i < rect_area(grid->rect); i++)
         region.cells[i] = grid->signs[i] != 0;
-    rect_each (x, y, grid->rect) {
+    rect_each (x, y, grid->searched) {
         if (!*flood_cell(&region, x, y))
             continue;
         flood_fill(&region, x, y, 0);
@@ -155,8 +161,11 @@ struct falls falls_find(struct scope *scope, const struct map *map, const struct
                         {0, 0, divide_up(map->width, cell), divide_up(map->height, cell)}};
     grid.signs = NEW(scratch, uint8_t, rect_area(grid.rect));
     struct falls falls = {0};
-    if (mark_art(scratch, &grid, map) || view == VIEW_SIDE) {
-        grid.bodies = paint_bodies(scratch, stamps, &grid.projection, grid.rect);
+    const struct rect art = mark_art(scratch, &grid, map);
+    if (!rect_is_empty(art) || view == VIEW_SIDE) {
+        grid.searched =
+            view == VIEW_SIDE ? grid.rect : rect_intersect(rect_grow(art, REACH), grid.rect);
+        grid.bodies = paint_bodies(scratch, stamps, &grid.projection, grid.searched);
         if (view == VIEW_SIDE)
             mark_columns(&grid);
         falls = judge_regions(scope, scratch, &grid, map);

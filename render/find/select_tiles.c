@@ -126,12 +126,42 @@ static bool has_terrain(const struct tile *tile) {
     return false;
 }
 
+static bool is_seldom_elsewhere(const struct sample *here, const struct sample *everywhere) {
+    return here->uses * 4 >= everywhere->uses * 3;
+}
+
+/*
+ * A sky may have the colour of its lake. Unlike a bank it shows nothing else, and much of it lies
+ * away from the water. Drops such tiles from the stamps from `first` on.
+ */
+static void drop_backdrops(struct selection *selection, const struct picking *picking,
+                           size_t first) {
+    const struct map *map = picking->map;
+    struct water_stamps *stamps = &selection->water_stamps;
+    struct tile_counts near = {.indices = {.scope = picking->scope}}, all = near;
+    for (size_t i = first; i < stamps->count; i++)
+        tile_counts_add(&near, stamps->items[i].stamp.item.tile);
+    /* A tile that is all water is its own mask, so no bank is counted here. */
+    map_each (map, layer, i)
+        if (first < stamps->count && tile_counts_find(&near, item_of(map, layer, i)->tile))
+            tile_counts_add(&all, item_of(map, layer, i)->tile);
+    size_t kept = first;
+    for (size_t i = first; i < stamps->count; i++) {
+        const struct tile *tile = stamps->items[i].stamp.item.tile;
+        const struct sample *everywhere = tile_counts_find(&all, tile);
+        if (!everywhere || is_seldom_elsewhere(tile_counts_find(&near, tile), everywhere))
+            stamps->items[kept++] = stamps->items[i];
+    }
+    stamps->count = kept;
+}
+
 /* Banks are often left unmarked, so the tiles beside the water are searched for its colours. */
 static void add_neighbouring_water(struct selection *selection, const struct picking *picking,
                                    struct masks *masks) {
     const struct selector *selector = selection->selector;
     const struct map *map = picking->map;
     bool by_terrain = selector->kind == SELECT_MARK && selector->mark == MARK_TERRAIN;
+    size_t first = selection->water_stamps.count;
     bool *watery = NEW(picking->scope, bool, map->layers.count);
     map_each (map, layer, i)
         if (picking->matches[layer][i] == MATCH_WATER) {
@@ -147,6 +177,7 @@ static void add_neighbouring_water(struct selection *selection, const struct pic
             add_item_water(selection, masks, layer, i,
                            watery[layer] ? TRUST_SAME_LAYER : TRUST_OTHER_LAYER);
     }
+    drop_backdrops(selection, picking, first);
 }
 
 bool select_tiles(struct selection *selection) {
@@ -193,7 +224,7 @@ bool select_cells(struct selection *selection) {
     map_each (map, layer, i) {
         const struct tile *tile = item_of(map, layer, i)->tile;
         if (picking.matches[layer][i] &&
-            tile_counts_find(&inside, tile)->uses * 4 < tile_counts_find(&all, tile)->uses * 3)
+            !is_seldom_elsewhere(tile_counts_find(&inside, tile), tile_counts_find(&all, tile)))
             picking.matches[layer][i] = MATCH_NONE;
     }
     add_matching_water(selection, &picking);

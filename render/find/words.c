@@ -1,7 +1,6 @@
 #include "render/find/words.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -39,13 +38,18 @@ static const char *next_word(const char *at, char word[LONGEST_WORD + 1]) {
     return length ? at : NULL;
 }
 
+static bool is_listed(const char *word, size_t length, const char *words) {
+    char spaced[LONGEST_WORD + 3] = " ";
+    memcpy(spaced + 1, word, length);
+    spaced[length + 1] = ' ';
+    return strstr(words, spaced);
+}
+
+/* A plural counts too. */
 static bool is_among(const char *word, const char *words) {
-    char spaced[LONGEST_WORD + 3];
-    int length = snprintf(spaced, sizeof spaced, " %s ", word);
-    if (strstr(words, spaced))
-        return true;
-    snprintf(spaced, sizeof spaced, " %.*s ", length - 3, word);
-    return word[length - 3] == 's' && strstr(words, spaced);
+    size_t length = strlen(word);
+    return is_listed(word, length, words) ||
+           (word[length - 1] == 's' && is_listed(word, length - 1, words));
 }
 
 bool name_has_word(const char *name, const char *words) {

@@ -70,10 +70,8 @@ static const struct route routes[] = {
       "application/zip", .takes_scene = true},
      upload_answer,
      TASK_EXPORT},
-    {{"POST", "/v1/inspect", "inspect",
-      "Says what a scene holds and where its water is, with a `reason` for each body and `doubts` "
-      "about what was left dry.",
-      JSON, .takes_scene = true},
+    {{"POST", "/v1/inspect", "inspect", "Says what a scene holds and where its water is.", JSON,
+      .takes_scene = true},
      upload_answer,
      TASK_INSPECT},
     {{"POST", "/v1/diff", "diff", "Compares two renders, or two archives of them.", JSON},

@@ -232,6 +232,16 @@ START_TEST(parallax_is_refused_only_for_the_waters_layer) {
     assert_contains(test_failure(try_export, &request).detail, "\"pond\", which has parallax");
 }
 
+START_TEST(names_the_layer_that_shows_above_a_waterline) {
+    sketch_add(&(struct sketch){
+        {{"land", "      /      /.    ./......"}, {"old sea", "      /      / ~~~~ /      "}},
+        .attributes = _i ? "backgroundcolor='#c0e0f0'" : ""});
+    test_override("water.style", "side");
+    const char *readme = text_of(export(test_request(SCENE(""), "map.tmx")), "README.md");
+    ck_assert_int_eq(strstr(readme, "too:\n\n    old sea\n\n") != NULL, !_i);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("export_tiled");
     TCase *tests = tcase_create("tiled");
@@ -243,6 +253,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, keeps_fewer_frames_and_the_length_of_the_loop);
     tcase_add_loop_test(tests, refuses_by_name, 0, COUNT(refusals));
     tcase_add_test(tests, parallax_is_refused_only_for_the_waters_layer);
+    tcase_add_loop_test(tests, names_the_layer_that_shows_above_a_waterline, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -140,23 +140,27 @@ START_TEST(a_lower_surface_has_its_own_waterline_and_a_ceiling_has_none) {
 }
 END_TEST
 
-/* The tiles are grass, water, upright streaks and level streaks. */
+/* The tiles are grass, water, upright streaks, level streaks and short upright dashes. */
 static const struct {
     const char *layer;
     int tile;
     const char *falls;
 } drops[] = {{"Art", 3, "[[16,16,16,48]]"},
              {"Art", 4, "[]"},
+             {"Art", 5, "[[16,16,16,48]]"},
              {"Waterfall", 4, "[[16,16,16,48]]"},
              {"Waterfall", 1, "[]"}};
 
 START_TEST(from_the_top_a_fall_is_streaked_or_named_and_blue) {
-    struct image *tiles = test_image(64, 16, WATER);
+    struct image *tiles = test_image(80, 16, WATER);
     test_fill(tiles, (struct rect){0, 0, 16, 16}, 0xff40a050);
     for (int i = 0; i < 16; i += 3) {
         test_fill(tiles, (struct rect){32 + i, 0, 1, 16}, 0xfff0b478);
         test_fill(tiles, (struct rect){48, i, 16, 1}, 0xfff0b478);
     }
+    for (int x = 0; x < 16; x += 2)
+        for (int y = (int)(random_mix(3, (uint32_t)x) % 5); y < 14; y += 7)
+            test_fill(tiles, (struct rect){64 + x, y, 1, min_int(3, 16 - y)}, 0xfff0b478);
     test_add_image("tiles.png", tiles);
     const int tile = drops[_i].tile;
     struct request request = test_request(

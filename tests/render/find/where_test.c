@@ -147,6 +147,18 @@ START_TEST(a_point_on_translucent_water_leaves_its_bed_dry) {
 }
 END_TEST
 
+START_TEST(a_sky_with_the_colour_of_its_lake_is_no_bank) {
+    test_add_image("tiles.png", test_image(32, 16, SKETCH_BLUE));
+    struct image *expected = test_image(32, 80, PIXEL_BLACK);
+    test_fill(expected, (struct rect){0, 64, 32, 16}, PIXEL_WHITE);
+    assert_same_image(
+        test_render_still("{'water': {'where': {'tiles': [2]}}, 'output': {'show': 'mask'}, "
+                          "'tilemap': {'tileset': 'tiles.png', 'tile_size': 16, "
+                          "'layers': [[[1,1],[1,1],[1,1],[1,1],[2,2]]]}}"),
+        expected);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("where");
     tcase_add_loop_test(tests, a_list_adds_and_takes_away_in_order, 0, 16);
@@ -157,6 +169,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, any_point_in_a_river_leaves_teal_grass_dry, 0, 3);
     tcase_add_loop_test(tests, a_point_is_taken_through_an_overlay, 0, COUNT(overlays));
     tcase_add_test(tests, a_point_on_translucent_water_leaves_its_bed_dry);
+    tcase_add_test(tests, a_sky_with_the_colour_of_its_lake_is_no_bank);
     Suite *suite = suite_create("where");
     suite_add_tcase(suite, tests);
     return suite;
