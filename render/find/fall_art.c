@@ -5,7 +5,8 @@
 
 enum {
     SAMPLES_ACROSS = 8,
-    FOAM = 200, /* the least brightness */
+    FOAM = 200,  /* the least brightness */
+    SHADOW = 50, /* the greatest; the walls of a cave are often dark blue */
     LEAST_CONTRAST = 6
 };
 
@@ -27,7 +28,7 @@ bool layer_is_called_fall(const struct layer *layer) {
 }
 
 static bool is_wet(pixel color) {
-    return channel_of(color, 2) > channel_of(color, 0) + 20;
+    return channel_of(color, 2) > channel_of(color, 0) + 20 && brightness(color) > SHADOW;
 }
 
 struct measured {
