@@ -6,7 +6,8 @@
 static int steps_by_brute_force(const struct point *land, size_t count, int x, int y,
                                 double density) {
     double least = INFINITY;
-    for (const struct point *at = land; at < land + count; at++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct point *at = &land[i];
         double squared = (at->x - x) * (at->x - x) + (at->y - y) * (at->y - y);
         least = squared < least ? squared : least;
     }
