@@ -50,8 +50,7 @@ static const struct row {
     {FEATURE_EARTH_SHORE,   0.3,  0.05, -1.5, "has no grass, sand or soil around it"},
     {FEATURE_BLUER,         0,    40,    1,   "is bluer than its surroundings"},
     {FEATURE_BLUER,         10,   -20,  -3,   "is no bluer than its surroundings"},
-    {FEATURE_BLURRED,       0.6,  0.9,  -1,   "has no clear shore"},
-    {FEATURE_BLURRED,       0.8,  0.95, -2.5, "would spread into the shades all round it"},
+    {FEATURE_BLURRED,       0.65, 0.9,  -3.5, "has no clear shore"},
     {FEATURE_CROSSED,       0,    1,     1.5, "has a bridge, a boat or lilies"},
 
     {FEATURE_SIZE,          12,   3,    -3,   "is small"},

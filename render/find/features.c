@@ -7,6 +7,7 @@ enum {
     SHALLOWS_SAMPLES = 16, /* past other shades of the water */
     MANY_PATCHES = 16,
     LAKE_TILES = 100,
+    MINT_BLUE = 170,  /* a green with this much blue is a sky sooner than grass */
     PICTURE_TILE = 16 /* the side that a plain image's tiles are taken to have */
 };
 
@@ -240,7 +241,8 @@ static double open_share(const struct survey *survey) {
     for (size_t i = 0; i < rect_area(survey->grid); i++) {
         pixel color = survey->spots[i].color;
         if (color != last)
-            is_open = looks_like_grass(color) || looks_like_sand(color);
+            is_open = looks_like_sand(color) ||
+                      (looks_like_grass(color) && channel_of(color, 2) < MINT_BLUE);
         last = color;
         open += is_open;
         drawn += alpha_of(color) >= LEAST_ALPHA;

@@ -53,6 +53,16 @@ START_TEST(a_sky_over_dunes_has_no_beach) {
 }
 END_TEST
 
+START_TEST(a_mint_sky_is_not_open_country) {
+    start(rgba(165, 228, 195, 255), false);
+    paint((struct rect){0, 130, 200, 110}, rgba(17, 32, 36, 255), true);
+    paint((struct rect){0, 120, 200, 10}, GRASS, false);
+    paint((struct rect){200, 120, 20, 120}, rgba(110, 80, 50, 255), false);
+    ripple(6);
+    assert_dry();
+}
+END_TEST
+
 START_TEST(a_roof_in_the_desert_has_no_beach) {
     start(SAND, false);
     paint((struct rect){100, 80, 96, 64}, SKETCH_BLUE, true);
@@ -109,6 +119,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("picture");
     tcase_add_test(tests, a_flat_sea_is_known_by_its_beach);
     tcase_add_test(tests, a_sky_over_dunes_has_no_beach);
+    tcase_add_test(tests, a_mint_sky_is_not_open_country);
     tcase_add_test(tests, a_roof_in_the_desert_has_no_beach);
     tcase_add_test(tests, a_river_may_cross_open_country_in_a_band);
     tcase_add_test(tests, a_dark_lake_winds_through_open_country);
