@@ -62,6 +62,12 @@ static const struct row {
     {FEATURE_TOP,           0.3,  0.7,  -1.4, "is open along the top"},
     {FEATURE_TOP_HEAVY,     0.2,  0.7,  -2,   "lies above the land, like a sky"},
     {FEATURE_BAND,          0,    1,    -3.1, "is a band across the map, like scenery"},
+    {FEATURE_AROUND,        0.02, 0.1,   1.4, "ripples all round the land"},
+    {FEATURE_CHANNEL,       0.5,  0.3,   16,  "is a channel from marked water"},
+    {FEATURE_POOL,          0.35, 0.65,  4,   "lies between walls"},
+    {FEATURE_POOL,          0.35, 0.1,  -1.5, "is not held by walls"},
+    {FEATURE_SURFACE,       0.4,  0.7,   1.5, "has a level surface"},
+    {FEATURE_SURFACE,       0.4,  0.15, -2,   "has no level surface under open air"},
 
     {FEATURE_BEACH,         0.1,  0.35,  2.5, "has a beach"},
     {FEATURE_OUTFLOW,       0.35, 0.5,   1.8, "runs off the edge of open country"},

@@ -47,6 +47,10 @@ enum feature {
     FEATURE_TOP,       /* of the map's top edge */
     FEATURE_TOP_HEAVY, /* that, less its share of the bottom edge */
     FEATURE_BAND,      /* it is a strip from one side of the map to the other */
+    FEATURE_AROUND,    /* its texture, if it has most of the map's edge */
+    FEATURE_CHANNEL,   /* its thickness, if it runs into marked water of the very same colour */
+    FEATURE_SURFACE,   /* in a side view, of its width, what is level under open air */
+    FEATURE_POOL,      /* the same, as far as walls hold it */
 
     /* Only in a plain image, which has no names, banks or animation to go by. */
     FEATURE_BEACH,   /* of a sea's shore, the sand; less if that is only below it, as a sky's is */

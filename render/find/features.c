@@ -1,5 +1,7 @@
 #include "render/find/features.h"
 
+#include "render/find/pool.h"
+
 #include <stdlib.h>
 
 enum {
@@ -46,9 +48,9 @@ struct names_say {
 
 /* Sums over a region's samples, and over the steps from them to their neighbours. */
 struct sums {
-    double animated, top, bottom;
+    double animated, top, bottom, border;
     double pairs, changes, contrast;
-    double edges, banks, raised, blurred, crossed;
+    double edges, banks, raised, blurred, crossed, joined;
     double shores, open, earth, bluer;
     double corners;
     double sand, upper_shores, upper_sand;
@@ -131,6 +133,7 @@ static void add_edge(struct measuring *measuring, int x, int y, int step_x, int 
     const struct source *own = survey->sources[inner.stamp], *other = survey->sources[outer.stamp];
     struct sums *sums = &measuring->sums;
     sums->edges++;
+    sums->joined += outer.wet;
     bool shade = is_shade_of(measuring->region->color, outer.color);
     sums->banks += inner.stamp == outer.stamp && source_is_tile(own) && !shade;
     sums->blurred += shade && !source_is_tile(own);
@@ -150,6 +153,7 @@ static void add_sample(struct measuring *measuring, int x, int y) {
     sums->animated += tile && tile->cel_count > 1;
     sums->top += y == 0;
     sums->bottom += y == survey->grid.height - 1;
+    sums->border += !rect_holds(rect_grow(survey->grid, -1), x, y);
     bool inner = is_inside(measuring, x - 1, y) && is_inside(measuring, x + 1, y) &&
                  is_inside(measuring, x, y - 1) && is_inside(measuring, x, y + 1);
     if (inner) {
@@ -262,6 +266,26 @@ static void measure_setting(double *of, const struct sums *sums, double open) {
                        fmin(of[FEATURE_SIZE] / LAKE_TILES, 1);
 }
 
+/* Seen from the side, water may be a box in any ground, and it is the ground that has banks. */
+static void measure_place(double *of, const struct measuring *measuring, struct map_facts facts) {
+    static const enum feature from_the_top[] = {
+        FEATURE_BOXY,        FEATURE_CORNERS,    FEATURE_RAISED, FEATURE_AROUND,
+        FEATURE_EARTH_SHORE, FEATURE_OPEN_SHORE, FEATURE_BANKS,  FEATURE_CHANNEL};
+    const struct survey *survey = measuring->regions->survey;
+    const struct sums *sums = &measuring->sums;
+    if (sums->joined && color_bucket(facts.marked_color) == color_bucket(measuring->region->color))
+        of[FEATURE_CHANNEL] = of[FEATURE_THICKNESS];
+    if (sums->border > 0.8 * 2 * (survey->grid.width + survey->grid.height))
+        of[FEATURE_AROUND] = of[FEATURE_TEXTURE];
+    if (!survey->side_view)
+        return;
+    const struct pool_shape shape = pool_measure(survey, measuring->region);
+    of[FEATURE_SURFACE] = shape.surface;
+    of[FEATURE_POOL] = shape.held;
+    for (size_t i = 0; i < COUNT(from_the_top); i++)
+        of[from_the_top[i]] = NAN;
+}
+
 struct features *features_of_regions(struct scope *scope, const struct regions *regions,
                                      struct map_facts facts) {
     struct features *all = NEW(scope, struct features, regions->list.count);
@@ -276,6 +300,8 @@ struct features *features_of_regions(struct scope *scope, const struct regions *
         measure_samples(all[i].of, &measuring);
         if (plain_image)
             measure_setting(all[i].of, &measuring.sums, open);
+        else
+            measure_place(all[i].of, &measuring, facts);
     }
     return all;
 }

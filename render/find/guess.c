@@ -7,6 +7,7 @@
 
 #include "render/base/random.h"
 #include "render/find/features.h"
+#include "render/find/view.h"
 
 #include <ctype.h>
 
@@ -132,9 +133,21 @@ static void add_region(struct guessing *guessing, struct selectors where,
     }
 }
 
+/* A plain image's view is too unsure to judge its water by. */
+static bool is_side_view(struct scope *scope, const struct map *map,
+                         const struct water_stamps *known) {
+    if (!map->tile_height || map->view != VIEW_AUTO)
+        return map->tile_height && map->view == VIEW_SIDE;
+    const struct stamps stamps = draw_list_create(scope, map, known);
+    const struct overview overview = overview_create(scope, map, &stamps);
+    const struct view_signs signs = view_measure(scope, map, &overview);
+    return view_is_surely_side(&signs);
+}
+
 static void judge_regions(struct guessing *guessing, struct water_stamps known) {
     struct scope *scope = guessing->selection->scope;
     struct survey survey = survey_create(guessing->scratch, guessing->selection->map, &known);
+    survey.side_view = is_side_view(guessing->scratch, survey.map, &known);
     struct regions regions = regions_cut(guessing->scratch, &survey);
     struct features *features = features_of_regions(guessing->scratch, &regions, guessing->facts);
     for (size_t i = 0, added = 0; i < regions.list.count; i++) {

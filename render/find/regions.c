@@ -87,6 +87,16 @@ static uint8_t *tones_of(struct scope *scope, const struct survey *survey) {
     return tones;
 }
 
+/* From the side, water may have the tone of the sky behind it. Its top row then parts them. */
+static void part_layers(const struct survey *survey, uint8_t *tones) {
+    for (size_t width = (size_t)survey->grid.width, i = width; i < rect_area(survey->grid); i++) {
+        const struct layer *own = survey->sources[survey->spots[i].stamp]->layer,
+                           *above = survey->sources[survey->spots[i - width].stamp]->layer;
+        if (tones[i] == tones[i - width] && own && (!above || above < own))
+            tones[i] = 0;
+    }
+}
+
 /* Counts that are all 0 between one patch and the next. */
 struct tallies {
     size_t *sources, *colors;
@@ -140,7 +150,10 @@ static int compare_regions(const void *left, const void *right) {
 }
 
 struct regions regions_cut(struct scope *scope, const struct survey *survey) {
-    struct regions regions = {survey, tones_of(scope, survey)};
+    uint8_t *tones = tones_of(scope, survey);
+    if (survey->side_view)
+        part_layers(survey, tones);
+    struct regions regions = {survey, tones};
     struct flood flood = {scope, scope_copy(scope, regions.tones, rect_area(survey->grid)),
                           survey->grid.width, survey->grid.height};
     struct tallies tallies = {NEW(scope, size_t, survey->source_count),

@@ -27,7 +27,8 @@ static int first_sample_from(const struct survey *survey, int place) {
 static void paint_spot(struct spot *spot, const struct stamp *stamp, uint32_t number, pixel color,
                        int least_alpha) {
     if (stamp->body) {
-        spot->color = alpha_of(color) ? 0 : spot->color;
+        if (alpha_of(color))
+            *spot = (struct spot){0, spot->stamp, true};
         return;
     }
     color = stamp->item.tint == PIXEL_WHITE ? color : blend_tint(color, stamp->item.tint);

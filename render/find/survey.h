@@ -14,6 +14,7 @@ struct source {
 struct spot {
     pixel color;    /* transparent where nothing is drawn, or where water is known already */
     uint32_t stamp; /* the art on top, from 1 in drawing order; 0 is the background */
+    bool wet;       /* water is known already */
 };
 
 struct survey {
@@ -23,6 +24,7 @@ struct survey {
     struct spot *spots;
     struct source **sources; /* by a spot's `stamp` */
     size_t source_count;
+    bool side_view; /* as far as can be told before the rest of the water is found */
 };
 
 struct survey survey_create(struct scope *scope, const struct map *map,

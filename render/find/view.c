@@ -1,7 +1,7 @@
 #include "render/find/view.h"
 
 /* Above 0 speaks for a side view. Most maps are seen from the top, so that needs no evidence. */
-static const double start = -2;
+static const double start = -2, sure = 1.5;
 static const double weights[VIEW_SIGN_COUNT] = {
     [SIGN_SIDE_NAMES] = 3,      /* sky, ladder, platform */
     [SIGN_TOP_NAMES] = -2,      /* roof, road, fringe */
@@ -19,9 +19,17 @@ static const double weights[VIEW_SIGN_COUNT] = {
     [SIGN_BANKS_ALL_ROUND] = -1 /* the same lies above it as below */
 };
 
-enum view view_decide(const struct view_signs *signs) {
+static double sum_of(const struct view_signs *signs) {
     double sum = start;
     for (int sign = 0; sign < VIEW_SIGN_COUNT; sign++)
         sum += weights[sign] * signs->of[sign];
-    return sum > 0 ? VIEW_SIDE : VIEW_TOP;
+    return sum;
+}
+
+enum view view_decide(const struct view_signs *signs) {
+    return sum_of(signs) > 0 ? VIEW_SIDE : VIEW_TOP;
+}
+
+bool view_is_surely_side(const struct view_signs *signs) {
+    return sum_of(signs) > sure;
 }

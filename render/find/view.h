@@ -30,3 +30,5 @@ struct view_signs view_measure(struct scope *scope, const struct map *map,
                                const struct overview *overview);
 
 enum view view_decide(const struct view_signs *signs);
+/* By a margin, for when water that is yet to be found may tip the balance. */
+bool view_is_surely_side(const struct view_signs *signs);

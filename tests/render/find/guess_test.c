@@ -164,6 +164,58 @@ START_TEST(a_door_to_the_water_is_not_water) {
 }
 END_TEST
 
+#define AIR_ "RRRRRRRRRR/RRRRRRRRRR/RRRRRRRRRR/RRRRRRRRRR/RRRRRRRRRR/RRRRRRRRRR/RRRRRRRRRR"
+#define PIT_ "          /          /          /..~~~~~~../..~~~~~~../..~~~~~~../.........."
+#define SLAB "          /          /          /  ~~~~~~  /  ~~~~~~  /  ~~~~~~  /.........."
+#define ROCK "          /          /........../..~~~~~~../..~~~~~~../..~~~~~~../.........."
+#define SIDE "<imagelayer name='parallax platforms' parallaxx='0.5'/>"
+
+static struct image *mask_of(struct rect water) {
+    struct image *mask = test_image(10 * SKETCH_TILE, 7 * SKETCH_TILE, PIXEL_BLACK);
+    test_fill(mask, rect_scale(water, SKETCH_TILE), PIXEL_WHITE);
+    return mask;
+}
+
+/* The same box of blue is a pool, a block that stands free, and the rock under a lawn. */
+START_TEST(from_the_side_water_lies_open_between_walls) {
+    static const char *const cells[] = {PIT_, SLAB, ROCK};
+    sketch_add(&(struct sketch){{{"One", cells[_i]}}, .objects = SIDE});
+    assert_same_image(sketch_mask("map.tmx", "['auto']"),
+                      mask_of(_i ? (struct rect){0} : (struct rect){2, 3, 6, 3}));
+}
+END_TEST
+
+START_TEST(a_sky_in_the_waters_colours_stays_dry) {
+    sketch_add(&(struct sketch){{{"One", AIR_}, {"Two", PIT_}},
+                                .marks = _i ? "<tile id='1' type='water'/>" : NULL,
+                                .objects = SIDE});
+    assert_same_image(sketch_mask("map.tmx", NULL), mask_of((struct rect){2, 3, 6, 3}));
+}
+END_TEST
+
+START_TEST(an_unmarked_channel_from_marked_water_is_found) {
+    sketch_add(&(struct sketch){{{"One", "......../.~~[[[[./.~~...../........"}},
+                                .marks = "<tile id='1' type='water'/>"});
+    const pixel dark = rgba(40, 50, 85, 255);
+    struct image *tiles = test_image(3 * SKETCH_TILE, SKETCH_TILE, rgba(70, 70, 70, 255));
+    test_fill(tiles, (struct rect){16, 0, 16, 16}, dark);
+    test_fill(tiles, (struct rect){32, 5, 16, 6}, dark);
+    test_add_image("tiles.png", tiles);
+    struct image *expected = test_image(128, 64, PIXEL_BLACK);
+    test_fill(expected, (struct rect){16, 16, 32, 32}, PIXEL_WHITE);
+    test_fill(expected, (struct rect){48, 21, 64, 6}, PIXEL_WHITE);
+    assert_same_image(sketch_mask("map.tmx", NULL), expected);
+}
+END_TEST
+
+START_TEST(a_sea_round_an_island_is_not_taken_for_a_sky) {
+    struct sketch sketch = {
+        {{"One", "~~~~~~~~~~/~~~~~~~~~~/~~~~..~~~~/~~~~..~~~~/~~~~~~~~~~/~~~~~~~~~~"}}};
+    sketch_add(&sketch);
+    assert_same_image(sketch_mask("map.tmx", NULL), sketch_water(&sketch));
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("guess");
     tcase_add_test(tests, a_region_is_measured_without_a_verdict);
@@ -176,6 +228,10 @@ Suite *test_suite(void) {
     tcase_add_test(tests, water_in_several_tilesets_is_all_found);
     tcase_add_test(tests, an_intgrid_value_that_mentions_water_is_water);
     tcase_add_test(tests, a_door_to_the_water_is_not_water);
+    tcase_add_loop_test(tests, from_the_side_water_lies_open_between_walls, 0, 3);
+    tcase_add_loop_test(tests, a_sky_in_the_waters_colours_stays_dry, 0, 2);
+    tcase_add_test(tests, an_unmarked_channel_from_marked_water_is_found);
+    tcase_add_test(tests, a_sea_round_an_island_is_not_taken_for_a_sky);
     Suite *suite = suite_create("guess");
     suite_add_tcase(suite, tests);
     return suite;
