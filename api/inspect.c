@@ -4,6 +4,7 @@
 #include "api/scene/parts.h"
 #include "api/scene/read.h"
 #include "render/base/parallel.h"
+#include "render/find/doubts.h"
 
 /* The water of one body that is not wholly covered. */
 struct extent {
@@ -74,13 +75,13 @@ static json_t *describe_rect(struct rect rect) {
     return json_pack("[iiii]", rect.x, rect.y, rect.width, rect.height);
 }
 
-static json_t *describe_doubts(struct scope *scope, const struct waters *waters) {
+static json_t *describe_doubts(struct scope *scope, const struct scene *scene) {
     json_t *list = json_owned(scope, json_array());
-    for (size_t i = 0; i < MOST_BODIES && !json_array_size(list); i++)
-        vector_each (doubt, &waters->findings[i].doubts)
-            json_array_append_new(
-                list, json_pack("{s:o, s:s, s:O}", "bounds", describe_rect(doubt->bounds), "reason",
-                                doubt->reason, "where", where_write(scope, &doubt->where)));
+    const struct doubts doubts = doubts_check(scope, scene);
+    vector_each (doubt, &doubts)
+        json_array_append_new(list, json_pack("{s:o, s:s, s:O}", "bounds",
+                                              describe_rect(doubt->bounds), "reason", doubt->reason,
+                                              "where", where_write(scope, &doubt->where)));
     return list;
 }
 
@@ -171,11 +172,10 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
         map->level ? describe_names(scope, (struct names){map->levels.items, map->levels.count})
                    : NULL;
     return json_owned(
-        scope,
-        json_pack("{s[ii] ss so* so* so* so so so* sO sO sO}", "size", map->width, map->height,
-                  "view", scene->waters->view == VIEW_SIDE ? "side" : "top", "tile_size", tile_size,
-                  "level", level, "levels", levels, "layers", describe_layers(scope, map), "files",
-                  describe_files(scope, request), "guesses",
-                  describe_guesses(scope, bundle_guesses(request->files)), "water", water, "doubts",
-                  describe_doubts(scope, scene->waters), "scene", filled));
+        scope, json_pack("{s[ii] ss so* so* so* so so so* sO sO sO}", "size", map->width,
+                         map->height, "view", scene->waters->view == VIEW_SIDE ? "side" : "top",
+                         "tile_size", tile_size, "level", level, "levels", levels, "layers",
+                         describe_layers(scope, map), "files", describe_files(scope, request),
+                         "guesses", describe_guesses(scope, bundle_guesses(request->files)),
+                         "water", water, "doubts", describe_doubts(scope, scene), "scene", filled));
 }

@@ -5,8 +5,6 @@
 #include "render/find/roles.h"
 #include "render/find/view.h"
 
-#include <string.h>
-
 /* Says whether the selector picks any water, and adds to the finding's `where` what gives the same.
  */
 static bool apply(struct selection *selection, const struct selector *selector,
@@ -25,32 +23,6 @@ static bool apply(struct selection *selection, const struct selector *selector,
         pinned->items[pinned->count - 1].negated = selector->negated;
     }
     return true;
-}
-
-static bool is_same_selector(const struct selector *a, const struct selector *b) {
-    return a->kind == b->kind && a->mark == b->mark && a->count == b->count &&
-           (!a->count || memcmp(a->numbers, b->numbers, a->count * sizeof *a->numbers) == 0) &&
-           (!a->name || selector_names(b, a->name));
-}
-
-/* A doubt is settled once the list adds it, or takes it away, by the selectors that it offers. */
-static bool is_settled(const struct doubt *doubt, const struct selectors *where) {
-    vector_each (offered, &doubt->where) {
-        bool listed = false;
-        vector_each (selector, where)
-            listed |= is_same_selector(offered, selector);
-        if (!listed)
-            return false;
-    }
-    return true;
-}
-
-static void drop_settled_doubts(struct finding *finding, const struct selectors *where) {
-    size_t count = 0;
-    vector_each (doubt, &finding->doubts)
-        if (!is_settled(doubt, where))
-            finding->doubts.items[count++] = *doubt;
-    finding->doubts.count = count;
 }
 
 /* Stops at the first selector that picks nothing. `auto` may, as a map may be dry. */
@@ -76,7 +48,6 @@ static bool select_where(struct selection *selection, const struct selectors *wh
         if (!last || selector->negated)
             selection->ponds = NULL; /* which belong to the stamps of this run */
     }
-    drop_settled_doubts(finding, where);
     finding->rule = finding->where.count ? RULE_GIVEN : RULE_NONE;
     return true;
 }

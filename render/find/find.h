@@ -14,15 +14,17 @@ enum rule {
 /* What was left dry, but might be water. */
 struct doubt {
     struct selectors where; /* which add it */
-    struct rect bounds;
     const char *reason;
+    struct rect bounds; /* of what they add; set by `doubts_check` */
 };
+
+VECTOR_TYPE(doubts, struct doubt);
 
 struct finding {
     enum rule rule;
     struct selectors where; /* which give exactly this water */
     const char *reason;     /* a sentence; NULL where nothing was left to tarn */
-    VECTOR(struct doubt) doubts;
+    struct doubts doubts;
 };
 
 struct waters {

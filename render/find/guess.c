@@ -42,14 +42,11 @@ static struct water_stamps stamps_from(const struct selection *selection, size_t
     return (struct water_stamps){count ? selection->water_stamps.items + first : NULL, count};
 }
 
-/* The bounds of those that are not water yet. */
-static struct rect new_water(const struct guessing *guessing, struct water_stamps stamps) {
-    struct projection projection = map_projection(guessing->selection->map);
-    struct rect bounds = {0};
+static bool adds_water(const struct guessing *guessing, struct water_stamps stamps) {
     vector_each (water_stamp, &stamps)
         if (!table_get(&guessing->wet, key_of(water_stamp)))
-            bounds = rect_union(bounds, stamp_bounds(&water_stamp->stamp, &projection));
-    return bounds;
+            return true;
+    return false;
 }
 
 /* The first water that is kept gives the rule and the reason. */
@@ -68,12 +65,10 @@ static void keep(struct guessing *guessing, enum rule rule, struct selectors whe
 }
 
 static void doubt(struct guessing *guessing, struct selectors where,
-                  const struct features *features, struct rect bounds) {
+                  const struct features *features) {
     struct scope *scope = guessing->selection->scope;
-    bounds = rect_intersect(bounds, map_rect(guessing->selection->map));
-    if (guessing->finding.doubts.count < MOST_DOUBTS && where.count && !rect_is_empty(bounds))
-        vector_push(scope, &guessing->finding.doubts,
-                    {where, bounds, evidence_reason(scope, features)});
+    if (guessing->finding.doubts.count < MOST_DOUBTS && where.count)
+        vector_push(scope, &guessing->finding.doubts, {where, evidence_reason(scope, features)});
 }
 
 /* Says whether it added water that the map draws and calls so outright. */
@@ -82,18 +77,18 @@ static bool judge_mark(struct guessing *guessing, const struct marked *marked) {
     size_t first = selection->water_stamps.count;
     select_water(selection, &marked->selector);
     struct water_stamps stamps = stamps_from(selection, first);
-    struct rect bounds = new_water(guessing, stamps);
+    bool adds = adds_water(guessing, stamps);
     struct features features = features_of_mark(marked, selection, guessing->facts);
     enum verdict verdict = evidence_verdict(evidence_score(&features));
-    if (verdict == VERDICT_WATER && !rect_is_empty(bounds)) {
+    if (verdict == VERDICT_WATER && adds) {
         keep(guessing, RULE_MARKS, marked->where, &features, stamps);
         if (!guessing->facts.marked_color)
             guessing->facts.marked_color = selection->primary.color;
         return marked->naming == NAMING_WATER &&
                (selection->primary.area || features.of[FEATURE_PAINTED] > 0);
     }
-    if (verdict == VERDICT_DOUBTFUL)
-        doubt(guessing, marked->where, &features, bounds);
+    if (verdict == VERDICT_DOUBTFUL && adds)
+        doubt(guessing, marked->where, &features);
     selection->water_stamps.count = first;
     return false;
 }
@@ -110,13 +105,6 @@ static void judge_marks(struct guessing *guessing, const struct marked_list *lis
     guessing->facts.marks_water = guessing->finding.where.count;
 }
 
-static struct rect bounds_of(const struct survey *survey, const struct region *region) {
-    struct rect bounds = {0};
-    vector_each (patch, &region->patches)
-        bounds = rect_union(bounds, patch->bounds);
-    return rect_scale(bounds, survey->step);
-}
-
 /* Points on one picture share a stamp, so only tiles can be seen to add nothing. */
 static void add_region(struct guessing *guessing, struct selectors where,
                        const struct features *features) {
@@ -126,7 +114,7 @@ static void add_region(struct guessing *guessing, struct selectors where,
         if (!select_water(selection, selector))
             continue;
         struct water_stamps stamps = stamps_from(selection, first);
-        if (selector->kind == SELECT_AT || !rect_is_empty(new_water(guessing, stamps)))
+        if (selector->kind == SELECT_AT || adds_water(guessing, stamps))
             keep(guessing, RULE_LOOK, (struct selectors){selector, 1}, features, stamps);
         else
             selection->water_stamps.count = first;
@@ -156,8 +144,7 @@ static void judge_regions(struct guessing *guessing, struct water_stamps known) 
         if (verdict == VERDICT_WATER && added++ < MOST_REGIONS)
             add_region(guessing, region_selectors(scope, &survey, region), &features[i]);
         else if (verdict != VERDICT_DRY && guessing->finding.doubts.count < MOST_DOUBTS)
-            doubt(guessing, region_selectors(scope, &survey, region), &features[i],
-                  bounds_of(&survey, region));
+            doubt(guessing, region_selectors(scope, &survey, region), &features[i]);
     }
 }
 

@@ -71,7 +71,10 @@ START_TEST(a_doubt_stays_dry_and_its_where_adds_it) {
                       sketch_water(&sketch));
     ck_assert_uint_eq(count_doubts("{'rect': [0, 0, 4, 4]}"), 1);
     ck_assert_uint_eq(count_doubts(where), 0);
-    ck_assert_uint_eq(count_doubts(scope_format(test_scope(), "{'not': %s}", where)), 0);
+    ck_assert_uint_eq(count_doubts("{'rect': [40, 20, 80, 70]}"), 0);
+    ck_assert_str_eq(
+        json_text(test_scope(), json_object_get(json_array_get(doubts, 0), "bounds"), JSON_COMPACT),
+        "[48,32,64,48]");
     free(where);
 }
 END_TEST

@@ -3,7 +3,7 @@
 #include "api/scene/read.h"
 #include "render/base/random.h"
 #include "render/prepare/prepare.h"
-#include "tests/support/frames.h"
+#include "tests/support/sketch.h"
 
 #define SHORE "['        ', '        ', '        ', '..~~~~..', '#.~~~~.#', '########']"
 #define LAKE "['........', '..~~~...', '.~~~~~..', '..~~~~..', '........']"
@@ -174,6 +174,25 @@ START_TEST(from_the_top_a_fall_is_streaked_or_named_and_blue) {
 }
 END_TEST
 
+/* A streaked, swaying tile just above the water is a plant, unless water feeds it too. */
+START_TEST(a_single_tile_needs_more_to_be_a_fall) {
+    sketch_add(
+        &(struct sketch){{{"One", ".../.~./..."}},
+                         .marks = "<tile id='1'><animation><frame tileid='1' duration='99'/><frame "
+                                  "tileid='2' duration='99'/></animation></tile>"});
+    struct image *tiles = test_image(48, 16, WATER);
+    test_fill(tiles, (struct rect){0, 0, 16, 16}, 0xff40a050);
+    for (int x = 16; x < 48; x += 3)
+        test_fill(tiles, (struct rect){x, 0, 1, 16}, 0xfff0b478);
+    test_add_image("tiles.png", tiles);
+    const struct scene *scene =
+        scene_of(test_request("{'tilemap': {'file': 'map.tmx', 'view': 'top'}, 'water': {'where': "
+                              "[{'rect': [0, 32, 48, 16]}%s]}}",
+                              _i ? ", {'rect': [0, 0, 48, 16]}" : ""));
+    ck_assert_uint_eq(scene->waters->falls.count, _i);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("view");
     TCase *tests = tcase_create("view");
@@ -186,6 +205,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_fall_has_no_waterline);
     tcase_add_loop_test(tests, a_lower_surface_has_its_own_waterline_and_a_ceiling_has_none, 0, 2);
     tcase_add_loop_test(tests, from_the_top_a_fall_is_streaked_or_named_and_blue, 0, COUNT(drops));
+    tcase_add_loop_test(tests, a_single_tile_needs_more_to_be_a_fall, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }
