@@ -136,7 +136,7 @@ static void add_edge(struct measuring *measuring, int x, int y, int step_x, int 
     sums->joined += outer.wet;
     bool shade = is_shade_of(measuring->region->color, outer.color);
     sums->banks += inner.stamp == outer.stamp && source_is_tile(own) && !shade;
-    sums->blurred += shade && !source_is_tile(own);
+    sums->blurred += !source_is_tile(own) && belongs_with(measuring->region->color, outer.color);
     sums->raised += own->layer != other->layer && inner.stamp > outer.stamp && other->tile;
     sums->crossed += outer.stamp > inner.stamp && names_of(measuring, other).crossing;
     /* An edge ends where the sample beside it is outside, or the one beyond that is inside. */

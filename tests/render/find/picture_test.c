@@ -102,7 +102,7 @@ START_TEST(a_river_keeps_off_an_icy_ledge_that_it_touches) {
 }
 END_TEST
 
-START_TEST(a_pond_does_not_flood_teal_grass) {
+START_TEST(a_pond_keeps_out_of_teal_grass) {
     start(rgba(52, 173, 161, 255), false);
     for (int y = 0; y < whole.height; y += 6)
         paint((struct rect){0, y, whole.width, 3}, rgba(60, 170, 110, 255), false);
@@ -111,7 +111,7 @@ START_TEST(a_pond_does_not_flood_teal_grass) {
     for (int i = 0; i < 4; i++)
         paint((struct rect){60 + 30 * i, 30 + 30 * i, 60, 60}, rgba(37, 125, 155, 255), true);
     ripple(12);
-    assert_dry();
+    assert_found();
 }
 END_TEST
 
@@ -124,7 +124,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_river_may_cross_open_country_in_a_band);
     tcase_add_test(tests, a_dark_lake_winds_through_open_country);
     tcase_add_test(tests, a_river_keeps_off_an_icy_ledge_that_it_touches);
-    tcase_add_test(tests, a_pond_does_not_flood_teal_grass);
+    tcase_add_test(tests, a_pond_keeps_out_of_teal_grass);
     Suite *suite = suite_create("picture");
     suite_add_tcase(suite, tests);
     return suite;
