@@ -115,6 +115,17 @@ START_TEST(a_pond_keeps_out_of_teal_grass) {
 }
 END_TEST
 
+/* To select the rug would be to select the floor, which is a shade of it. */
+START_TEST(a_blue_rug_does_not_flood_a_blue_floor) {
+    start(GRASS, false);
+    paint((struct rect){50, 20, 170, 170}, rgba(80, 110, 180, 255), false);
+    for (int i = 0; i < 4; i++)
+        paint((struct rect){60 + 30 * i, 30 + 30 * i, 60, 60}, rgba(10, 135, 185, 255), true);
+    ripple(12);
+    assert_dry();
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("picture");
     tcase_add_test(tests, a_flat_sea_is_known_by_its_beach);
@@ -125,6 +136,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_dark_lake_winds_through_open_country);
     tcase_add_test(tests, a_river_keeps_off_an_icy_ledge_that_it_touches);
     tcase_add_test(tests, a_pond_keeps_out_of_teal_grass);
+    tcase_add_test(tests, a_blue_rug_does_not_flood_a_blue_floor);
     Suite *suite = suite_create("picture");
     suite_add_tcase(suite, tests);
     return suite;
