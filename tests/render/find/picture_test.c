@@ -118,9 +118,9 @@ END_TEST
 /* To select the rug would be to select the floor, which is a shade of it. */
 START_TEST(a_blue_rug_does_not_flood_a_blue_floor) {
     start(GRASS, false);
-    paint((struct rect){50, 20, 170, 170}, rgba(80, 110, 180, 255), false);
+    paint((struct rect){45, 15, 180, 180}, rgba(130, 150, 190, 255), false);
     for (int i = 0; i < 4; i++)
-        paint((struct rect){60 + 30 * i, 30 + 30 * i, 60, 60}, rgba(10, 135, 185, 255), true);
+        paint((struct rect){60 + 30 * i, 30 + 30 * i, 60, 60}, rgba(37, 125, 175, 255), true);
     ripple(12);
     assert_dry();
 }
