@@ -84,7 +84,9 @@ struct cursors bodies_list(const struct catalog *catalog, const struct cursor *r
     struct cursors bodies = {0};
     cursor_each (body, water) {
         body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
-        if (strcmp(cursor_string(&body, "style"), "auto") == 0) {
+        bool is_plugin =
+            cursor_key(&body, "style").given && json_object_get(catalog->styles, "auto");
+        if (strcmp(cursor_string(&body, "style"), "auto") == 0 && !is_plugin) {
             json_t *styled = json_owned(scope, json_object());
             json_object_update(styled, body.value);
             json_object_set_new(styled, "style",

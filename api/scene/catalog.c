@@ -91,7 +91,7 @@ static void load_style(struct scope *scope, void *context) {
              "\"%s\" cannot be a style's name. Use lower-case letters, digits, _ and -, with a "
              "letter first.",
              name);
-    if (json_object_get(catalog->styles, name) || strcmp(name, "auto") == 0)
+    if (json_object_get(catalog->styles, name))
         fail(scope, ERROR_BAD_EFFECT, "\"%s\" is already a style. Rename the file.", name);
     struct document document = {scope, loader->files, loader->file->path, .types = catalog->types};
     struct cursor style =
@@ -99,6 +99,8 @@ static void load_style(struct scope *scope, void *context) {
     cursor_check(&style);
     load_images(catalog, &style);
     json_object_set(catalog->styles, name, style.value);
+    if (strcmp(name, "auto") == 0) /* already one of the values */
+        return;
     json_array_append_new(
         json_object_get(json_object_get(keys_of(catalog, "body"), "style"), "values"),
         json_string(name));

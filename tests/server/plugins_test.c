@@ -179,6 +179,16 @@ START_TEST(a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on) {
 }
 END_TEST
 
+START_TEST(a_style_called_auto_is_used_where_it_is_named) {
+    test_write_text(".", "fx/auto.json", STYLE("\"foam\": true"));
+    test_write_text(".", "fx/own.json", STYLE("\"foam\": true"));
+    ck_assert(same_bytes(rendered("scene.json", WORDS("--effects=fx", "--style=auto")),
+                         rendered("scene.json", WORDS("--effects=fx", "--style=own"))));
+    ck_assert(
+        same_bytes(rendered("scene.json", WORDS("--effects=fx")), rendered("scene.json", NULL)));
+}
+END_TEST
+
 START_TEST(an_error_from_the_sketch_names_the_scene) {
     test_write_text(".", "odd.json", "{\"tilemap\": {\"rows\": [\"~?\"]}}");
     assert_contains(TARN("render", "odd.json", "-o", "a.png").err, "odd.json: /tilemap/rows/0: ");
@@ -217,6 +227,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_byte_order_mark_and_crlf_change_nothing);
     tcase_add_test(tests, a_replacement_worker_has_the_plugins_and_pictures_of_the_start);
     tcase_add_test(tests, a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on);
+    tcase_add_test(tests, a_style_called_auto_is_used_where_it_is_named);
     tcase_add_test(tests, an_error_from_the_sketch_names_the_scene);
     tcase_add_loop_test(tests, a_plugin_with_globals_draws_what_it_says, 0, COUNT(with_globals));
     tcase_add_test(example, a_released_plugin_draws_as_its_rewritten_self);
