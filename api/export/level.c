@@ -89,16 +89,16 @@ json_t *level_describe(struct scope *scope, const struct prepared_scene *prepare
                                         "plane", page->plane, "x", page->x, "y", page->y));
     for (size_t body = 0; body < scene->bodies.count; body++)
         json_array_append_new(bodies, describe_body(scope, prepared, pages, &shaders[body], body));
-    return json_owned(scope,
-                      json_pack("{s:i, s:o, s:f, s:f, s:o, s:b, s:f, s:f, s:i, s:f, s:[ii], "
-                                "s:[ii], s:o, s:o, s:o, s:O}",
-                                "format", LEVEL_FORMAT, "view", rect_of(output->region), "scale",
-                                output->scale, "density", prepared->camera.projection.density, "window",
-                                rect_of(prepared->window), "tiles", output->tileable, "start",
-                                clock.time, "loop_seconds", clock.period, "frames", output->frames,
-                                "fps", output->fps, "page_size", pages->width, pages->height,
-                                "blocks", pages->grid.width, pages->grid.height, "pages", list,
-                                "bodies", bodies, "over", rects_of(&pages->over), "wakes", wakes));
+    return json_owned(
+        scope, json_pack("{s:i, s:o, s:f, s:f, s:o, s:b, s:f, s:f, s:i, s:f, s:[ii], "
+                         "s:[ii], s:o, s:o, s:o, s:O}",
+                         "format", LEVEL_FORMAT, "view", rect_of(output->region), "scale",
+                         output->scale, "density", prepared->camera.projection.density, "window",
+                         rect_of(prepared->window), "tiles", output->tileable, "start", clock.time,
+                         "loop_seconds", clock.period, "frames", output->frames, "fps", output->fps,
+                         "page_size", pages->width, pages->height, "blocks", pages->grid.width,
+                         pages->grid.height, "pages", list, "bodies", bodies, "over",
+                         rects_of(&pages->over), "wakes", wakes));
 }
 
 /* A list or an object that holds no other takes one line. */
