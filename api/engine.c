@@ -184,20 +184,27 @@ struct result engine_inspect(struct scope *scope, struct engine *engine,
 }
 
 /* llvmpipe makes a program's machine code at its first draw, so compiling is not enough. */
+static void warm(struct scope *scope, struct engine *engine, const char *style, const char *rows) {
+    struct scope *scratch = scope_create_child(scope);
+    struct override overrides[] = {{"tilemap.rows", rows},
+                                   {"output.format", "png"},
+                                   {"water.style", scope_format(scratch, "\"%s\"", style)}};
+    engine_render(
+        scratch, engine,
+        &(struct request){bundle_create(scratch), .overrides = {overrides, COUNT(overrides)}});
+    scope_destroy(scratch);
+}
+
+/* The default style goes last, so that the cache drops it last. */
 void engine_warm(struct scope *scope, struct engine *engine) {
     /* Something to reflect changes the program, and so does a sprite in the water. */
-    static const char *const sketches[] = {"[\".~\"]", "[\"T~\"]", "[\".~d~\"]"};
+    static const char *const sketches[] = {"[\"T~\"]", "[\".~\"]", "[\".~d~\"]"};
+    size_t room = CACHED_PROGRAMS - COUNT(sketches), count = 0;
     json_each_key (style, preset, engine->catalog->styles)
-        for (size_t i = 0; i < COUNT(sketches); i++) {
-            struct scope *scratch = scope_create_child(scope);
-            struct override overrides[] = {{"tilemap.rows", sketches[i]},
-                                           {"output.format", "png"},
-                                           {"water.style", scope_format(scratch, "\"%s\"", style)}};
-            engine_render(scratch, engine,
-                          &(struct request){bundle_create(scratch),
-                                            .overrides = {overrides, COUNT(overrides)}});
-            scope_destroy(scratch);
-        }
+        if (count++ < room)
+            warm(scope, engine, style, sketches[0]);
+    for (size_t i = 0; i < COUNT(sketches); i++)
+        warm(scope, engine, catalog_built_in_style(engine->catalog, "auto"), sketches[i]);
 }
 
 const char *engine_renderer(const struct engine *engine) {

@@ -4,7 +4,7 @@
 #include "render/gl/device.h"
 #include "render/gl/shaders.h"
 
-/* Enough for every style, all of which the service warms. On llvmpipe each takes about 10 MB. */
+/* The service warms no more than this. On llvmpipe each takes about 10 MB. */
 enum {
     CACHED_PROGRAMS = 16
 };

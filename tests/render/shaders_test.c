@@ -108,7 +108,10 @@ END_TEST
 
 START_TEST(warming_compiles_every_style) {
     engine_warm(test_scope(), test_engine());
+    ck_assert_int_eq(misses_of_a_render(), 0);
     test_each_style (style) {
+        /* Like most maps, this has something to reflect and no sprite in the water. */
+        test_override("tilemap.rows", "[\".T..\", \"~~~.\"]");
         test_override("water.style", style);
         ck_assert_int_eq(misses_of_a_render(), 0);
     }
