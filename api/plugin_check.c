@@ -39,7 +39,7 @@ static size_t variants_of(const struct catalog *catalog, const struct effect *ef
                           const struct parameter *parameter) {
     if (parameter->kind != PARAMETER_CHOICE)
         return parameter->kind == PARAMETER_SWITCH || parameter->kind == PARAMETER_IMAGE ? 2 : 1;
-    json_t *all = json_object_get(json_object_get(catalog->effects, effect->name), "parameters");
+    json_t *all = json_object_get(json_object_get(catalog->effects, effect->key), "parameters");
     return json_array_size(json_object_get(json_object_get(all, parameter->name), "values"));
 }
 

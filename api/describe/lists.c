@@ -17,9 +17,9 @@ static void gather_types(const struct catalog *catalog, json_t *json, json_t *us
 json_t *describe_effects(struct scope *scope, const struct catalog *catalog) {
     json_t *effects = json_object(), *types = json_object();
     vector_each (effect, &catalog->compiled) {
-        json_t *header = json_object_get(catalog->effects, effect->name);
+        json_t *header = json_object_get(catalog->effects, effect->key);
         json_t *parameters = json_object_get(header, "parameters");
-        json_object_set_new(effects, effect->name,
+        json_object_set_new(effects, effect->key,
                             json_pack("{s:O, s:b, s:O, s:o}", "description",
                                       json_object_get(header, "description"), "scene",
                                       catalog_is_scene_wide(catalog, effect), "stages",

@@ -138,10 +138,10 @@ static void add_named_type(struct page *page, const char *name, const json_t *de
 }
 
 static void add_effect(struct page *page, const struct effect *effect) {
-    json_t *header = json_object_get(page->catalog->effects, effect->name);
-    add_heading(page, effect->name, header);
+    json_t *header = json_object_get(page->catalog->effects, effect->key);
+    add_heading(page, effect->key, header);
     text_add(&page->text, "\nKey: `%s%s`.",
-             catalog_is_scene_wide(page->catalog, effect) ? "" : "water.", effect->name);
+             catalog_is_scene_wide(page->catalog, effect) ? "" : "water.", effect->key);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         if (effect->order[stage])
             text_add(&page->text, " Order in `%s`: %d.", stage_names[stage], effect->order[stage]);

@@ -53,17 +53,17 @@ struct cursor body_setting(const struct catalog *catalog, const struct cursor *r
                            const struct cursor *body, const struct effect *effect) {
     struct scope *scope = root->document->scope;
     json_t *style = json_object_get(catalog->styles, cursor_string(body, "style"));
-    json_t *preset = json_object_get(json_object_get(style, "effects"), effect->name);
+    json_t *preset = json_object_get(json_object_get(style, "effects"), effect->key);
     struct cursor parent = catalog_is_scene_wide(catalog, effect) ? *root : *body;
-    struct cursor own = cursor_key(&parent, effect->name);
+    struct cursor own = cursor_key(&parent, effect->key);
     json_t *deciding = own.given || !preset ? own.value : preset;
     if (!deciding || json_is_false(deciding))
         return (struct cursor){0};
     json_t *parameters = json_object();
     json_object_update(parameters, preset);
     json_object_update(parameters, deciding);
-    parent.value = json_owned(scope, json_pack("{s:o}", effect->name, parameters));
-    return cursor_key(scope_copy(scope, &parent, sizeof parent), effect->name);
+    parent.value = json_owned(scope, json_pack("{s:o}", effect->key, parameters));
+    return cursor_key(scope_copy(scope, &parent, sizeof parent), effect->key);
 }
 
 const char *body_auto_style(const struct catalog *catalog, const struct scene *scene,
@@ -71,9 +71,10 @@ const char *body_auto_style(const struct catalog *catalog, const struct scene *s
     const struct waters *waters = scene->waters;
     /* Water that is seen from the side cannot tile. */
     if (!waters || waters->view != VIEW_SIDE || scene->output.tileable)
-        return "pixel";
+        return catalog_built_in_style(catalog, "pixel");
     bool underwater = basin_suits_underwater(&waters->basins[index]);
-    return underwater && json_object_get(catalog->styles, "underwater") ? "underwater" : "side";
+    underwater = underwater && json_object_get(catalog->styles, "underwater");
+    return catalog_built_in_style(catalog, underwater ? "underwater" : "side");
 }
 
 struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root,
@@ -84,9 +85,7 @@ struct cursors bodies_list(const struct catalog *catalog, const struct cursor *r
     struct cursors bodies = {0};
     cursor_each (body, water) {
         body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
-        bool is_plugin =
-            cursor_key(&body, "style").given && json_object_get(catalog->styles, "auto");
-        if (strcmp(cursor_string(&body, "style"), "auto") == 0 && !is_plugin) {
+        if (strcmp(cursor_string(&body, "style"), catalog_built_in_style(catalog, "auto")) == 0) {
             json_t *styled = json_owned(scope, json_object());
             json_object_update(styled, body.value);
             json_object_set_new(styled, "style",

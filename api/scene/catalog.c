@@ -7,6 +7,7 @@
 #include "render/base/embedded.h"
 #include "render/base/limits.h"
 #include "render/shader/globals.h"
+#include "render/shader/rename.h"
 
 #include <string.h>
 
@@ -16,7 +17,6 @@ struct loader {
     struct bundle *files;
     const struct file *file; /* the one being loaded */
     bool is_plugin;
-    struct globals *globals;
 };
 
 json_t *json_embedded(struct scope *scope, const char *path) {
@@ -43,10 +43,55 @@ static void declare_effect(const struct catalog *catalog, const char *name, json
                                       description, "forms", object, "type", "boolean"));
 }
 
+/* What a built-in effect or style is called once a user's own has its name. */
+static const char *spare_name(struct scope *scope, const json_t *taken, const char *name) {
+    do
+        name = scope_format(scope, "tarn_%s", name);
+    while (json_object_get(taken, name));
+    return name;
+}
+
+static void move_key(json_t *object, const char *from, const char *to) {
+    json_object_set(object, to, json_object_get(object, from));
+    json_object_del(object, from);
+}
+
+/* The styles so far are the built-in ones, which go on using the built-in effect. */
+static void free_effect_key(struct scope *scope, struct catalog *catalog, const char *key) {
+    for (size_t i = 0; i < catalog->built_in_count; i++) {
+        struct effect *effect = &catalog->compiled.items[i];
+        if (strcmp(effect->key, key) != 0)
+            continue;
+        json_t *keys = keys_of(catalog, catalog_is_scene_wide(catalog, effect) ? "scene" : "body");
+        effect->key = spare_name(scope, catalog->effects, key);
+        move_key(keys, key, effect->key);
+        move_key(catalog->effects, key, effect->key);
+        json_each_key (name, style, catalog->styles)
+            move_key(json_object_get(style, "effects"), key, effect->key);
+    }
+}
+
+/* Lists the name among the values of `style`, or else lists the built-in style's new one. */
+static void claim_style_name(struct scope *scope, struct catalog *catalog, const char *name) {
+    json_t *declaration = json_object_get(keys_of(catalog, "body"), "style");
+    bool is_default = strcmp(name, json_string_value(json_object_get(declaration, "default"))) == 0;
+    if (is_default || json_object_get(catalog->styles, name)) {
+        const char *spare = spare_name(scope, catalog->styles, name);
+        move_key(catalog->styles, name, spare);
+        json_object_set_new(catalog->renamed_styles, name, json_string(spare));
+        if (is_default)
+            json_object_set_new(declaration, "default", json_string(spare));
+        name = spare;
+    }
+    json_array_append_new(json_object_get(declaration, "values"), json_string(name));
+}
+
 static void load_effect(struct scope *scope, void *context) {
     const struct loader *loader = context;
     struct catalog *catalog = loader->catalog;
     struct effect effect = {.name = path_stem(scope, loader->file->path)};
+    effect.key = effect.name;
+    free_effect_key(scope, catalog, effect.key);
     if (json_object_get(keys_of(catalog, "body"), effect.name) ||
         (loader->is_plugin && json_object_get(keys_of(catalog, "scene"), effect.name)))
         fail(scope, ERROR_BAD_EFFECT,
@@ -54,8 +99,6 @@ static void load_effect(struct scope *scope, void *context) {
     struct document headers = {scope, .file = loader->file->path, .types = loader->header_types};
     declare_effect(catalog, effect.name,
                    header_read(&headers, catalog->types, loader->file, &effect));
-    if (loader->is_plugin && !effect.has_state)
-        globals_move_to_state(scope, loader->globals, &effect);
     vector_push(scope, &catalog->compiled, effect);
 }
 
@@ -74,7 +117,7 @@ static json_t *declare_style(struct scope *scope, const struct catalog *catalog)
     json_t *effects = json_object();
     vector_each (effect, &catalog->compiled) {
         json_t *keys = keys_of(catalog, catalog_is_scene_wide(catalog, effect) ? "scene" : "body");
-        json_object_set(effects, effect->name, json_object_get(keys, effect->name));
+        json_object_set(effects, effect->key, json_object_get(keys, effect->key));
     }
     return json_owned(scope,
                       json_pack("{s:s, s:[s, s], s:{s:{s:s}, s:{s:s, s:o}}}", "type", "object",
@@ -91,19 +134,13 @@ static void load_style(struct scope *scope, void *context) {
              "\"%s\" cannot be a style's name. Use lower-case letters, digits, _ and -, with a "
              "letter first.",
              name);
-    if (json_object_get(catalog->styles, name))
-        fail(scope, ERROR_BAD_EFFECT, "\"%s\" is already a style. Rename the file.", name);
     struct document document = {scope, loader->files, loader->file->path, .types = catalog->types};
     struct cursor style =
         cursor_root(&document, json_read(scope, loader->file), declare_style(scope, catalog));
     cursor_check(&style);
     load_images(catalog, &style);
+    claim_style_name(scope, catalog, name);
     json_object_set(catalog->styles, name, style.value);
-    if (strcmp(name, "auto") == 0) /* already one of the values */
-        return;
-    json_array_append_new(
-        json_object_get(json_object_get(keys_of(catalog, "body"), "style"), "values"),
-        json_string(name));
 }
 
 /* Whatever is wrong with the file is reported with a line. */
@@ -138,12 +175,25 @@ static struct bundle *built_in_files(struct scope *scope) {
     return files;
 }
 
+static void load_plugins(struct scope *scope, struct loader *loader, struct bundle *plugins) {
+    struct catalog *catalog = loader->catalog;
+    loader->is_plugin = true;
+    load_bundle(scope, loader, plugins);
+    struct effect *effects = catalog->compiled.items;
+    rename_clashing_plugins(scope, effects, catalog->built_in_count, catalog->compiled.count);
+    struct globals *globals = globals_create(scope);
+    for (size_t i = catalog->built_in_count; i < catalog->compiled.count; i++)
+        if (!effects[i].has_state)
+            globals_move_to_state(scope, globals, &effects[i]);
+}
+
 struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins) {
     struct scope *relaxed = limits_relax(scope);
     struct catalog *catalog = NEW(scope, struct catalog, 1);
     catalog->types = json_embedded(scope, "api/scene/types.json");
     catalog->effects = json_owned(scope, json_object());
     catalog->styles = json_owned(scope, json_object());
+    catalog->renamed_styles = json_owned(scope, json_object());
     struct loader loader = {catalog,
                             .header_types = json_embedded(scope, "api/scene/headers.json")};
     /* A parameter may have any of the named types. */
@@ -154,10 +204,8 @@ struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins)
         json_array_append_new(allowed, json_string(name));
     load_bundle(scope, &loader, built_in_files(scope));
     catalog->built_in_count = catalog->compiled.count;
-    loader.is_plugin = true;
-    loader.globals = globals_create(scope);
     if (plugins)
-        load_bundle(scope, &loader, plugins);
+        load_plugins(scope, &loader, plugins);
     scope_destroy(relaxed);
     return catalog;
 }
@@ -167,6 +215,11 @@ struct catalog *catalog_create(struct scope *scope) {
 }
 
 bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *effect) {
-    json_t *header = json_object_get(catalog->effects, effect->name);
+    json_t *header = json_object_get(catalog->effects, effect->key);
     return json_is_true(json_object_get(header, "scene"));
+}
+
+const char *catalog_built_in_style(const struct catalog *catalog, const char *name) {
+    const char *spare = json_string_value(json_object_get(catalog->renamed_styles, name));
+    return spare ? spare : name;
 }

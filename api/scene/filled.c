@@ -57,11 +57,11 @@ static void fill_scene_wide(const struct catalog *catalog, const struct cursor *
     for (size_t i = 1; i < bodies.count; i++)
         if (!json_equal(shared, fill_effect(catalog, root, &bodies.items[i], effect)))
             shared = NULL;
-    shared = shared ? shared : json_object_get(root->value, effect->name);
+    shared = shared ? shared : json_object_get(root->value, effect->key);
     if (shared)
-        json_object_set(scene, effect->name, shared);
+        json_object_set(scene, effect->key, shared);
     else
-        json_object_del(scene, effect->name);
+        json_object_del(scene, effect->key);
 }
 
 static json_t *fill_body(const struct catalog *catalog, const struct cursor *root,
@@ -69,7 +69,7 @@ static json_t *fill_body(const struct catalog *catalog, const struct cursor *roo
     json_t *filled = fill(&body);
     vector_each (effect, &catalog->compiled)
         if (!catalog_is_scene_wide(catalog, effect))
-            json_object_set(filled, effect->name, fill_effect(catalog, root, &body, effect));
+            json_object_set(filled, effect->key, fill_effect(catalog, root, &body, effect));
     return filled;
 }
 

@@ -22,11 +22,11 @@ static json_t *body_without_uniforms(const struct catalog *catalog, const struct
     json_t *stripped = shallow_copy(body->value);
     vector_each (effect, &catalog->compiled) {
         const struct cursor *owner = catalog_is_scene_wide(catalog, effect) ? root : body;
-        json_object_del(stripped, effect->name);
+        json_object_del(stripped, effect->key);
         if (body_setting(catalog, root, body, effect).value)
             json_object_set_new(
-                stripped, effect->name,
-                without_uniforms(json_object_get(owner->value, effect->name), effect));
+                stripped, effect->key,
+                without_uniforms(json_object_get(owner->value, effect->key), effect));
     }
     return stripped;
 }
@@ -37,7 +37,7 @@ const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *
     json_t *stripped = json_owned(scope, shallow_copy(root->value)), *bodies = json_array();
     vector_each (effect, &catalog->compiled)
         if (catalog_is_scene_wide(catalog, effect))
-            json_object_del(stripped, effect->name);
+            json_object_del(stripped, effect->key);
     json_object_del(stripped, "water");
     json_object_set_new(stripped, "water", bodies);
     struct cursors given = bodies_list(catalog, root, built);

@@ -63,7 +63,8 @@ struct state_member {
 };
 
 struct effect {
-    const char *name;
+    const char *name; /* in GLSL and C, where a built-in effect always keeps its own */
+    const char *key;  /* in scenes and styles, where a plugin always keeps its own */
     const char *description;
     const char *file;    /* for errors */
     const char *code;    /* the GLSL after the header */

@@ -89,16 +89,25 @@ struct glsl glsl_scan(struct scope *scope, const char *text, int line) {
     return glsl;
 }
 
-static bool declares_any(const struct declaration *declaration, const struct table *names) {
+struct token *declaration_next_name(const struct declaration *declaration, struct token *last) {
+    struct token *first = declaration->first;
+    if (declaration->kind == DECLARATION_DIRECTIVE)
+        return !last && token_is(first + 1, "define") ? first + 2 : NULL;
     if (declaration->name)
-        return table_get(names, declaration->name->name);
+        return last ? NULL : declaration->name;
     int depth = 0;
-    for (const struct token *token = declaration->first; token < declaration->end; token++) {
-        if (!depth && token->name && strchr("=[,;{", *token[1].text) &&
-            table_get(names, token->name))
-            return true;
+    for (struct token *token = last ? last + 1 : first; token < declaration->end; token++) {
+        if (!depth && token->name && strchr("=[,;{", *token[1].text))
+            return token;
         depth += token_nesting(token);
     }
+    return NULL;
+}
+
+static bool declares_any(const struct declaration *declaration, const struct table *names) {
+    for (struct token *at = NULL; (at = declaration_next_name(declaration, at));)
+        if (table_get(names, at->name))
+            return true;
     return declaration->kind == DECLARATION_DIRECTIVE;
 }
 

@@ -40,5 +40,8 @@ bool token_is(const struct token *token, const char *text);
 /* 1 for an opening bracket of any kind, -1 for a closing one, and otherwise 0. */
 int token_nesting(const struct token *token);
 
+/* The names that it declares, one at a time: `last` is NULL for the first. NULL after them. */
+struct token *declaration_next_name(const struct declaration *declaration, struct token *last);
+
 /* Marks the declarations that the text `user` needs, and returns all the names that they use. */
 struct table glsl_reach(struct scope *scope, struct glsl *glsl, const char *user);

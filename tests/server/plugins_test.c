@@ -23,7 +23,6 @@ static const struct {
     {"glow.glsl", PAINT(""), 1, "start with its header"},
     {"glow.glsl", HEADER("\"a\": ,"), 5, "not valid JSON"},
     {"glow.glsl", "/*{\n\"format\": 2, \"novelty\": 1}*/", 2, "newer tarn"},
-    {"tint.glsl", GLOW, 1, "already an effect"},
     {"seed.glsl", GLOW, 1, "key of the scene"},
     {"where.glsl", GLOW, 1, "key of the scene"},
     {"my-glow.glsl", GLOW, 1, "cannot be a name"},
@@ -55,7 +54,6 @@ static const struct {
      HEADER(SOUND_LEVEL) "float glow_a[2];\nvoid glow_prepare() {\nabsent();}" PAINT(""), 10,
      "absent"},
     {"glow.glsl", HEADER(SOUND_LEVEL) PAINT("lighten(1.0);"), 9, "are: vec3 lighten(vec3, float)"},
-    {"pixel.json", STYLE(""), 1, "already a style"},
     {"own.json", STYLE("\"tint\": true,\n\"tnit\": true"), 4, "Did you mean \"tint\""},
     {"own.json", STYLE("\"noise\": {\n\"image\": \"absent.png\"}"), 4, "fx/absent.png"},
 };
@@ -179,13 +177,65 @@ START_TEST(a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on) {
 }
 END_TEST
 
-START_TEST(a_style_called_auto_is_used_where_it_is_named) {
-    test_write_text(".", "fx/auto.json", STYLE("\"foam\": true"));
+static const char *const taken_styles[] = {"auto", "pixel", "toon"};
+
+START_TEST(a_style_takes_a_built_in_name_and_leaves_the_default_alone) {
+    const char *name = taken_styles[_i], *style = FORMAT("--style=%s", name);
+    test_write_text(".", FORMAT("fx/%s.json", name), STYLE("\"foam\": true"));
     test_write_text(".", "fx/own.json", STYLE("\"foam\": true"));
-    ck_assert(same_bytes(rendered("scene.json", WORDS("--effects=fx", "--style=auto")),
+    ck_assert(same_bytes(rendered("scene.json", WORDS("--effects=fx", style)),
                          rendered("scene.json", WORDS("--effects=fx", "--style=own"))));
     ck_assert(
         same_bytes(rendered("scene.json", WORDS("--effects=fx")), rendered("scene.json", NULL)));
+    ck_assert(
+        same_bytes(rendered("scene.json", WORDS("--effects=fx", FORMAT("--style=tarn_%s", name))),
+                   rendered("scene.json", WORDS(style))));
+}
+END_TEST
+
+/* A body's effect, the scene's, one that C reads, and the first words of `art_at` and `pool_at`. */
+static const char *const taken_names[] = {"tint", "sky", "flow", "waves", "art", "pool"};
+
+/* An effect with @ for its name, which a second one and a style use. */
+static void write_plugins_called(const char *folder, const char *name) {
+    static const char *const files[][2] = {
+        {"@.glsl", HEADER(SOUND_LEVEL) "steady float @_height;\n"
+                                       "float @_at(Water water, vec2 by) { return @_height; }\n"
+                                       "void @_prepare() { @_height = @_level; }\n"
+                                       "void @_paint(inout Water water) {\n"
+                                       "water.color.r = @_at(water, vec2(0.0)); }"},
+        {"a.glsl", HEADER("") "void a_paint(inout Water water) {\n"
+                              "#ifdef WITH_@\nwater.color.g *= @_level;\n#endif\n}"},
+        {"own.json", STYLE("\"@\": {\"level\": 0.25}, \"a\": true")}};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        struct text both[2] = {{.scope = test_scope()}, {.scope = test_scope()}};
+        for (size_t part = 0; part < 2; part++)
+            for (const char *at = files[i][part]; *at; at++)
+                text_add(&both[part], "%s", *at == '@' ? name : (char[]){*at, 0});
+        test_write_text(".", FORMAT("%s/%s", folder, text_string(&both[0])), text_string(&both[1]));
+    }
+}
+
+START_TEST(an_effect_draws_the_same_whatever_built_in_name_it_has) {
+    write_plugins_called("free", "glow");
+    write_plugins_called("fx", taken_names[_i]);
+    ck_assert(same_bytes(rendered("scene.json", WORDS("--effects=free", "--style=own")),
+                         rendered("scene.json", WORDS("--effects=fx", "--style=own"))));
+    const char *on = FORMAT("--set=water.%s.level=1", taken_names[_i]);
+    struct bytes beside = rendered("scene.json", WORDS("--effects=fx", "--style=river", on));
+    ck_assert(same_bytes(beside, rendered("scene.json", WORDS("--effects=free", "--style=river",
+                                                              "--set=water.glow.level=1"))));
+    struct bytes plain = rendered("scene.json", WORDS("--style=river"));
+    ck_assert(!same_bytes(plain, beside));
+    ck_assert(same_bytes(plain, rendered("scene.json", WORDS("--effects=fx", "--style=river"))));
+}
+END_TEST
+
+START_TEST(a_built_in_effect_whose_name_is_taken_has_another) {
+    write_plugins_called("fx", "tint");
+    ck_assert(same_bytes(
+        rendered("scene.json", WORDS("--effects=fx", "--set=water.tarn_tint.color=#f00")),
+        rendered("scene.json", WORDS("--set=water.tint.color=#f00"))));
 }
 END_TEST
 
@@ -227,7 +277,11 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_byte_order_mark_and_crlf_change_nothing);
     tcase_add_test(tests, a_replacement_worker_has_the_plugins_and_pictures_of_the_start);
     tcase_add_test(tests, a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on);
-    tcase_add_test(tests, a_style_called_auto_is_used_where_it_is_named);
+    tcase_add_loop_test(tests, a_style_takes_a_built_in_name_and_leaves_the_default_alone, 0,
+                        COUNT(taken_styles));
+    tcase_add_loop_test(tests, an_effect_draws_the_same_whatever_built_in_name_it_has, 0,
+                        COUNT(taken_names));
+    tcase_add_test(tests, a_built_in_effect_whose_name_is_taken_has_another);
     tcase_add_test(tests, an_error_from_the_sketch_names_the_scene);
     tcase_add_loop_test(tests, a_plugin_with_globals_draws_what_it_says, 0, COUNT(with_globals));
     tcase_add_test(example, a_released_plugin_draws_as_its_rewritten_self);
