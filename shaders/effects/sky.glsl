@@ -2,8 +2,8 @@
   "description": "What the water reflects overhead.",
   "scene": true,
   "stages": {"paint": 30},
-  "state": {"cloud_paint": "vec4", "bias": "float", "frequency": "vec2", "shifts": "vec4",
-            "weights": "vec2", "wisp_shifts": "vec4", "wisps": "vec4"},
+  "state": {"cloud_paint": "vec4", "cover": "vec2", "frequency": "vec2", "shifts": "vec4",
+            "weights": "vec4", "depth": "float", "puffs": "vec4"},
   "parameters": {
     "color": {"type": "color", "default": "auto",
               "description": "The clear sky; auto leaves the water its own colour."},
@@ -13,8 +13,8 @@
                "description": "How much of the sky is cloud."},
     "size": {"type": "number", "default": 110, "range": [8, 1024], "unit": "pixels",
              "description": "The width of a cloud."},
-    "speed": {"type": "number", "default": 5, "range": [0, 120], "unit": "pixels a second",
-              "description": "How fast the clouds drift. In a loop too short to carry them off, only their wisps travel."},
+    "speed": {"type": "number", "default": 15, "range": [0, 120], "unit": "pixels a second",
+              "description": "How fast the clouds drift. In a short loop they form upwind and melt downwind."},
     "direction": {"type": "number", "default": 0, "range": [-360, 360], "unit": "degrees",
                   "description": "Which way they drift: 0 is right and 90 is down."},
     "parallax": {"type": "number", "default": 0, "range": [0, 1],
@@ -26,26 +26,33 @@
   }
 }*/
 
+// The clouds' puffs lie on a lattice that moves on by whole cells in a loop, so they never fade or
+// turn back. Gives its cells to a pixel, and how many it has moved.
+vec4 sky_lattice(vec2 velocity) {
+    vec2 usual = vec2(3.7, 4.2) / sky_size, trip = abs(velocity) * loop_seconds;
+    vec2 cells = max(floor(trip * usual + 0.5), step(max(trip.yx, 0.001), trip));
+    vec2 fitted = min(cells / max(trip, 0.001), 3.0 * usual);
+    return vec4(tiled(mix(usual, fitted, sign(cells)), 1.0),
+                fract(sign(velocity) * cells * (loop_time / loop_seconds)));
+}
+
 void sky_prepare(inout State state) {
     float whiteness = sky_color.a < 0.0 ? 0.4 * state.base_color.g : 1.0;
     state.sky_cloud_paint = color_or(sky_cloud_color, pale_water(state.base_color, 0.3, whiteness));
-    // No noise can get past these ends, so that 0 is a clear sky and 1 is overcast.
-    state.sky_bias = abs(sky_clouds - 0.5) < 0.5 ? sky_clouds * 8.0 - 3.5 : sky_clouds * 64.0 - 32.0;
+    // First the banks grow, and then a veil fills the gaps. 0 is a clear sky and 1 is overcast.
+    state.sky_cover = vec2(sky_clouds > 0.0 ? sky_clouds * 1.8 : -1.0, max(sky_clouds * 3.0 - 2.0, 0.0));
     vec2 velocity = heading(sky_direction) * sky_speed;
-    state.sky_frequency = vec2(1.0, 1.9) / sky_size;
+    state.sky_frequency = vec2(0.68, 1.6) / sky_size;
     // The same clouds in both copies, so that a short loop keeps their shapes.
     Drift copies = drift(pace(loop_seconds), 0.0);
     state.sky_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
-    // The further apart the copies are, the more contrast their blend would lose.
-    float unlike = min(length(velocity * state.sky_frequency) * loop_seconds * 0.5, 1.0);
-    state.sky_weights = copies.weight * copies.weight;
-    state.sky_weights *= inversesqrt(1.0 - 2.0 * state.sky_weights.x * state.sky_weights.y * unlike * unlike);
-    // Their wisps are small enough to be swapped unseen, so those always travel.
-    copies = drift(pace(4.0), 0.25);
-    state.sky_wisp_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
-    state.sky_wisps = vec4(copies.weight * 0.24, vec2(copies.key) + 12.0); // two weights, two keys
-    if (sky_speed == 0.0)
-        state.sky_wisps = vec4(0.24, 0.0, 12.0, 12.0);
+    // Copies that overlap are blended, by x and y. Otherwise they grow and shrink, by z and w.
+    state.sky_weights = sky_speed * loop_seconds < 0.5 * sky_size
+                            ? vec4(copies.weight * copies.weight, 1.0, 1.0)
+                            : vec4(0.0, 0.0, min(copies.weight * 1.15, 1.0));
+    state.sky_puffs = sky_lattice(velocity);
+    // Puffs that had to shrink to fit the loop stand out less.
+    state.sky_depth = min(12.0 / (sky_size * max(state.sky_puffs.x, state.sky_puffs.y)), 2.9);
     if (sky_image_given) {
         // A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
         vec2 size = vec2(textureSize(sky_image, 0));
@@ -53,22 +60,42 @@ void sky_prepare(inout State state) {
     }
 }
 
-float sky_cover(State state, vec2 at) {
-    vec2 fine = state.sky_frequency * 3.7;
-    return noise(spot(at - state.sky_shifts.xy, state.sky_frequency), 11u).x * state.sky_weights.x +
-           noise(spot(at - state.sky_shifts.zw, state.sky_frequency), 11u).x * state.sky_weights.y +
-           noise(spot(at - state.sky_wisp_shifts.xy, fine), uint(int(state.sky_wisps.z))).x * state.sky_wisps.x +
-           noise(spot(at - state.sky_wisp_shifts.zw, fine), uint(int(state.sky_wisps.w))).x * state.sky_wisps.y;
+// Each square of a grid has a bank: a dome on a flat base, upside down. Gives how far inside it a
+// place is, up to 1, and how far that is from the base.
+vec2 sky_bank(State state, vec2 at, float growth) {
+    Spot place = spot(at, state.sky_frequency);
+    place.at.x += random(Spot(vec2(0.0, place.at.y), place.squares), 12u).x;
+    vec2 chance = random(place, 11u);
+    float size = clamp(state.sky_cover.x + 0.6 * chance.x, 0.0, 1.0);
+    vec2 away = (fract(place.at) - vec2(0.5, 0.24) - chance.y * (0.38 - 0.38 * size)) * vec2(2.5, 1.66);
+    size *= growth;
+    away /= max(size, 0.001);
+    vec2 dome = vec2(away.x + 0.45 * chance.y * away.y, max(away.y, -4.0 * away.y));
+    return vec2(max((1.0 - dot(dome, dome)) * (0.4 + 0.6 * size) - step(size, 0.01), -0.45), clamp(away.y, 0.0, 0.6));
+}
+
+// From 0 in the clear to 1 in a cloud's lit top. Round puffs roll through the banks.
+float sky_cloud(State state, vec2 at) {
+    vec2 one = sky_bank(state, at - state.sky_shifts.xy, state.sky_weights.z);
+    vec2 other = sky_bank(state, at - state.sky_shifts.zw, state.sky_weights.w);
+    vec2 bank = one.x > other.x ? one : other;
+    if (state.sky_weights.x + state.sky_weights.y > 0.0)
+        bank = one * state.sky_weights.x + other * state.sky_weights.y;
+    vec2 cell = at * state.sky_puffs.xy - state.sky_puffs.zw;
+    vec2 large = fract(cell) - 0.5, small = fract(cell + vec2(0.5, 0.42)) - 0.5;
+    float puff = state.sky_depth * (0.07 - min(dot(large, large), dot(small, small) + 0.02));
+    float lit = clamp(0.3 + bank.y * 2.5 + puff, 0.5, 1.0);
+    return max(clamp((bank.x + puff) * 12.0, 0.0, 1.0) * lit, state.sky_cover.y);
 }
 
 void sky_paint(State state, inout Water water) {
     vec2 at = water.plane - camera * sky_parallax + water.shift;
-    at += vec2(water.slope.x * 7.0, water.height * 2.0);
+    at += vec2(water.slope.x * 7.0, water.height * 2.0) * (sky_image_given ? 1.0 : 0.6);
     if (sky_image_given) {
         water.sky = image_at(sky_image, at - state.sky_shifts.xy);
         return;
     }
-    float cloud = in_steps(clamp(sky_cover(state, at) * 4.0 + state.sky_bias, 0.0, 1.0), sky_steps);
+    float cloud = in_steps(sky_cloud(state, at), sky_steps);
     vec4 clear = color_or(sky_color, water.color);
     water.sky = mix(clear, state.sky_cloud_paint, cloud);
 }

@@ -75,6 +75,15 @@ START_TEST(clouds_drift_the_way_they_are_told) {
 }
 END_TEST
 
+START_TEST(clouds_never_rest_in_a_short_loop) {
+    struct frames frames = mirror_of("{'size': 64, 'speed': 8, 'clouds': 0.5}");
+    for (int i = 0; i < frames.count; i++)
+        ck_assert_int_ge(shift_between(&frames.images[i], &frames.images[(i + 1) % frames.count],
+                                       (struct rect){4, 0, SIDE - 8, SIDE}),
+                         1);
+}
+END_TEST
+
 START_TEST(a_sky_image_repeats_over_the_water) {
     struct image *sky = test_image(20, 12, RED), *expected = test_image(SIDE, SIDE, 0);
     test_fill(sky, (struct rect){3, 2, 7, 4}, YELLOW);
@@ -128,6 +137,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_water_mirrors_the_skys_colour_or_none);
     tcase_add_test(tests, more_clouds_cover_more_of_the_sky);
     tcase_add_loop_test(tests, clouds_drift_the_way_they_are_told, 0, COUNT(loops));
+    tcase_add_test(tests, clouds_never_rest_in_a_short_loop);
     tcase_add_test(tests, a_sky_image_repeats_over_the_water);
     tcase_add_test(tests, ripples_move_away_from_the_shore_at_their_speed);
     tcase_add_test(tests, ripples_die_away_within_their_reach);
