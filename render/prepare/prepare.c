@@ -7,6 +7,7 @@
 #include "render/paint/blend.h"
 #include "render/prepare/frame.h"
 #include "render/prepare/motion.h"
+#include "render/prepare/pixel_art.h"
 #include "render/prepare/wakes.h"
 #include "render/water/distance.h"
 #include "render/water/pools.h"
@@ -95,14 +96,18 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
         .seed = (float)(random_mix(scene->seed, 0) >> 8), /* exact as a float */
         .density = (float)density,
         .cell_size = 1 / (float)density,
+        .art_pixel = (float)prepared->art_pixel,
         .map_size = {(float)scene->map->width, (float)scene->map->height},
         .window_corner = {(float)window.x, (float)window.y},
         .last_cell = {(float)window.width - 0.5F, (float)window.height - 0.5F},
         .tile_corner = {(float)(home.x / density), (float)(home.y / density)},
         .tile_size = {(float)(home.width / density), (float)(home.height / density)},
     };
+    const struct own_colors *own = &prepared->water_colors[body];
     for (int i = 0; i < 3; i++)
-        values.own_color[i] = (float)channel_of(prepared->water_colors[body], i) / 255;
+        values.own_color[i] = (float)channel_of(own->mean, i) / 255;
+    for (int i = 0; i < 9; i++)
+        values.own_shades[i] = (float)channel_of(own->shades[i / 3], i % 3) / 255;
     const struct point repeat = scene->output.repeat;
     if (repeat.x > 0) {
         values.tile_size[0] = (float)repeat.x;
@@ -124,7 +129,7 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     const struct stamps stamps = prepared->waters.stamps;
     bool has_water = prepared->waters.any;
     for (size_t i = 0; has_water && i < scene->bodies.count; i++) {
-        prepared->water_colors[i] = mean_water_color(scope, scene->map, &stamps, (int)i + 1);
+        prepared->water_colors[i] = own_colors_find(scope, scene->map, &stamps, (int)i + 1);
         prepared->fields |= settings_fields(&scene->bodies.items[i].settings);
     }
     if (!prepared->waters.reflections.count && !scene->sprites.count)
@@ -148,8 +153,10 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     prepared->still = canvas_create(scope, prepared->window, has_water);
     prepared_find_motion(scope, prepared, &stamps);
     paint_stills(scope, prepared);
-    if (has_water)
+    if (has_water) {
         measure_water(scope, prepared, &stamps);
+        prepared->art_pixel = art_pixel_size(scope, scene->map);
+    }
     for (size_t i = 0; has_water && i < scene->bodies.count; i++)
         prepared->programs[i] = program_of(scope, prepared, i);
     return prepared;

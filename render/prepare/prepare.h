@@ -7,6 +7,7 @@
 #include "render/find/find.h"
 #include "render/prepare/blocks.h"
 #include "render/prepare/camera.h"
+#include "render/prepare/own_colors.h"
 #include "render/prepare/sprites.h"
 #include "render/shader/program.h"
 
@@ -29,7 +30,8 @@ struct prepared_scene {
     struct waters waters;
     struct layout map, map_reflections, still_sprites, still_reflections;
     struct sprite_world world;
-    pixel water_colors[MOST_BODIES];
+    struct own_colors water_colors[MOST_BODIES];
+    int art_pixel;
     uint8_t *shore; /* the art plane's alpha, if that plane is live */
 };
 

@@ -28,8 +28,9 @@ struct uniform {
 
 /* What every effect may read, besides its parameters. program.c describes each. */
 struct common_values {
-    float loop_time, loop_seconds, seed, density, cell_size;
-    float own_color[3], map_size[2], camera[2], window_corner[2], last_cell[2];
+    float loop_time, loop_seconds, seed, density, cell_size, art_pixel;
+    float own_color[3], own_shades[9];
+    float map_size[2], camera[2], window_corner[2], last_cell[2];
     float tile_corner[2], tile_size[2];
 };
 

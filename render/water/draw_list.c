@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-enum {
-    SAMPLES_ACROSS = 64
-};
-
 static int compare_water_stamps(const void *left, const void *right) {
     const struct water_stamp *a = *(const struct water_stamp *const *)left;
     const struct water_stamp *b = *(const struct water_stamp *const *)right;
@@ -76,24 +72,6 @@ struct canvas paint_map(struct scope *scope, const struct map *map, const struct
     return canvas;
 }
 
-/* 0 if the samples of `area` all miss the body. */
-static pixel sample_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                          int body, struct rect area) {
-    struct scope *scratch = scope_create_child(scope);
-    /* Out of step with any tile size, so that the samples fall all over the tiles. */
-    double density = fmin(1, (SAMPLES_ACROSS - 0.37) / max_int(area.width, area.height));
-    struct canvas canvas = paint_map(scratch, map, stamps, density, rect_scale(area, density));
-    int sums[3] = {0}, count = 0;
-    for (size_t i = 0; i < rect_area(canvas.rect); i++)
-        if ((canvas.body[i] & BODY_NUMBER) == body) {
-            count++;
-            for (int channel = 0; channel < 3; channel++)
-                sums[channel] += channel_of(canvas.under[i], channel);
-        }
-    scope_destroy(scratch);
-    return count ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255) : 0;
-}
-
 struct rect body_bounds(const struct map *map, const struct stamps *stamps, int body) {
     struct projection projection = map_projection(map);
     struct rect bounds = {0};
@@ -102,19 +80,6 @@ struct rect body_bounds(const struct map *map, const struct stamps *stamps, int 
             bounds =
                 rect_union(bounds, rect_intersect(stamp_bounds(stamp, &projection), map_rect(map)));
     return bounds;
-}
-
-/* Samples can miss small, scattered water, so the first stamp that is on the map is tried next. */
-pixel mean_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                       int body) {
-    struct rect all = body_bounds(map, stamps, body), first = {0};
-    if (rect_is_empty(all))
-        return PLAIN_WATER;
-    for (struct stamp *stamp = stamps->items; rect_is_empty(first); stamp++)
-        first = body_bounds(map, &(struct stamps){stamp, 1}, body);
-    pixel color = sample_color(scope, map, stamps, body, all);
-    color = color ? color : sample_color(scope, map, stamps, body, first);
-    return color ? color : PLAIN_WATER;
 }
 
 struct body_painting {

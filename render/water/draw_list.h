@@ -22,10 +22,6 @@ struct projection map_projection(const struct map *map);
 struct canvas paint_map(struct scope *scope, const struct map *map, const struct stamps *stamps,
                         double density, struct rect area);
 
-/* The mean colour of the art that a body of water lies on, from a coarse look at the whole map. */
-pixel mean_water_color(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                       int body);
-
 /* The map pixels that a body's stamps touch. */
 struct rect body_bounds(const struct map *map, const struct stamps *stamps, int body);
 

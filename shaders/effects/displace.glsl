@@ -29,7 +29,10 @@ void displace_raise(State state, inout Water water) {
     vec3 sum = displace_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
                displace_sample(water.plane - velocity * copies.age.y, copies.key.y) * copies.weight.y;
     water.shift += clamp(sum.rg + 0.7071 * sum.b, -1.0, 1.0) * displace_amplitude;
-    water.height += 0.8 * sum.b;
+    // Short level dashes fray the swirls, whose light would otherwise lie in round blots.
+    Spot row = spot(water.plane, vec2(0.16, 1.0));
+    float dash = random(beside(row, vec2(fract(0.5 * floor(row.at.y)), 0.0)), 101u).x;
+    water.height += 0.8 * sum.b + 0.26 * dash;
 }
 
 void displace_paint(State state, inout Water water) {

@@ -18,6 +18,8 @@ const STILL_FLOW := Vector2i(128, 128)
 const FACTS: Array[String] = [
 	"loop_seconds",
 	"own_color",
+	"own_shades",
+	"art_pixel",
 	"map_size",
 	"density",
 	"cell_size",
