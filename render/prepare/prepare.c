@@ -96,7 +96,6 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
         .seed = (float)(random_mix(scene->seed, 0) >> 8), /* exact as a float */
         .density = (float)density,
         .cell_size = 1 / (float)density,
-        .art_pixel = (float)prepared->art_pixel,
         .map_size = {(float)scene->map->width, (float)scene->map->height},
         .window_corner = {(float)window.x, (float)window.y},
         .last_cell = {(float)window.width - 0.5F, (float)window.height - 0.5F},
@@ -116,7 +115,7 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
     const struct settings *settings = &scene->bodies.items[body].settings;
     struct program program = {settings, scene->output.tileable || repeat.x > 0,
                               prepared->fields & settings_fields(settings),
-                              prepared->has_moving_ripples, scene->output.tileable};
+                              prepared->has_moving_ripples, scene->output.tileable, prepared->art_pixel};
     program_list_uniforms(scope, &program, &values);
     return program;
 }

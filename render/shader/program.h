@@ -28,7 +28,7 @@ struct uniform {
 
 /* What every effect may read, besides its parameters. program.c describes each. */
 struct common_values {
-    float loop_time, loop_seconds, seed, density, cell_size, art_pixel;
+    float loop_time, loop_seconds, seed, density, cell_size;
     float own_color[3], own_shades[9];
     float map_size[2], camera[2], window_corner[2], last_cell[2];
     float tile_corner[2], tile_size[2];
@@ -40,6 +40,7 @@ struct program {
     unsigned fields; /* that have planes; the effects' other fields are known to be empty */
     bool has_moving_ripples;
     bool wraps; /* the planes repeat with the patterns */
+    int art_pixel; /* the side of one of the artist's pixels; 0 for smooth art */
     VECTOR(struct uniform) uniforms;
 };
 

@@ -78,6 +78,10 @@ static void add_shade(struct text *text, const struct settings *settings) {
 const char *source_water(struct scope *scope, const struct program *program) {
     const struct settings *settings = program->settings;
     struct text text = {.scope = scope};
+    text_add(&text,
+             "// The side of one of the artist's pixels, and 0 for smooth art.\n"
+             "const float ART_PIXEL = %d.0;\n\n",
+             program->art_pixel);
     for (size_t i = 0; i < COUNT(library); i++)
         add_library(&text, "", library[i]);
     for (int i = 0; i < FIELD_COUNT; i++)

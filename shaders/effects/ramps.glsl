@@ -1,7 +1,7 @@
 /*{
   "description": "Keeps pixel art to short ramps through the map's own water colours. Smooth art is left smooth.",
   "stages": {"paint": 98},
-  "state": {"middle": "vec4", "down": "vec4", "up": "vec4", "dark": "vec4", "light": "vec4"},
+  "state": {"middle": "vec3", "down": "vec3", "up": "vec3", "dark": "vec4", "light": "vec4"},
   "parameters": {
     "step": {"type": "number", "default": 0.06, "range": [0.01, 0.25],
              "description": "About how much brighter each shade is than the last."},
@@ -22,10 +22,10 @@ vec3 ramps_shade(vec3 own, vec3 usual, bool tinted) {
 }
 
 // How much brighter or darker a shade is; a step that lands on it; and the steps to a unit.
-vec4 ramps_steps(vec3 middle, vec3 shade) {
+vec3 ramps_steps(vec3 middle, vec3 shade) {
     float gap = max(abs(dot(shade - middle, RAMPS_LUMA)), 0.001);
     float stride = max(gap / max(floor(gap / ramps_step + 0.5), 1.0), 0.5 * ramps_step);
-    return vec4(gap, stride, 1.0 / stride, 0.0);
+    return vec3(gap, stride, 1.0 / stride);
 }
 
 // How red and blue change with brightness, up to the shade and then on to black or white.
@@ -39,7 +39,7 @@ void ramps_prepare(inout State state) {
     vec3 middle = tinted ? state.base_color : own_shades[1];
     vec3 dark = ramps_shade(own_shades[0], darken(middle, 0.4), tinted);
     vec3 light = ramps_shade(own_shades[2], lighten(middle, 0.6), tinted);
-    state.ramps_middle = vec4(middle.rb, dot(middle, RAMPS_LUMA), art_pixel);
+    state.ramps_middle = vec3(middle.rb, dot(middle, RAMPS_LUMA));
     state.ramps_down = ramps_steps(middle, dark);
     state.ramps_up = ramps_steps(middle, light);
     state.ramps_dark = ramps_slopes(middle, dark, vec3(0.0));
@@ -48,7 +48,7 @@ void ramps_prepare(inout State state) {
 
 void ramps_paint(State state, inout Water water) {
     float brighter = dot(water.color, RAMPS_LUMA) - state.ramps_middle.z;
-    vec4 steps = brighter > 0.0 ? state.ramps_up : state.ramps_down;
+    vec3 steps = brighter > 0.0 ? state.ramps_up : state.ramps_down;
     vec4 slopes = brighter > 0.0 ? state.ramps_light : state.ramps_dark;
     float away = floor(abs(brighter) * steps.z + 0.5) * steps.y;
     float brightness = state.ramps_middle.z + (brighter > 0.0 ? away : -away);
@@ -56,6 +56,6 @@ void ramps_paint(State state, inout Water water) {
     vec2 hue = water.color.rb - ramp;
     if (dot(hue, hue) > RAMPS_FAINT * RAMPS_FAINT)
         ramp += floor(hue * (1.0 / ramps_hue_step) + 0.5) * ramps_hue_step;
-    if (state.ramps_middle.w > 0.0)
+    if (ART_PIXEL > 0.0)
         water.color = vec3(ramp.x, (brightness - dot(ramp, RAMPS_LUMA.rb)) * (1.0 / RAMPS_LUMA.g), ramp.y);
 }

@@ -11,7 +11,8 @@ struct Spot {
 
 // Where a position on the water is, on a grid with `frequency` squares to a pixel.
 Spot spot(vec2 position, vec2 frequency) {
-    frequency = tiled(frequency, 1.0);
+    // Patterns grow with enlarged art, whose pixels would otherwise be too coarse for them.
+    frequency = tiled(frequency / max(ART_PIXEL, 1.0), 1.0);
     return Spot(position * frequency, floor(frequency * tile_size + 0.5));
 }
 

@@ -15,6 +15,7 @@ START_TEST(shimmer_never_takes_a_colour_from_land) {
     test_add_image("map.png", map);
     test_add_image("mask.png", mask);
     for (int amplitude = 3; amplitude <= 24; amplitude *= 2) {
+        test_only_effects("pixelate displace ripples reflection"); /* light adds red of its own */
         struct frames frames = test_render(
             "{'tilemap': 'map.png', 'sky': false, 'output': {'frames': 6, 'fps': 3}, 'water': {"
             "'style': 'shimmer', 'where': {'mask': 'mask.png'}, 'displace': {'amplitude': %d}}}",

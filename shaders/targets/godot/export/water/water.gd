@@ -19,7 +19,6 @@ const FACTS: Array[String] = [
 	"loop_seconds",
 	"own_color",
 	"own_shades",
-	"art_pixel",
 	"map_size",
 	"density",
 	"cell_size",
