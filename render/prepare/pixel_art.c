@@ -4,8 +4,8 @@
  */
 #include "render/prepare/pixel_art.h"
 
-#include "render/base/table.h"
 #include "render/base/random.h"
+#include "render/base/table.h"
 
 enum {
     WINDOW_SIDE = 24,

@@ -113,9 +113,12 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
         values.tile_size[1] = (float)repeat.y;
     }
     const struct settings *settings = &scene->bodies.items[body].settings;
-    struct program program = {settings, scene->output.tileable || repeat.x > 0,
+    struct program program = {settings,
+                              scene->output.tileable || repeat.x > 0,
                               prepared->fields & settings_fields(settings),
-                              prepared->has_moving_ripples, scene->output.tileable, prepared->art_pixel};
+                              prepared->has_moving_ripples,
+                              scene->output.tileable,
+                              prepared->art_pixel};
     program_list_uniforms(scope, &program, &values);
     return program;
 }

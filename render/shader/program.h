@@ -39,7 +39,7 @@ struct program {
     bool tileable;                   /* patterns repeat */
     unsigned fields; /* that have planes; the effects' other fields are known to be empty */
     bool has_moving_ripples;
-    bool wraps; /* the planes repeat with the patterns */
+    bool wraps;    /* the planes repeat with the patterns */
     int art_pixel; /* the side of one of the artist's pixels; 0 for smooth art */
     VECTOR(struct uniform) uniforms;
 };

@@ -18,21 +18,20 @@ void displace_prepare(inout State state) {
     state.displace_pace = pace(2.4);
 }
 
-vec3 displace_sample(vec2 at, uint key) {
-    Spot place = spot(at, vec2(1.0, 2.6) / displace_size);
-    return displace_image_given ? image_noise(displace_image, place, key) : simplex(place, key + 100u);
+// Alpha is short level dashes. They fray the swirls, whose light would otherwise lie in round blots.
+vec4 displace_sample(vec2 at, uint key) {
+    Spot place = spot(at, vec2(1.0, 2.6) / displace_size), row = spot(at, vec2(0.16, 1.0));
+    float dash = random(beside(row, vec2(fract(0.5 * floor(row.at.y)), 0.0)), key + 101u).x;
+    return vec4(displace_image_given ? image_noise(displace_image, place, key) : simplex(place, key + 100u), dash);
 }
 
 void displace_raise(State state, inout Water water) {
     Drift copies = drift(state.displace_pace, stagger(water.plane));
     vec2 velocity = displace_velocity + water.flow;
-    vec3 sum = displace_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
+    vec4 sum = displace_sample(water.plane - velocity * copies.age.x, copies.key.x) * copies.weight.x +
                displace_sample(water.plane - velocity * copies.age.y, copies.key.y) * copies.weight.y;
     water.shift += clamp(sum.rg + 0.7071 * sum.b, -1.0, 1.0) * displace_amplitude;
-    // Short level dashes fray the swirls, whose light would otherwise lie in round blots.
-    Spot row = spot(water.plane, vec2(0.16, 1.0));
-    float dash = random(beside(row, vec2(fract(0.5 * floor(row.at.y)), 0.0)), 101u).x;
-    water.height += 0.8 * sum.b + 0.26 * dash;
+    water.height += 0.8 * sum.b + 0.22 * sum.a;
 }
 
 void displace_paint(State state, inout Water water) {

@@ -67,9 +67,10 @@ END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("pixel art");
-    TCase *tests = test_case(suite, "pixel art");
+    TCase *tests = tcase_create("pixel art");
     tcase_add_loop_test(tests, pixel_art_gets_a_short_ramp_through_its_own_colours, 0, 2);
     tcase_add_loop_test(tests, smooth_art_keeps_its_many_shades, 0, 2);
     tcase_add_loop_test(tests, enlarged_art_gets_water_in_its_own_pixels, 2, 5);
+    suite_add_tcase(suite, tests);
     return suite;
 }
