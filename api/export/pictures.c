@@ -13,6 +13,7 @@ const char *picture_name(int plane) {
         [EXPORT_FIRST_PLANE + PLANE_SCENERY] = "scenery",
         [EXPORT_FIRST_PLANE + PLANE_RIPPLES] = "ripples",
         [EXPORT_FIRST_PLANE + PLANE_FLOW] = "flow",
+        [EXPORT_FIRST_PLANE + PLANE_FALLS] = "falls",
         [EXPORT_FIRST_PLANE + PLANE_POOLS_ACROSS] = "pools_across",
         [EXPORT_FIRST_PLANE + PLANE_POOLS_DOWN] = "pools_down"};
     return names[plane];

@@ -49,6 +49,10 @@ static struct setting read_setting(const struct effect *effect, const struct cur
     return (struct setting){effect, values};
 }
 
+static bool is_falls(const struct effect *effect) {
+    return effect->fields & FIELD_FALLS && strcmp(effect->name, "falls") == 0;
+}
+
 struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
                            const struct cursor *body, const struct effect *effect) {
     struct scope *scope = root->document->scope;
@@ -57,7 +61,7 @@ struct cursor body_setting(const struct catalog *catalog, const struct cursor *r
     struct cursor parent = catalog_is_scene_wide(catalog, effect) ? *root : *body;
     struct cursor own = cursor_key(&parent, effect->key);
     json_t *deciding = own.given || !preset ? own.value : preset;
-    if (!deciding || json_is_false(deciding))
+    if (deciding ? json_is_false(deciding) : !is_falls(effect))
         return (struct cursor){0};
     json_t *parameters = json_object();
     json_object_update(parameters, preset);
@@ -101,16 +105,29 @@ void bodies_read(struct scene *scene, const struct catalog *catalog, const struc
     struct cursors bodies = bodies_list(catalog, root, scene);
     vector_each (json, &bodies) {
         struct cursor where = cursor_key(json, "where");
-        vector_push(root->document->scope, &scene->bodies, {.where = where_read(&where)});
+        struct body body = {.where = where_read(&where), .has_still_falls = true};
+        vector_each (effect, &catalog->compiled) {
+            struct cursor falls =
+                is_falls(effect) ? body_setting(catalog, root, json, effect) : (struct cursor){0};
+            if (!falls.value)
+                continue;
+            where = cursor_key(&falls, "where");
+            body.falls = where_read(&where);
+            body.has_still_falls = false;
+        }
+        vector_push(root->document->scope, &scene->bodies, body);
     }
 }
 
 void bodies_read_effects(struct scene *scene, const struct catalog *catalog,
                          const struct cursor *root) {
     struct cursors bodies = bodies_list(catalog, root, scene);
+    const bool has_falls = !scene->waters || scene->waters->falls.count;
     for (size_t i = 0; i < bodies.count; i++) {
         struct body *body = &scene->bodies.items[i];
         vector_each (effect, &catalog->compiled) {
+            if (is_falls(effect) && !has_falls && !cursor_key(&bodies.items[i], "falls").given)
+                continue;
             struct cursor setting = body_setting(catalog, root, &bodies.items[i], effect);
             if (setting.value)
                 vector_push(root->document->scope, &body->settings, read_setting(effect, &setting));

@@ -29,7 +29,9 @@ static const struct {
     ['x'] = {RGB(0xf1a34c), 'u'},      ['y'] = {RGB(0xfbd96e), 'u'},
     ['K'] = {RGB(0x1f2338), 'K'},      ['W'] = {RGB(0xfdf9ec), 'p'},
     ['P'] = {RGB(0xf29db4), 'u'},      ['V'] = {RGB(0x9088e0), 'p'},
-    [INK_WATER] = {RGB(0x3a7fb8)},     [INK_SHADOW] = {0x58401c14},
+    ['D'] = {RGB(0x3a7fb8)},           ['E'] = {RGB(0x4f9bcf)},
+    ['F'] = {RGB(0x7cc0e4)},           [INK_WATER] = {RGB(0x3a7fb8)},
+    [INK_SHADOW] = {0x58401c14},
 };
 
 pixel ink_color(char ink) {

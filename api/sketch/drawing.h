@@ -11,6 +11,7 @@
 #define RAMP_EARTH "fghij"
 #define RAMP_SAND "klmn"
 #define RAMP_STONE "pqrst"
+#define RAMP_FALL "DEF"
 
 #define INK_WATER '~'
 #define INK_SHADOW '%' /* translucent */

@@ -85,8 +85,10 @@ static bool borders_other(const struct painter *painter, int x, int y) {
 static char bank_ink(const struct painter *painter, struct texel texel, int x, int y) {
     if (texel.material == MATERIAL_SAND)
         return RAMP_SAND[0];
-    bool foot = terrain_at(painter->terrain, x, y + 1).material != texel.material ||
-                is_open(painter, x - 1, y) || is_open(painter, x + 1, y);
+    bool foot =
+        terrain_at(painter->terrain, x, y + 1).material != texel.material ||
+        (texel.drop >= painter->plan->cell && !terrain_at(painter->terrain, x, y + 1).drop) ||
+        is_open(painter, x - 1, y) || is_open(painter, x + 1, y);
     /* Squeezed sideways, the cobbles make upright clods and columns. */
     int tone = pattern_at(&painter->cobbles, x * 2, y);
     bool damp = is_open(painter, x, y + plan_length(painter->plan, 3));

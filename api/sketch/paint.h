@@ -14,4 +14,7 @@ void paint_details(struct scope *scope, const struct terrain *terrain, struct dr
 /* The shadow of a plant that stands at (x, y). */
 void paint_shadow(const struct terrain *terrain, struct drawing *ground, int x, int y, int radius);
 
+/* The picture of one cell of a waterfall. */
+struct drawing paint_fall(struct scope *scope, const struct plan *plan, struct rect cell);
+
 void paint_bridges(const struct plan *plan, struct drawing *over);

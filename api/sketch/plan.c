@@ -7,6 +7,7 @@
 
 static const struct symbol symbols[256] = {
     ['~'] = {"water", MATERIAL_WATER},
+    [SYMBOL_FALL] = {"waterfall", MATERIAL_WATER},
     ['.'] = {"grass", MATERIAL_GRASS},
     [':'] = {"sand", MATERIAL_SAND},
     ['#'] = {"stone", MATERIAL_STONE},

@@ -14,6 +14,8 @@ enum material {
 
 #define MATERIAL_COUNT (MATERIAL_STONE + 1)
 
+#define SYMBOL_FALL '|'
+
 static inline bool is_land(enum material material) {
     return material > MATERIAL_WATER;
 }

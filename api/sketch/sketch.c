@@ -67,6 +67,27 @@ static struct image *add_layer(struct scope *scope, struct map *map, const struc
     return image;
 }
 
+/* Tiles on a layer of this name are found as falls, as in any other map. */
+static void add_falls(struct scope *scope, struct map *map, const struct plan *plan) {
+    struct layer layer = {.name = "Waterfall", .kind = LAYER_TILES, .role = ROLE_FLAT};
+    const struct tile **tiles = NEW(scope, const struct tile *, (size_t)plan->columns);
+    rect_each (column, row, plan_grid(plan)) {
+        if (plan_symbol(plan, column, row) != SYMBOL_FALL)
+            continue;
+        const struct rect cell = plan_cell(plan, column, row);
+        if (!tiles[column] || tiles[column]->height != cell.height) {
+            const struct drawing fall = paint_fall(scope, plan, cell);
+            tiles[column] = tile_create(scope, drawing_image(scope, &fall), drawing_rect(&fall));
+        }
+        vector_push(scope, &layer.items,
+                    {tiles[column],
+                     transform_then(translation(cell.x, cell.y), scaling(plan->zoom, plan->zoom)),
+                     PIXEL_WHITE});
+    }
+    if (layer.items.count)
+        vector_push(scope, &map->layers, layer);
+}
+
 struct coloring {
     struct drawing ground, over;
     struct image *ground_layer, *water_layer, *over_layer;
@@ -101,6 +122,7 @@ struct sketch sketch_draw(struct scope *scope, const struct names *rows, int til
 
     coloring.ground_layer = add_layer(scope, sketch.map, &plan, "Ground", ROLE_GROUND);
     coloring.water_layer = add_layer(scope, sketch.map, &plan, "Water", ROLE_GROUND);
+    add_falls(scope, sketch.map, &plan);
     coloring.over_layer = add_layer(scope, sketch.map, &plan, "Overlay", ROLE_FLAT);
     parallel_for(plan.height, color_row, &coloring);
     scope_destroy(scratch);

@@ -215,6 +215,21 @@ static void add_banks(void *context, int strip) {
     }
 }
 
+/* The land in a row that has a fall is the face of a cliff, with straight sides. */
+static void add_cliff(const struct shaping *shaping, int row) {
+    const struct plan *plan = shaping->plan;
+    for (int column = 0; column < plan->columns; column++) {
+        const enum material material = plan_material(plan, column, row);
+        const struct rect cell = rect_intersect(plan_cell(plan, column, row),
+                                                (struct rect){0, 0, plan->width, plan->height});
+        rect_each (x, y, cell) {
+            struct texel *texel = shaping->texels + (size_t)y * (size_t)plan->width + x;
+            const int drop = min_int(y ? texel[-plan->width].drop + 1 : 1, UINT8_MAX);
+            *texel = (struct texel){(uint8_t)material, .drop = is_land(material) ? drop : 0};
+        }
+    }
+}
+
 struct terrain terrain_shape(struct scope *scope, const struct plan *plan) {
     size_t area = (size_t)plan->width * (size_t)plan->height;
     struct shaping shaping = {plan, .texels = scope_reserve(scope, area, sizeof(struct texel))};
@@ -223,5 +238,8 @@ struct terrain terrain_shape(struct scope *scope, const struct plan *plan) {
     parallel_for(plan->height, shape_row, &shaping);
     if (!plan->side_view)
         parallel_for(divide_up(plan->width, SPAN), add_banks, &shaping);
+    for (int row = 0; row < plan->rows && !plan->side_view; row++)
+        if (strchr(plan->symbols[row], SYMBOL_FALL))
+            add_cliff(&shaping, row);
     return (struct terrain){plan, shaping.texels};
 }

@@ -34,6 +34,7 @@ static bool is_wet(pixel color) {
 struct measured {
     struct fall_art art;
     bool streaked_across;
+    const struct tile *mask; /* made when it is first needed */
 };
 
 static struct measured measure(const struct tile *tile) {
@@ -69,15 +70,35 @@ static struct measured measure(const struct tile *tile) {
                              down > max_int(2 * across, least)};
 }
 
-struct fall_art fall_art_of(struct table *known, const struct item *item) {
+static struct measured *measured_of(struct table *known, const struct item *item) {
     struct measured *measured = table_get(known, (uintptr_t)item->tile);
     if (!measured) {
         measured = NEW(known->scope, struct measured, 1);
         *measured = measure(item->tile);
         table_set(known, (uintptr_t)item->tile, measured);
     }
+    return measured;
+}
+
+struct fall_art fall_art_of(struct table *known, const struct item *item) {
+    const struct measured *measured = measured_of(known, item);
     struct fall_art art = measured->art;
     if (fabs(item->to_map.xy) > fabs(item->to_map.xx)) /* it lies on its side */
         art.streaked = measured->streaked_across;
     return art;
+}
+
+struct item fall_art_mask(struct scope *scope, struct table *known, const struct item *item) {
+    struct measured *measured = measured_of(known, item);
+    const struct cel *cel = item->tile->cels;
+    if (!measured->mask) {
+        struct image *mask = image_create(scope, cel->source.width, cel->source.height);
+        rect_each (x, y, image_rect(mask)) {
+            const pixel color = cel_pixel(cel, x, y);
+            if (alpha_of(color) >= LEAST_ALPHA && (is_wet(color) || brightness(color) >= FOAM))
+                *image_at(mask, x, y) = PIXEL_WHITE;
+        }
+        measured->mask = tile_create(scope, mask, image_rect(mask));
+    }
+    return (struct item){measured->mask, transform_then(translation(cel->x, cel->y), item->to_map)};
 }

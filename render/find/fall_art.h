@@ -15,3 +15,6 @@ bool layer_is_called_fall(const struct layer *layer);
 
 /* `known` keeps what has been measured, and starts as `{scope}`. */
 struct fall_art fall_art_of(struct table *known, const struct item *item);
+
+/* An item that lies as `item` does, and is opaque where that shows water or foam. */
+struct item fall_art_mask(struct scope *scope, struct table *known, const struct item *item);

@@ -48,21 +48,25 @@ struct grid {
     uint8_t *signs;
     struct rect searched; /* the part of `rect` that `bodies` holds */
     uint8_t *bodies;
+    uint32_t *falls; /* which one each cell of `searched` is part of, from 1 */
+    struct table known;
 };
 
+static struct rect cells_under(const struct grid *grid, const struct item *item) {
+    return rect_intersect(stamp_bounds(&(struct stamp){*item}, &grid->projection), grid->rect);
+}
+
 /* Returns the bounds of the art that may be falling. */
-static struct rect mark_art(struct scope *scope, struct grid *grid, const struct map *map) {
-    struct table known = {scope};
+static struct rect mark_art(struct grid *grid, const struct map *map) {
     struct rect bounds = {0};
     vector_each (layer, &map->layers) {
         bool called = layer_is_called_fall(layer);
         for (size_t i = 0; !layer->hidden && i < layer->items.count; i++) {
             const struct item *item = &layer->items.items[i];
-            struct fall_art art = fall_art_of(&known, item);
+            struct fall_art art = fall_art_of(&grid->known, item);
             if (!art.watery || !(called || art.named || art.streaked))
                 continue;
-            const struct rect area =
-                rect_intersect(stamp_bounds(&(struct stamp){*item}, &grid->projection), grid->rect);
+            const struct rect area = cells_under(grid, item);
             rect_each (x, y, area)
                 grid->signs[rect_index(grid->rect, x, y)] |= (called || art.named) << NAMED |
                                                              art.streaked << STREAKED |
@@ -102,6 +106,10 @@ static int body_beyond(const struct grid *grid, struct rect bounds, bool below) 
     return body_within(grid, (struct rect){bounds.x, y, bounds.width, REACH});
 }
 
+static bool is_flanked(const struct grid *grid, const struct flood_run *run) {
+    return body_at(grid, run->x - 1, run->y) || body_at(grid, run->x + run->length, run->y);
+}
+
 static double weigh(const struct grid *grid, const struct flood *region) {
     const struct rect bounds = region->bounds;
     double signs[SIGN_COUNT] = {
@@ -112,9 +120,7 @@ static double weigh(const struct grid *grid, const struct flood *region) {
         [LANDS] = body_beyond(grid, bounds, true) > 0,
     };
     vector_each (run, &region->runs) {
-        bool flanked =
-            body_at(grid, run->x - 1, run->y) || body_at(grid, run->x + run->length, run->y);
-        signs[FLANKED] += flanked / (double)region->runs.count;
+        signs[FLANKED] += is_flanked(grid, run) / (double)region->runs.count;
         for (int x = run->x; x < run->x + run->length; x++)
             for (int sign = 0; sign <= COLUMN; sign++)
                 signs[sign] += (grid->signs[rect_index(grid->rect, x, run->y)] >> sign & 1) /
@@ -132,8 +138,33 @@ static int owner_of(const struct grid *grid, const struct flood *region) {
     return max_int(body ? body : body_beyond(grid, region->bounds, true), 1);
 }
 
+static struct rect pixels_of(const struct grid *grid, struct rect cells) {
+    const struct rect map = {0, 0, grid->projection.map_width, grid->projection.map_height};
+    return rect_intersect(rect_scale(cells, 1 / grid->projection.density), map);
+}
+
+static void add_fall(struct scope *scope, const struct grid *grid, const struct flood *region,
+                     enum view view, struct falls *falls) {
+    struct fall fall = {pixels_of(grid, region->bounds), owner_of(grid, region)};
+    size_t animated = 0;
+    vector_each (run, &region->runs) {
+        for (int x = run->x; x < run->x + run->length; x++) {
+            grid->falls[rect_index(grid->searched, x, run->y)] = (uint32_t)falls->count + 1;
+            animated += grid->signs[rect_index(grid->rect, x, run->y)] >> ANIMATED & 1;
+        }
+        /* Cells are coarse, so a column's water may reach into the next one. */
+        const int more = grid->signs[rect_index(grid->rect, run->x, run->y)] >> COLUMN & 1;
+        if (view != VIEW_SIDE || !is_flanked(grid, run)) /* or else it is behind a pool */
+            vector_push(
+                scope, &fall.parts,
+                pixels_of(grid, (struct rect){run->x - more, run->y, run->length + 2 * more, 1}));
+    }
+    fall.animated = 2 * animated > region->area;
+    vector_push(scope, falls, fall);
+}
+
 static struct falls judge_regions(struct scope *scope, struct scope *scratch,
-                                  const struct grid *grid, const struct map *map) {
+                                  const struct grid *grid, enum view view) {
     struct falls falls = {0};
     struct flood region = {scratch, scope_reserve(scratch, rect_area(grid->rect), 1),
                            grid->rect.width, grid->rect.height};
@@ -143,16 +174,54 @@ static struct falls judge_regions(struct scope *scope, struct scope *scratch,
         if (!*flood_cell(&region, x, y))
             continue;
         flood_fill(&region, x, y, 0);
-        struct rect bounds = rect_scale(region.bounds, 1 / grid->projection.density);
         if (region.bounds.height >= CELLS_PER_TILE && weigh(grid, &region) > 0)
-            vector_push(scope, &falls,
-                        {rect_intersect(bounds, map_rect(map)), owner_of(grid, &region)});
+            add_fall(scope, grid, &region, view, &falls);
     }
     return falls;
 }
 
-struct falls falls_find(struct scope *scope, const struct map *map, const struct stamps *stamps,
-                        enum view view) {
+static struct fall *fall_at(const struct grid *grid, const struct falls *falls, int x, int y) {
+    uint32_t number =
+        rect_holds(grid->searched, x, y) ? grid->falls[rect_index(grid->searched, x, y)] : 0;
+    return number ? &falls->items[number - 1] : NULL;
+}
+
+/* The fall that a tile is part of. One at its lip or foot seldom has streaks, and joins it here. */
+static struct fall *claim(struct scope *scope, struct grid *grid, const struct falls *falls,
+                          const struct item *item) {
+    const struct rect cells = cells_under(grid, item);
+    const int x = cells.x + cells.width / 2, y = cells.y + cells.height / 2;
+    struct fall *fall = fall_at(grid, falls, x, y);
+    if (fall)
+        return fall_art_of(&grid->known, item).watery ? fall : NULL;
+    fall = fall_at(grid, falls, x, cells.y - 1);
+    fall = fall ? fall : fall_at(grid, falls, x, cells.y + cells.height);
+    if (!fall || max_int(cells.width, cells.height) > REACH || body_within(grid, cells) ||
+        !fall_art_of(&grid->known, item).watery)
+        return NULL;
+    vector_push(scope, &fall->parts, pixels_of(grid, cells));
+    fall->bounds = rect_union(fall->bounds, pixels_of(grid, cells));
+    return fall;
+}
+
+static void stamp_art(struct scope *scope, struct grid *grid, const struct map *map,
+                      struct found_falls *found) {
+    vector_each (layer, &map->layers)
+        for (size_t i = 0; !layer->hidden && i < layer->items.count; i++) {
+            const struct item *item = &layer->items.items[i];
+            const struct fall *fall = claim(scope, grid, &found->falls, item);
+            /* A backdrop may be blue too, but is larger than the fall. */
+            if (fall &&
+                rect_area(pixels_of(grid, cells_under(grid, item))) <= 2 * rect_area(fall->bounds))
+                vector_push(scope, &found->art,
+                            {(size_t)(layer - map->layers.items),
+                             i + 1,
+                             {fall_art_mask(scope, &grid->known, item), (uint8_t)fall->body}});
+        }
+}
+
+struct found_falls falls_find(struct scope *scope, const struct map *map,
+                              const struct stamps *stamps, enum view view) {
     const int cell =
         max_int(divide_up(map->tile_width ? map->tile_width : USUAL_TILE, CELLS_PER_TILE),
                 ceil_int(sqrt((double)rect_area(map_rect(map)) / MOST_CELLS)));
@@ -160,16 +229,20 @@ struct falls falls_find(struct scope *scope, const struct map *map, const struct
     struct grid grid = {{1.0 / cell, false, map->width, map->height},
                         {0, 0, divide_up(map->width, cell), divide_up(map->height, cell)}};
     grid.signs = NEW(scratch, uint8_t, rect_area(grid.rect));
-    struct falls falls = {0};
-    const struct rect art = mark_art(scratch, &grid, map);
+    grid.known = (struct table){scratch};
+    struct found_falls found = {0};
+    const struct rect art = mark_art(&grid, map);
     if (!rect_is_empty(art) || view == VIEW_SIDE) {
         grid.searched =
             view == VIEW_SIDE ? grid.rect : rect_intersect(rect_grow(art, REACH), grid.rect);
         grid.bodies = paint_bodies(scratch, stamps, &grid.projection, grid.searched);
         if (view == VIEW_SIDE)
             mark_columns(&grid);
-        falls = judge_regions(scope, scratch, &grid, map);
+        grid.falls = NEW(scratch, uint32_t, rect_area(grid.searched));
+        found.falls = judge_regions(scope, scratch, &grid, view);
     }
+    if (found.falls.count)
+        stamp_art(scope, &grid, map, &found);
     scope_destroy(scratch);
-    return falls;
+    return found;
 }

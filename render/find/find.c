@@ -1,6 +1,6 @@
 #include "render/find/find.h"
 
-#include "render/find/falls.h"
+#include "render/find/falls_where.h"
 #include "render/find/guess.h"
 #include "render/find/roles.h"
 #include "render/find/view.h"
@@ -67,6 +67,39 @@ static void find_view(struct scope *scope, const struct scene *scene, struct wat
     scope_destroy(scratch);
 }
 
+static void stamp_water(struct scope *scope, const struct map *map,
+                        const struct water_stamps *water, struct waters *waters) {
+    waters->any = water->count;
+    waters->stamps = draw_list_create(scope, map, water);
+    if (waters->any)
+        waters->reflections = roles_assign(scope, map, &waters->stamps);
+}
+
+/* Adds the art of the falls that stream to `water`. */
+static void find_falls(struct scope *scope, const struct scene *scene, struct water_stamps *water,
+                       struct waters *waters) {
+    const struct body *bodies = scene->bodies.items;
+    struct found_falls found = falls_find(scope, scene->map, &waters->stamps, waters->view);
+    struct selection selection = {.scope = scope, .map = scene->map};
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const struct selectors *where = &bodies[i].falls;
+        selection.body = (uint8_t)(i + 1);
+        selection.water_stamps.count = 0;
+        if (where->count > 1 || (where->count && where->items->kind != SELECT_AUTO))
+            falls_select(&selection, where, &found);
+    }
+    waters->falls = found.falls;
+    vector_each (fall, &found.falls)
+        if (!bodies[fall->body - 1].has_still_falls)
+            vector_push(scope, &waters->streaming, *fall);
+    const size_t before = water->count;
+    vector_each (art, &found.art)
+        if (!bodies[art->stamp.body - 1].has_still_falls)
+            vector_push(scope, water, *art);
+    if (water->count > before)
+        stamp_water(scope, scene->map, water, waters);
+}
+
 struct waters waters_find(struct scope *scope, const struct scene *scene) {
     struct waters waters = {0};
     struct selection selection = {.scope = scope, .map = scene->map};
@@ -76,13 +109,10 @@ struct waters waters_find(struct scope *scope, const struct scene *scene) {
         if (!select_where(&selection, where, &waters.findings[i]))
             select_refuse(&selection);
     }
-    waters.any = selection.water_stamps.count;
-    waters.stamps = draw_list_create(scope, scene->map, &selection.water_stamps);
-    if (waters.any)
-        waters.reflections = roles_assign(scope, scene->map, &waters.stamps);
+    stamp_water(scope, scene->map, &selection.water_stamps, &waters);
     find_view(scope, scene, &waters);
     if (scene->bodies.count)
-        waters.falls = falls_find(scope, scene->map, &waters.stamps, waters.view);
+        find_falls(scope, scene, &selection.water_stamps, &waters);
     return waters;
 }
 

@@ -34,6 +34,7 @@ struct waters {
     struct stamps reflections; /* of the art that stands on it */
     enum view view;            /* top or side */
     struct falls falls;
+    struct falls streaming; /* those whose body has the effect on; their art is water too */
     struct basin basins[MOST_BODIES]; /* in a side view */
 };
 

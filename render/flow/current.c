@@ -1,5 +1,6 @@
 #include "render/flow/current.h"
 
+#include "render/find/find.h"
 #include "render/flow/network.h"
 #include "render/flow/supply.h"
 
@@ -152,7 +153,7 @@ static void dilate_onto_land(struct scope *scope, const struct water_grid *grid)
 
 struct lattice current_solve(struct scope *scope, const struct scene *scene,
                              const struct stamps *stamps, int body, struct rect wanted) {
-    struct water_grid grid = grid_create(scope, scene->map, stamps, body);
+    struct water_grid grid = grid_create(scope, scene->map, stamps, &scene->waters->falls, body);
     const struct endpoint_cells *endpoints =
         supply_endpoints(scope, &grid, scene->bodies.items[body - 1].flow);
     wanted = rect_grow(rect_scale(wanted, 1.0 / grid.lattice.step), GRID_MARGIN + 1);
@@ -171,5 +172,8 @@ struct lattice current_solve(struct scope *scope, const struct scene *scene,
         scope_destroy(scratch);
     }
     dilate_onto_land(scope, &grid);
+    for (size_t i = 0; i < rect_area(grid.lattice.nodes); i++)
+        if (grid.cells[i].falls)
+            grid.lattice.values[i] = (struct velocity){0, 1};
     return grid.lattice;
 }

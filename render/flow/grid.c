@@ -6,6 +6,7 @@ enum {
     MOST_SAMPLES = 1 << 20,
     FINEST_SPACING = 2,  /* map pixels between samples; a cell is 2 by 2 samples */
     WIDEST_BRIDGE = 100, /* map pixels */
+    FALL_GAP = 40,       /* map pixels of foam or rock between a fall and its water */
 };
 
 enum sample {
@@ -36,10 +37,18 @@ static void find_bridges(uint8_t *line, int count, size_t stride, int widest) {
 
 /* An `enum sample` for each canvas pixel of `area`. */
 static uint8_t *take_samples(struct scope *scope, const struct stamps *stamps,
-                             const struct projection *projection, struct rect area, int body) {
+                             const struct falls *falls, const struct projection *projection,
+                             struct rect area, int body) {
     uint8_t *samples = paint_bodies(scope, stamps, projection, area);
     for (size_t i = 0; i < rect_area(area); i++)
         samples[i] = samples[i] == body ? OPEN : samples[i] == (body | BODY_BURIED) ? BURIED : DRY;
+    vector_each (fall, falls)
+        vector_each (part, &fall->parts) {
+            const struct rect falling =
+                rect_intersect(rect_scale(*part, projection->density), area);
+            rect_each (x, y, falling)
+                samples[rect_index(area, x, y)] = DRY;
+        }
     int widest = (int)(WIDEST_BRIDGE * projection->density);
     for (int y = 0; y < area.height; y++)
         find_bridges(samples + (size_t)y * (size_t)area.width, area.width, 1, widest);
@@ -86,8 +95,41 @@ static struct rect cells_of(struct rect samples) {
         (struct rect){0, 0, samples.x + samples.width, samples.y + samples.height}, 2, samples);
 }
 
+/* Notes the first wet cell from (x, y) on, downward from a foot or upward from a lip. */
+static void add_fall_end(struct scope *scope, struct water_grid *grid, int x, int y, bool is_foot) {
+    const struct rect nodes = grid->lattice.nodes;
+    for (int i = 0; i <= FALL_GAP / grid->lattice.step + 1; i++, y += is_foot ? 1 : -1) {
+        if (!rect_holds(nodes, x, y))
+            continue;
+        const int cell = (int)rect_index(nodes, x, y);
+        if (grid->cells[cell].passable > 0) {
+            vector_push(scope, &grid->regions.items[grid->cells[cell].region].fall_ends,
+                        {cell, is_foot});
+            return;
+        }
+    }
+}
+
+static void add_fall(struct scope *scope, struct water_grid *grid, const struct fall *fall) {
+    const double density = 1.0 / grid->lattice.step;
+    struct rect all = {0};
+    vector_each (part, &fall->parts) {
+        const struct rect cells = rect_scale(*part, density);
+        const struct rect falling = rect_intersect(cells, grid->lattice.nodes);
+        all = rect_union(all, cells);
+        rect_each (x, y, falling) {
+            const size_t cell = rect_index(grid->lattice.nodes, x, y);
+            grid->cells[cell].falls = grid->cells[cell].passable == 0;
+        }
+    }
+    for (int x = all.x; x < all.x + all.width; x++) {
+        add_fall_end(scope, grid, x, all.y, false);
+        add_fall_end(scope, grid, x, all.y + all.height - 1, true);
+    }
+}
+
 struct water_grid grid_create(struct scope *scope, const struct map *map,
-                              const struct stamps *stamps, int body) {
+                              const struct stamps *stamps, const struct falls *falls, int body) {
     struct rect bounds = body_bounds(map, stamps, body);
     int spacing = max_int(FINEST_SPACING, ceil_int(sqrt((double)rect_area(bounds) / MOST_SAMPLES)));
     struct projection projection = {1.0 / spacing, false, map->width, map->height};
@@ -104,7 +146,7 @@ struct water_grid grid_create(struct scope *scope, const struct map *map,
         return grid;
 
     struct scope *scratch = scope_create_child(scope);
-    const uint8_t *samples = take_samples(scratch, stamps, &projection, area, body);
+    const uint8_t *samples = take_samples(scratch, stamps, falls, &projection, area, body);
     rect_each (x, y, area) {
         uint8_t sample = samples[rect_index(area, x, y)];
         if (sample < BRIDGED)
@@ -117,5 +159,7 @@ struct water_grid grid_create(struct scope *scope, const struct map *map,
     for (size_t i = 0; i < rect_area(nodes); i++)
         if (grid.cells[i].passable > 0 && !grid.cells[i].visit)
             add_region(scope, &grid, (int)i);
+    vector_each (fall, falls)
+        add_fall(scope, &grid, fall);
     return grid;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/flow/lattice.h"
-#include "render/paint/canvas.h"
+#include "render/water/fall.h"
 
 enum {
     GRID_MARGIN = 3 /* dry cells on every side */
@@ -14,15 +14,23 @@ struct grid_cell {
     int region;          /* which one, if it is wet */
     int index_in_region; /* its place among that region's cells */
     int visit;           /* the last call of `grid_flood` that reached it */
+    bool falls;          /* it is part of a fall, and counts as dry */
 };
 
 /* Indices of a grid's cells. */
 VECTOR_TYPE(cell_list, int);
 
+/* Where a region's water goes over a fall, or comes from one. */
+struct fall_end {
+    int cell;
+    bool is_foot;
+};
+
 struct region {
     struct cell_list cells;
     struct rect bounds; /* in cells */
     double width;       /* typical, in cells */
+    VECTOR(struct fall_end) fall_ends;
 };
 
 struct water_grid {
@@ -33,8 +41,9 @@ struct water_grid {
     int visits;
 };
 
+/* Falls are left out, so that each parts the water above it from the water below. */
 struct water_grid grid_create(struct scope *scope, const struct map *map,
-                              const struct stamps *stamps, int body);
+                              const struct stamps *stamps, const struct falls *falls, int body);
 
 /* The cells that water joins to `start` within `radius` cells of it, nearest by water first. */
 struct cell_list grid_flood(struct scope *scope, struct water_grid *grid, int start, double radius);

@@ -35,7 +35,7 @@ static int nearest_wet_cell(const struct water_grid *grid, struct point at) {
     rect_each (x, y, near) {
         size_t cell = rect_index(lattice->nodes, x, y);
         double distance = point_distance(lattice_point(lattice, x, y), at);
-        if (grid->cells[cell].passable > 0 && distance < reach) {
+        if ((grid->cells[cell].passable > 0 || grid->cells[cell].falls) && distance < reach) {
             reach = distance;
             nearest = (int)cell;
         }
@@ -54,7 +54,8 @@ struct endpoint_cells *supply_endpoints(struct scope *scope, const struct water_
                     "the water; output.show \"mask\" shows where that is.",
                     SNAP_REACH, endpoint->is_source ? "source" : "sink", endpoint->at.x,
                     endpoint->at.y);
-        vector_push(scope, &endpoints[grid->cells[cell].region], {cell, endpoint->is_source});
+        if (!grid->cells[cell].falls) /* which has its own direction */
+            vector_push(scope, &endpoints[grid->cells[cell].region], {cell, endpoint->is_source});
     }
     return endpoints;
 }
@@ -202,6 +203,12 @@ static void supply_lengthwise(struct planner *planner) {
     supply_spots(planner, &(struct endpoint_cells){ends, COUNT(ends), COUNT(ends)});
 }
 
+static void balance(struct planner *planner) {
+    for (int enters = 0; enters < 2; enters++)
+        if (planner->totals[enters] == 0)
+            supply_remainder(planner, enters);
+}
+
 struct supply supply_create(struct scope *scope, struct water_grid *grid,
                             const struct region *region, const struct endpoint_cells *endpoints) {
     size_t count = region->cells.count;
@@ -211,7 +218,11 @@ struct supply supply_create(struct scope *scope, struct water_grid *grid,
                               .amounts = {NEW(scope, double, count), NEW(scope, double, count)}};
     struct supply supply = {.amounts = NEW(scope, double, count)};
     find_openings(&planner);
-    if (endpoints->count)
+    /* A river runs on past a fall that is much narrower than itself. */
+    const bool falls_lead =
+        region->fall_ends.count &&
+        (planner.openings.count < 2 || 2 * (double)region->fall_ends.count >= region->width);
+    if (endpoints->count || falls_lead)
         supply_spots(&planner, endpoints);
     else if (planner.openings.count > 1)
         supply_between_openings(&planner);
@@ -219,9 +230,11 @@ struct supply supply_create(struct scope *scope, struct water_grid *grid,
         supply_lengthwise(&planner);
     else
         return (struct supply){supply.amounts, true};
-    for (int enters = 0; enters < 2; enters++)
-        if (planner.totals[enters] == 0)
-            supply_remainder(&planner, enters);
+    if (!falls_lead)
+        balance(&planner);
+    vector_each (end, &region->fall_ends)
+        add_supply(&planner, end->cell, end->is_foot, 1);
+    balance(&planner);
     for (size_t i = 0; i < count; i++)
         supply.amounts[i] =
             planner.amounts[1][i] / planner.totals[1] - planner.amounts[0][i] / planner.totals[0];

@@ -74,6 +74,10 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
         prepared->planes[PLANE_POOLS_ACROSS] = pools.across;
         prepared->planes[PLANE_POOLS_DOWN] = pools.down;
     }
+    if (prepared->fields & FIELD_FALLS)
+        prepared->planes[PLANE_FALLS] =
+            falls_paint_plane(scope, &prepared->waters.streaming, scene->map, prepared->waters.view,
+                              &prepared->still, prepared->camera.projection.density);
     if (!(prepared->fields & FIELD_FLOW))
         return;
     pixel *flow = prepared->planes[PLANE_FLOW] =
@@ -136,6 +140,8 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     }
     if (!prepared->waters.reflections.count && !scene->sprites.count)
         prepared->fields &= ~(unsigned)FIELD_REFLECTIONS;
+    if (!prepared->waters.streaming.count)
+        prepared->fields &= ~(unsigned)FIELD_FALLS;
     if (scene->output.show == SHOW_FLOW && !(prepared->fields & FIELD_FLOW))
         fail_at(scope, ERROR_BAD_VALUE, (struct place){.pointer = "/output/show"},
                 "No water has a current to show. Set water.flow, or use the style \"river\".");

@@ -4,7 +4,8 @@
 
 const char *const stage_names[STAGE_COUNT] = {"warp", "raise", "paint"};
 
-const char *const field_names[FIELD_COUNT] = {"reflections", "flow", "ripples", "pools", "scenery"};
+const char *const field_names[FIELD_COUNT] = {"reflections", "flow",    "ripples",
+                                              "pools",       "scenery", "falls"};
 
 static const struct {
     const char *effect, *parameter;

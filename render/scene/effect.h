@@ -24,10 +24,11 @@ enum field {
     FIELD_RIPPLES = 1 << 2,
     FIELD_POOLS = 1 << 3,
     FIELD_SCENERY = 1 << 4,
+    FIELD_FALLS = 1 << 5,
 };
 
 enum {
-    FIELD_COUNT = 5
+    FIELD_COUNT = 6
 };
 
 /* In the order of their bits. */

@@ -61,6 +61,8 @@ struct flow;
 
 struct body {
     struct selectors where; /* in order; with none, the water is found */
+    struct selectors falls; /* likewise */
+    bool has_still_falls;   /* the effect is off, so their art is left alone */
     struct settings settings;
     const struct flow *flow; /* NULL if the effect is off */
 };

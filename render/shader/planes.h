@@ -23,6 +23,12 @@ enum plane {
     PLANE_POOLS_ACROSS,
     /* Its top edge and its height, likewise. */
     PLANE_POOLS_DOWN,
+    /*
+     * Red and green are 255 less the distances to a waterfall's lip and foot, in quarters of a map
+     * pixel. Blue is 0 but in a fall, where it is the period of the art, or 1 if that is animated.
+     * Alpha is the height of the churn.
+     */
+    PLANE_FALLS,
     PLANE_COUNT,
 };
 

@@ -8,6 +8,7 @@ const struct plane_row plane_table[PLANE_COUNT] = {
     [PLANE_FLOW] = {"flow_plane", FIELD_FLOW},
     [PLANE_POOLS_ACROSS] = {"pool_across_plane", FIELD_POOLS},
     [PLANE_POOLS_DOWN] = {"pool_down_plane", FIELD_POOLS},
+    [PLANE_FALLS] = {"fall_plane", FIELD_FALLS},
 };
 
 const char *uniform_type_name(enum uniform_type type) {

@@ -1,13 +1,6 @@
 #pragma once
 
-#include "render/water/draw_list.h"
-
-struct fall {
-    struct rect bounds; /* in map pixels */
-    int body;           /* from 1 */
-};
-
-VECTOR_TYPE(falls, struct fall);
+#include "render/water/fall.h"
 
 /* For each pixel of a window, the bounds of the pool that it is part of. All 0 in a fall. */
 struct pools {

@@ -59,6 +59,8 @@ def looks(lake: Scene, effects: Json) -> Iterator[Scene]:
                 yield having(f"image-{name}-{key}", {name: {key: "pattern.png"}})
     yield lake.but("bodies", water=[{"texture": {"image": "pattern.png"}},
                                     {"style": "toon", "where": {"rect": [96, 16, 80, 64]}}])
+    yield lake.but("falls", tilemap={"rows": [".~~~~~~.", "...||...", "...||...", "~~~~~~~~"],
+                                     "tile_size": 16})
     # A level is named after its map file, if it has one.
     yield lake.but("animated-tiles", tilemap="animated_tiles.tmj",
                    water={"where": {"layer": "Water"}})

@@ -18,6 +18,7 @@ static const struct {
     {"point", {"[0, 0]", "[17, -9]"}},
     {"matrix", {NULL, "[[1, 0.3, 0], [0, 2, 0], [0, 1, 1]]"}},
     {"image", {"one.png", "other.png"}},
+    {"where", {"{\"rect\": [8, 8, 24, 40]}", "{\"rect\": [70, 8, 24, 40]}"}},
     {"flow_direction", {"[1, 0]", "[0, 1]"}},
     {"flow_map", {"one.png", "other.png"}},
     {"flow_switch", {"false", "true"}},
@@ -48,6 +49,8 @@ static void add_pattern(const char *name, int step) {
 static const struct image *lake(const struct effect *effect, const char *key, const char *value) {
     test_override_effect(effect, "", "true");
     test_override("sky.size", "24"); /* so that some clouds are in view */
+    if (effect->fields & FIELD_FALLS)
+        test_override("water.falls.where", "{\"rect\": [40, 8, 32, 56]}");
     for (size_t i = 0; i < COUNT(companions); i++)
         if (strcmp(companions[i].parameter, key) == 0)
             test_override(companions[i].path, companions[i].value);

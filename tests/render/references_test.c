@@ -100,6 +100,7 @@ END_TEST
 static const struct {
     const char *effect, *parameter, *value;
 } nudges[] = {{"pixelate", "size", "3"},
+              {"falls", "where", "{\"rect\": [80, 20, 24, 32]}"},
               {"tint", "color", "#208060"},
               {"glints", "amount", "0.9"},
               {"parallax", "shadow", "1"}};

@@ -37,7 +37,7 @@ export const effectPath = (catalog, body, effect) =>
  */
 export function presetOf(catalog, style, name) {
   const { scene, parameters } = catalog.effects[name];
-  const preset = catalog.styles[style]?.effects[name] ?? scene;
+  const preset = catalog.styles[style]?.effects[name] ?? (scene || name === "falls");
   const defaults = Object.entries(parameters).map(([key, declared]) => [key, declared.default]);
   return { on: preset !== false, values: { ...Object.fromEntries(defaults), ...preset } };
 }
