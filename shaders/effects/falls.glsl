@@ -93,7 +93,10 @@ void falls_paint(State state, inout Water water) {
     vec3 color = fall.falling ? falls_stream(state, water, fall, foam.rgb) : water.color;
 
     float left = 1.0 - fall.foot / (19.0 + 4.0 * fall.churn);
-    float crest = fract((fall.foot + 0.7 * billows.x) * state.falls_rings.x - state.falls_rings.y);
+    // Under a wide fall they would be ruled lines.
+    vec2 across = state.falls_at.x * tiled(vec2(1.0 / 43.0, 1.0 / 19.0), 1.0);
+    float bend = 0.14 * fall.churn * (sine(across.x) + 0.5 * sine(across.y + state.falls_rings.y));
+    float crest = fract((fall.foot + bend + 0.7 * billows.x) * state.falls_rings.x - state.falls_rings.y);
     float ring = fall.falling || left < 0.0 ? 0.0 : falls_rings * step(0.6 - 3.2 * left, billows.y);
     color = darken(color, 0.16 * ring * step(0.78, crest));
     color = mix(color, pale, ring * step(crest, 0.1 + 0.22 * left) * (left > 0.3 ? 1.0 : 0.6));
