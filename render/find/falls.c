@@ -168,8 +168,9 @@ static struct falls judge_regions(struct scope *scope, struct scope *scratch,
     struct falls falls = {0};
     struct flood region = {scratch, scope_reserve(scratch, rect_area(grid->rect), 1),
                            grid->rect.width, grid->rect.height};
+    /* What is only streaked does not join a named fall: it may be a banner in front of it. */
     for (size_t i = 0; i < rect_area(grid->rect); i++)
-        region.cells[i] = grid->signs[i] != 0;
+        region.cells[i] = grid->signs[i] & 1 << NAMED ? 2 : grid->signs[i] != 0;
     rect_each (x, y, grid->searched) {
         if (!*flood_cell(&region, x, y))
             continue;
@@ -188,12 +189,15 @@ static struct fall *fall_at(const struct grid *grid, const struct falls *falls, 
 
 /* The fall that a tile is part of. One at its lip or foot seldom has streaks, and joins it here. */
 static struct fall *claim(struct scope *scope, struct grid *grid, const struct falls *falls,
-                          const struct item *item) {
+                          const struct item *item, bool called) {
     const struct rect cells = cells_under(grid, item);
     const int x = cells.x + cells.width / 2, y = cells.y + cells.height / 2;
     struct fall *fall = fall_at(grid, falls, x, y);
-    if (fall)
-        return fall_art_of(&grid->known, item).watery ? fall : NULL;
+    if (fall) {
+        const struct fall_art art = fall_art_of(&grid->known, item);
+        const bool needs_name = grid->signs[rect_index(grid->rect, x, y)] & 1 << NAMED;
+        return art.watery && (called || art.named || !needs_name) ? fall : NULL;
+    }
     fall = fall_at(grid, falls, x, cells.y - 1);
     fall = fall ? fall : fall_at(grid, falls, x, cells.y + cells.height);
     if (!fall || max_int(cells.width, cells.height) > REACH || body_within(grid, cells) ||
@@ -206,10 +210,11 @@ static struct fall *claim(struct scope *scope, struct grid *grid, const struct f
 
 static void stamp_art(struct scope *scope, struct grid *grid, const struct map *map,
                       struct found_falls *found) {
-    vector_each (layer, &map->layers)
+    vector_each (layer, &map->layers) {
+        const bool called = layer_is_called_fall(layer);
         for (size_t i = 0; !layer->hidden && i < layer->items.count; i++) {
             const struct item *item = &layer->items.items[i];
-            const struct fall *fall = claim(scope, grid, &found->falls, item);
+            const struct fall *fall = claim(scope, grid, &found->falls, item, called);
             /* A backdrop may be blue too, but is larger than the fall. */
             if (fall &&
                 rect_area(pixels_of(grid, cells_under(grid, item))) <= 2 * rect_area(fall->bounds))
@@ -218,6 +223,7 @@ static void stamp_art(struct scope *scope, struct grid *grid, const struct map *
                              i + 1,
                              {fall_art_mask(scope, &grid->known, item), (uint8_t)fall->body}});
         }
+    }
 }
 
 struct found_falls falls_find(struct scope *scope, const struct map *map,

@@ -145,6 +145,19 @@ START_TEST(the_current_runs_to_a_fall_and_on_below_it) {
 }
 END_TEST
 
+START_TEST(streaked_art_beside_a_named_fall_stays_still) {
+    add_tiles();
+    struct frames frames = test_render(
+        "{'tilemap': {'tileset': 'tiles.png', 'tile_size': 16, 'view': 'top', 'layers': ["
+        "[[1,1,1],[1,1,1],[1,1,1],[1,2,1]], "
+        "{'name': 'Waterfall', 'tiles': [[0,3,0],[0,3,0],[0,3,0],[0,0,0]]}, "
+        "[[0,0,3],[0,0,0],[0,0,0],[0,0,0]]]}, "
+        "'water': {'where': {'tiles': [2]}}, 'output': {'frames': 4}}");
+    ck_assert_int_gt(changes(frames.images, &frames.images[1], (struct rect){16, 0, 16, 16}), 0);
+    ck_assert_int_eq(changes(frames.images, &frames.images[1], (struct rect){32, 0, 16, 16}), 0);
+}
+END_TEST
+
 START_TEST(a_sketch_draws_one) {
     struct request request =
         test_request("{'tilemap': {'rows': ['%s', '.~~~.', '..|..', '..|..', '.~~~.', '.....'], "
@@ -166,6 +179,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, where_decides_what_is_listed_and_what_moves, 0, COUNT(corrections));
     tcase_add_test(tests, a_selector_that_picks_nothing_is_an_error);
     tcase_add_loop_test(tests, the_current_runs_to_a_fall_and_on_below_it, 0, 3);
+    tcase_add_test(tests, streaked_art_beside_a_named_fall_stays_still);
     tcase_add_loop_test(tests, a_sketch_draws_one, 0, 2);
     Suite *suite = suite_create("falls");
     suite_add_tcase(suite, tests);
