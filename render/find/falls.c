@@ -191,17 +191,20 @@ static struct fall *fall_at(const struct grid *grid, const struct falls *falls, 
 static struct fall *claim(struct scope *scope, struct grid *grid, const struct falls *falls,
                           const struct item *item, bool called) {
     const struct rect cells = cells_under(grid, item);
-    const int x = cells.x + cells.width / 2, y = cells.y + cells.height / 2;
+    const int x = cells.x + cells.width / 2, middle = cells.y + cells.height / 2;
+    const int y = fall_at(grid, falls, x, middle)        ? middle
+                  : fall_at(grid, falls, x, cells.y - 1) ? cells.y - 1
+                                                         : cells.y + cells.height;
     struct fall *fall = fall_at(grid, falls, x, y);
-    if (fall) {
-        const struct fall_art art = fall_art_of(&grid->known, item);
-        const bool needs_name = grid->signs[rect_index(grid->rect, x, y)] & 1 << NAMED;
-        return art.watery && (called || art.named || !needs_name) ? fall : NULL;
-    }
-    fall = fall_at(grid, falls, x, cells.y - 1);
-    fall = fall ? fall : fall_at(grid, falls, x, cells.y + cells.height);
-    if (!fall || max_int(cells.width, cells.height) > REACH || body_within(grid, cells) ||
-        !fall_art_of(&grid->known, item).watery)
+    if (!fall)
+        return NULL;
+    const struct fall_art art = fall_art_of(&grid->known, item);
+    const bool needs_name = grid->signs[rect_index(grid->rect, x, y)] & 1 << NAMED;
+    if (!art.watery || (needs_name && !called && !art.named))
+        return NULL;
+    if (y == middle)
+        return fall;
+    if (max_int(cells.width, cells.height) > REACH || body_within(grid, cells))
         return NULL;
     vector_push(scope, &fall->parts, pixels_of(grid, cells));
     fall->bounds = rect_union(fall->bounds, pixels_of(grid, cells));

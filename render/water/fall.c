@@ -32,6 +32,10 @@ static struct rect part_on_canvas(const struct painting *painting, struct rect p
     return rect_intersect(rect_scale(part, painting->density), painting->canvas->rect);
 }
 
+static int bottom_of(const struct painting *painting, struct rect area) {
+    return ceil_int((area.y + area.height) * painting->density);
+}
+
 /* A fall that runs off the map has no lip or foot there. */
 static int lip_closeness(const struct painting *painting, struct column column, double away) {
     return column.lip > 0 ? closeness(painting, away) : 0;
@@ -52,9 +56,14 @@ static void measure_columns(const struct painting *painting, const struct fall *
             struct column *column = &columns[x - area.x];
             if (canvas->body[rect_index(canvas->rect, x, y)] & BODY_NUMBER)
                 column->lip = min_int(column->lip, y);
-            column->foot = max_int(column->foot, y + 1);
+            column->foot = max_int(column->foot, bottom_of(painting, *part));
         }
     }
+    /* A column that ends high up is the side of a funnel, and lands nowhere. */
+    const struct rect whole = rect_scale(fall->bounds, painting->density);
+    for (int i = 0; i < area.width; i++)
+        if (columns[i].foot < whole.y + whole.height / 2)
+            columns[i].foot = bottom_of(painting, fall->bounds);
 }
 
 /* The water above and below one column, which lies `aside` canvas pixels from `x`. */
