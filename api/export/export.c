@@ -59,6 +59,10 @@ static struct export_files write_tiled(const struct export_job *job) {
     const struct rect whole = map_rect(job->scene->map);
     const char *copy = "it copies the whole map at its own size";
     tiled_check(job->scope, job->scene);
+    if (job->scene->light.time != LIGHT_DAY || job->scene->light.lamps.count)
+        fail_at(job->scope, ERROR_BAD_VALUE, (struct place){.pointer = "/light"},
+                "The target \"tiled\" cannot do light, since the land keeps the map's own tiles. "
+                "Set light=false and tint the whole map in the game, or export to an engine.");
     refuse_if(job, output->scale != 1, "scale", copy);
     refuse_if(job, memcmp(&output->region, &whole, sizeof whole) != 0, "region", copy);
     refuse_if(job, output->pan.x != 0 || output->pan.y != 0, "pan", copy);

@@ -2,6 +2,7 @@
 
 #include "render/base/parallel.h"
 #include "render/flow/flow.h"
+#include "render/prepare/light.h"
 
 const char *picture_name(int plane) {
     static const char *const names[EXPORT_PLANE_COUNT] = {
@@ -15,7 +16,9 @@ const char *picture_name(int plane) {
         [EXPORT_FIRST_PLANE + PLANE_FLOW] = "flow",
         [EXPORT_FIRST_PLANE + PLANE_FALLS] = "falls",
         [EXPORT_FIRST_PLANE + PLANE_POOLS_ACROSS] = "pools_across",
-        [EXPORT_FIRST_PLANE + PLANE_POOLS_DOWN] = "pools_down"};
+        [EXPORT_FIRST_PLANE + PLANE_POOLS_DOWN] = "pools_down",
+        [EXPORT_FIRST_PLANE + PLANE_LAMPS] = "lamps",
+        [EXPORT_FIRST_PLANE + PLANE_STREAKS] = "streaks"};
     return names[plane];
 }
 
@@ -70,6 +73,8 @@ static void paint_own(const struct prepared_scene *prepared, const struct frame_
             pictures->planes[plane][rect_index(pictures->rect, x, y)] =
                 own_pixel(plane, all.body[at], bare[at], all.over[at]);
         }
+    for (int plane = EXPORT_OVER; plane <= EXPORT_MAP; plane++)
+        light_apply(prepared, &(struct canvas){pictures->rect, pictures->planes[plane]}, area);
     scope_destroy(scratch);
 }
 

@@ -119,6 +119,7 @@ static json_t *declare_style(struct scope *scope, const struct catalog *catalog)
         json_t *keys = keys_of(catalog, catalog_is_scene_wide(catalog, effect) ? "scene" : "body");
         json_object_set(effects, effect->key, json_object_get(keys, effect->key));
     }
+    json_object_del(effects, catalog_light(catalog)->key);
     return json_owned(scope,
                       json_pack("{s:s, s:[s, s], s:{s:{s:s}, s:{s:s, s:o}}}", "type", "object",
                                 "required", "description", "effects", "keys", "description", "type",
@@ -217,6 +218,13 @@ struct catalog *catalog_create(struct scope *scope) {
 bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *effect) {
     json_t *header = json_object_get(catalog->effects, effect->key);
     return json_is_true(json_object_get(header, "scene"));
+}
+
+const struct effect *catalog_light(const struct catalog *catalog) {
+    const struct effect *effect = catalog->compiled.items;
+    while (!(effect->fields & FIELD_LIGHT))
+        effect++;
+    return effect;
 }
 
 const char *catalog_built_in_style(const struct catalog *catalog, const char *name) {

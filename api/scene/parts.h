@@ -29,6 +29,7 @@ struct cursor body_setting(const struct catalog *catalog, const struct cursor *r
                            const struct cursor *body, const struct effect *effect);
 
 struct value value_read(const struct parameter *parameter, const struct cursor *json);
+struct light light_read(const struct cursor *json);
 const struct flow *flow_read(const struct cursor *json);
 
 struct selectors where_read(const struct cursor *where);

@@ -35,12 +35,12 @@ const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *
                             const struct scene *built) {
     struct scope *scope = root->document->scope;
     json_t *stripped = json_owned(scope, shallow_copy(root->value)), *bodies = json_array();
-    vector_each (effect, &catalog->compiled)
-        if (catalog_is_scene_wide(catalog, effect))
+    struct cursors given = bodies_list(catalog, root, built);
+    vector_each (effect, &catalog->compiled) /* with no body, the light still grades the land */
+        if (given.count && catalog_is_scene_wide(catalog, effect))
             json_object_del(stripped, effect->key);
     json_object_del(stripped, "water");
     json_object_set_new(stripped, "water", bodies);
-    struct cursors given = bodies_list(catalog, root, built);
     vector_each (body, &given)
         json_array_append_new(bodies, body_without_uniforms(catalog, root, body));
     const char *text = json_text(scope, stripped, JSON_COMPACT);

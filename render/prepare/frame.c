@@ -1,5 +1,6 @@
 #include "render/prepare/frame.h"
 
+#include "render/prepare/light.h"
 #include "render/prepare/wakes.h"
 
 struct frame_state frame_state_create(struct scope *scope, const struct prepared_scene *prepared,
@@ -32,12 +33,18 @@ bool tiles_have_moved(const struct prepared_scene *prepared, int frame, int last
     return false;
 }
 
-void prepared_paint(const struct prepared_scene *prepared, const struct frame_state *state,
-                    const struct canvas *canvas, struct rect area) {
+static void paint_unlit(const struct prepared_scene *prepared, const struct frame_state *state,
+                        const struct canvas *canvas, struct rect area) {
     const struct clock *clock = state ? &state->clock : NULL;
     canvas_clear(canvas, area, prepared->scene->map->background);
     canvas_paint(canvas, area, &prepared->map, clock);
     canvas_paint(canvas, area, state ? &state->sprites : &prepared->still_sprites, clock);
+}
+
+void prepared_paint(const struct prepared_scene *prepared, const struct frame_state *state,
+                    const struct canvas *canvas, struct rect area) {
+    paint_unlit(prepared, state, canvas, area);
+    light_apply(prepared, canvas, area);
 }
 
 static void paint_art(const struct prepared_scene *prepared, const struct clock *clock,
@@ -71,7 +78,7 @@ void prepared_paint_plane(const struct prepared_scene *prepared, const struct fr
     if (plane == PLANE_ART)
         paint_art(prepared, clock, canvas, area);
     if (plane == PLANE_SCENERY)
-        prepared_paint(prepared, state, canvas, area);
+        paint_unlit(prepared, state, canvas, area);
     if (plane == PLANE_REFLECTIONS) {
         canvas_clear(canvas, area, 0);
         canvas_paint(canvas, area, &prepared->map_reflections, clock);

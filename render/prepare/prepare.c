@@ -6,6 +6,7 @@
 #include "render/flow/flow.h"
 #include "render/paint/blend.h"
 #include "render/prepare/frame.h"
+#include "render/prepare/light.h"
 #include "render/prepare/motion.h"
 #include "render/prepare/pixel_art.h"
 #include "render/prepare/wakes.h"
@@ -100,6 +101,7 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
         .seed = (float)(random_mix(scene->seed, 0) >> 8), /* exact as a float */
         .density = (float)density,
         .cell_size = 1 / (float)density,
+        .open_water_x = (float)prepared->open_water_x,
         .map_size = {(float)scene->map->width, (float)scene->map->height},
         .window_corner = {(float)window.x, (float)window.y},
         .last_cell = {(float)window.width - 0.5F, (float)window.height - 0.5F},
@@ -160,11 +162,14 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
                                                   &prepared->camera.projection, prepared->window);
     prepared->still = canvas_create(scope, prepared->window, has_water);
     prepared_find_motion(scope, prepared, &stamps);
-    paint_stills(scope, prepared);
-    if (has_water) {
-        measure_water(scope, prepared, &stamps);
+    if (has_water || scene->light.lamps.count)
         prepared->art_pixel = art_pixel_size(scope, scene->map);
-    }
+    if (has_water && scene->light.time != LIGHT_DAY)
+        prepared->open_water_x = light_open_water_x(scope, prepared);
+    light_paint_planes(scope, prepared);
+    paint_stills(scope, prepared);
+    if (has_water)
+        measure_water(scope, prepared, &stamps);
     for (size_t i = 0; has_water && i < scene->bodies.count; i++)
         prepared->programs[i] = program_of(scope, prepared, i);
     return prepared;
@@ -183,6 +188,6 @@ void prepared_drop_layers(struct scope *scope, struct prepared_scene *prepared, 
 
 void prepared_release_planes(struct prepared_scene *prepared) {
     for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
-        if (prepared->planes[plane])
+        if (prepared->planes[plane] && plane != PLANE_LAMPS) /* which lights live blocks */
             scope_forget(prepared->planes[plane], rect_area(prepared->window) * sizeof(pixel));
 }

@@ -32,7 +32,8 @@ struct prepared_scene {
     struct sprite_world world;
     struct own_colors water_colors[MOST_BODIES];
     int art_pixel;
-    uint8_t *shore; /* the art plane's alpha, if that plane is live */
+    double open_water_x; /* where the sun or the moon lays its streak */
+    uint8_t *shore;      /* the art plane's alpha, if that plane is live */
 };
 
 struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *scene);

@@ -1,19 +1,7 @@
 /* Compiles the shader's own swell as C. */
 #include "render/prepare/swell.h"
 
-typedef struct {
-    float x, y;
-} vec2;
-
-typedef struct {
-    float x, y, z, w;
-} vec4;
-
-#define vec4(...) ((vec4){__VA_ARGS__})
-#define fract(x) ((x)-floor(x))
-#define radians(degrees) ((degrees) * (TAU / 360))
-#define min fmin
-#define max fmax
+#include "render/prepare/as_glsl.h"
 
 static float sine(float turns);
 static float waves_tiled(float frequency, float size);

@@ -4,8 +4,8 @@
 
 const char *const stage_names[STAGE_COUNT] = {"warp", "raise", "paint"};
 
-const char *const field_names[FIELD_COUNT] = {"reflections", "flow",    "ripples",
-                                              "pools",       "scenery", "falls"};
+const char *const field_names[FIELD_COUNT] = {"reflections", "flow",  "ripples", "pools",
+                                              "scenery",     "falls", "light"};
 
 static const struct {
     const char *effect, *parameter;

@@ -25,10 +25,11 @@ enum field {
     FIELD_POOLS = 1 << 3,
     FIELD_SCENERY = 1 << 4,
     FIELD_FALLS = 1 << 5,
+    FIELD_LIGHT = 1 << 6,
 };
 
 enum {
-    FIELD_COUNT = 6
+    FIELD_COUNT = 7
 };
 
 /* In the order of their bits. */

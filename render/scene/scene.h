@@ -67,6 +67,25 @@ struct body {
     const struct flow *flow; /* NULL if the effect is off */
 };
 
+struct lamp {
+    struct point at;
+    double radius;
+    pixel color;
+};
+
+/* As the effect's header lists them. */
+enum light_time {
+    LIGHT_DAY,
+    LIGHT_DUSK,
+    LIGHT_NIGHT,
+};
+
+/* All zeros changes nothing. */
+struct light {
+    enum light_time time;
+    VECTOR(struct lamp) lamps;
+};
+
 enum show {
     SHOW_ALL,
     SHOW_WATER,
@@ -115,6 +134,7 @@ struct scene {
     const struct map *map;
     VECTOR(struct sprite) sprites;
     VECTOR(struct body) bodies;
+    struct light light;
     struct output output;
     uint32_t seed;
     const struct waters *waters; /* found as the scene is read, since its styles depend on them */

@@ -29,6 +29,10 @@ enum plane {
      * Alpha is the height of the churn.
      */
     PLANE_FALLS,
+    /* The light of all lamps together. */
+    PLANE_LAMPS,
+    /* The colour of the lamp whose streak is strongest here. Alpha is that strength. */
+    PLANE_STREAKS,
     PLANE_COUNT,
 };
 

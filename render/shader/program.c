@@ -9,6 +9,8 @@ const struct plane_row plane_table[PLANE_COUNT] = {
     [PLANE_POOLS_ACROSS] = {"pool_across_plane", FIELD_POOLS},
     [PLANE_POOLS_DOWN] = {"pool_down_plane", FIELD_POOLS},
     [PLANE_FALLS] = {"fall_plane", FIELD_FALLS},
+    [PLANE_LAMPS] = {"lamp_plane", FIELD_LIGHT},
+    [PLANE_STREAKS] = {"streak_plane", FIELD_LIGHT},
 };
 
 const char *uniform_type_name(enum uniform_type type) {
@@ -30,6 +32,8 @@ static void add_common(struct scope *scope, struct program *program,
         {"own_shades", UNIFORM_MAT3, "Its commonest colour, between a darker and a lighter one.",
          values->own_shades},
         {"map_size", UNIFORM_VEC2, "The size of the whole map.", values->map_size},
+        {"open_water_x", UNIFORM_FLOAT, "Where the map has most water, if a sun or moon is out.",
+         &values->open_water_x},
         {"camera", UNIFORM_VEC2, "How far the camera has panned.", values->camera},
         {"density", UNIFORM_FLOAT, "The planes' pixels to a map pixel.", &values->density},
         {"cell_size", UNIFORM_FLOAT, "Map pixels to one of theirs.", &values->cell_size},

@@ -31,7 +31,7 @@ struct common_values {
     float loop_time, loop_seconds, seed, density, cell_size;
     float own_color[3], own_shades[9];
     float map_size[2], camera[2], window_corner[2], last_cell[2];
-    float tile_corner[2], tile_size[2];
+    float tile_corner[2], tile_size[2], open_water_x;
 };
 
 struct program {

@@ -205,6 +205,7 @@ static const char *const refusals[][3] = {
     {"output.palette", "map", "output.palette"},
     {"output.max_bytes", "9", "output.max_bytes"},
     {"water", "false", "no water"},
+    {"light.time", "night", "cannot do light"},
     {"sprites", "[{\"image\": \"tiles.png\", \"x\": 1, \"y\": 1}]", "sprites"},
 };
 

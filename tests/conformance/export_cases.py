@@ -64,6 +64,10 @@ def looks(lake: Scene, effects: Json) -> Iterator[Scene]:
     # A level is named after its map file, if it has one.
     yield lake.but("animated-tiles", tilemap="animated_tiles.tmj",
                    water={"where": {"layer": "Water"}})
+    for time in ("dusk", "night"):
+        yield lake.but(time, light={"time": time, "lamps": [
+            {"x": 40, "y": 14}, {"x": 120, "y": 40, "radius": 24, "color": "#60e0ff"}]},
+            sprites=[{"image": "tarn:duck_small", "path": [[30, 56], [90, 44]], "speed": 60}])
     yield lake.but("moving-sprites", sprites=[
         {"image": "tarn:duck_small", "path": [[30, 56], [90, 44]], "speed": 60},
         {"image": "tarn:tree_small", "x": 60, "y": 15, "sway": 4}])

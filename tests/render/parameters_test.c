@@ -19,6 +19,7 @@ static const struct {
     {"matrix", {NULL, "[[1, 0.3, 0], [0, 2, 0], [0, 1, 1]]"}},
     {"image", {"one.png", "other.png"}},
     {"where", {"{\"rect\": [8, 8, 24, 40]}", "{\"rect\": [70, 8, 24, 40]}"}},
+    {"lamps", {NULL, "[{\"x\": 60, \"y\": 30}]"}},
     {"flow_direction", {"[1, 0]", "[0, 1]"}},
     {"flow_map", {"one.png", "other.png"}},
     {"flow_switch", {"false", "true"}},
@@ -31,6 +32,9 @@ static const struct {
 static const struct {
     const char *parameter, *path, *value;
 } companions[] = {
+    {"streaks", "light.time", "night"},
+    {"path_width", "light.time", "night"},
+    {"path_offset", "light.time", "night"},
     {"rapids", "water.flow.direction", "[1, 0]"},
     {"detail", "water.where", "{\"rect\": [0, 0, 128, 128]}"},
     {"y_up", "water.flow.map", "one.png"},

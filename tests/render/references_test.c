@@ -103,6 +103,8 @@ static const struct {
               {"falls", "where", "{\"rect\": [80, 20, 24, 32]}"},
               {"tint", "color", "#208060"},
               {"glints", "amount", "0.9"},
+              {"light", "time", "night"},
+              {"light", "lamps", "[{\"x\": 30, \"y\": 14, \"radius\": 24}]"},
               {"parallax", "shadow", "1"}};
 
 /* Some effects only move what others draw, so each is added to a plain surface. */

@@ -37,7 +37,8 @@ export const effectPath = (catalog, body, effect) =>
  */
 export function presetOf(catalog, style, name) {
   const { scene, parameters } = catalog.effects[name];
-  const preset = catalog.styles[style]?.effects[name] ?? (scene || name === "falls");
+  const isUsual = scene && catalog.schema.$defs.scene.properties[name].default === true;
+  const preset = catalog.styles[style]?.effects[name] ?? (isUsual || name === "falls");
   const defaults = Object.entries(parameters).map(([key, declared]) => [key, declared.default]);
   return { on: preset !== false, values: { ...Object.fromEntries(defaults), ...preset } };
 }
