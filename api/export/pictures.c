@@ -15,6 +15,7 @@ const char *picture_name(int plane) {
         [EXPORT_FIRST_PLANE + PLANE_RIPPLES] = "ripples",
         [EXPORT_FIRST_PLANE + PLANE_FLOW] = "flow",
         [EXPORT_FIRST_PLANE + PLANE_FALLS] = "falls",
+        [EXPORT_FIRST_PLANE + PLANE_OBSTACLES] = "obstacles",
         [EXPORT_FIRST_PLANE + PLANE_POOLS_ACROSS] = "pools_across",
         [EXPORT_FIRST_PLANE + PLANE_POOLS_DOWN] = "pools_down",
         [EXPORT_FIRST_PLANE + PLANE_LAMPS] = "lamps",

@@ -52,15 +52,6 @@ static struct deck deck_at(const struct plan *plan, int column, int row) {
     return (struct deck){top, east_west, !north, !south, !west, !east};
 }
 
-static void draw_shadow(const struct plan *plan, struct drawing *over, const struct deck *deck) {
-    struct rect shadow = deck->top;
-    shadow.width += plan_length(plan, 4);
-    shadow.y += plan_length(plan, 3);
-    shadow.height += plan_length(plan, 4);
-    if (!plan->side_view)
-        drawing_fill(over, shadow, INK_SHADOW);
-}
-
 static void draw_frame(const struct plan *plan, struct drawing *over, const struct deck *deck) {
     struct rect frame = deck->top;
     frame.height += 3 / plan->shrink;
@@ -121,8 +112,8 @@ static void draw_posts(const struct plan *plan, struct drawing *over, const stru
 
 void paint_bridges(const struct plan *plan, struct drawing *over) {
     /* Each pass covers all cells before the next begins, so neighbours join without a seam. */
-    static void (*const passes[])(const struct plan *, struct drawing *, const struct deck *) = {
-        draw_shadow, draw_frame, draw_planks, draw_posts};
+    static void (*const passes[])(const struct plan *, struct drawing *,
+                                  const struct deck *) = {draw_frame, draw_planks, draw_posts};
     for (size_t pass = 0; pass < COUNT(passes); pass++)
         rect_each (column, row, plan_grid(plan))
             if (is_bridge(plan, column, row)) {

@@ -105,6 +105,19 @@ static void color_row(void *context, int y) {
     }
 }
 
+/* On a layer of their own, since they cast shadows and lily pads do not. */
+static void add_bridges(struct scope *scope, struct scope *scratch, struct map *map,
+                        const struct plan *plan) {
+    struct drawing bridges = drawing_create(scratch, plan->width, plan->height);
+    paint_bridges(plan, &bridges);
+    struct image *layer = NULL;
+    for (size_t i = 0; i < rect_area(drawing_rect(&bridges)); i++)
+        if (bridges.inks[i]) {
+            layer = layer ? layer : add_layer(scope, map, plan, "Overlay", ROLE_DECK);
+            layer->pixels[i] = ink_color(bridges.inks[i]);
+        }
+}
+
 struct sketch sketch_draw(struct scope *scope, const struct names *rows, int tile_size,
                           uint32_t seed) {
     struct plan plan = plan_read(scope, rows, tile_size, seed);
@@ -117,7 +130,6 @@ struct sketch sketch_draw(struct scope *scope, const struct names *rows, int til
     struct coloring coloring = {.ground = paint_ground(scratch, &terrain),
                                 .over = drawing_create(scratch, plan.width, plan.height)};
     paint_details(scratch, &terrain, &coloring.ground, &coloring.over);
-    paint_bridges(&plan, &coloring.over);
     place_props(scope, &sketch, &terrain, &coloring.ground);
 
     coloring.ground_layer = add_layer(scope, sketch.map, &plan, "Ground", ROLE_GROUND);
@@ -125,6 +137,7 @@ struct sketch sketch_draw(struct scope *scope, const struct names *rows, int til
     add_falls(scope, sketch.map, &plan);
     coloring.over_layer = add_layer(scope, sketch.map, &plan, "Overlay", ROLE_FLAT);
     parallel_for(plan.height, color_row, &coloring);
+    add_bridges(scope, scratch, sketch.map, &plan);
     scope_destroy(scratch);
     return sketch;
 }

@@ -1,5 +1,6 @@
 #include "render/find/find.h"
 
+#include "render/find/bridges.h"
 #include "render/find/falls_where.h"
 #include "render/find/guess.h"
 #include "render/find/roles.h"
@@ -113,6 +114,8 @@ struct waters waters_find(struct scope *scope, const struct scene *scene) {
     find_view(scope, scene, &waters);
     if (scene->bodies.count)
         find_falls(scope, scene, &selection.water_stamps, &waters);
+    if (waters.any && waters.view == VIEW_TOP)
+        bridges_find(scope, scene->map, &waters.stamps);
     return waters;
 }
 

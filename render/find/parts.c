@@ -22,10 +22,14 @@ bool layer_is_overhead(const struct layer *layer) {
     return name_has_word(layer->name, overhead_words);
 }
 
+bool name_says_deck(const char *name) {
+    return name_has_word(name, flat_words);
+}
+
 /* A tileset holds all sorts, so its name can only say that something is not ground. */
 static void take_hint(struct traits *traits, const char *name, bool may_say_ground) {
     traits->unreflected |= name_has_word(name, unreflected_words);
-    if (traits->unreflected || name_has_word(name, flat_words))
+    if (traits->unreflected || name_says_deck(name))
         traits->hint = ROLE_FLAT;
     else if (traits->hint != ROLE_FLAT && name_has_word(name, standing_words))
         traits->hint = ROLE_STANDING;

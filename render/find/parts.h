@@ -48,3 +48,4 @@ void part_index_touching(const struct part_index *index, struct part *part,
 struct part *part_group(struct part *part);
 
 bool layer_is_overhead(const struct layer *layer);
+bool name_says_deck(const char *name);

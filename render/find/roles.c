@@ -12,6 +12,7 @@
 enum {
     LARGEST_OBJECT = 12,
     WIDEST_DOCK = 4,
+    WIDEST_ROCK = 2,
     LANDSCAPE_MIRRORED = 3,
     WIDEST_CROWN = 2, /* from a tree's trunk to its edge */
     HULL_PIXELS = 5,  /* of a dock or a boat, mirrored at a cell size of 16 */
@@ -22,6 +23,7 @@ struct group {
     struct rect bounds;
     size_t count, wet, detailed, earthy, area;
     bool ground, large, landscape;
+    bool clump; /* many things that touch, such as a wood */
 };
 
 struct role_context {
@@ -154,6 +156,22 @@ static struct part *first_alike(const struct role_context *context, struct table
     return part;
 }
 
+/* One thing has its feet in a row. A tile that is a foot at two heights is in two things. */
+static void find_clumps(const struct role_context *context, const struct part_index *index) {
+    struct table feet = {.scope = context->scope};
+    vector_each (entry, index) {
+        struct part *part = *entry;
+        struct group *group = group_of(context, part);
+        if (part->base != bottom_of(part))
+            continue;
+        uint64_t key = (uintptr_t)part->stamp->item.tile ^ (uint64_t)(group - context->groups)
+                                                               << 40;
+        const struct part *other = table_get(&feet, key);
+        group->clump |= other && other->base != part->base;
+        table_set(&feet, key, part);
+    }
+}
+
 /* Each piece stands where the column of pieces under it ends, or a column close by. */
 static void find_bases(const struct role_context *context) {
     const struct parts *parts = &context->parts;
@@ -171,10 +189,11 @@ static void find_bases(const struct role_context *context) {
         (*part)->base = bottom_of(*part);
         part_index_touching(&index, *part, take_base_below);
     }
+    find_clumps(context, &index);
     for (int round = 0; round < WIDEST_CROWN; round++) {
         vector_each (part, &index) {
             (*part)->next_base = (*part)->base;
-            if (!group_of(context, *part)->large)
+            if (!group_of(context, *part)->large && !group_of(context, *part)->clump)
                 part_index_touching(&index, *part, take_base_beside);
         }
         vector_each (part, &index)
@@ -198,11 +217,34 @@ static int depth_of(const struct role_context *context, struct part *part) {
         return 0;
     if (group->area * 3 < rect_area(group->bounds)) /* a fence around a field */
         return context->cell;
+    if (group->clump && group->wet * 2 < group->count)
+        return LANDSCAPE_MIRRORED * context->cell;
     bool small = max_int(group->bounds.width, group->bounds.height) * 2 <= context->cell * 3;
     bool lying = group->bounds.height * 4 < group->bounds.width * 3;
     bool in_water = is_wet(context, group->bounds.x + group->bounds.width / 2.0, part->base - 1);
     /* A broad object on the water is seen from above, and only its near side is upright. */
     return in_water && part->joins && (lying || !small) ? hull : context->map->height;
+}
+
+/* Tells the things that are in the water, or over it, from those on land. */
+static enum role role_in_water(const struct role_context *context, struct part *first) {
+    const struct group *group = group_of(context, first);
+    const struct rect bounds = group->bounds;
+    const enum role role = first->stamp->role;
+    if (role == ROLE_FLAT)
+        return ROLE_DECK;
+    if (role != ROLE_STANDING || looks_like_grass(first->traits->color))
+        return role;
+    const double x = bounds.x + bounds.width / 2.0, y = bounds.y + bounds.height / 2.0;
+    const bool west = is_wet(context, bounds.x - 2, y), north = is_wet(context, x, bounds.y - 2);
+    const bool east = is_wet(context, bounds.x + bounds.width + 1, y);
+    const bool south = is_wet(context, x, bounds.y + bounds.height + 1);
+    const bool compact = max_int(bounds.width, bounds.height) <= WIDEST_ROCK * context->cell;
+    if (compact && south && west == east && (west || !north) && is_wet(context, x, y))
+        return ROLE_OBSTACLE;
+    if (layer_is_overhead(&context->map->layers.items[first->stamp->layer]))
+        return role;
+    return group->wet * 2 >= group->count || (west && east) || (north && south) ? ROLE_DECK : role;
 }
 
 struct stamps roles_assign(struct scope *scope, const struct map *map, struct stamps *stamps) {
@@ -229,6 +271,10 @@ struct stamps roles_assign(struct scope *scope, const struct map *map, struct st
         if (part->base - bottom_of(part) < depth)
             vector_push(scope, &reflections, stamp);
     }
+    /* A group's first part comes before its others. */
+    vector_each (part, &context.parts)
+        part->stamp->role = part == part_group(part) ? (uint8_t)role_in_water(&context, part)
+                                                     : part_group(part)->stamp->role;
     scope_destroy(scratch);
     return reflections;
 }

@@ -3,6 +3,7 @@
 #include "render/base/limits.h"
 #include "render/base/parallel.h"
 #include "render/base/random.h"
+#include "render/find/walls.h"
 #include "render/flow/flow.h"
 #include "render/paint/blend.h"
 #include "render/prepare/frame.h"
@@ -11,12 +12,15 @@
 #include "render/prepare/pixel_art.h"
 #include "render/prepare/wakes.h"
 #include "render/water/distance.h"
+#include "render/water/obstacles.h"
 #include "render/water/pools.h"
 
 static struct rect choose_window(struct scope *scope, const struct prepared_scene *prepared,
                                  bool has_water) {
     const struct camera *camera = &prepared->camera;
-    int margin = has_water ? ceil_int(SHORE_REACH * camera->projection.density) + 1 : 0;
+    bool has_wakes = prepared->fields & FIELD_OBSTACLES && prepared->fields & FIELD_FLOW;
+    int reach = has_wakes ? WAKE_REACH : SHORE_REACH;
+    int margin = has_water ? ceil_int(reach * camera->projection.density) + 1 : 0;
     struct rect window = rect_intersect(rect_grow(camera->sweep, margin), camera->map);
     if (prepared->fields & FIELD_SCENERY) /* anything above may be mirrored */
         window = rect_union(window, (struct rect){window.x, 0, 1, 1});
@@ -89,6 +93,34 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
                    flow);
 }
 
+/* After the current, which their wakes follow. From the side, nothing lies on a surface. */
+static void find_obstacles(struct scope *scope, struct prepared_scene *prepared) {
+    if (prepared->fields & FIELD_OBSTACLES && prepared->waters.view == VIEW_TOP) {
+        const struct standing_sprites sprites = sprites_standing(scope, &prepared->world);
+        prepared->planes[PLANE_OBSTACLES] = obstacles_paint_plane(
+            scope, &(struct obstacle_search){prepared->scene->map, &prepared->waters.stamps,
+                                             &sprites, &prepared->camera.projection,
+                                             &prepared->still, prepared->planes[PLANE_FLOW]});
+    }
+    if (!prepared->planes[PLANE_OBSTACLES])
+        prepared->fields &= ~(unsigned)FIELD_OBSTACLES;
+}
+
+/* Walls are part of the ground, so all else is mirrored over them. */
+static void gather_reflections(struct scope *scope, struct prepared_scene *prepared) {
+    struct waters *waters = &prepared->waters;
+    if (prepared->fields & FIELD_REFLECTIONS && waters->view == VIEW_TOP) {
+        struct stamps all =
+            walls_mirror(scope, prepared->scene->map, &waters->stamps,
+                         rect_scale(prepared->window, 1 / prepared->camera.projection.density));
+        vector_each (stamp, &waters->reflections)
+            vector_push(scope, &all, *stamp);
+        waters->reflections = all;
+    }
+    if (!waters->reflections.count && !prepared->scene->sprites.count)
+        prepared->fields &= ~(unsigned)FIELD_REFLECTIONS;
+}
+
 static struct program program_of(struct scope *scope, const struct prepared_scene *prepared,
                                  size_t body) {
     const struct scene *scene = prepared->scene;
@@ -140,8 +172,6 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
         prepared->water_colors[i] = own_colors_find(scope, scene->map, &stamps, (int)i + 1);
         prepared->fields |= settings_fields(&scene->bodies.items[i].settings);
     }
-    if (!prepared->waters.reflections.count && !scene->sprites.count)
-        prepared->fields &= ~(unsigned)FIELD_REFLECTIONS;
     if (!prepared->waters.streaming.count)
         prepared->fields &= ~(unsigned)FIELD_FALLS;
     if (scene->output.show == SHOW_FLOW && !(prepared->fields & FIELD_FLOW))
@@ -154,6 +184,7 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
                 "another style.");
 
     prepared->window = choose_window(scope, prepared, has_water);
+    gather_reflections(scope, prepared);
     prepared->map = layout_create(scope, &stamps, &prepared->camera.projection, prepared->window);
     if (has_water && scene->sprites.count)
         prepared->world.map = probe_create(scope, scene->map, &stamps);
@@ -170,6 +201,7 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     paint_stills(scope, prepared);
     if (has_water)
         measure_water(scope, prepared, &stamps);
+    find_obstacles(scope, prepared);
     for (size_t i = 0; has_water && i < scene->bodies.count; i++)
         prepared->programs[i] = program_of(scope, prepared, i);
     return prepared;

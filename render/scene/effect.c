@@ -5,7 +5,7 @@
 const char *const stage_names[STAGE_COUNT] = {"warp", "raise", "paint"};
 
 const char *const field_names[FIELD_COUNT] = {"reflections", "flow",  "ripples", "pools",
-                                              "scenery",     "falls", "light"};
+                                              "scenery",     "falls", "light",   "obstacles"};
 
 static const struct {
     const char *effect, *parameter;

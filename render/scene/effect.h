@@ -26,10 +26,11 @@ enum field {
     FIELD_SCENERY = 1 << 4,
     FIELD_FALLS = 1 << 5,
     FIELD_LIGHT = 1 << 6,
+    FIELD_OBSTACLES = 1 << 7,
 };
 
 enum {
-    FIELD_COUNT = 7
+    FIELD_COUNT = 8
 };
 
 /* In the order of their bits. */

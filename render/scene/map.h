@@ -82,6 +82,8 @@ enum role {
     ROLE_GROUND,   /* makes a shore */
     ROLE_FLAT,     /* lies over the water, like a bridge or a lily: no shore, no reflection */
     ROLE_STANDING, /* no shore, and is reflected */
+    ROLE_DECK,     /* a bridge or a dock: no shore, a shadow, and foam at its posts */
+    ROLE_OBSTACLE, /* stands in the water: no shore, but foam and a wake */
 };
 
 enum layer_kind {
@@ -122,6 +124,11 @@ struct map {
 
 static inline struct rect map_rect(const struct map *map) {
     return (struct rect){0, 0, map->width, map->height};
+}
+
+/* The size by which art is judged large or small. A plain image has a common one. */
+static inline int map_cell(const struct map *map) {
+    return map->tile_width ? clamp_int(max_int(map->tile_width, map->tile_height), 8, 64) : 16;
 }
 
 static inline pixel cel_pixel(const struct cel *cel, int x, int y) {

@@ -33,6 +33,11 @@ enum plane {
     PLANE_LAMPS,
     /* The colour of the lamp whose streak is strongest here. Alpha is that strength. */
     PLANE_STREAKS,
+    /*
+     * Red is how near the foot of a rock or a post is: 255 there, and 0 from 8 map pixels on. Green
+     * is the shadow of a deck, blue how much a thing churns the current, and alpha its lee.
+     */
+    PLANE_OBSTACLES,
     PLANE_COUNT,
 };
 

@@ -11,6 +11,7 @@ const struct plane_row plane_table[PLANE_COUNT] = {
     [PLANE_FALLS] = {"fall_plane", FIELD_FALLS},
     [PLANE_LAMPS] = {"lamp_plane", FIELD_LIGHT},
     [PLANE_STREAKS] = {"streak_plane", FIELD_LIGHT},
+    [PLANE_OBSTACLES] = {"obstacle_plane", FIELD_OBSTACLES},
 };
 
 const char *uniform_type_name(enum uniform_type type) {

@@ -2,8 +2,7 @@
 
 #include "render/base/parallel.h"
 
-/* The shader has these three too. */
-#define SQUASH 1.7F
+/* The shader has these two too. */
 #define CREST_WIDTH 3.6
 #define WAKE_SPREAD 0.46
 

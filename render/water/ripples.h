@@ -3,6 +3,9 @@
 
 #include "render/paint/canvas.h"
 
+/* How much wider than high a circle on the water looks. The shader has this too. */
+#define SQUASH 1.7F
+
 /* As shaders/library/fields/ripples.glsl numbers them. */
 enum ripple_kind {
     RIPPLE_CONTACT,

@@ -11,7 +11,8 @@
 enum {
     GROUND,
     WATER,
-    OVERLAY
+    OVERLAY,
+    BRIDGES
 };
 
 static const int tile_sizes[] = {8, 11, 16, 23, 24, 32, 55, 57, 64, 100, 128};
@@ -119,8 +120,8 @@ END_TEST
 START_TEST(a_bridge_runs_from_shore_to_shore) {
     struct sketch across = draw(ROWS(".~.", ".=.", ".~."), 32, 1);
     struct sketch down = draw(ROWS("...", "~=~", "..."), 32, 1);
-    ck_assert(color_at(across, OVERLAY, 24, 48) && !color_at(across, OVERLAY, 48, 22));
-    ck_assert(!color_at(down, OVERLAY, 24, 48) && color_at(down, OVERLAY, 48, 22));
+    ck_assert(color_at(across, BRIDGES, 24, 48) && !color_at(across, BRIDGES, 48, 22));
+    ck_assert(!color_at(down, BRIDGES, 24, 48) && color_at(down, BRIDGES, 48, 22));
     ck_assert(color_at(across, WATER, 48, 48));
 }
 END_TEST

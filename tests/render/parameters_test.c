@@ -5,7 +5,7 @@
 
 /* Something for every effect to work on: land, art, a camera that pans, and sprites. */
 #define LAKE                                                                                       \
-    "{'tilemap': {'rows': ['.T.P', '~~~~', '~~~~', '.~~~'], 'tile_size': 32}, 'sprites': ["        \
+    "{'tilemap': {'rows': ['.T.P', '~~~~', '~~==', '.~~~'], 'tile_size': 32}, 'sprites': ["        \
     "{'image': 'tarn:reeds', 'x': 30, 'y': 60}, "                                                  \
     "{'image': 'tarn:duck', 'path': [[50, 90], [110, 90]]}], "                                     \
     "'output': {'format': 'png', 'time': 0.7, 'region': [0, 0, 112, 128], 'pan': [16, 0]}}"
@@ -36,6 +36,7 @@ static const struct {
     {"path_width", "light.time", "night"},
     {"path_offset", "light.time", "night"},
     {"rapids", "water.flow.direction", "[1, 0]"},
+    {"wakes", "water.flow.direction", "[1, 0]"},
     {"detail", "water.where", "{\"rect\": [0, 0, 128, 128]}"},
     {"y_up", "water.flow.map", "one.png"},
     {"found", "water.flow.strokes", "[{\"path\": [[60, 40], [60, 120]]}]"},
