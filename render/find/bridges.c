@@ -30,6 +30,7 @@ struct search {
     struct cell *cells;
     const uint8_t *bodies;
     struct table surfaces; /* by tile */
+    bool any;
 };
 
 /* The variance of the mean brightness of blocks of that size. */
@@ -92,6 +93,7 @@ static void find_runs(struct search *search, size_t first, size_t stride, int co
             spans = may_be_bridge(search, at, body);
         for (size_t at = start + stride; spans && at < end; at += stride)
             search->cells[at].water = &search->cells[end];
+        search->any |= spans && i - open > 1;
         open = i;
     }
 }
@@ -155,12 +157,9 @@ void bridges_find(struct scope *scope, const struct map *map, struct stamps *sta
         find_runs(&search, rect_index(grid, 0, y), 1, grid.width);
     for (int x = 0; x < grid.width; x++)
         find_runs(&search, (size_t)x, (size_t)grid.width, grid.height);
-    bool any = false;
-    for (size_t i = 0; i < rect_area(grid); i++)
-        any |= search.cells[i].water != NULL;
     struct stamps all = {0};
-    for (const struct stamp *stamp = stamps->items; any && stamp < stamps->items + stamps->count;
-         stamp++) {
+    for (const struct stamp *stamp = stamps->items;
+         search.any && stamp < stamps->items + stamps->count; stamp++) {
         const struct cell *cell = cell_of(&search, map, stamp);
         const bool on_top = cell && cell->art == stamp;
         if (on_top && cell->water)
@@ -169,7 +168,7 @@ void bridges_find(struct scope *scope, const struct map *map, struct stamps *sta
         if (on_top && (cell->water || is_rail(&search, cell)))
             all.items[all.count - 1].role = ROLE_DECK;
     }
-    if (any)
+    if (search.any)
         *stamps = all;
     scope_destroy(scratch);
 }

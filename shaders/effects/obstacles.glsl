@@ -2,7 +2,7 @@
   "description": "Draws foam round rocks and posts, their wakes in a current, and the shadows of bridges.",
   "stages": {"paint": 72},
   "fields": ["obstacles"],
-  "state": {"pale": "vec4", "pace": "vec4", "turn": "float"},
+  "state": {"pale": "vec4", "pace": "vec4", "rings": "vec3"},
   "parameters": {
     "foam": {"type": "number", "default": 1.5, "range": [0, 4], "unit": "pixels",
              "description": "How far the foam reaches from a rock or a post of the map."},
@@ -18,7 +18,9 @@
 void obstacles_prepare(inout State state) {
     state.obstacles_pale = color_or(obstacles_color, pale_water(state.base_color, 0.8, 0.6));
     state.obstacles_pace = pace(1.0);
-    state.obstacles_turn = turn(1.8);
+    // A collar that swells, and a ring that leaves it and thins out: their radii, and its width.
+    float age = turn(1.8);
+    state.obstacles_rings = vec3(1.25 - abs(age - 0.5), 1.0 + 2.2 * age, 0.5 * (1.0 - age)) * obstacles_foam;
 }
 
 // From about -1 to 1: clots of foam that the current carries off.
@@ -31,12 +33,14 @@ float obstacles_clots(State state, Water water) {
 
 void obstacles_paint(State state, inout Water water) {
 #if FIELD_obstacles
+#ifdef WITH_flow
     Obstacles near = obstacles_at(water, clamp(water.slope, -1.0, 1.0));
-    // A collar that swells, and a ring that leaves it and breaks up.
-    float age = fract(state.obstacles_turn + stagger(water.position * 3.0));
-    float collar = step(near.away, obstacles_foam * (1.25 - abs(age - 0.5)));
-    float ring = step(abs(near.away - obstacles_foam * (1.0 + 2.6 * age)), 0.75 * (1.0 - age));
-    float foam = max(0.85 * collar, 0.45 * ring) * step(near.away, 7.9) * step(0.01, obstacles_foam);
+#else
+    Obstacles near = obstacles_at(water, vec2(0.0));
+#endif
+    float away = near.away < 7.9 ? near.away + 0.4 * water.height : 99.0;
+    float foam = abs(away - state.obstacles_rings.y) < state.obstacles_rings.z ? 0.45 : 0.0;
+    foam = max(away, 0.0) < state.obstacles_rings.x ? 0.85 : foam;
 #ifdef WITH_flow
     float clots = obstacles_clots(state, water);
     float froth = near.churn * obstacles_wakes * (1.0 + 1.1 * clots);
@@ -44,6 +48,6 @@ void obstacles_paint(State state, inout Water water) {
     foam = max(foam, 0.45 * step(0.3, froth) + 0.55 * step(0.58, froth));
 #endif
     water.color = darken(water.color, obstacles_shadow * near.shadow);
-    water.color = lay_on(water.color, state.obstacles_pale, foam * (1.0 - 0.6 * obstacles_shadow * near.shadow));
+    water.color = lay_on(water.color, state.obstacles_pale, foam);
 #endif
 }

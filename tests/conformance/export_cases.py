@@ -59,6 +59,9 @@ def looks(lake: Scene, effects: Json) -> Iterator[Scene]:
                 yield having(f"image-{name}-{key}", {name: {key: "pattern.png"}})
     yield lake.but("bodies", water=[{"texture": {"image": "pattern.png"}},
                                     {"style": "toon", "where": {"rect": [96, 16, 80, 64]}}])
+    yield lake.but("wakes", tilemap={"rows": ["........", "~~~~~~~~", "~o~~~===", "~~~~~~~~"],
+                                     "tile_size": 16},
+                   water={"style": "river", "flow": {"direction": [1, 0]}})
     yield lake.but("falls", tilemap={"rows": [".~~~~~~.", "...||...", "...||...", "~~~~~~~~"],
                                      "tile_size": 16})
     # A level is named after its map file, if it has one.
