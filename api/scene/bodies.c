@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* `bodies_list` gives this key, which no scene can have, to a body that is seen from the side. */
+static const char SIDE_MARK[] = "from the side";
+
 struct value value_read(const struct parameter *parameter, const struct cursor *json) {
     struct value value = {0};
     pixel color = 0;
@@ -58,6 +61,8 @@ struct cursor body_setting(const struct catalog *catalog, const struct cursor *r
     struct scope *scope = root->document->scope;
     json_t *style = json_object_get(catalog->styles, cursor_string(body, "style"));
     json_t *preset = json_object_get(json_object_get(style, "effects"), effect->key);
+    json_t *from_side = json_object_get(json_object_get(style, "side"), effect->key);
+    preset = from_side && json_object_get(body->value, SIDE_MARK) ? from_side : preset;
     struct cursor parent = catalog_is_scene_wide(catalog, effect) ? *root : *body;
     struct cursor own = cursor_key(&parent, effect->key);
     json_t *deciding = own.given || !preset ? own.value : preset;
@@ -70,13 +75,16 @@ struct cursor body_setting(const struct catalog *catalog, const struct cursor *r
     return cursor_key(scope_copy(scope, &parent, sizeof parent), effect->key);
 }
 
+/* Water that is seen from the side cannot tile. */
+static bool is_from_side(const struct scene *scene) {
+    return scene->waters && scene->waters->view == VIEW_SIDE && !scene->output.tileable;
+}
+
 const char *body_auto_style(const struct catalog *catalog, const struct scene *scene,
                             size_t index) {
-    const struct waters *waters = scene->waters;
-    /* Water that is seen from the side cannot tile. */
-    if (!waters || waters->view != VIEW_SIDE || scene->output.tileable)
+    if (!is_from_side(scene))
         return catalog_built_in_style(catalog, "pixel");
-    bool underwater = basin_suits_underwater(&waters->basins[index]);
+    bool underwater = basin_suits_underwater(&scene->waters->basins[index]);
     underwater = underwater && json_object_get(catalog->styles, "underwater");
     return catalog_built_in_style(catalog, underwater ? "underwater" : "side");
 }
@@ -89,13 +97,14 @@ struct cursors bodies_list(const struct catalog *catalog, const struct cursor *r
     struct cursors bodies = {0};
     cursor_each (body, water) {
         body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
-        if (strcmp(cursor_string(&body, "style"), catalog_built_in_style(catalog, "auto")) == 0) {
-            json_t *styled = json_owned(scope, json_object());
-            json_object_update(styled, body.value);
+        json_t *styled = json_owned(scope, json_object());
+        json_object_update(styled, body.value);
+        if (strcmp(cursor_string(&body, "style"), catalog_built_in_style(catalog, "auto")) == 0)
             json_object_set_new(styled, "style",
                                 json_string(body_auto_style(catalog, scene, bodies.count)));
-            body.value = styled;
-        }
+        if (is_from_side(scene))
+            json_object_set_new(styled, SIDE_MARK, json_true());
+        body.value = styled;
         vector_push(scope, &bodies, body);
     }
     return json_is_false(water->value) ? (struct cursors){0} : bodies;

@@ -66,8 +66,10 @@ static void free_effect_key(struct scope *scope, struct catalog *catalog, const 
         effect->key = spare_name(scope, catalog->effects, key);
         move_key(keys, key, effect->key);
         move_key(catalog->effects, key, effect->key);
-        json_each_key (name, style, catalog->styles)
+        json_each_key (name, style, catalog->styles) {
             move_key(json_object_get(style, "effects"), key, effect->key);
+            move_key(json_object_get(style, "side"), key, effect->key);
+        }
     }
 }
 
@@ -121,9 +123,10 @@ static json_t *declare_style(struct scope *scope, const struct catalog *catalog)
     }
     json_object_del(effects, catalog_light(catalog)->key);
     return json_owned(scope,
-                      json_pack("{s:s, s:[s, s], s:{s:{s:s}, s:{s:s, s:o}}}", "type", "object",
-                                "required", "description", "effects", "keys", "description", "type",
-                                "string", "effects", "type", "object", "keys", effects));
+                      json_pack("{s:s, s:[s, s], s:{s:{s:s}, s:{s:s, s:O}, s:{s:s, s:o}}}", "type",
+                                "object", "required", "description", "effects", "keys",
+                                "description", "type", "string", "effects", "type", "object",
+                                "keys", effects, "side", "type", "object", "keys", effects));
 }
 
 static void load_style(struct scope *scope, void *context) {

@@ -55,8 +55,9 @@ static bool update_setting(const struct setting *setting, const struct cursor *j
             continue;
         struct cursor key = cursor_key(json, parameter->name);
         struct value *old = &setting->values[i], new = value_read(parameter, &key);
-        if (old->consulted && old->numbers[0] != new.numbers[0])
-            return false;
+        for (size_t at = 0; at < COUNT(new.numbers); at++)
+            if (old->consulted >> at & 1 && old->numbers[at] != new.numbers[at])
+                return false;
         memcpy(old->numbers, new.numbers, sizeof old->numbers);
     }
     return true;

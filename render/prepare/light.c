@@ -119,6 +119,18 @@ static struct rect lamp_bounds(const struct prepared_scene *prepared, const stru
     return rect_intersect(rect_scale(reach, prepared->camera.projection.density), prepared->window);
 }
 
+/* After dark, a liquid's glow is a lamp too, or the grade would put it out. */
+static struct stamps liquid_glows(struct scope *scope, const struct prepared_scene *prepared) {
+    struct stamps glows = {0};
+    vector_each (stamp, &prepared->banks)
+        if (stamp->item.mode == BLEND_SCREEN && prepared->scene->light.time != LIGHT_DAY) {
+            struct stamp glow = *stamp;
+            glow.item.tint = PIXEL_WHITE;
+            vector_push(scope, &glows, glow);
+        }
+    return glows;
+}
+
 void light_paint_planes(struct scope *scope, struct prepared_scene *prepared) {
     const struct light *light = &prepared->scene->light;
     struct rect *bounds = NEW(scope, struct rect, light->lamps.count);
@@ -127,7 +139,8 @@ void light_paint_planes(struct scope *scope, struct prepared_scene *prepared) {
         bounds[i] = lamp_bounds(prepared, &light->lamps.items[i]);
         work += (double)rect_area(bounds[i]);
     }
-    if (work == 0) {
+    const struct stamps glows = liquid_glows(scope, prepared);
+    if (work == 0 && !glows.count) {
         prepared->fields &= ~(unsigned)FIELD_LIGHT;
         return;
     }
@@ -136,6 +149,13 @@ void light_paint_planes(struct scope *scope, struct prepared_scene *prepared) {
     struct lamp_painting painting = {
         prepared, NEW(scope, pixel, area), prepared->waters.any ? NEW(scope, pixel, area) : NULL,
         bounds, bins_create(scope, bounds, light->lamps.count, prepared->window, BIN_SIZE)};
+    if (glows.count) {
+        const struct canvas canvas = {prepared->window, painting.glows};
+        const struct layout layout =
+            layout_create(scope, &glows, &prepared->camera.projection, prepared->window);
+        canvas_clear(&canvas, prepared->window, PIXEL_BLACK);
+        canvas_paint(&canvas, prepared->window, &layout, NULL);
+    }
     parallel_for(divide_up(prepared->window.height, BIN_SIZE), paint_band, &painting);
     prepared->planes[PLANE_LAMPS] = painting.glows;
     prepared->planes[PLANE_STREAKS] = painting.streaks;

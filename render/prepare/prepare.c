@@ -6,6 +6,7 @@
 #include "render/find/walls.h"
 #include "render/flow/flow.h"
 #include "render/paint/blend.h"
+#include "render/prepare/banks.h"
 #include "render/prepare/frame.h"
 #include "render/prepare/light.h"
 #include "render/prepare/motion.h"
@@ -89,8 +90,8 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
         scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
     fill_row(flow, STILL_WATER, rect_area(prepared->window));
     for (size_t i = 0; i < scene->bodies.count; i++)
-        flow_paint(scope, scene, stamps, (int)i + 1, &prepared->still, &prepared->camera.projection,
-                   flow);
+        flow_paint(scope, scene, &prepared->waters.stamps, (int)i + 1, &prepared->still,
+                   &prepared->camera.projection, flow);
 }
 
 /* After the current, which their wakes follow. From the side, nothing lies on a surface. */
@@ -161,6 +162,18 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
     return program;
 }
 
+static struct stamps with_banks(struct scope *scope, const struct prepared_scene *prepared,
+                                struct stamps stamps) {
+    if (!prepared->banks.count)
+        return stamps;
+    struct stamps all = {0};
+    vector_each (stamp, &stamps)
+        vector_push(scope, &all, *stamp);
+    vector_each (stamp, &prepared->banks)
+        vector_push(scope, &all, *stamp);
+    return all;
+}
+
 struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *scene) {
     struct prepared_scene *prepared = NEW(scope, struct prepared_scene, 1);
     prepared->scene = prepared->world.scene = scene;
@@ -185,7 +198,11 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
 
     prepared->window = choose_window(scope, prepared, has_water);
     gather_reflections(scope, prepared);
-    prepared->map = layout_create(scope, &stamps, &prepared->camera.projection, prepared->window);
+    if (has_water || scene->light.lamps.count)
+        prepared->art_pixel = art_pixel_size(scope, scene->map);
+    prepared->banks = banks_create(scope, prepared);
+    const struct stamps painted = with_banks(scope, prepared, stamps);
+    prepared->map = layout_create(scope, &painted, &prepared->camera.projection, prepared->window);
     if (has_water && scene->sprites.count)
         prepared->world.map = probe_create(scope, scene->map, &stamps);
     if (prepared->fields & FIELD_REFLECTIONS)
@@ -193,14 +210,12 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
                                                   &prepared->camera.projection, prepared->window);
     prepared->still = canvas_create(scope, prepared->window, has_water);
     prepared_find_motion(scope, prepared, &stamps);
-    if (has_water || scene->light.lamps.count)
-        prepared->art_pixel = art_pixel_size(scope, scene->map);
     if (has_water && scene->light.time != LIGHT_DAY)
         prepared->open_water_x = light_open_water_x(scope, prepared);
     light_paint_planes(scope, prepared);
     paint_stills(scope, prepared);
     if (has_water)
-        measure_water(scope, prepared, &stamps);
+        measure_water(scope, prepared, &painted);
     find_obstacles(scope, prepared);
     for (size_t i = 0; has_water && i < scene->bodies.count; i++)
         prepared->programs[i] = program_of(scope, prepared, i);
@@ -211,6 +226,7 @@ void prepared_drop_layers(struct scope *scope, struct prepared_scene *prepared, 
     struct stamps kept = {prepared->waters.stamps.items};
     vector_each (stamp, &prepared->waters.stamps)
         kept.count += stamp->body || stamp->layer < first;
+    kept = with_banks(scope, prepared, kept);
     prepared->map = layout_create(scope, &kept, &prepared->camera.projection, prepared->window);
     struct canvas canvas = canvas_create(scope, prepared->window, true);
     prepared_paint(prepared, NULL, &canvas, prepared->window);

@@ -28,6 +28,7 @@ struct prepared_scene {
     /* What they are painted from. */
     unsigned fields; /* that some effect reads, and that are not empty */
     struct waters waters;
+    struct stamps banks; /* painted after the waters' stamps */
     struct layout map, map_reflections, still_sprites, still_reflections;
     struct sprite_world world;
     struct own_colors water_colors[MOST_BODIES];

@@ -9,8 +9,13 @@ const char *const field_names[FIELD_COUNT] = {"reflections", "flow",  "ripples",
 
 static const struct {
     const char *effect, *parameter;
+    int channel; /* of a colour */
 } known_parameters[KNOWN_PARAMETER_COUNT] = {
     [CONTACT_WIDTH] = {"contact", "width"},     [RIPPLES_WAKE_LENGTH] = {"ripples", "wake_length"},
+    [GLOW_RED] = {"glow", "color", 0},          [GLOW_GREEN] = {"glow", "color", 1},
+    [GLOW_BLUE] = {"glow", "color", 2},         [GLOW_ALPHA] = {"glow", "color", 3},
+    [GLOW_REACH] = {"glow", "reach"},           [GLOW_STRENGTH] = {"glow", "strength"},
+    [TINT_ALPHA] = {"tint", "color", 3},        [TINT_RIM] = {"tint", "rim"},
     [WAVES_DIRECTION] = {"waves", "direction"}, [WAVES_HEIGHT] = {"waves", "height"},
     [WAVES_LENGTH] = {"waves", "length"},       [WAVES_PERIOD] = {"waves", "period"},
 };
@@ -22,8 +27,8 @@ float settings_number(const struct settings *settings, enum known_parameter know
         for (size_t i = 0; i < setting->effect->parameters.count; i++)
             if (strcmp(setting->effect->parameters.items[i].name,
                        known_parameters[known].parameter) == 0) {
-                setting->values[i].consulted = true;
-                return setting->values[i].numbers[0];
+                setting->values[i].consulted |= 1U << known_parameters[known].channel;
+                return setting->values[i].numbers[known_parameters[known].channel];
             }
     }
     return 0;

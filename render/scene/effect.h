@@ -84,7 +84,8 @@ struct value {
     float numbers[9]; /* a colour's alpha is -1 for "auto"; a matrix's rows become GLSL's columns */
     int choice;       /* an index, or whether a switch is on or an image is given */
     const struct image *image;
-    bool consulted; /* C has read it, so more than a uniform depends on it */
+    unsigned
+        consulted; /* a bit for each number that C has read, on which more than a uniform depends */
 };
 
 /* An effect that is on, with one value for each of its parameters. */
@@ -98,7 +99,15 @@ VECTOR_TYPE(settings, struct setting);
 /* The parameters that C reads too. A test checks that each of them exists. */
 enum known_parameter {
     CONTACT_WIDTH,
+    GLOW_RED,
+    GLOW_GREEN,
+    GLOW_BLUE,
+    GLOW_ALPHA,
+    GLOW_REACH,
+    GLOW_STRENGTH,
     RIPPLES_WAKE_LENGTH,
+    TINT_ALPHA,
+    TINT_RIM,
     WAVES_DIRECTION,
     WAVES_HEIGHT,
     WAVES_LENGTH,

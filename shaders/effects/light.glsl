@@ -68,5 +68,9 @@ void light_paint(State state, inout Water water) {
     vec4 streak = read_plane(streak_plane, cell_at(water, at - water.position + vec2(sway, 0.0)));
     color = light_streak(color, streak.rgb, streak.a * (light_time == 0 ? 0.5 : 1.0), dashes);
 #endif
+#ifdef WITH_glow
+    // What glows needs no light, and shows none.
+    color = water.color;
+#endif
     water.color = color;
 }

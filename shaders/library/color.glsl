@@ -47,3 +47,17 @@ vec3 ink_ripple(vec3 base, vec3 color, float height, float strength) {
     color = darken(color, 0.12 * strength * step(height, -0.15));
     return mix(color, pale_water(base, 0.7, 0.3), crest * strength);
 }
+
+// How art differs from the water's own colour. Under a tint, the water's tones keep only their
+// light and shade. `hue` is the state's tint_hue.
+vec3 detail_of(vec3 art, vec4 hue) {
+    vec3 detail = art - own_color;
+    float watery = clamp(3.0 + 3.0 * dot(detail, hue.rgb), 0.0, 1.0);
+    return mix(detail, vec3(dot(detail, vec3(0.3, 0.55, 0.15))), watery * hue.a);
+}
+
+// What glows, from dull at -1 to almost white at 1: orange goes to dark red and to yellow.
+vec3 heated(vec3 base, float heat) {
+    vec3 dull = base * (1.0 + 0.52 * heat) * mix(vec3(1.0), 0.3 + 0.7 * base, min(-1.6 * heat, 1.0));
+    return heat < 0.0 ? dull : min(base * (1.0 + 1.7 * heat + 0.4 * heat * (1.0 - heat)) + vec3(0.0, 0.0, 0.3) * heat * heat, 1.0);
+}

@@ -146,7 +146,11 @@ static void move_sliders(const json_t *effects) {
         const char *name = slider.effect->name, *key = slider.parameter->name;
         struct step step = set(holder, name, key, random_value(slider.effect, slider.parameter));
         ck_assert_msg(step.file.size, "%s failed", step.change);
-        ck_assert_msg(step.reused || slider.parameter->kind == PARAMETER_NUMBER, "%s", step.change);
+        /* C paints the banks by these two colours. */
+        bool paints_banks =
+            !strcmp(key, "color") && (!strcmp(name, "glow") || !strcmp(name, "tint"));
+        ck_assert_msg(step.reused || slider.parameter->kind == PARAMETER_NUMBER || paints_banks,
+                      "%s", step.change);
         reused += step.reused;
         if (chance() < 0.3)
             set(holder, name, key, NULL);
@@ -171,14 +175,17 @@ END_TEST
 
 START_TEST(keys_may_come_and_go) {
     ck_assert(!show("the start").reused);
-    ck_assert(set(body(1), "tint", "color", "'#f00'").reused);
+    ck_assert(set(body(1), "tint", "detail", "0.1").reused);
     ck_assert(set(scene, "sky", "clouds", "0.9").reused);
     json_object_del(body(1), "tint");
     json_object_del(scene, "sky");
     ck_assert(show("both are gone").reused);
     json_object_del(scene, "water");
     ck_assert(!show("one body").reused);
-    ck_assert(set(scene, "water", "tint", "{'color': '#0f0'}").reused);
+    ck_assert(set(scene, "water", "tint", "{'detail': 0.2}").reused);
+    /* The first colour adds the rim to the water, and others change only a uniform. */
+    ck_assert(!set(scene, "water", "tint", "{'color': '#0f0'}").reused);
+    ck_assert(set(scene, "water", "tint", "{'color': '#f00'}").reused);
     assert_all_were_as_fresh();
 }
 END_TEST

@@ -87,6 +87,10 @@ static const struct {
     {"river", "'flow': {'direction': [1, 0], 'speed': 60}, 'texture': {'velocity': [0, 0]}"},
     {"toon", "'flow': {'direction': [1, 0], 'speed': 60}, 'distortion': {'velocity': [0, 0]}, "
              "'waves': {'height': 0}"},
+    {"lava", "'flow': {'direction': [1, 0], 'speed': 60}, 'crust': {'heave': 0}"},
+    /* Its silt and its duckweed stay in place. */
+    {"swamp", "'noise': {'speed': 60, 'direction': 0, 'spread': 0}, 'murk': false, 'duckweed': "
+              "false, 'blisters': false"},
     /* Streaks along the motion would say little about its speed. */
     {"side", "'noise': {'speed': 60, 'direction': 0, 'spread': 0, 'size': 8, 'stretch': 2}, "
              "'parallax': {'speed': 60}, 'perspective': {'amount': 0}, "

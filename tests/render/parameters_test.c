@@ -38,6 +38,8 @@ static const struct {
     {"rapids", "water.flow.direction", "[1, 0]"},
     {"wakes", "water.flow.direction", "[1, 0]"},
     {"detail", "water.where", "{\"rect\": [0, 0, 128, 128]}"},
+    {"rim", "water.tint.color", "#f00"},
+    {"rim", "water.where", "{\"polygon\": [[2, 40], [100, 40], [100, 90], [2, 90]]}"},
     {"y_up", "water.flow.map", "one.png"},
     {"found", "water.flow.strokes", "[{\"path\": [[60, 40], [60, 120]]}]"},
     {"sources", "water.flow.sinks", "[[0, 60]]"},

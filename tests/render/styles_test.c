@@ -93,21 +93,21 @@ static struct frames ponds(const char *bodies) {
 
 START_TEST(each_body_looks_as_it_would_alone) {
     test_add_image("sea.png",
-                   test_image(60 * (int)json_object_size(test_catalog()->styles), 60, SEA));
+                   test_image(80 * (int)json_object_size(test_catalog()->styles), 60, SEA));
     VECTOR(const char *) bodies = {0};
     const char *all = NULL;
     test_each_style (style) {
         const char *body =
             scope_format(test_scope(), "{'style': '%s', 'where': {'rect': [%zu, 10, 40, 40]}}",
-                         style, 60 * bodies.count + 10);
+                         style, 80 * bodies.count + 20);
         all = all ? scope_format(test_scope(), "%s, %s", all, body) : body;
         vector_push(test_scope(), &bodies, body);
     }
     struct frames together = ponds(all);
     for (size_t i = 0; i < bodies.count; i++) {
-        struct rect area = {60 * (int)i, 0, 60, 60};
+        struct rect area = {80 * (int)i, 0, 80, 60};
         const struct image *alone = test_crop(&ponds(bodies.items[i]).images[1], area);
-        ck_assert_int_gt(test_difference(alone, test_image(60, 60, SEA)).count, 0);
+        ck_assert_int_gt(test_difference(alone, test_image(80, 60, SEA)).count, 0);
         assert_same_image_at(bodies.items[i], 0, test_crop(&together.images[1], area), alone);
     }
 }

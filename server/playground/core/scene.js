@@ -33,12 +33,15 @@ export const effectPath = (catalog, body, effect) =>
  * @param {Catalog} catalog
  * @param {string} style
  * @param {string} name
+ * @param {Report} [report]
  * @returns {{on: boolean, values: Record<string, Json>}}
  */
-export function presetOf(catalog, style, name) {
+export function presetOf(catalog, style, name, report) {
   const { scene, parameters } = catalog.effects[name];
   const isUsual = scene && catalog.schema.$defs.scene.properties[name].default === true;
-  const preset = catalog.styles[style]?.effects[name] ?? (isUsual || name === "falls");
+  const { effects, side } = catalog.styles[style] ?? {};
+  const fromSide = report?.view === "side" ? side?.[name] : undefined;
+  const preset = fromSide ?? effects?.[name] ?? (isUsual || name === "falls");
   const defaults = Object.entries(parameters).map(([key, declared]) => [key, declared.default]);
   return { on: preset !== false, values: { ...Object.fromEntries(defaults), ...preset } };
 }
@@ -73,7 +76,7 @@ export function tidy(catalog, scene, report) {
     for (const [name, effect] of Object.entries(catalog.effects)) {
       const path = effectPath(catalog, body, name);
       const presets = (effect.scene ? bodies : [body]).map((each) =>
-        presetOf(catalog, styleOf(scene, each, report), name),
+        presetOf(catalog, styleOf(scene, each, report), name, report),
       );
       scene = setAt(scene, path, difference(getAt(scene, path), presets));
     }

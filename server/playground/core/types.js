@@ -46,7 +46,7 @@
  * @typedef {object} Catalog
  * @property {Record<string, Effect>} effects
  * @property {Record<string, Declaration>} types
- * @property {Record<string, {description: string, effects: Json}>} styles
+ * @property {Record<string, {description: string, effects: Json, side?: Json}>} styles
  * @property {string} default the style
  * @property {Json} schema
  */
@@ -55,6 +55,7 @@
  * The answer of /v1/inspect.
  * @typedef {object} Report
  * @property {Point} size
+ * @property {string} view
  * @property {{name: string, hidden: boolean}[]} layers
  * @property {string} [level]
  * @property {string[]} [levels]

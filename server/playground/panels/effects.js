@@ -74,7 +74,7 @@ function effectSection(app, name) {
     ),
   );
   watch([app.work, app.bodyIndex, app.report], () => {
-    const preset = presetOf(app.catalog, app.style, name);
+    const preset = presetOf(app.catalog, app.style, name, app.report.value);
     toggle.show(app.get(path()) ?? preset.on);
     element.classList.toggle("changed", app.get(path()) !== undefined);
     element.dataset.pointer = pointerTo(path());
@@ -91,9 +91,9 @@ export function showEffects(app) {
   // By the style and not by the switch, so that a section never jumps from under the pointer.
   watch([app.work, app.bodyIndex, app.report], () => {
     for (const [id, on] of Object.entries({ effects: true, "more-effects": false })) {
-      rebuild(find("div", id), app.style, () =>
+      rebuild(find("div", id), `${app.style} ${app.report.value?.view}`, () =>
         sections
-          .filter(({ name }) => presetOf(app.catalog, app.style, name).on === on)
+          .filter(({ name }) => presetOf(app.catalog, app.style, name, app.report.value).on === on)
           .map(({ element }) => element),
       );
     }

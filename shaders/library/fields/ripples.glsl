@@ -48,6 +48,21 @@ RipplesStanding ripples_standing(Water water) {
     return RipplesStanding(bytes.rg * 0.25 - 4.0, phase, bytes.b * 0.125);
 }
 
+// For what floats and is pushed aside: the distance to the nearest sprite, or to the lane that one
+// has left. As a lane closes, its distance grows by `closed`.
+float ripples_room(Water water, float closed) {
+    RipplesStanding standing = ripples_standing(water);
+    float room = 0.6 * min(standing.contact, standing.away.x + 2.0);
+    ivec2 range = ripples_range(water.cell);
+    for (int i = range.x; i < range.y; i++) {
+        RipplesSource source = ripples_source(water, i);
+        float age = source.age * source.age;
+        if (source.kind == RIPPLES_WAKE || source.kind == RIPPLES_RING)
+            room = min(room, 0.6 * source.away - 0.35 * source.radius * (1.0 - age) + closed * age);
+    }
+    return room;
+}
+
 // The height at some distance from a crest.
 float ripples_crest(float away) {
     float square = away * away * (1.0 / (RIPPLES_WIDTH * RIPPLES_WIDTH));
