@@ -2,8 +2,8 @@
   "description": "What the water reflects overhead.",
   "scene": true,
   "stages": {"paint": 30},
-  "state": {"cloud_paint": "vec4", "cover": "vec2", "frequency": "vec2", "shifts": "vec4",
-            "weights": "vec4", "depth": "float", "puffs": "vec4"},
+  "state": {"cloud_paint": "vec4", "cover": "vec2", "frequency": "vec2", "shifts": "vec2",
+            "rows": "vec2", "trip": "vec3", "depth": "float", "puffs": "vec4"},
   "parameters": {
     "color": {"type": "color", "default": "auto",
               "description": "The clear sky; auto leaves the water its own colour."},
@@ -43,44 +43,50 @@ void sky_prepare(inout State state) {
     state.sky_cover = vec2(sky_clouds > 0.0 ? sky_clouds * 1.8 : -1.0, max(sky_clouds * 3.0 - 2.0, 0.0));
     vec2 velocity = heading(sky_direction) * sky_speed;
     state.sky_frequency = vec2(0.68, 1.6) / sky_size;
-    // The same clouds in both copies, so that a short loop keeps their shapes.
-    Drift copies = drift(pace(loop_seconds), 0.0);
-    state.sky_shifts = vec4(velocity * copies.age.x, velocity * copies.age.y);
-    // Copies that overlap are blended, by x and y. Otherwise they grow and shrink, by z and w.
-    state.sky_weights = sky_speed * loop_seconds < 0.5 * sky_size
-                            ? vec4(copies.weight * copies.weight, 1.0, 1.0)
-                            : vec4(0.0, 0.0, min(copies.weight * 1.15, 1.0));
+    // A row of banks travels across for one loop, growing and then shrinking. Down the map, the rows
+    // repeat instead. Where the loop is too short for either, the banks rest.
+    vec2 trip = velocity * loop_seconds * tiled(state.sky_frequency, 1.0);
+    float rows = abs(trip.y) < 2.5 ? 0.0 : floor(trip.y + 0.5), now = turn(loop_seconds);
+    float repeat = abs(rows);
+#ifdef TILEABLE
+    repeat = spot(vec2(0.0), state.sky_frequency).squares.y;
+    rows = floor(trip.y / repeat + 0.5) * repeat;
+#endif
+    state.sky_shifts = vec2(0.0, rows * now);
+    state.sky_rows = vec2(repeat, 1.0 / max(repeat, 1.0));
+    // The squares across, the time, and the least growth.
+    state.sky_trip = abs(trip.x) < 0.5 ? vec3(0.0, now, 1.0) : vec3(trip.x, now, 0.0);
     state.sky_puffs = sky_lattice(velocity);
     // Puffs that had to shrink to fit the loop stand out less.
     state.sky_depth = min(12.0 / (sky_size * max(state.sky_puffs.x, state.sky_puffs.y)), 2.9);
     if (sky_image_given) {
         // A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
         vec2 size = vec2(textureSize(sky_image, 0));
-        state.sky_shifts.xy = floor(velocity * loop_seconds / size + 0.5) * size * turn(loop_seconds);
+        state.sky_shifts = floor(velocity * loop_seconds / size + 0.5) * size * now;
     }
 }
 
 // Each square of a grid has a bank: a dome on a flat base, upside down. Gives how far inside it a
 // place is, up to 1, and how far that is from the base.
-vec2 sky_bank(State state, vec2 at, float growth) {
+vec2 sky_bank(State state, vec2 at) {
     Spot place = spot(at, state.sky_frequency);
-    place.at.x += random(Spot(vec2(0.0, place.at.y), place.squares), 12u).x;
+    place.at.y -= state.sky_shifts.y;
+    place.at.y -= state.sky_rows.x * floor(place.at.y * state.sky_rows.y);
+    vec2 row = floor(place.at.y) * vec2(0.618, 0.414); // staggers its place and its age
+    float age = fract(state.sky_trip.y + row.y + 0.3);
+    place.at.x += row.x - state.sky_trip.x * age;
     vec2 chance = random(place, 11u);
-    float size = clamp(state.sky_cover.x + 0.6 * chance.x, 0.0, 1.0);
-    vec2 away = (fract(place.at) - vec2(0.5, 0.24) - chance.y * (0.38 - 0.38 * size)) * vec2(2.5, 1.66);
-    size *= growth;
-    away /= max(size, 0.001);
+    float size = min(state.sky_cover.x + 0.6 * chance.x, 1.0);
+    vec2 away = fract(place.at) - vec2(0.5, 0.24) - chance.y * (0.38 - 0.38 * size);
+    size = max(size * clamp(7.0 * age * (1.0 - age), state.sky_trip.z, 1.0), 0.001);
+    away *= vec2(2.5, 1.66) * (1.0 / size);
     vec2 dome = vec2(away.x + 0.45 * chance.y * away.y, max(away.y, -4.0 * away.y));
-    return vec2(max((1.0 - dot(dome, dome)) * (0.4 + 0.6 * size) - step(size, 0.01), -0.45), clamp(away.y, 0.0, 0.6));
+    return vec2((1.0 - dot(dome, dome)) * (0.4 + 0.6 * size) - step(size, 0.01), away.y);
 }
 
 // From 0 in the clear to 1 in a cloud's lit top. Round puffs roll through the banks.
 float sky_cloud(State state, vec2 at) {
-    vec2 one = sky_bank(state, at - state.sky_shifts.xy, state.sky_weights.z);
-    vec2 other = sky_bank(state, at - state.sky_shifts.zw, state.sky_weights.w);
-    vec2 bank = one.x > other.x ? one : other;
-    if (state.sky_weights.x + state.sky_weights.y > 0.0)
-        bank = one * state.sky_weights.x + other * state.sky_weights.y;
+    vec2 bank = sky_bank(state, at);
     vec2 cell = at * state.sky_puffs.xy - state.sky_puffs.zw;
     vec2 large = fract(cell) - 0.5, small = fract(cell + vec2(0.5, 0.42)) - 0.5;
     float puff = state.sky_depth * (0.07 - min(dot(large, large), dot(small, small) + 0.02));
