@@ -3,6 +3,8 @@
 
 #include "render/base/random.h"
 
+#include <string.h>
+
 #define SAND 0xff90b0c0U
 #define NIGHT "'time': 'night', 'path_width': 0"
 #define LAMP "'lamps': [{'x': 40, 'y': 24, 'radius': 20}]"
@@ -83,6 +85,8 @@ END_TEST
 START_TEST(a_lamp_lays_a_long_broken_streak_in_every_style) {
     const struct rect beyond_glow = {0, 48, SIDE, SIDE - 48};
     test_each_style (style) {
+        if (strcmp(style, "lava") == 0)
+            continue;
         struct frames lit = lake(style, NIGHT ", " LAMP), dark = lake(style, NIGHT);
         struct difference streak = test_difference(test_crop(lit.images, beyond_glow),
                                                    test_crop(dark.images, beyond_glow));
@@ -94,6 +98,13 @@ START_TEST(a_lamp_lays_a_long_broken_streak_in_every_style) {
             rises += brightness(lit.images, 40, y) > brightness(lit.images, 40, y - 1) + 40;
         ck_assert_msg(rises >= 3, "%s has a streak with %d breaks", style, rises);
     }
+}
+END_TEST
+
+START_TEST(lava_keeps_its_own_light) {
+    const struct rect open = {24, 40, 48, 80};
+    assert_same_image(test_crop(lake("lava", "'time': 'night', " LAMP).images, open),
+                      test_crop(lake("lava", "").images, open));
 }
 END_TEST
 
@@ -132,6 +143,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, land_and_water_get_the_same_grade);
     tcase_add_test(tests, a_moving_sprite_is_lit_where_it_is);
     tcase_add_test(tests, a_lamp_lays_a_long_broken_streak_in_every_style);
+    tcase_add_test(tests, lava_keeps_its_own_light);
     tcase_add_test(tests, the_moon_finds_the_water_and_can_be_moved);
     tcase_add_test(tests, a_region_is_lit_as_that_part_of_the_whole);
     Suite *suite = suite_create("light");
