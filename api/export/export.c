@@ -32,11 +32,13 @@ static void refuse_if(const struct export_job *job, bool is_asked, const char *k
                 reason);
 }
 
-static struct prepared_scene *prepare(const struct export_job *job) {
+static struct prepared_scene *prepare(const struct export_job *job, bool interactive) {
     double start = seconds_now();
-    struct prepared_scene *prepared = scene_prepare(job->scope, job->scene);
+    struct scene *scene = scope_copy(job->scope, job->scene, sizeof *scene);
+    scene->output.interactive = interactive;
+    struct prepared_scene *prepared = scene_prepare(job->scope, scene);
     job->result->times.prepare = seconds_now() - start;
-    if (!prepared_has_water(prepared))
+    if (!prepared->waters.any)
         fail_at(job->scope, ERROR_NO_WATER, (struct place){.pointer = "/water"},
                 "The scene has no water to export. Say where it is, as in water.where.at=[X,Y], or "
                 "see \"tarn inspect\" for the layers.");
@@ -51,7 +53,7 @@ static struct export_files write_live(const struct export_job *job) {
               "the game draws the frames");
     refuse_if(job, output->max_bytes, "max_bytes", "it has no frames to make smaller");
     refuse_if(job, output->show != SHOW_ALL, "show", "the game chooses what to draw");
-    return export_for_engine(job->scope, prepare(job), job->target, job->result->level);
+    return export_for_engine(job->scope, prepare(job, true), job->target, job->result->level);
 }
 
 static struct export_files write_tiled(const struct export_job *job) {
@@ -71,7 +73,7 @@ static struct export_files write_tiled(const struct export_job *job) {
     refuse_if(job, output->palette.count || output->own_palette, "palette",
               "its sheet keeps the water's own colours");
     refuse_if(job, output->max_bytes, "max_bytes", "its sheet is fitted to a texture's size");
-    return export_for_tiled(job->scope, job->renderer, prepare(job));
+    return export_for_tiled(job->scope, job->renderer, prepare(job, false));
 }
 
 static const struct export_target {

@@ -64,8 +64,7 @@ static void paint_own(const struct prepared_scene *prepared, const struct frame_
     struct scope *scratch = scope_create();
     const struct canvas all = canvas_create(scratch, area, true);
     const struct clock *clock = state ? &state->clock : NULL;
-    canvas_clear(&all, area, prepared->scene->map->background);
-    canvas_paint(&all, area, &prepared->map, clock);
+    prepared_paint_map(prepared, clock, &all, area);
     const pixel *bare = scope_copy(scratch, all.over, rect_area(area) * sizeof(pixel));
     canvas_paint(&all, area, state ? &state->sprites : &prepared->still_sprites, clock);
     for (int plane = 0; plane < EXPORT_FIRST_PLANE; plane++)

@@ -305,6 +305,7 @@ struct baked_water water_bake(struct scope *scope, struct renderer *renderer,
                    !(baker.prepared->fields & FIELD_POOLS);
     if (repeats) {
         struct scene *scene = scope_copy(scope, given, sizeof *scene);
+        scene->bodies.count -= prepared->air.body > 0; /* which is added again */
         scene->output.tileable = false;
         scene->output.repeat = baker.baked.repeat = repeat;
         baker.prepared = scene_prepare(scope, scene);

@@ -163,7 +163,7 @@ static const struct scene *playable(struct scope *scope, const struct scene *sce
 
 const char *describe_rules(struct scope *scope, const struct prepared_scene *prepared) {
     struct text rules = {.scope = scope};
-    for (size_t i = 0; i < prepared->scene->bodies.count; i++)
+    for (size_t i = 0; i < prepared->scene->bodies.count - (prepared->air.body > 0); i++)
         text_add(&rules, "%s%s", i ? ", " : "", rule_name(prepared->waters.findings[i].rule));
     return rules.size ? rules.data : "off";
 }

@@ -31,6 +31,7 @@ struct value value_read(const struct parameter *parameter, const struct cursor *
         break;
     case PARAMETER_SWITCH:
         value.choice = json_is_true(json->value);
+        value.numbers[0] = (float)value.choice;
         break;
     case PARAMETER_CHOICE:
         value.choice = choice_index(json);
@@ -85,7 +86,6 @@ const char *body_auto_style(const struct catalog *catalog, const struct scene *s
     if (!is_from_side(scene))
         return catalog_built_in_style(catalog, "pixel");
     bool underwater = basin_suits_underwater(&scene->waters->basins[index]);
-    underwater = underwater && json_object_get(catalog->styles, "underwater");
     return catalog_built_in_style(catalog, underwater ? "underwater" : "side");
 }
 

@@ -63,6 +63,11 @@ static void paint_art(const struct canvas *canvas, size_t at, const struct stamp
                                    stamp->item.tint);
         row = tinted;
     }
+    if (stamp->behind && canvas->body) {
+        for (int i = 0; i < count; i++)
+            tinted[i] = stamp->behind[canvas->body[at + i]] ? 0 : row[i];
+        row = tinted;
+    }
     if (stamp->item.mode != BLEND_NORMAL) {
         paint_in_mode(canvas, at, &stamp->item, row, count);
         return;

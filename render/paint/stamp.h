@@ -21,6 +21,8 @@ struct stamp {
     float cut;
     uint32_t layer;       /* of the map, for its own stamps */
     const uint8_t *reach; /* for water: NULL, or a byte a map pixel, which is 0 where it stops */
+    const bool
+        *behind; /* for art: NULL, or by a canvas's `body`, whether the shader draws it there */
 };
 
 /* In drawing order. */

@@ -11,7 +11,9 @@ typedef struct {
     float x, y, z, w;
 } vec4;
 
+#define vec2(...) ((vec2){__VA_ARGS__})
 #define vec4(...) ((vec4){__VA_ARGS__})
+#define sign(x) (((x) > 0) - ((x) < 0))
 #define fract(x) ((x)-floor(x))
 #define radians(degrees) ((degrees) * (TAU / 360))
 #define min(a, b) ((a) < (b) ? (a) : (b))

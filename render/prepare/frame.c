@@ -33,11 +33,17 @@ bool tiles_have_moved(const struct prepared_scene *prepared, int frame, int last
     return false;
 }
 
+void prepared_paint_map(const struct prepared_scene *prepared, const struct clock *clock,
+                        const struct canvas *canvas, struct rect area) {
+    canvas_clear(canvas, area, prepared->scene->map->background);
+    canvas_paint(canvas, area, &prepared->map, clock);
+    air_paint(&prepared->air, canvas, area);
+}
+
 static void paint_unlit(const struct prepared_scene *prepared, const struct frame_state *state,
                         const struct canvas *canvas, struct rect area) {
     const struct clock *clock = state ? &state->clock : NULL;
-    canvas_clear(canvas, area, prepared->scene->map->background);
-    canvas_paint(canvas, area, &prepared->map, clock);
+    prepared_paint_map(prepared, clock, canvas, area);
     canvas_paint(canvas, area, state ? &state->sprites : &prepared->still_sprites, clock);
 }
 

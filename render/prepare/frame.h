@@ -18,6 +18,10 @@ struct frame_state frame_state_create(struct scope *scope, const struct prepared
 /* Most frames fall between two steps of the tiles' animations. `last` may be -1, for none. */
 bool tiles_have_moved(const struct prepared_scene *prepared, int frame, int last);
 
+/* Paints the map, its water and the air. With no clock, as `still` has them. */
+void prepared_paint_map(const struct prepared_scene *prepared, const struct clock *clock,
+                        const struct canvas *canvas, struct rect area);
+
 /* Paints the map, its water and the sprites. `over` is lit. With no state, as `still` has them. */
 void prepared_paint(const struct prepared_scene *prepared, const struct frame_state *state,
                     const struct canvas *canvas, struct rect area);

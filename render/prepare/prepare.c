@@ -158,6 +158,7 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
                               prepared->has_moving_ripples,
                               scene->output.tileable,
                               prepared->art_pixel};
+    program.is_air = (int)body + 1 == prepared->air.body;
     program_list_uniforms(scope, &program, &values);
     return program;
 }
@@ -174,17 +175,31 @@ static struct stamps with_banks(struct scope *scope, const struct prepared_scene
     return all;
 }
 
+/* Those whose shaders draw the sprites, as a stamp's `behind` has them. */
+static const bool *find_bodies_with_sprites(struct scope *scope,
+                                            const struct prepared_scene *prepared) {
+    bool *draws = NEW(scope, bool, UINT8_MAX + 1);
+    bool any = draws[prepared->air.body | BODY_BURIED] = prepared->air.has_splashes;
+    for (size_t i = 0; i < prepared->scene->bodies.count; i++)
+        any |= draws[i + 1] =
+            settings_number(&prepared->scene->bodies.items[i].settings, REFRACTION_SPRITES) > 0;
+    return any ? draws : NULL;
+}
+
 struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *scene) {
     struct prepared_scene *prepared = NEW(scope, struct prepared_scene, 1);
-    prepared->scene = prepared->world.scene = scene;
+    prepared->scene = prepared->world.scene = scene = air_add(scope, scene, &prepared->air);
     prepared->camera = camera_create(scope, scene);
     prepared->waters = *scene->waters;
     const struct stamps stamps = prepared->waters.stamps;
-    bool has_water = prepared->waters.any;
+    bool has_water = prepared->waters.any || prepared->air.body;
     for (size_t i = 0; has_water && i < scene->bodies.count; i++) {
         prepared->water_colors[i] = own_colors_find(scope, scene->map, &stamps, (int)i + 1);
         prepared->fields |= settings_fields(&scene->bodies.items[i].settings);
     }
+    if (prepared->air.body)
+        prepared->water_colors[prepared->air.body - 1] =
+            prepared->water_colors[prepared->air.model];
     if (!prepared->waters.streaming.count)
         prepared->fields &= ~(unsigned)FIELD_FALLS;
     if (scene->output.show == SHOW_FLOW && !(prepared->fields & FIELD_FLOW))
@@ -208,6 +223,8 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     if (prepared->fields & FIELD_REFLECTIONS)
         prepared->map_reflections = layout_create(scope, &prepared->waters.reflections,
                                                   &prepared->camera.projection, prepared->window);
+    prepared->world.behind = find_bodies_with_sprites(scope, prepared);
+    air_find_pools(scope, &prepared->air, scene, &prepared->camera.projection, prepared->window);
     prepared->still = canvas_create(scope, prepared->window, has_water);
     prepared_find_motion(scope, prepared, &stamps);
     if (has_water && scene->light.time != LIGHT_DAY)

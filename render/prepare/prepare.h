@@ -5,6 +5,7 @@
 #pragma once
 
 #include "render/find/find.h"
+#include "render/prepare/air.h"
 #include "render/prepare/blocks.h"
 #include "render/prepare/camera.h"
 #include "render/prepare/own_colors.h"
@@ -12,7 +13,8 @@
 #include "render/shader/program.h"
 
 struct prepared_scene {
-    const struct scene *scene;
+    const struct scene *scene; /* with the air among its bodies, if it needs any */
+    struct air air;
     struct camera camera;
     struct rect window; /* the canvas pixels that are shown, and all that can bear on them */
 

@@ -1,12 +1,15 @@
 #include "render/prepare/sprites.h"
 
 #include "render/base/random.h"
+#include "render/find/find.h"
 #include "render/paint/blend.h"
 #include "render/prepare/swell.h"
 
 #include <stdlib.h>
 
 #define SWAY_SECONDS 2.4
+/* Art often leaves the top rows of its water empty, so a sprite this far above them floats too. */
+#define FREEBOARD 4
 /* Multiplies what is seen through the surface. */
 #define UNDERWATER 0x58ffd0a0U
 
@@ -17,6 +20,7 @@ struct pose {
     double surface;          /* the y about which it is mirrored */
     pixel tint;
     bool moves, wades;
+    const bool *behind;
 };
 
 const struct settings *open_water_at(const struct sprite_world *world, struct point at) {
@@ -25,6 +29,13 @@ const struct settings *open_water_at(const struct sprite_world *world, struct po
     struct probed probed = probe_at(world->map, at);
     bool open = is_open_water(probed.body) && alpha_of(probed.over) < 128;
     return open ? &world->scene->bodies.items[probed.body - 1].settings : NULL;
+}
+
+bool is_near_fall(const struct sprite_world *world, struct point at, int margin) {
+    vector_each (fall, &world->scene->waters->falls)
+        if (rect_holds(rect_grow(fall->bounds, margin), floor_int(at.x), floor_int(at.y)))
+            return true;
+    return false;
 }
 
 struct track_pose sprite_bearing(const struct sprite *sprite, struct clock clock, double ago) {
@@ -45,16 +56,39 @@ static struct transform lean(const struct scene *scene, const struct sprite *spr
     return (struct transform){1, -slope, 0, 1, 0, 0};
 }
 
+/* Turns it about its anchor, to lie along the waterline under the middle half of its width. */
+static void tilt(const struct sprite *sprite, const struct settings *water, struct point at,
+                 struct clock clock, struct pose *pose) {
+    double half = fmax(sprite->tile->width * sprite->scale.y / 4, 1);
+    double drop = swell_dip(water, at.x + half, clock) - swell_dip(water, at.x - half, clock);
+    pose->to_map = transform_then(pose->to_map, translation(-at.x, -at.y));
+    pose->to_map = transform_then(pose->to_map, rotation(atan2(drop, 2 * half) * 360 / TAU));
+    pose->to_map = transform_then(pose->to_map, translation(at.x, at.y));
+}
+
+static const struct settings *water_under(const struct sprite_world *world, struct point at) {
+    const struct settings *water = open_water_at(world, at);
+    if (water)
+        return water;
+    water = open_water_at(world, (struct point){at.x, at.y + FREEBOARD});
+    return water && settings_number(water, WATERLINE_HEIGHT) > 0 ? water : NULL;
+}
+
 static void set_afloat(const struct sprite_world *world, const struct sprite *sprite,
                        struct point at, struct clock clock, struct pose *pose) {
     const struct settings *water = sprite->height == 0 && (sprite->floats || sprite->submerged > 0)
-                                       ? open_water_at(world, at)
+                                       ? water_under(world, at)
                                        : NULL;
     if (!water)
         return;
     double rise = sprite->floats ? swell_rise(water, &world->scene->output, at, clock) : 0;
     pose->moves |= sprite->floats && settings_number(water, WAVES_HEIGHT) > 0;
-    pose->wades = sprite->submerged > 0;
+    if (sprite->floats && settings_number(water, WATERLINE_HEIGHT) > 0) {
+        rise -= swell_dip(water, at.x, clock);
+        tilt(sprite, water, at, clock, pose);
+        pose->moves = true;
+    }
+    pose->wades = sprite->submerged > 0 && settings_number(water, REFRACTION_SPRITES) == 0;
     pose->surface -= rise;
     pose->to_map.y += sprite->submerged * sprite->scale.y - rise;
 }
@@ -77,6 +111,9 @@ static struct pose pose_of(const struct sprite_world *world, size_t index,
     };
     if (sprite->parent < 0) {
         set_afloat(world, sprite, bearing.at, clock, &pose);
+        /* It passes in front of a waterfall. */
+        if (world->behind && !is_near_fall(world, bearing.at, sprite->tile->width / 2))
+            pose.behind = world->behind;
         return pose;
     }
     struct pose child = earlier[sprite->parent];
@@ -104,7 +141,8 @@ static struct stamp stamp_of(const struct sprite *sprite, const struct tile *til
     return (struct stamp){.item = {tile, transform_then(anchored, pose->to_map), pose->tint},
                           .role = ROLE_STANDING,
                           .keep = pose->wades ? keep : KEEP_ALL,
-                          .cut = (float)pose->surface};
+                          .cut = (float)pose->surface,
+                          .behind = pose->behind};
 }
 
 static void add_stamps(struct scope *scope, struct poses *poses, const struct sprite *sprite,

@@ -7,6 +7,7 @@
 struct sprite_world {
     const struct scene *scene;
     const struct probe *map; /* NULL when it has no water */
+    const bool *behind;      /* for their stamps */
 };
 
 /* Each list is ordered by y, with children straight after their parents. */
@@ -26,6 +27,9 @@ struct poses sprites_pose(struct scope *scope, const struct sprite_world *world,
 
 /* Where a sprite stands, `ago` seconds before the clock's time. */
 struct track_pose sprite_bearing(const struct sprite *sprite, struct clock clock, double ago);
+
+/* Whether a point is in a waterfall, or within `margin` of one. */
+bool is_near_fall(const struct sprite_world *world, struct point at, int margin);
 
 /* The effects of the water that is open to the sky at a point, or NULL. */
 const struct settings *open_water_at(const struct sprite_world *world, struct point at);

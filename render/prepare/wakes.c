@@ -7,6 +7,11 @@ enum {
     WAKE_STEPS = 10
 };
 
+/* As long as a ring lives in the exports' runtimes. */
+#define SPLASH_SECONDS 1.2
+/* How often a path is searched for the surface, in a second. */
+#define SPLASH_RATE 30
+
 /* Half the width of what the sprite shows just above the water, in map pixels. */
 static double half_girth(const struct sprite *sprite) {
     const struct cel *cel = sprite->tile->cels;
@@ -119,9 +124,46 @@ static void add_contact(struct wakes *wakes, const struct sprite *sprite) {
              (struct ripple){.kind = RIPPLE_CONTACT});
 }
 
+static const struct settings *water_ago(const struct wakes *wakes, const struct sprite *sprite,
+                                        double ago) {
+    return open_water_at(wakes->world, sprite_bearing(sprite, wakes->clock, ago).at);
+}
+
+/* Between these two moments the sprite went in or out. Only a crossing at the top splashes. */
+static void add_splash(struct wakes *wakes, const struct sprite *sprite, double wet, double dry) {
+    for (int i = 0; i < 10; i++)
+        *(water_ago(wakes, sprite, (wet + dry) / 2) ? &wet : &dry) = (wet + dry) / 2;
+    struct point at = sprite_bearing(sprite, wakes->clock, wet).at;
+    at.y = round(at.y);
+    const struct settings *below = open_water_at(wakes->world, (struct point){at.x, at.y + 1});
+    const float age = (float)(wet / SPLASH_SECONDS);
+    if (age >= 0 && age < 1 && below && settings_number(below, SPLASH_STRENGTH) > 0 &&
+        !open_water_at(wakes->world, (struct point){at.x, at.y - 2}) &&
+        !is_near_fall(wakes->world, at, 0))
+        add_line(wakes, at, at,
+                 (struct ripple){.kind = RIPPLE_RING, (float)half_girth(sprite), age, age});
+}
+
+/* Every frame looks at the same moments of the loop, so all find the same crossings. */
+static void add_splashes(struct wakes *wakes, const struct sprite *sprite) {
+    const double step = wakes->clock.period / ceil(wakes->clock.period * SPLASH_RATE);
+    const double first = fmod(wakes->clock.time, step) - step;
+    bool later = water_ago(wakes, sprite, first);
+    for (int i = 0; first + i * step < SPLASH_SECONDS; i++) {
+        const double ago = first + i * step;
+        bool earlier = water_ago(wakes, sprite, ago + step);
+        if (earlier != later)
+            add_splash(wakes, sprite, later ? ago : ago + step, later ? ago + step : ago);
+        later = earlier;
+    }
+}
+
 struct ripples sprites_wakes(struct scope *scope, const struct sprite_world *world,
                              struct clock clock) {
     struct wakes wakes = {scope, world, clock};
+    bool splashes = false;
+    vector_each (body, &world->scene->bodies)
+        splashes |= settings_number(&body->settings, SPLASH_STRENGTH) > 0;
     vector_each (sprite, &world->scene->sprites) {
         if (!makes_ripples(sprite) || !sprite->track)
             continue;
@@ -129,6 +171,8 @@ struct ripples sprites_wakes(struct scope *scope, const struct sprite_world *wor
         vector_each (body, &world->scene->bodies)
             add_wake(&wakes, sprite, &body->settings);
         add_contact(&wakes, sprite);
+        if (splashes)
+            add_splashes(&wakes, sprite);
     }
     return wakes.ripples;
 }

@@ -6,7 +6,8 @@
 
 struct standing_sprites sprites_standing(struct scope *scope, const struct sprite_world *world);
 
-/* The wakes of the sprites that move, and the lines along which those meet the water. */
+/* The wakes of the sprites that move, their splashes, and the lines along which they meet the
+ * water. */
 struct ripples sprites_wakes(struct scope *scope, const struct sprite_world *world,
                              struct clock clock);
 

@@ -11,13 +11,26 @@ static const struct {
     const char *effect, *parameter;
     int channel; /* of a colour */
 } known_parameters[KNOWN_PARAMETER_COUNT] = {
-    [CONTACT_WIDTH] = {"contact", "width"},     [RIPPLES_WAKE_LENGTH] = {"ripples", "wake_length"},
-    [GLOW_RED] = {"glow", "color", 0},          [GLOW_GREEN] = {"glow", "color", 1},
-    [GLOW_BLUE] = {"glow", "color", 2},         [GLOW_ALPHA] = {"glow", "color", 3},
-    [GLOW_REACH] = {"glow", "reach"},           [GLOW_STRENGTH] = {"glow", "strength"},
-    [TINT_ALPHA] = {"tint", "color", 3},        [TINT_RIM] = {"tint", "rim"},
-    [WAVES_DIRECTION] = {"waves", "direction"}, [WAVES_HEIGHT] = {"waves", "height"},
-    [WAVES_LENGTH] = {"waves", "length"},       [WAVES_PERIOD] = {"waves", "period"},
+    [CONTACT_WIDTH] = {"contact", "width"},
+    [RIPPLES_WAKE_LENGTH] = {"ripples", "wake_length"},
+    [GLOW_RED] = {"glow", "color", 0},
+    [GLOW_GREEN] = {"glow", "color", 1},
+    [GLOW_BLUE] = {"glow", "color", 2},
+    [GLOW_ALPHA] = {"glow", "color", 3},
+    [GLOW_REACH] = {"glow", "reach"},
+    [GLOW_STRENGTH] = {"glow", "strength"},
+    [TINT_ALPHA] = {"tint", "color", 3},
+    [TINT_RIM] = {"tint", "rim"},
+    [REFRACTION_SPRITES] = {"refraction", "sprites"},
+    [SKY_BACKDROP] = {"sky", "backdrop"},
+    [SPLASH_STRENGTH] = {"splash", "strength"},
+    [WATERLINE_HEIGHT] = {"waterline", "height"},
+    [WATERLINE_LENGTH] = {"waterline", "length"},
+    [WATERLINE_SPEED] = {"waterline", "speed"},
+    [WAVES_DIRECTION] = {"waves", "direction"},
+    [WAVES_HEIGHT] = {"waves", "height"},
+    [WAVES_LENGTH] = {"waves", "length"},
+    [WAVES_PERIOD] = {"waves", "period"},
 };
 
 float settings_number(const struct settings *settings, enum known_parameter known) {

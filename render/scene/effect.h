@@ -105,9 +105,15 @@ enum known_parameter {
     GLOW_ALPHA,
     GLOW_REACH,
     GLOW_STRENGTH,
+    REFRACTION_SPRITES,
     RIPPLES_WAKE_LENGTH,
+    SKY_BACKDROP,
+    SPLASH_STRENGTH,
     TINT_ALPHA,
     TINT_RIM,
+    WATERLINE_HEIGHT,
+    WATERLINE_LENGTH,
+    WATERLINE_SPEED,
     WAVES_DIRECTION,
     WAVES_HEIGHT,
     WAVES_LENGTH,
@@ -115,7 +121,7 @@ enum known_parameter {
     KNOWN_PARAMETER_COUNT,
 };
 
-/* 0 if its effect is off. C reads numbers only here, which marks them as consulted. */
+/* 0 if its effect is off; a switch is 0 or 1. C reads only here, which marks them as consulted. */
 float settings_number(const struct settings *settings, enum known_parameter known);
 
 /* All the fields that these effects read. */

@@ -116,6 +116,7 @@ struct output {
     double fps;
     double time;
     bool loop, tileable;
+    bool interactive;    /* a game draws it, and may splash anywhere */
     struct point repeat; /* not 0: the patterns alone repeat, at this distance */
     double scale;
     bool smooth; /* shade every output pixel, even at a whole scale */

@@ -41,6 +41,7 @@ struct program {
     bool has_moving_ripples;
     bool wraps;    /* the planes repeat with the patterns */
     int art_pixel; /* the side of one of the artist's pixels; 0 for smooth art */
+    bool is_air;   /* see render/prepare/air.h */
     VECTOR(struct uniform) uniforms;
 };
 

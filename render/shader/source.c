@@ -3,12 +3,14 @@
 #include "render/base/embedded.h"
 #include "render/base/text.h"
 
-static const char *const library[] = {"water", "planes", "time", "swell", "noise", "color"};
+static const char *const library[] = {"water", "planes", "swell", "time", "noise", "color"};
 
 const char *source_defines(struct scope *scope, const struct program *program) {
     struct text text = {.scope = scope};
     if (program->tileable)
         text_add(&text, "#define TILEABLE\n");
+    if (program->is_air)
+        text_add(&text, "#define AIR\n");
     if (program->wraps)
         text_add(&text, "#define WRAPS\n");
     vector_each (setting, program->settings)

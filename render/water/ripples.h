@@ -13,6 +13,12 @@ enum ripple_kind {
     RIPPLE_WAKE,
 };
 
+/* As in shaders/effects/splash.glsl: how far a splash reaches up and down, and past its radius. */
+enum {
+    SPLASH_REACH = 36,
+    SPLASH_SPREAD = 40
+};
+
 /* A line from which ripples spread, as the shader's two vec4s. Lengths are map pixels. */
 struct ripple {
     float from_x, from_y, to_x, to_y;

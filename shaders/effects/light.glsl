@@ -33,6 +33,9 @@ vec3 light_streak(vec3 color, vec3 light, float strength, float dashes) {
     float shine = strength * (1.0 + 1.5 * dashes) + 0.12 * dashes;
     shine = ART_PIXEL > 0.0 ? 0.3 * step(0.2, shine) + 0.4 * step(0.55, shine) + 0.3 * step(1.0, shine)
                             : smoothstep(0.15, 1.1, shine);
+#ifdef WITH_refraction
+    shine = 0.0; // a pool that is looked into shows no surface for it to lie on
+#endif
     light = mix(light, vec3(1.0, 1.0, 0.94), max(shine - 0.7, 0.0) * 1.5);
     return mix(color, max(light, color * 0.6), shine * light_streaks);
 }
@@ -43,6 +46,9 @@ void light_paint(State state, inout Water water) {
 #if FIELD_light
     lamps = read_plane(lamp_plane, water.cell);
 #endif
+#ifdef AIR
+    water.color = light_grade(light_time, vec4(color, 1.0), lamps).rgb;
+#else
     if (light_time == 1) // blue water would turn grey without the sunset in it
         color = mix(color, vec3(0.6, 0.46, 0.92), 0.2);
     // Likewise, blue water under a yellow lamp would turn green without its sheen.
@@ -73,4 +79,5 @@ void light_paint(State state, inout Water water) {
     color = water.color;
 #endif
     water.color = color;
+#endif
 }

@@ -16,7 +16,7 @@ void mirror_paint(inout Water water) {
     Pool pool = pool_at(water);
     float below = water.position.y - pool.corner.y, near = below / pool.size.y;
     vec2 push = water.slope * vec2(1.0, 0.3) * mirror_distortion * min(0.25 + below * 0.06, 1.0);
-    float above = max(water.plane.y - pool.corner.y + push.y, 0.5 * cell_size);
+    float above = max(pool.corner.y - pool_mirrored_y(water) + push.y, 0.5 * cell_size);
     vec4 thing = scenery_at(water, vec2(push.x, -below - above));
     float strength = pool.falls ? 0.0 : mirror_strength * (1.0 - mirror_fade * near);
     water.color = lay_on(water.color, water.sky, 0.7 * strength * (1.0 - thing.a));

@@ -6,7 +6,7 @@
             "rows": "vec2", "trip": "vec3", "depth": "float", "puffs": "vec4"},
   "parameters": {
     "color": {"type": "color", "default": "auto",
-              "description": "The clear sky; auto leaves the water its own colour."},
+              "description": "The clear sky; auto leaves the water its own colour, and is blue in a backdrop."},
     "cloud_color": {"type": "color", "default": "auto",
                     "description": "The clouds; auto is a pale shade of the water."},
     "clouds": {"type": "number", "default": 0.38, "range": [0, 1],
@@ -21,6 +21,8 @@
                  "description": "How much it follows a camera that pans: at 0 it stays with the map."},
     "steps": {"type": "integer", "default": 2, "range": [0, 16],
               "description": "The number of shades in a cloud; 0 is smooth."},
+    "backdrop": {"type": "boolean", "default": false,
+                 "description": "Also paints the sky behind whatever the map leaves transparent."},
     "image": {"type": "image",
               "description": "A picture of the sky to use instead, repeated as needed."}
   }
@@ -39,6 +41,8 @@ vec4 sky_lattice(vec2 velocity) {
 void sky_prepare(inout State state) {
     float whiteness = sky_color.a < 0.0 ? 0.4 * state.base_color.g : 1.0;
     state.sky_cloud_paint = color_or(sky_cloud_color, pale_water(state.base_color, 0.3, whiteness));
+    if (sky_backdrop)
+        state.sky_cloud_paint = color_or(sky_cloud_color, vec3(1.0));
     // First the banks grow, and then a veil fills the gaps. 0 is a clear sky and 1 is overcast.
     state.sky_cover = vec2(sky_clouds > 0.0 ? sky_clouds * 1.8 : -1.0, max(sky_clouds * 3.0 - 2.0, 0.0));
     vec2 velocity = heading(sky_direction) * sky_speed;
@@ -94,14 +98,40 @@ float sky_cloud(State state, vec2 at) {
     return max(clamp((bank.x + puff) * 12.0, 0.0, 1.0) * lit, state.sky_cover.y);
 }
 
+// The sky as water shows it, upside down.
+vec4 sky_at(State state, vec2 at, vec4 clear) {
+    return sky_image_given ? image_at(sky_image, at - state.sky_shifts.xy)
+                           : mix(clear, state.sky_cloud_paint, in_steps(sky_cloud(state, at), sky_steps));
+}
+
+// The sky upright behind a place on the map. It pales toward the bottom.
+vec4 sky_behind(State state, vec2 at) {
+    vec4 clear = color_or(sky_color, vec3(0.42, 0.7, 0.96));
+    float haze = in_steps(clamp(at.y / map_size.y, 0.0, 1.0), 4.0 * sky_steps);
+    clear.rgb = mix(clear.rgb, state.sky_cloud_paint.rgb, 0.55 * haze);
+#ifdef WITH_light
+    if (light_time == 1) // a sunset
+        clear.rgb = mix(clear.rgb, mix(vec3(0.55, 0.42, 0.9), vec3(1.0, 0.7, 0.45), min(1.8 * haze, 1.0)), 0.75);
+#endif
+    at -= camera * sky_parallax;
+    return sky_at(state, vec2(at.x, sky_image_given ? at.y : -at.y), clear);
+}
+
 void sky_paint(State state, inout Water water) {
-    vec2 at = water.plane - camera * sky_parallax + water.shift;
+#ifdef AIR
+    water.sky = sky_behind(state, water.plane);
+    cover_with(water, water.sky.rgb, water.sky.a);
+#else
+    vec2 at = water.plane + water.shift;
     at += vec2(water.slope.x * 7.0, water.height * 2.0) * (sky_image_given ? 1.0 : 0.6);
-    if (sky_image_given) {
-        water.sky = image_at(sky_image, at - state.sky_shifts.xy);
+#ifdef FIELD_pools
+    if (sky_backdrop) {
+        // It is mirrored straight down, as the scenery is.
+        vec2 push = at - water.plane;
+        water.sky = sky_behind(state, vec2(water.position.x, pool_mirrored_y(water)) + push * vec2(1.0, -1.0));
         return;
     }
-    float cloud = in_steps(sky_cloud(state, at), sky_steps);
-    vec4 clear = color_or(sky_color, water.color);
-    water.sky = mix(clear, state.sky_cloud_paint, cloud);
+#endif
+    water.sky = sky_at(state, at - camera * sky_parallax, color_or(sky_color, water.color));
+#endif
 }

@@ -61,3 +61,18 @@ vec3 heated(vec3 base, float heat) {
     vec3 dull = base * (1.0 + 0.52 * heat) * mix(vec3(1.0), 0.3 + 0.7 * base, min(-1.6 * heat, 1.0));
     return heat < 0.0 ? dull : min(base * (1.0 + 1.7 * heat + 0.4 * heat * (1.0 - heat)) + vec3(0.0, 0.0, 0.3) * heat * heat, 1.0);
 }
+
+// Lays a colour on a pixel that may itself be transparent.
+void cover_with(inout Water water, vec3 color, float amount) {
+    water.alpha = mix(water.alpha, 1.0, amount);
+    water.color = mix(water.color, color, amount / max(water.alpha, 0.001));
+}
+
+// How pale a bubble is at an offset from its middle: a dot, or a ring that is lit from the top left.
+float bubble(vec2 offset, float radius) {
+    float away = length(offset);
+    // Some radii would give a square of pixels.
+    radius = radius < 1.8 ? min(radius, 1.2) : max(radius, 2.3);
+    float rim = offset.x + offset.y < -0.5 * radius ? 0.9 : 0.5;
+    return away > radius ? 0.0 : radius < 1.0 ? 0.6 : away > radius - 1.0 ? rim : 0.12;
+}

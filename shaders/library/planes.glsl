@@ -28,8 +28,12 @@ vec4 art_at(Water water, vec2 offset) {
 Water water_at(vec2 cell) {
     vec2 position = (cell + window_corner) * cell_size;
     vec4 art = read_plane(art_plane, cell);
+    float alpha = 1.0;
+#ifdef AIR
+    alpha = 0.0; // beside the water there is nothing, until an effect draws it
+#endif
     return Water(cell, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0), vec2(0.0),
-                 art.rgb, vec4(0.0), art.rgb, 1.0, 1.0, Ripples(0.0, 0.0, 31.875));
+                 art.rgb, vec4(0.0), art.rgb, 1.0, alpha, Ripples(0.0, 0.0, 31.875));
 }
 
 // The finished pixel, with the art showing through.

@@ -27,3 +27,27 @@ vec4 waves_swell(float height, float wavelength, float period, float angle, vec2
 float waves_rise(vec4 swell, vec2 at) {
     return sine(at.x * swell.x + at.y * swell.y - swell.z) * swell.w;
 }
+
+// As `travel`. The wavelength gives way so that the speed is exact, unless the waves would be too
+// fine to see.
+vec2 travel_in(float wavelength, float speed, vec2 loop) {
+    if (speed == 0.0)
+        return vec2(1.0 / wavelength, 0.0);
+    float cycles = max(1.0, floor(loop.y / (wavelength / max(speed, -speed)) + 0.5));
+    float fitted = max(max(speed, -speed) * loop.y / cycles, min(wavelength, 3.0));
+    return vec2(1.0 / fitted, sign(speed) * fract(cycles * (loop.x / loop.y)));
+}
+
+// The two waves of a waterline. They have one speed, and lengths that do not repeat together.
+vec4 waterline_waves(float wavelength, float speed, vec2 loop) {
+    vec2 first = travel_in(wavelength, speed, loop);
+    vec2 second = travel_in(0.43 / first.x, speed, loop);
+    return vec4(first.x, first.y, second.x, second.y);
+}
+
+// How far they lower it, from 0 to 1.
+float waterline_dip(vec4 waves, float x) {
+    float share = 0.75 + 0.25 * sine(x * 0.0071);
+    return 0.5 - 0.5 * (share * sine(x * waves.x - waves.y) +
+                        (1.0 - share) * sine(x * waves.z - waves.w));
+}

@@ -12,14 +12,9 @@ float turn(float seconds) {
     return fract(cycles_of(seconds) * (loop_time / loop_seconds));
 }
 
-// A wave that travels along some distance d has the phase d * x - y, in turns. The wavelength
-// gives way so that the speed is exact, unless the waves would be too fine to see.
+// A wave that travels along some distance d has the phase d * x - y, in turns.
 vec2 travel(float wavelength, float speed) {
-    if (speed == 0.0)
-        return vec2(1.0 / wavelength, 0.0);
-    float seconds = wavelength / abs(speed);
-    float fitted = max(abs(speed) * loop_seconds / cycles_of(seconds), min(wavelength, 3.0));
-    return vec2(1.0 / fitted, sign(speed) * turn(seconds));
+    return travel_in(wavelength, speed, vec2(loop_time, loop_seconds));
 }
 
 // A pattern that only moves on can never come back to its start. So two copies of it take turns:

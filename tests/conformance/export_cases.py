@@ -145,9 +145,9 @@ def set_parameters(lake: Scene) -> Case:
     return case
 
 
-def reflect(sea: Scene, style: str, x: int, y: int) -> Case:
+def reflect(sea: Scene, style: str, x: int, y: int, **effects: object) -> Case:
     """The figure stands at x, y."""
-    bare = sea.but(f"bare-{style}", water={"style": style})
+    bare = sea.but(f"bare-{style}", water={"style": style, **effects})
     sprite = {"image": "figure.png", "x": x, "y": y, "ripples": False}
     peopled = bare.but(f"figure-{style}", sprites=[sprite])
     case = Case(f"reflect in {style}", [bare])
@@ -195,6 +195,22 @@ def ring(sea: Scene, reach: float) -> Case:
     return case
 
 
+def splash(pool: Scene) -> Case:
+    """A ring at the surface is the splash of one of tarn's sprites, in front of the backdrop."""
+    bare = pool.but("dive", water={"style": "underwater"}, sky={"backdrop": True})
+    sprite = {"image": "unseen.png", "path": [[90, 22], [90, 62]], "speed": 40}
+    dived = bare.but("dived", sprites=[sprite])
+    case = Case("splash and backdrop", [bare])
+    case.ask(looks_like(bare.frames[0], ~water_of(bare.mask)), "draw", 0, 0, 1, *bare.mask.size)
+    case.ask(near(False, 0), "isWater", 90, 20)
+    case.ask(near(True, 0), "isWater", 90, 40)
+    case.do("update", 1 / FPS)
+    case.do("ring", 90, 32, 1)
+    case.do("update", 3 / FPS)
+    case.see_change(dived, 4)
+    return case
+
+
 def is_water_and_current(lake: Scene) -> Case:
     """No figure stands here, as tarn's mask leaves out the water behind one."""
     rows = ["....~~~.....", "~~~~~~~~~...", "~~~~~.~~~~~~", "...~~~~~~~~~", "............"]
@@ -231,10 +247,12 @@ def all_cases(suite: Suite) -> list[Case]:
     write_files(suite)
     effects = json.loads(tarn(suite, "describe", "effects"))["effects"]
     lake, sea = Scene(suite, "lake", {"tilemap": LAKE}), Scene(suite, "sea", {"tilemap": SEA})
+    pool = lake.but("pool", tilemap=SEA | {"rows": [" " * 12] * 2 + ["~" * 12] * 3})
     return [*cameras(lake), *map(moments, looks(lake, effects)), hours_on(lake),
             own_view(lake, "finer", 1.5), own_view(sea, "tileable", 2, tileable=True),
             two_levels(lake, sea), pages(lake), set_parameters(lake), reflect(sea, "pixel", 90, 40),
-            reflect(lake.but("pool", tilemap=SEA | {"rows": [" " * 12] * 2 + ["~" * 12] * 3}),
-                    "side", 90, 30),
+            reflect(pool, "side", 90, 30), splash(pool),
+            # The engines draw the figure in front, so its wavering copy shows beside it.
+            reflect(pool, "underwater", 90, 46, refraction={"sprites": False, "strength": 4}),
             wake(sea), ring(sea, effects["ripples"]["parameters"]["reach"]["default"]),
             is_water_and_current(lake), height(sea)]

@@ -12,6 +12,10 @@ START_TEST(any_effect_joins_any_style_and_leaves_land_alone) {
     const struct image *dry = test_render(POND).images;
     test_override("output.show", "mask");
     const struct image *mask = test_render(POND).images;
+    /* With refraction, the sprite is in the water and no longer hides it. */
+    test_override("output.show", "mask");
+    test_override("sprites", "[]");
+    const struct image *bare = test_render(POND).images;
     ck_assert_int_gt(test_bounds_of(mask, PIXEL_BLACK).width, 0);
     test_each_style (style)
         vector_each (effect, &test_catalog()->compiled) {
@@ -23,10 +27,13 @@ START_TEST(any_effect_joins_any_style_and_leaves_land_alone) {
             if (strcmp(effect->name, "tint") != 0)
                 test_override_effect(effect, "", "true");
             const struct image *wet = test_render(POND).images;
+            bool refracts =
+                strcmp(effect->name, "refraction") == 0 || strcmp(style, "underwater") == 0;
             int on_land = 0, on_water = 0;
             rect_each (x, y, image_rect(wet))
                 if (*image_at(wet, x, y) != *image_at(dry, x, y))
-                    ++*(*image_at(mask, x, y) == PIXEL_BLACK ? &on_land : &on_water);
+                    ++*(*image_at(refracts ? bare : mask, x, y) == PIXEL_BLACK ? &on_land
+                                                                               : &on_water);
             ck_assert_msg((on_land > 0) == lights_land && on_water,
                           "%s on %s changes %d pixels of land and %d of water", effect->name, style,
                           on_land, on_water);

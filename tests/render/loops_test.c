@@ -95,6 +95,9 @@ static const struct {
     {"side", "'noise': {'speed': 60, 'direction': 0, 'spread': 0, 'size': 8, 'stretch': 2}, "
              "'parallax': {'speed': 60}, 'perspective': {'amount': 0}, "
              "'texture': {'velocity': [60, 0], 'size': 12, 'stretch': 2}"},
+    /* Its light stays in place, and its bubbles rise. */
+    {"underwater", "'waterline': {'speed': 60, 'height': 24, 'band': 16}, 'shafts': false, "
+                   "'caustics': false, 'bubbles': false"},
     {"shimmer", "'displace': {'velocity': [60, 0]}, 'reflection': {'sheen': 0.5}"},
 };
 

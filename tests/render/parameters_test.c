@@ -40,6 +40,7 @@ static const struct {
     {"detail", "water.where", "{\"rect\": [0, 0, 128, 128]}"},
     {"rim", "water.tint.color", "#f00"},
     {"rim", "water.where", "{\"polygon\": [[2, 40], [100, 40], [100, 90], [2, 90]]}"},
+    {"backdrop", "tilemap.rows", "[\"    \", \"~~~~\", \"~~~~\", \".~~~\"]"},
     {"y_up", "water.flow.map", "one.png"},
     {"found", "water.flow.strokes", "[{\"path\": [[60, 40], [60, 120]]}]"},
     {"sources", "water.flow.sinks", "[[0, 60]]"},
@@ -61,6 +62,8 @@ static const struct image *lake(const struct effect *effect, const char *key, co
     for (size_t i = 0; i < COUNT(companions); i++)
         if (strcmp(companions[i].parameter, key) == 0)
             test_override(companions[i].path, companions[i].value);
+    if (strcmp(effect->name, "splash") == 0)
+        test_override("sprites.1.path", "[[80, 24], [80, 44]]");
     if (value)
         test_override_effect(effect, key, value);
     return test_render(LAKE).images;

@@ -11,6 +11,7 @@
 #define FOLDER "tests/render/references"
 #define FROM_THE_TOP "['.T.:.P..', '.~~~=~r.', '~~~~=~~~', '~o~~~~l~', '~~~~~~~.', '.~~~~::.']"
 #define FROM_THE_SIDE "['        ', '   ##   ', '.T~~~~=#', '..~~~~~#', '..~~~~~#', '########']"
+#define DIVER "{'image': 'tarn:duck', 'path': [[80, 14], [80, 54]], 'speed': 40, 'scale': 0.5}, "
 
 enum {
     WIDTH = 128,
@@ -26,14 +27,15 @@ static void paste(const struct image *target, int left, int top, const struct im
         *image_at(target, left + x, top + y) = *image_at(image, x, y);
 }
 
-/* Two moments, side by side, of a pond in which one duck rests and another swims. */
+/* Two moments, side by side, of a pond in which one duck rests and another swims. From the side,
+ * a third dives. */
 static struct image *render_pond(const char *rows, const char *water) {
     struct frames frames = test_render(
         "{'tilemap': {'rows': %s, 'tile_size': 16}, 'water': {%s}, 'sky': {'size': 48}, "
-        "'sprites': [{'image': 'tarn:duck', 'x': 48, 'y': 44, 'scale': 0.5}, "
+        "'sprites': [%s{'image': 'tarn:duck', 'x': 48, 'y': 44, 'scale': 0.5}, "
         "{'image': 'tarn:duck', 'path': [[34, 72], [94, 72]], 'speed': 60, 'scale': 0.5}], "
         "'output': {'frames': %d, 'fps': 1, 'time': 0.7}}",
-        rows, water, FRAMES);
+        rows, water, strcmp(rows, FROM_THE_SIDE) == 0 ? DIVER : "", FRAMES);
     struct image *strip = test_image(FRAMES * WIDTH, HEIGHT, 0);
     for (int i = 0; i < FRAMES; i++)
         paste(strip, i * WIDTH, 0, &frames.images[i]);
@@ -90,7 +92,7 @@ START_TEST(every_style_looks_as_before) {
     struct text report = {.scope = test_scope()};
     test_each_style (style)
         compare(&report, scope_format(test_scope(), "style-%s", style),
-                render_pond(strcmp(style, "side") == 0 ? FROM_THE_SIDE : FROM_THE_TOP,
+                render_pond(strstr("side underwater", style) ? FROM_THE_SIDE : FROM_THE_TOP,
                             scope_format(test_scope(), "'style': '%s'", style)));
     assert_no_change(&report);
 }
@@ -99,13 +101,11 @@ END_TEST
 /* For effects whose defaults change little in this pond. */
 static const struct {
     const char *effect, *parameter, *value;
-} nudges[] = {{"pixelate", "size", "3"},
-              {"falls", "where", "{\"rect\": [80, 20, 24, 32]}"},
-              {"tint", "color", "#208060"},
-              {"glints", "amount", "0.9"},
-              {"light", "time", "night"},
-              {"light", "lamps", "[{\"x\": 30, \"y\": 14, \"radius\": 24}]"},
-              {"parallax", "shadow", "1"}};
+} nudges[] = {
+    {"pixelate", "size", "3"},    {"falls", "where", "{\"rect\": [80, 20, 24, 32]}"},
+    {"tint", "color", "#208060"}, {"glints", "amount", "0.9"},
+    {"light", "time", "night"},   {"light", "lamps", "[{\"x\": 30, \"y\": 14, \"radius\": 24}]"},
+    {"bubbles", "amount", "1"},   {"parallax", "shadow", "1"}};
 
 /* Some effects only move what others draw, so each is added to a plain surface. */
 static struct image *render_effect(const struct effect *effect, bool is_on) {
@@ -115,7 +115,8 @@ static struct image *render_effect(const struct effect *effect, bool is_on) {
     for (size_t i = 0; is_on && i < COUNT(nudges); i++)
         if (strcmp(effect->name, nudges[i].effect) == 0)
             test_override_effect(effect, nudges[i].parameter, nudges[i].value);
-    return render_pond(effect->fields & FIELD_POOLS ? FROM_THE_SIDE : FROM_THE_TOP,
+    return render_pond(effect->fields & (FIELD_POOLS | FIELD_SCENERY) ? FROM_THE_SIDE
+                                                                      : FROM_THE_TOP,
                        "'style': 'pixel'");
 }
 

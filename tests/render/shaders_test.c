@@ -80,6 +80,7 @@ END_TEST
 
 START_TEST(every_parameter_that_c_reads_exists) {
     turn_on_everything(false);
+    test_override("sky.backdrop", "true");
     struct request request = test_request(POND);
     const struct scene *scene = scene_read(test_scope(), test_catalog(), &request);
     for (enum known_parameter known = 0; known < KNOWN_PARAMETER_COUNT; known++)

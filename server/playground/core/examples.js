@@ -50,4 +50,7 @@ export const isExample = (scene) =>
   Object.keys(scene.water ?? {}).every((key) => key === "style");
 
 /** @type {(style: string) => Json} */
-export const exampleFor = (style) => ({ ...(style === "side" ? POOL : LAKE), water: { style } });
+export const exampleFor = (style) => ({
+  ...(["side", "underwater"].includes(style) ? POOL : LAKE),
+  water: { style },
+});

@@ -11,3 +11,9 @@ Pool pool_at(Water water) {
     bool falls = across.y < 0.5;
     return Pool(vec2(across.x, down.x) * cell_size, falls ? map_size : vec2(across.y, down.y) * cell_size, falls);
 }
+
+// The row of the map that the pool mirrors here. Perspective squashes a reflection only so far.
+float pool_mirrored_y(Water water) {
+    float top = pool_at(water).corner.y;
+    return top - min(water.plane.y - top, 1.6 * (water.position.y - top));
+}

@@ -26,10 +26,11 @@ static void assert_rect(struct rect actual, struct rect expected) {
 static const struct {
     const char *tilemap, *view, *style;
 } views[] = {
-    {"{'rows': " SHORE "}", "side", "side"},
+    {"{'rows': " SHORE "}", "side", "underwater"},
     {"{'rows': " LAKE "}", "top", "pixel"},
     {"{'rows': " SHORE ", 'view': 'top'}", "top", "pixel"},
-    {"{'rows': " LAKE ", 'view': 'side'}", "side", "side"},
+    {"{'rows': " LAKE ", 'view': 'side'}", "side", "underwater"},
+    {"{'rows': ['        ', '        ', '~~~~~~~~']}", "side", "side"},
     {"{'rows': ['      ', '      ', '      ', '######']}", "side", "side"},
 };
 
@@ -69,7 +70,7 @@ static const char *key_of(const char *water, const struct scene *built) {
 START_TEST(a_still_is_kept_by_the_style_that_auto_stands_for) {
     const struct scene *built =
         scene_of(test_request("{'tilemap': {'rows': " SHORE "}, 'water': {'style': 'toon'}}"));
-    ck_assert_str_eq(key_of("{}", built), key_of("{'mirror': {'strength': 0.1}}", built));
+    ck_assert_str_eq(key_of("{}", built), key_of("{'fog': {'deeps': 0.1}}", built));
     ck_assert_str_ne(key_of("{}", built), key_of("{'style': 'toon'}", built));
     ck_assert_str_ne(key_of("{}", built), key_of("{'style': 'pixel'}", built));
 }

@@ -133,7 +133,8 @@ func height(point: Vector2) -> float:
 
 
 func _body_at(point: Vector2) -> int:
-	return level.read("mask", to_local(point), Vector2i.ZERO).x - 1
+	var body: int = level.read("mask", to_local(point), Vector2i.ZERO).x - 1
+	return -1 if body < 0 or level.data.bodies[body].get("air", false) else body
 
 
 func _has_parameter(body: int, parameter: String) -> bool:

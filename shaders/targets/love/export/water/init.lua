@@ -163,7 +163,7 @@ end
 
 local function uniformsAt(self, x, y)
   local body = self.level.bodies[read(self, "mask", x, y) or 0]
-  return body and body.uniforms
+  return body and not body.air and body.uniforms or nil
 end
 
 ---@param x number

@@ -21,6 +21,8 @@ export interface Body {
   reflects: boolean;
   /** Whether it reads them upright. */
   mirrors: boolean;
+  /** It is no water, but the sky's backdrop and the room for splashes. */
+  air?: boolean;
   /** What must be drawn, in the planes' pixels. */
   rects: Rect[];
 }
