@@ -2,7 +2,8 @@
   "description": "Makes waterfalls stream, with a lip, and churn, mist and rings at the foot. It is on unless turned off.",
   "stages": {"warp": 11, "paint": 96},
   "fields": ["falls"],
-  "state": {"fast": "vec4", "pace": "vec4", "rings": "vec2", "beat": "float", "at": "vec2", "near": "vec4"},
+  "state": {"fast": "vec4", "pace": "vec4", "rings": "vec2", "beat": "float", "at": "vec2", "near": "vec4",
+            "bare": "float"},
   "parameters": {
     "where": {"type": "where",
               "description": "Which part of the map is falling: selectors, as for a body. auto is the falls that tarn finds, as when this is left out."},
@@ -29,6 +30,7 @@ void falls_prepare(inout State state) {
     state.falls_beat = turn(0.45);
     state.falls_at = vec2(0.0);
     state.falls_near = vec4(0.0);
+    state.falls_bare = 0.0;
 }
 
 // Runs before the surface is bent, since a fall is no part of it.
@@ -83,7 +85,7 @@ vec2 falls_billows(State state, Fall fall) {
            noise(beside(spot(state.falls_at - velocity * copies.age.y, frequency), vec2(0.5)), copies.key.y + 310u) * copies.weight.y;
 }
 
-void falls_paint(State state, inout Water water) {
+void falls_paint(inout State state, inout Water water) {
 #if FIELD_falls
     vec4 near = state.falls_near;
     Fall fall = Fall(near.z > 0.0, near.x, near.y, max(near.z, 1.0), near.w);
@@ -110,6 +112,8 @@ void falls_paint(State state, inout Water water) {
     float fleck = step(0.5 - 0.16 * mass, billows.x) * step(-2.0 * falls_churn, mass);
     float cover = max(step(0.0, mass), fleck) * foam.a * step(0.001, falls_churn);
     color = mix(color, mass > 0.22 && billows.y > -0.35 ? foam.rgb : pale, cover);
+
+    state.falls_bare = fall.falling ? 1.0 - cover : 0.0;
 
     // Foam stands above a waterline that has dipped.
     bool solid = fall.falling || cover > 0.0;

@@ -56,6 +56,11 @@ void ramps_paint(State state, inout Water water) {
     vec2 hue = water.color.rb - ramp;
     if (dot(hue, hue) > RAMPS_FAINT * RAMPS_FAINT)
         ramp += floor(hue * (1.0 / ramps_hue_step) + 0.5) * ramps_hue_step;
-    if (ART_PIXEL > 0.0)
+    bool ramped = ART_PIXEL > 0.0;
+#ifdef WITH_falls
+    // A fall is the artist's own colours, which rounding to the water's would speckle.
+    ramped = ramped && state.falls_bare == 0.0;
+#endif
+    if (ramped)
         water.color = vec3(ramp.x, (brightness - dot(ramp, RAMPS_LUMA.rb)) * (1.0 / RAMPS_LUMA.g), ramp.y);
 }

@@ -51,6 +51,14 @@ START_TEST(the_art_itself_moves_down_in_every_style) {
 }
 END_TEST
 
+START_TEST(ramps_leave_a_fall_its_own_colours) {
+    const struct image *ramped = river("'ramps': true, " ART_ALONE).images;
+    const struct image *plain = river("'ramps': false, " ART_ALONE).images;
+    ck_assert_int_eq(changes(ramped, plain, middle), 0);
+    ck_assert_int_gt(test_difference(ramped, plain).count, 0);
+}
+END_TEST
+
 START_TEST(it_is_on_until_it_is_turned_off) {
     struct frames on = river("'style': 'pixel'"), off = river("'falls': false");
     ck_assert_int_gt(changes(&on.images[0], &on.images[3], middle), 100);
@@ -172,6 +180,7 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = tcase_create("falls");
     tcase_add_test(tests, the_art_itself_moves_down_in_every_style);
+    tcase_add_test(tests, ramps_leave_a_fall_its_own_colours);
     tcase_add_test(tests, it_is_on_until_it_is_turned_off);
     tcase_add_loop_test(tests, each_part_is_drawn_at_its_own_end, 0, COUNT(parts));
     tcase_add_test(tests, rings_spread_outward);
