@@ -23,7 +23,12 @@ void reflection_paint(State state, inout Water water) {
     // Sideways only, so that a reflection stays attached to what casts it.
     float push = clamp(water.slope.x, -2.0, 2.0) * reflection_distortion;
     vec4 thing = reflection_at(water, vec2(push, 0.0) + water.shift);
-    water.color = lay_on(water.color, water.sky, reflection_sky * (1.0 - thing.a));
+    vec4 sky = water.sky;
+#ifdef WITH_tint
+    thing = mirrored_in(state.base_color, state.tint_hue.a, thing);
+    sky = mirrored_in(state.base_color, state.tint_hue.a, sky);
+#endif
+    water.color = lay_on(water.color, sky, reflection_sky * (1.0 - thing.a));
     if (water.height > 0.42)
         water.color += water.sky.a * state.reflection_gleam;
     water.color = lay_on(water.color, vec4(darken(thing.rgb, 0.12), thing.a), reflection_strength);

@@ -56,6 +56,14 @@ vec3 detail_of(vec3 art, vec4 hue) {
     return mix(detail, vec3(dot(detail, vec3(0.3, 0.55, 0.15))), watery * hue.a);
 }
 
+// A thing as a liquid mirrors it. Blue mixed with orange or green would be grey, so the less blue a
+// tint is, the more the thing keeps only its light and shade. `tinted` is from 0 to 1.
+vec4 mirrored_in(vec3 base, float tinted, vec4 thing) {
+    float light = dot(thing.rgb - base, vec3(0.3, 0.55, 0.15));
+    float amount = tinted * clamp(3.0 * (max(base.r, base.g) - base.b), 0.0, 0.9);
+    return vec4(mix(thing.rgb, shade(base, clamp(1.6 * light, -0.9, 1.0)), amount), thing.a);
+}
+
 // What glows, from dull at -1 to almost white at 1: orange goes to dark red and to yellow.
 vec3 heated(vec3 base, float heat) {
     vec3 dull = base * (1.0 + 0.52 * heat) * mix(vec3(1.0), 0.3 + 0.7 * base, min(-1.6 * heat, 1.0));

@@ -85,6 +85,19 @@ START_TEST(a_tint_keeps_the_light_of_the_waters_art_and_the_hue_of_a_stone) {
 }
 END_TEST
 
+START_TEST(a_blue_sky_in_an_orange_liquid_is_orange) {
+    struct image *map = add_pond();
+    test_fill(map, (struct rect){0, 0, 160, pond.y}, rgba(85, 210, 235, 255));
+    test_add_image("map.png", map);
+    test_only_effects("tint mirror");
+    const struct image *image = test_render_still(
+        SCENE("'style': 'side', 'mirror': true, 'tint': {'color': '#ff4a00'}", ""));
+    const pixel mirrored = *image_at(image, 80, pond.y + 8);
+    ck_assert_int_gt(channel_of(mirrored, 1), channel_of(ORANGE, 1) + 20);
+    ck_assert_int_gt(channel_of(mirrored, 0), channel_of(mirrored, 2) + 120);
+}
+END_TEST
+
 START_TEST(the_glow_fades_over_its_reach) {
     add_pond();
     const struct image *image =
@@ -209,6 +222,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_tint_leaves_no_blue_in_any_style, 0, 2);
     tcase_add_test(tests, a_rim_is_water_only_if_it_is_narrow_and_tinted);
     tcase_add_test(tests, a_tint_keeps_the_light_of_the_waters_art_and_the_hue_of_a_stone);
+    tcase_add_test(tests, a_blue_sky_in_an_orange_liquid_is_orange);
     tcase_add_test(tests, the_glow_fades_over_its_reach);
     tcase_add_test(tests, at_night_lava_stays_bright_and_lights_its_banks);
     tcase_add_test(tests, a_region_has_the_rim_and_the_glow_of_the_whole);
