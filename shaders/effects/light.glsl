@@ -55,6 +55,7 @@ void light_paint(State state, inout Water water) {
     color = mix(color, lamps.rgb * lamps.rgb * 0.6 + 0.25, light_streaks * 0.36 * max(lamps.r, lamps.b));
     color = light_grade(light_time, vec4(color, 1.0), lamps).rgb;
     water.art = light_grade(light_time, vec4(water.art, 1.0), lamps).rgb;
+    vec3 graded = color;
 
     // Each row sways and flickers by itself, so that even flat water breaks a streak up.
     float side = max(ART_PIXEL, 1.0);
@@ -73,6 +74,10 @@ void light_paint(State state, inout Water water) {
 #if FIELD_light
     vec4 streak = read_plane(streak_plane, cell_at(water, at - water.position + vec2(sway, 0.0)));
     color = light_streak(color, streak.rgb, streak.a * (light_time == 0 ? 0.5 : 1.0), dashes);
+#endif
+#ifdef WITH_falls
+    // Streaks lie on level water.
+    color = mix(color, graded, state.falls_bare);
 #endif
 #ifdef WITH_glow
     // What glows needs no light, and shows none.

@@ -59,6 +59,17 @@ START_TEST(ramps_leave_a_fall_its_own_colours) {
 }
 END_TEST
 
+START_TEST(no_streak_of_light_lies_on_a_fall) {
+    test_override("light.time", "dusk");
+    const struct image *with = river(ART_ALONE).images;
+    test_override("light.time", "dusk");
+    test_override("light.streaks", "0");
+    const struct image *without = river(ART_ALONE).images;
+    ck_assert_int_eq(changes(with, without, middle), 0);
+    ck_assert_int_gt(test_difference(with, without).count, 0);
+}
+END_TEST
+
 START_TEST(it_is_on_until_it_is_turned_off) {
     struct frames on = river("'style': 'pixel'"), off = river("'falls': false");
     ck_assert_int_gt(changes(&on.images[0], &on.images[3], middle), 100);
@@ -181,6 +192,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("falls");
     tcase_add_test(tests, the_art_itself_moves_down_in_every_style);
     tcase_add_test(tests, ramps_leave_a_fall_its_own_colours);
+    tcase_add_test(tests, no_streak_of_light_lies_on_a_fall);
     tcase_add_test(tests, it_is_on_until_it_is_turned_off);
     tcase_add_loop_test(tests, each_part_is_drawn_at_its_own_end, 0, COUNT(parts));
     tcase_add_test(tests, rings_spread_outward);
