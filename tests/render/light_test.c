@@ -85,7 +85,7 @@ END_TEST
 START_TEST(a_lamp_lays_a_long_broken_streak_in_every_style) {
     const struct rect beyond_glow = {0, 48, SIDE, SIDE - 48};
     test_each_style (style) {
-        if (strcmp(style, "lava") == 0)
+        if (strcmp(style, "lava") == 0 || strcmp(style, "underwater") == 0) /* no mirror */
             continue;
         struct frames lit = lake(style, NIGHT ", " LAMP), dark = lake(style, NIGHT);
         struct difference streak = test_difference(test_crop(lit.images, beyond_glow),

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#define LAKE "'tilemap': {'rows': ['.T.P.', '.~~~~', '~~d=~', '.~~~:'], 'tile_size': 32}"
+/* With more colours than a palette holds. */
+#define LAKE "'tilemap': {'rows': ['.T.P.', '.~~~~', '~~d=~', '.~~~:'], 'tile_size': 32}, 'water': {'ramps': false}"
 
 static bool is_indexed(struct frames frames) {
     return frames.file.data[25] == 3;
