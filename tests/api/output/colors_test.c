@@ -5,7 +5,9 @@
 #include <string.h>
 
 /* With more colours than a palette holds. */
-#define LAKE "'tilemap': {'rows': ['.T.P.', '.~~~~', '~~d=~', '.~~~:'], 'tile_size': 32}, 'water': {'ramps': false}"
+#define LAKE                                                                                       \
+    "'tilemap': {'rows': ['.T.P.', '.~~~~', '~~d=~', '.~~~:'], 'tile_size': 32}, 'water': "        \
+    "{'ramps': false}"
 
 static bool is_indexed(struct frames frames) {
     return frames.file.data[25] == 3;
