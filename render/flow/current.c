@@ -1,6 +1,5 @@
 #include "render/flow/current.h"
 
-#include "render/find/find.h"
 #include "render/flow/network.h"
 #include "render/flow/supply.h"
 
@@ -152,8 +151,9 @@ static void dilate_onto_land(struct scope *scope, const struct water_grid *grid)
 }
 
 struct lattice current_solve(struct scope *scope, const struct scene *scene,
-                             const struct stamps *stamps, int body, struct rect wanted) {
-    struct water_grid grid = grid_create(scope, scene->map, stamps, &scene->waters->falls, body);
+                             const struct stamps *stamps, const struct falls *falls, int body,
+                             struct rect wanted) {
+    struct water_grid grid = grid_create(scope, scene->map, stamps, falls, body);
     const struct endpoint_cells *endpoints =
         supply_endpoints(scope, &grid, scene->bodies.items[body - 1].flow);
     wanted = rect_grow(rect_scale(wanted, 1.0 / grid.lattice.step), GRID_MARGIN + 1);

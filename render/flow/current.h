@@ -6,4 +6,5 @@
 
 /* Solved only within `wanted`, in map pixels. The result there does not depend on `wanted`. */
 struct lattice current_solve(struct scope *scope, const struct scene *scene,
-                             const struct stamps *stamps, int body, struct rect wanted);
+                             const struct stamps *stamps, const struct falls *falls, int body,
+                             struct rect wanted);

@@ -74,8 +74,8 @@ static struct rect wanted_area(const struct flow *flow, const struct map *map,
 }
 
 void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
-                int body, const struct canvas *canvas, const struct projection *projection,
-                pixel *plane) {
+                const struct falls *falls, int body, const struct canvas *canvas,
+                const struct projection *projection, pixel *plane) {
     const struct flow *flow = scene->bodies.items[body - 1].flow;
     if (!flow)
         return;
@@ -92,8 +92,8 @@ void flow_paint(struct scope *scope, const struct scene *scene, const struct sta
     };
     painting.plane = plane;
     if (flow->kind == FLOW_SOLVED)
-        painting.solved =
-            current_solve(scratch, scene, stamps, body, wanted_area(flow, map, canvas, projection));
+        painting.solved = current_solve(scratch, scene, stamps, falls, body,
+                                        wanted_area(flow, map, canvas, projection));
     painting.strokes =
         stroke_layer_create(scratch, flow, map, (struct base_current){base_current_at, &painting});
     parallel_for(divide_up(canvas->rect.height, BIN_SIZE), paint_band, &painting);

@@ -3,6 +3,7 @@
 
 #include "render/paint/canvas.h"
 #include "render/scene/scene.h"
+#include "render/water/fall.h"
 
 /* A flow map's pixel: red is x and green is y, downward, as 128 + 127 * value. */
 #define STILL_WATER 0xff008080U
@@ -50,5 +51,5 @@ struct flow {
  * is the same for any window. Calls `parallel_for`.
  */
 void flow_paint(struct scope *scope, const struct scene *scene, const struct stamps *stamps,
-                int body, const struct canvas *canvas, const struct projection *projection,
-                pixel *plane);
+                const struct falls *falls, int body, const struct canvas *canvas,
+                const struct projection *projection, pixel *plane);

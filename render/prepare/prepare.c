@@ -90,8 +90,8 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
         scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
     fill_row(flow, STILL_WATER, rect_area(prepared->window));
     for (size_t i = 0; i < scene->bodies.count; i++)
-        flow_paint(scope, scene, &prepared->waters.stamps, (int)i + 1, &prepared->still,
-                   &prepared->camera.projection, flow);
+        flow_paint(scope, scene, &prepared->waters.stamps, &prepared->waters.falls, (int)i + 1,
+                   &prepared->still, &prepared->camera.projection, flow);
 }
 
 /* After the current, which their wakes follow. From the side, nothing lies on a surface. */
