@@ -116,43 +116,24 @@ static void copy_assigned_parameters(struct rewrite *rewrite, const struct glsl 
     }
 }
 
-/* A local hides a global of its name, from the end of its declaration to that of its block. */
-static void hide_global(struct token *local, const struct token *end) {
-    uint64_t name = local->name;
-    bool in_value = token_is(local + 1, "=");
-    local->name = 0;
-    int depth = 0, nesting = 0;
-    for (struct token *token = local; token < end && depth >= 0; token++) {
-        depth += token_is(token, "{") - token_is(token, "}");
-        nesting += token_nesting(token);
-        in_value &= nesting || !strchr(",;", *token->text);
-        token->name = token->name == name && !in_value ? 0 : token->name;
+/* Takes the name from each token that means a local which hides a global. */
+static void hide_globals(const struct rewrite *rewrite, const struct declaration *declaration) {
+    const struct variables variables =
+        glsl_variables(rewrite->scope, declaration->first, declaration->end);
+    vector_each (variable, &variables) {
+        const uint64_t name = variable->name->name;
+        if (!table_get(&rewrite->globals->variables, name))
+            continue;
+        for (struct token *token = variable->name; token < variable->end; token++)
+            if (token->name == name && (token == variable->name || token >= variable->first))
+                token->name = 0;
     }
-}
-
-/* The first token of the statement, or of the brackets, that a token stands in. */
-static const struct token *list_start(const struct token *token) {
-    for (int depth = 0; token[-1].size && !token[-1].in_directive; token--) {
-        depth += token_nesting(token - 1);
-        if (depth > 0 || strchr(";{}", *token[-1].text))
-            break;
-    }
-    return token;
-}
-
-/* After a comma, as in `float one, other;`, the list's first name decides. */
-static bool is_declared_here(const struct token *token) {
-    if (token_is(token - 1, ","))
-        token = list_start(token) + 1;
-    return token->name && token[-1].name && !token->in_directive && !token[-1].in_directive &&
-           !token_is(token - 1, "return") && !token_is(token - 1, "else");
 }
 
 static void add_declaration(struct rewrite *rewrite, struct text *text,
                             const struct declaration *declaration) {
+    hide_globals(rewrite, declaration);
     for (struct token *token = declaration->first; token < declaration->end; token++) {
-        if (table_get(&rewrite->globals->variables, token->name) && is_declared_here(token))
-            hide_global(token, declaration->end);
         bool is_global =
             table_get(&rewrite->globals->variables, token->name) && !token_is(token - 1, ".");
         bool is_taken = token_is(token, "state") || token_is(token, "State") ||

@@ -104,6 +104,62 @@ struct token *declaration_next_name(const struct declaration *declaration, struc
     return NULL;
 }
 
+/* The first token at this one's depth that is one of `marks`, or else the bracket that closes. */
+static const struct token *next_mark(const struct token *token, const char *marks) {
+    for (int depth = 0; token->size; token++) {
+        depth += token_nesting(token);
+        if (depth < 0 || (!depth && strchr(marks, *token->text)))
+            break;
+    }
+    return token;
+}
+
+static bool follows_type(const struct token *token) {
+    return token[-1].name && !token[-1].in_directive && !token_is(token - 1, "return") &&
+           !token_is(token - 1, "else") && !token_is(token - 1, "do");
+}
+
+/* `listed` keeps the place of the `b` of `float a, b;`. */
+static bool is_declared(const struct token *token, const struct token **listed) {
+    if (!token->name || token->in_directive || !strchr("=,;)[:", *token[1].text) ||
+        token_is(token - 1, "case") || !(token == *listed || follows_type(token)))
+        return false;
+    const struct token *end = next_mark(token, ",;");
+    *listed = token_is(end, ",") ? end + 1 : NULL;
+    return true;
+}
+
+/* Its block's end; or, for a parameter or a loop's counter, that of the body which follows. */
+static const struct token *scope_end(const struct token *name) {
+    const struct token *end = next_mark(name, "");
+    if (!token_is(end, ")"))
+        return end;
+    do
+        end = next_mark(end + 1, ";}");
+    while (end->size && token_is(end + 1, "else"));
+    return end;
+}
+
+struct variables glsl_variables(struct scope *scope, struct token *first, const struct token *end) {
+    struct variables variables = {0};
+    const struct token *listed = NULL, *members_end = first;
+    int depth = 0;
+    for (struct token *token = first; token < end; token++) {
+        depth += token_nesting(token);
+        if (token_is(token, "struct"))
+            members_end = next_mark(token, "}");
+        if (!is_declared(token, &listed))
+            continue;
+        const struct token *last = depth ? scope_end(token) : end;
+        vector_push(scope, &variables,
+                    {token, next_mark(token, ",;"), last < end ? last : end,
+                     token < members_end ? VARIABLE_MEMBER
+                     : depth             ? VARIABLE_LOCAL
+                                         : VARIABLE_GLOBAL});
+    }
+    return variables;
+}
+
 static bool declares_any(const struct declaration *declaration, const struct table *names) {
     for (struct token *at = NULL; (at = declaration_next_name(declaration, at));)
         if (table_get(names, at->name))

@@ -30,6 +30,20 @@ struct glsl {
     VECTOR(struct declaration) declarations;
 };
 
+enum variable_kind {
+    VARIABLE_GLOBAL,
+    VARIABLE_LOCAL, /* or a parameter */
+    VARIABLE_MEMBER,
+};
+
+struct variable {
+    struct token *name;
+    const struct token *first, *end; /* where its name means it; its own value comes before */
+    enum variable_kind kind;
+};
+
+VECTOR_TYPE(variables, struct variable);
+
 /* `line` is the number of the text's first line. The tokens point into the text. */
 struct glsl glsl_scan(struct scope *scope, const char *text, int line);
 
@@ -42,6 +56,9 @@ int token_nesting(const struct token *token);
 
 /* The names that it declares, one at a time: `last` is NULL for the first. NULL after them. */
 struct token *declaration_next_name(const struct declaration *declaration, struct token *last);
+
+/* All that some whole declarations declare, at any depth, in order. */
+struct variables glsl_variables(struct scope *scope, struct token *first, const struct token *end);
 
 /* Marks the declarations that the text `user` needs, and returns all the names that they use. */
 struct table glsl_reach(struct scope *scope, struct glsl *glsl, const char *user);

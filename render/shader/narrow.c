@@ -66,63 +66,24 @@ static bool is_constructor(const struct token *token) {
            token_is(token + 1, "(");
 }
 
-/* The first token at this one's depth that is one of `marks`, or else the bracket that closes. */
-static const struct token *next_mark(const struct token *token, const char *marks) {
-    for (int depth = 0; token->size; token++) {
-        depth += token_nesting(token);
-        if (depth < 0 || (!depth && strchr(marks, *token->text)))
-            break;
-    }
-    return token;
-}
-
-static bool follows_type(const struct token *token) {
-    return token[-1].name && !token[-1].in_directive && !token_is(token - 1, "return") &&
-           !token_is(token - 1, "else") && !token_is(token - 1, "do");
-}
-
-/* Whether a variable is declared here. `listed` keeps the place of the `b` of `float a, b;`. */
-static bool is_declared(const struct token *token, const struct token **listed) {
-    if (!token->name || token->in_directive || !strchr("=,;)[:", *token[1].text) ||
-        token_is(token - 1, "case") || !(token == *listed || follows_type(token)))
-        return false;
-    const struct token *end = next_mark(token, ",;");
-    *listed = token_is(end, ",") ? end + 1 : NULL;
-    return true;
-}
-
-/* Its block's end; or, for a parameter or a loop's counter, that of the body which follows. */
-static const struct token *scope_end(const struct token *name) {
-    const struct token *end = next_mark(name, "");
-    if (!token_is(end, ")"))
-        return end;
-    do
-        end = next_mark(end + 1, ";}");
-    while (end->size && token_is(end + 1, "else"));
-    return end;
-}
-
 /* Makes a local `seed` that hides another name `local1_seed`. Its own value reads the other. */
 static void rename_locals(const struct writer *writer, const struct declaration *function,
                           struct additions *additions) {
     struct scope *scope = writer->text.scope;
     struct table ends = {.scope = scope}; /* of the outermost local of each name */
-    const struct token *listed = NULL;
+    const struct variables locals = glsl_variables(scope, function->first, function->end);
     int count = 0;
-    for (const struct token *name = function->name; name < function->end; name++) {
-        if (token_is(name, "struct"))
-            name = next_mark(name, "}");
-        if (!is_declared(name, &listed))
+    vector_each (local, &locals) {
+        if (local->kind == VARIABLE_MEMBER)
             continue;
-        const struct token *end = scope_end(name), *outer = table_get(&ends, name->name);
+        const struct token *name = local->name, *outer = table_get(&ends, name->name);
         if (!table_get(&writer->globals, name->name) && !(outer && outer > name)) {
-            table_set(&ends, name->name, (void *)end);
+            table_set(&ends, name->name, (void *)local->end);
             continue;
         }
         const char *own = scope_format(scope, "local%d_%.*s", ++count, name->size, name->text);
         additions->name[name - function->first] = own;
-        for (const struct token *use = next_mark(name, ",;"); use < end && use < function->end;
-             use++)
+        for (const struct token *use = local->first; use < local->end; use++)
             if (use->name == name->name && !token_is(use - 1, "."))
                 additions->name[use - function->first] = own;
     }
@@ -175,13 +136,11 @@ static void write_ready(struct writer *writer) {
 }
 
 static void add_globals(struct table *globals, const struct glsl *glsl) {
-    const struct token *listed = NULL;
-    int depth = 0;
-    vector_each (token, &glsl->tokens) {
-        depth += token_nesting(token);
-        if (!depth && is_declared(token, &listed))
-            table_set(globals, token->name, token);
-    }
+    const struct variables variables =
+        glsl_variables(globals->scope, glsl->tokens.items, glsl->tokens.items + glsl->tokens.count);
+    vector_each (variable, &variables)
+        if (variable->kind == VARIABLE_GLOBAL)
+            table_set(globals, variable->name->name, variable->name);
 }
 
 const char *source_narrow(struct scope *scope, const char *source, const char *outer,

@@ -103,6 +103,9 @@ static const char *const with_globals[] = {
     "float glow_a = 0.25; // float glow_b;\n/* { */" PAINT(
         "float state = glow_a; { float glow_a = glow_a * 0.0; state += glow_a; } water.color = "
         "vec3(state + glow_a);"),
+    /* A loop's counter hides a global only until the loop ends. */
+    "float glow_a = 0.25;\n" PAINT("float a = 0.0; for (int glow_a = 0; glow_a < 2; glow_a++) a += "
+                                   "0.25 * float(glow_a); water.color = vec3(a + glow_a);"),
     "void glow_prepare() { base_color = vec3(0.5); }\nvec3 glow_of(vec3 base_color) { return "
     "base_color; }" SHOW("glow_of(pale_water(0.0, 0.0))"),
 };
