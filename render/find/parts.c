@@ -40,7 +40,8 @@ static void take_hint(struct traits *traits, const char *name, bool may_say_grou
 static void measure(struct traits *traits, const struct cel *cel) {
     int step =
         divide_up(max_int(max_int(cel->source.width, cel->source.height), 1), MOST_SAMPLED_SIDE);
-    int sums[3] = {0}, count = 0, darkest = 255, lightest = 0;
+    struct color_sum sum = {0};
+    int darkest = 255, lightest = 0;
     rect_each (x, y,
                ((struct rect){0, 0, divide_up(cel->source.width, step),
                               divide_up(cel->source.height, step)})) {
@@ -51,11 +52,9 @@ static void measure(struct traits *traits, const struct cel *cel) {
                                    (struct rect){cel->x + x * step, cel->y + y * step, step, step});
         darkest = min_int(darkest, brightness(color));
         lightest = max_int(lightest, brightness(color));
-        for (int i = 0; i < 3; i++)
-            sums[i] += channel_of(color, i);
-        count++;
+        color_sum_add(&sum, color);
     }
-    traits->color = count ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255) : 0;
+    traits->color = color_sum_mean(&sum);
     traits->detailed = lightest - darkest > DETAILED_RANGE;
 }
 

@@ -20,6 +20,22 @@ static inline int color_bucket(pixel color) {
     return (int)((color >> 4 & 0xf) | (color >> 8 & 0xf0) | (color >> 12 & 0xf00));
 }
 
+struct color_sum {
+    int channels[3], count;
+};
+
+static inline void color_sum_add(struct color_sum *sum, pixel color) {
+    for (int i = 0; i < 3; i++)
+        sum->channels[i] += channel_of(color, i);
+    sum->count++;
+}
+
+/* Opaque, unless nothing was added. */
+static inline pixel color_sum_mean(const struct color_sum *sum) {
+    const int *all = sum->channels, count = sum->count;
+    return count ? rgba(all[0] / count, all[1] / count, all[2] / count, 255) : 0;
+}
+
 int brightness(pixel color);
 /* How far it is from grey, over its brightness. */
 double saturation(pixel color);

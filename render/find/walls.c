@@ -2,23 +2,25 @@
  * Each cell of a northern shore is judged. The ground above it is straightened, so that its
  * rows count up from the waterline, and is parted where its colour changes most. What lies below
  * that is a wall if it is tall and rough, is shaded or ragged, and is not on the far shore too.
+ * A cliff may be taller and have a foot of another colour, but must be much darker than its top.
  */
 #include "render/find/walls.h"
 
 #include "render/find/shades.h"
 
 enum {
-    NO_WALL = -1,      /* as a height: a shore, but a low one */
-    TALLEST = 3,       /* cells */
+    NO_WALL = -1,     /* as a height: a shore, but a low one */
+    TALLEST_WALL = 3, /* cells */
+    TALLEST_CLIFF = 12,
     FAR_SHORE = 8,     /* cells, beyond which it is not looked for */
     LEAST_CHANGE = 20, /* of colour, from a wall to its top */
     SAME_COLOR = 12,
 };
 
-#define LOWEST 0.6    /* cells; anything less is a bank */
-#define CRACK 0.8     /* of the brightness of the wall */
-#define SHADED 0.9    /* of the brightness of the top */
-#define WET_SAND 0.62 /* the same: a beach is no darker at the water */
+#define LOWEST 0.6 /* cells; anything less is a bank */
+#define CRACK 0.8  /* of the brightness of the wall */
+#define SHADED 0.9 /* of the brightness of the top */
+#define DARK 0.62  /* the same: darker than a beach is at the water, or a floor beside another */
 
 struct search {
     struct scope *scope;
@@ -39,29 +41,34 @@ static bool is_wet(const struct canvas *canvas, int x, int y) {
     return is_open_water(canvas->body[rect_index(canvas->rect, x, y)]);
 }
 
-/* Of the opaque pixels in some rows. Transparent if those are under half of them. */
-static pixel mean_of_rows(const struct image *image, int first, int rows) {
-    int sums[3] = {0}, count = 0;
-    rect_each (x, y, ((struct rect){0, first, image->width, rows})) {
-        const pixel color = *image_at(image, x, y);
-        for (int i = 0; i < 3 && alpha_of(color) == 255; i++)
-            sums[i] += channel_of(color, i);
-        count += alpha_of(color) == 255;
-    }
-    return 2 * count >= rows * image->width
-               ? rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255)
-               : 0;
+static void add_rows(struct color_sum *sum, const struct image *image, int first, int rows) {
+    rect_each (x, y, ((struct rect){0, first, image->width, rows}))
+        if (alpha_of(*image_at(image, x, y)) == 255)
+            color_sum_add(sum, *image_at(image, x, y));
 }
 
-/* Takes the shore that lies within a cell above `y`. Returns how far its height varies. */
-static int straighten(struct search *search, int left, int y) {
-    const struct image *face = search->face;
+/* Of the opaque pixels in some rows. Transparent if those are under half of them. */
+static pixel mean_of_rows(const struct image *image, int first, int rows) {
+    struct color_sum sum = {0};
+    add_rows(&sum, image, first, rows);
+    return 2 * sum.count >= rows * image->width ? color_sum_mean(&sum) : 0;
+}
+
+/*
+ * Fills `rows` of the face, from the shore that lies within a cell above `y`, or within `below`
+ * pixels under it. Returns how far the shore's height varies.
+ */
+static int straighten(struct search *search, int left, int y, int below, int rows) {
+    struct image *face = search->face;
     const struct canvas *canvas = &search->canvas;
-    const int above = face->height + search->cell;
-    paint(search, left, y - above, above + 1);
+    const int above = rows + search->cell;
+    face->height = rows;
+    paint(search, left, y - above, above + below + 1);
     int highest = y, lowest = 0;
     for (int x = 0; x < face->width; x++) {
         int line = y;
+        while (line < y + below && !is_wet(canvas, left + x, line))
+            line++;
         while (line > y - search->cell && is_wet(canvas, left + x, line - 1))
             line--;
         bool found =
@@ -77,12 +84,14 @@ static int straighten(struct search *search, int left, int y) {
 }
 
 /* The row at which the face differs most from what lies on top of it, or 0. */
-static int find_top(const struct image *face, int cell) {
-    const int band = divide_up(cell, 2), step = divide_up(cell, 16);
+static int find_top(const struct image *face, int tallest) {
+    const int cell = face->width, band = divide_up(cell, 2), step = divide_up(cell, 16);
     int top = 0, most = LEAST_CHANGE;
-    for (int row = divide_up(cell, 4); row <= TALLEST * cell; row += step) {
-        const pixel below = mean_of_rows(face, 0, row), above = mean_of_rows(face, row, band);
-        if (!below || !above)
+    struct color_sum sum = {0};
+    for (int row = divide_up(cell, 4), added = 0; row <= tallest * cell; added = row, row += step) {
+        add_rows(&sum, face, added, row - added);
+        const pixel below = color_sum_mean(&sum), above = mean_of_rows(face, row, band);
+        if (2 * sum.count < row * cell || !above)
             break;
         if (color_distance(below, above) > most) {
             most = color_distance(below, above);
@@ -118,30 +127,46 @@ static bool lies_on_far_shore(struct search *search, int left, int y, pixel colo
     return false;
 }
 
+/* Its height, or 0. It has less than `shade` of the brightness of its top. */
+static int wall_height(const struct image *face, int tallest, double shade) {
+    const int cell = face->width, top = find_top(face, tallest);
+    if (top < LOWEST * cell || !is_rough(face, top))
+        return 0;
+    const pixel color = mean_of_rows(face, 0, top), above = mean_of_rows(face, top, cell / 2);
+    const bool upright =
+        brightness(color) < (looks_like_sand(above) ? DARK : shade) * (brightness(above) + 1.0);
+    return upright && !looks_like_grass(color) && !looks_like_sand(color) ? top : 0;
+}
+
+/* A tall face may stand on a strip of sand or rubble, so its lowest cell is left out. */
+static int cliff_height(struct search *search, int left, int y) {
+    const int cell = search->cell;
+    const struct image upper = {cell, TALLEST_CLIFF * cell, image_at(search->face, 0, cell)};
+    const pixel foot = mean_of_rows(search->face, 0, cell);
+    if (!foot || looks_like_grass(foot) || !is_rough(&upper, cell))
+        return 0;
+    straighten(search, left, y, 0, cell + upper.height);
+    const int top = wall_height(&upper, TALLEST_CLIFF - 1, DARK);
+    return top >= 2 * cell ? cell + top : 0;
+}
+
 /* The height of the wall above the water at (left, y), or NO_WALL. */
 static int measure_wall(struct search *search, int left, int y) {
     const struct image *face = search->face;
-    const int slope = straighten(search, left, y);
+    const int slope = straighten(search, left, y, 0, (TALLEST_WALL + 1) * search->cell);
     if (slope * 2 > search->cell) /* it is seen edge on */
         return NO_WALL;
     const bool ragged = slope * 8 > search->cell;
-    const int top = find_top(face, search->cell);
-    if (top < LOWEST * search->cell || !is_rough(face, top))
-        return NO_WALL;
-    const pixel color = mean_of_rows(face, 0, top);
-    const pixel above = mean_of_rows(face, top, search->cell / 2);
-    const double shade = brightness(color) / (brightness(above) + 1.0);
-    const bool upright = looks_like_sand(above) ? shade < WET_SAND : shade < SHADED || ragged;
-    if (looks_like_grass(color) || looks_like_sand(color) || !upright)
-        return NO_WALL;
-    return lies_on_far_shore(search, left, y, color) ? NO_WALL : top;
+    int top = wall_height(face, TALLEST_WALL, ragged ? INFINITY : SHADED);
+    top = top ? top : cliff_height(search, left, y);
+    return !top || lies_on_far_shore(search, left, y, mean_of_rows(face, 0, top)) ? NO_WALL : top;
 }
 
 /* Each column is mirrored about its own waterline. */
 static struct stamp mirror(struct search *search, int left, int y, int height) {
-    straighten(search, left, y);
-    const int top = y - search->cell;
-    struct image *image = image_create(search->scope, search->cell, search->cell + height);
+    const int top = y - search->cell, below = search->cell / 2;
+    straighten(search, left, y, below, height);
+    struct image *image = image_create(search->scope, search->cell, search->cell + below + height);
     rect_each (x, up, ((struct rect){0, 0, search->cell, height}))
         if (search->waterline[x])
             *image_at(image, x, search->waterline[x] - top + up) = *image_at(search->face, x, up);
@@ -169,7 +194,7 @@ static int agreed_height(const int *heights, struct rect cells, int column, int 
 struct stamps walls_mirror(struct scope *scope, const struct map *map, const struct stamps *stamps,
                            struct rect area) {
     struct scope *scratch = scope_create_child(scope);
-    const int cell = map_cell(map), rows = (TALLEST + 1) * cell;
+    const int cell = map_cell(map), rows = (TALLEST_CLIFF + 1) * cell;
     const struct projection whole = map_projection(map),
                             coarse = {1.0 / cell, false, map->width, map->height};
     const struct rect cells = cells_touching(map_rect(map), cell, rect_grow(area, rows + 2 * cell));
@@ -183,7 +208,7 @@ struct stamps walls_mirror(struct scope *scope, const struct map *map, const str
         scope,
         layout_create(scratch, &ground, &whole, rect_intersect(reach, map_rect(map))),
         cell,
-        canvas_create(scratch, (struct rect){0, 0, cell, rows + cell + 1}, true),
+        canvas_create(scratch, (struct rect){0, 0, cell, rows + 2 * cell}, true),
         image_create(scratch, cell, rows),
         NEW(scratch, int, cell)};
     const uint8_t *bodies = paint_bodies(scratch, &ground, &coarse, cells);

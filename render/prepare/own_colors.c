@@ -25,11 +25,10 @@ static struct samples sample_body(struct scope *scope, const struct map *map,
 }
 
 static pixel mean_of(const struct samples *samples) {
-    int sums[3] = {0}, count = (int)samples->count;
+    struct color_sum sum = {0};
     vector_each (sample, samples)
-        for (int channel = 0; channel < 3; channel++)
-            sums[channel] += channel_of(*sample, channel);
-    return rgba(sums[0] / count, sums[1] / count, sums[2] / count, 255);
+        color_sum_add(&sum, *sample);
+    return color_sum_mean(&sum);
 }
 
 static int compare_pixels(const void *left, const void *right) {

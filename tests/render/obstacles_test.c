@@ -17,7 +17,8 @@ enum {
     CROWN = 'T',
     TRUNK = '|',
     BANK = 'o',
-    WET_SAND = '('
+    WET_SAND = '(',
+    SAND = ')'
 };
 
 static pixel art_of(char symbol, int x, int y) {
@@ -42,6 +43,8 @@ static pixel art_of(char symbol, int x, int y) {
         return rgba(200, 40, 40, 255);
     case WET_SAND:
         return y % 2 ? rgba(150, 125, 85, 255) : rgba(135, 110, 70, 255);
+    case SAND:
+        return rgba(240, 210, 150, 255);
     case BANK:
         return y >= 11 ? brick : grass;
     default:
@@ -166,6 +169,25 @@ START_TEST(a_wall_in_the_ground_is_mirrored) {
 }
 END_TEST
 
+#define BEACH "))))))))/"
+#define CLIFF "^^^^^^^^/^^^^^^^^/^^^^^^^^/^^^^^^^^/^^^^^^^^/"
+
+START_TEST(a_tall_cliff_is_mirrored) {
+    add_map(BEACH CLIFF LAKE LAKE "........", NULL);
+    assert_rect(marks("reflection", MIRROR), 0, 96, 128, 80);
+}
+END_TEST
+
+/* A wide beach below a cliff, and a wide, rough floor that is little darker than the next. */
+static const char *const wide_floors[] = {BEACH "^^^^^^^^/" BEACH BEACH BEACH LAKE "........",
+                                          BANKS CLIFF LAKE "........"};
+
+START_TEST(wide_floors_are_not_mirrored) {
+    add_map(wide_floors[_i], NULL);
+    assert_rect(marks("reflection", MIRROR), 0);
+}
+END_TEST
+
 /* Wet sand, plain paving, a low bank, rough paving without an end or on both shores, and one stone.
  */
 static const char *const floors[] = {BANKS BANKS "((((((((/" LAKE "........",
@@ -248,6 +270,8 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, water_runs_under_a_bridge_and_lies_in_its_shadow, 0, COUNT(bridges));
     tcase_add_loop_test(tests, a_strip_of_land_between_two_ponds_is_no_bridge, 0, 2);
     tcase_add_test(tests, a_wall_in_the_ground_is_mirrored);
+    tcase_add_test(tests, a_tall_cliff_is_mirrored);
+    tcase_add_loop_test(tests, wide_floors_are_not_mirrored, 0, COUNT(wide_floors));
     tcase_add_loop_test(tests, floors_and_banks_are_not_mirrored, 0, COUNT(floors));
     tcase_add_test(tests, a_wood_is_not_mirrored_as_one_tall_tree);
     tcase_add_test(tests, a_region_shows_what_lies_outside_it);
