@@ -5,6 +5,7 @@
 #include "server/batch/forks.h"
 #include "server/batch/gallery.h"
 #include "server/batch/inputs.h"
+#include "server/batch/levels.h"
 #include "server/batch/progress.h"
 #include "server/cli/folder.h"
 #include "server/cli/report.h"
@@ -87,6 +88,19 @@ static const char *digest_recipe(struct scope *scope, const struct batch_options
     return digest_names(scope, &parts);
 }
 
+static const struct input *input_of(const struct batch *batch, const struct entry *entry) {
+    return &batch->inputs.items[entry - batch->manifest.entries.items];
+}
+
+/* The entry's dependency on the file of its project, or NULL. */
+static struct dependency *project_file(struct scope *scope, const struct entry *entry) {
+    const char *path = entry->level ? path_resolve(scope, NULL, entry->input) : NULL;
+    vector_each (file, &entry->dependencies)
+        if (path && strcmp(file->path, path) == 0)
+            return file;
+    return NULL;
+}
+
 /* Makes an entry for each input, and a job for each that has changed. */
 static void plan(struct scope *scope, struct batch *batch) {
     const char *recipe = digest_recipe(scope, batch->options);
@@ -94,15 +108,25 @@ static void plan(struct scope *scope, struct batch *batch) {
     vector_each (input, &batch->inputs) {
         struct entry entry = {input->name, input->path, .recipe = recipe};
         const struct entry *earlier = index_get(batch->earlier_by_name, input->name);
+        if (input->level.name) {
+            /* The recipe has the level's own part of the project, so the rest may change. */
+            const char *parts[] = {entry.recipe, input->level.choice, input->level.digest};
+            entry.recipe = digest_names(scope, &(struct names){parts, COUNT(parts)});
+            struct dependency *file = earlier ? project_file(scope, earlier) : NULL;
+            if (file)
+                file->digest = input->level.file_digest;
+        }
         if (earlier && earlier->status == ENTRY_OK && !batch->options->force &&
-            strcmp(earlier->recipe, recipe) == 0 && strcmp(earlier->input, input->path) == 0 &&
-            earlier->dependencies.count &&
+            strcmp(earlier->recipe, entry.recipe) == 0 &&
+            strcmp(earlier->input, input->path) == 0 && earlier->dependencies.count &&
             dependencies_unchanged(scope, &earlier->dependencies, cache) &&
             outputs_are_intact(scope, batch, earlier))
             entry = *earlier;
         else if (earlier)
             entry.outputs = earlier->outputs;
         entry.source = path_from(scope, batch->real_path, input->real_path);
+        entry.project = input->level.project;
+        entry.level = input->level.name;
         protect(batch, &entry.dependencies);
         folder_spare(batch->folder, input->path);
         vector_push(scope, &batch->manifest.entries, entry);
@@ -111,7 +135,9 @@ static void plan(struct scope *scope, struct batch *batch) {
         if (entry->status == ENTRY_PENDING) {
             vector_push(scope, &batch->pending, entry); /* NOLINT(bugprone-sizeof-expression) */
             vector_push(scope, &batch->jobs,
-                        {entry->input, batch->options->overrides, path_name(entry->name)});
+                        {entry->input,
+                         input_overrides(scope, input_of(batch, entry), batch->options->overrides),
+                         path_name(entry->name)});
         }
 }
 
@@ -146,6 +172,9 @@ static void on_finished(struct scope *scratch, void *context, const struct outco
     struct entry *entry = batch->pending.items[outcome->job];
     dependencies_copy(batch->scope, &entry->dependencies, &outcome->dependencies);
     protect(batch, &entry->dependencies);
+    const struct dependency *project = project_file(scratch, entry);
+    if (project && strcmp(project->digest, input_of(batch, entry)->level.file_digest) != 0)
+        entry->recipe = ""; /* it was saved during the run, so the recipe is of another version */
     batch->outcome = outcome;
     struct error error;
     entry->status = scope_try(scratch, write_outputs, batch, &error) ? ENTRY_OK : ENTRY_FAILED;
@@ -158,6 +187,10 @@ static void on_finished(struct scope *scratch, void *context, const struct outco
     progress_step(&batch->progress, entry->name, entry->error, &entry->remarks);
 }
 
+static const char *file_name(const struct entry *entry) {
+    return entry->project ? entry->project : entry->name;
+}
+
 /*
  * Where an earlier input is now, or NULL. The working folder may be another by now, and the output
  * folder may have moved, so each way of finding it is tried.
@@ -166,7 +199,7 @@ static const char *find_input(struct scope *scope, const struct batch *batch,
                               const struct entry *entry) {
     const char *paths[] = {
         entry->source ? scope_format(scope, "%s%s", batch->real_path, entry->source) : "",
-        entry->input, scope_format(scope, "%s%s", batch->inputs.root, entry->name)};
+        entry->input, scope_format(scope, "%s%s", batch->inputs.root, file_name(entry))};
     for (size_t i = 0; i < COUNT(paths); i++)
         if (*file_identity(scope, paths[i]))
             return scope_format(scope, "%s%s", real_folder(scope, paths[i]), path_name(paths[i]));
@@ -193,7 +226,7 @@ static void drop_orphans(struct scope *scope, struct batch *batch) {
         const char *path = find_input(scope, batch, entry);
         bool is_under_root =
             entry->source && strcmp(path_resolve(scope, batch->real_path, entry->source),
-                                    path_resolve(scope, batch->inputs.root, entry->name)) == 0;
+                                    path_resolve(scope, batch->inputs.root, file_name(entry))) == 0;
         if (path ? index_get(present, path) != NULL
                  : is_under_root || (entry->source && sources_valid) || inputs_valid)
             folder_write(scope, batch->folder, entry->name, &(struct output_files){0});
@@ -215,6 +248,7 @@ void batch_run(struct scope *scope, const struct batch_options *options,
         fail(scope, ERROR_BAD_USAGE,
              "There is no scene or map in %s. To render a plain image, name the file.",
              names_join(scope, operands));
+    inputs_split_levels(scope, &batch.inputs, options->overrides);
     open_folder(scope, &batch);
     protect(&batch, dependencies);
     plan(scope, &batch);

@@ -2,7 +2,6 @@
 
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
-#include "api/files/index.h"
 #include "api/scene/classify.h"
 #include "server/batch/manifest.h"
 
@@ -94,20 +93,30 @@ static int by_name(const void *a, const void *b) {
     return strcmp(((const struct input *)a)->name, ((const struct input *)b)->name);
 }
 
-/* Drops repeats, and numbers the names that some file system would take for one. */
+void inputs_sort(struct inputs *inputs) {
+    if (inputs->count)
+        qsort(inputs->items, inputs->count, sizeof *inputs->items, by_name);
+}
+
+const char *input_name_take(struct scope *scope, struct index *taken, const char *wanted) {
+    const char *name = wanted;
+    for (int number = 2; index_get(taken, path_fold(scope, name)); number++)
+        name = scope_format(scope, "%s~%d", wanted, number);
+    index_set(taken, path_fold(scope, name), taken);
+    return name;
+}
+
+/* Drops repeats too. */
 static struct inputs unique_names(struct scope *scope, struct inputs all, size_t shared) {
-    if (all.count)
-        qsort(all.items, all.count, sizeof *all.items, by_name);
+    inputs_sort(&all);
     struct inputs inputs = {0};
     struct index *taken = index_create(scope);
     index_set(taken, path_stem(scope, MANIFEST_NAME), taken);
     vector_each (input, &all) {
         if (input > all.items && by_name(input, input - 1) == 0)
             continue;
-        const char *wanted = text_as_utf8(scope, input->name + shared, '_'), *name = wanted;
-        for (int number = 2; index_get(taken, path_fold(scope, name)); number++)
-            name = scope_format(scope, "%s~%d", wanted, number);
-        index_set(taken, path_fold(scope, name), taken);
+        const char *name =
+            input_name_take(scope, taken, text_as_utf8(scope, input->name + shared, '_'));
         vector_push(scope, &inputs, {input->path, name, input->name});
     }
     return inputs;

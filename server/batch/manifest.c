@@ -23,7 +23,9 @@ static const char *string_at(const json_t *object, const char *key) {
 static struct entry read_entry(struct scope *scope, const json_t *json) {
     struct entry entry = {.name = string_at(json, "name"),
                           .input = string_at(json, "input"),
-                          .recipe = string_at(json, "recipe")};
+                          .recipe = string_at(json, "recipe"),
+                          .project = json_string_value(json_object_get(json, "project")),
+                          .level = json_string_value(json_object_get(json, "level"))};
     if (*string_at(json, "source"))
         entry.source = (const char *)percent_read(scope, bytes_of(string_at(json, "source"))).data;
     if (strcmp(string_at(json, "status"), status_names[ENTRY_OK]) == 0)
@@ -75,11 +77,11 @@ static json_t *entry_json(struct scope *scope, const struct entry *entry) {
     json_t *error = entry->error
                         ? json_pack("{ss ss}", "code", entry->error_code, "message", entry->error)
                         : NULL;
-    return json_pack("{ss ss ss ss so* so so ss so}", "name", entry->name, "input",
+    return json_pack("{ss ss ss ss* ss* ss so* so so ss so}", "name", entry->name, "input",
                      text_as_utf8(scope, entry->input, '_'), "source",
-                     percent_write(scope, entry->source), "status", status_names[entry->status],
-                     "error", error, "outputs", outputs, "remarks", remarks, "recipe",
-                     entry->recipe, "files", files);
+                     percent_write(scope, entry->source), "project", entry->project, "level",
+                     entry->level, "status", status_names[entry->status], "error", error, "outputs",
+                     outputs, "remarks", remarks, "recipe", entry->recipe, "files", files);
 }
 
 const char *manifest_text(struct scope *scope, const struct manifest *manifest) {

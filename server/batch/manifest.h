@@ -24,7 +24,8 @@ enum entry_status {
 
 struct entry {
     const char *name, *input;
-    const char *source; /* or NULL: the input, as seen from the output folder */
+    const char *source;          /* or NULL: the input, as seen from the output folder */
+    const char *project, *level; /* or NULL: the names of an LDtk project and of its level */
     enum entry_status status;
     const char *recipe; /* the digest of the options, the plugins and tarn's version */
     struct dependencies dependencies;

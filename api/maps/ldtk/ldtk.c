@@ -1,6 +1,7 @@
 /* Knowing a project, and choosing its level. */
 #include "api/maps/ldtk/ldtk.h"
 
+#include "api/files/index.h"
 #include "api/maps/ldtk/level.h"
 
 #include <string.h>
@@ -76,6 +77,33 @@ static struct names names_of(struct scope *scope, const struct entries *entries)
     vector_each (entry, entries)
         vector_push(scope, &names, entry->name);
     return names;
+}
+
+static const char *full_name(struct scope *scope, const struct entry *entry) {
+    return *entry->world ? scope_format(scope, "%s/%s", entry->world, entry->name) : entry->name;
+}
+
+static struct bytes source_of(struct json_view value) {
+    return value.at ? view_source(value) : (struct bytes){(const uint8_t *)""};
+}
+
+struct ldtk_contents ldtk_list(struct scope *scope, const struct file *file) {
+    struct project project = open_project(scope, NULL, file, view_read(scope, file));
+    struct entries entries = list_levels(&project);
+    struct ldtk_contents contents = {.shared = {source_of(view_key(project.root, "defs")),
+                                                source_of(view_key(project.root, "bgColor"))}};
+    struct index *first = index_create(scope), *repeated = index_create(scope);
+    vector_each (entry, &entries)
+        index_set(index_get(first, entry->name) ? repeated : first, entry->name, entry);
+    struct index *taken = index_create(scope);
+    vector_each (entry, &entries) {
+        const char *name = index_get(repeated, entry->name) ? full_name(scope, entry) : entry->name;
+        vector_push(scope, &contents.levels,
+                    {name, !index_get(taken, name) && strcmp(name, ALL_LEVELS) != 0,
+                     view_source(entry->json)});
+        index_set(taken, name, entry);
+    }
+    return contents;
 }
 
 static struct map *read_entry(struct scope *scope, struct project *project,

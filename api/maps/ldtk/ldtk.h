@@ -4,6 +4,8 @@
 #include "api/files/bundle.h"
 #include "render/scene/map.h"
 
+#define ALL_LEVELS "*"
+
 /* Which level of a project to read. All zeros is the first. */
 struct level_choice {
     bool given;
@@ -25,6 +27,21 @@ enum ldtk_kind {
 };
 
 enum ldtk_kind ldtk_kind(struct scope *scope, const struct file *file);
+
+struct ldtk_level {
+    const char *name; /* its identifier, as "World/Level" if another level has the same */
+    bool is_unique;   /* whether `level_choice.name` finds it by that */
+    struct bytes source;
+};
+
+/* A level's picture depends on no part of the project's file but `shared` and its `source`. */
+struct ldtk_contents {
+    VECTOR(struct ldtk_level) levels; /* by index */
+    struct bytes shared[2];
+};
+
+/* Of a project. It opens no other file. */
+struct ldtk_contents ldtk_list(struct scope *scope, const struct file *file);
 
 /* `file` is of either kind. */
 struct map *ldtk_read(struct scope *scope, struct bundle *bundle, const struct file *file,

@@ -1,0 +1,62 @@
+#include "api/files/bytes.h"
+#include "tests/server/project.h"
+
+static const char *level(const char *name, const char *color) {
+    return FORMAT("{\"identifier\":\"%s\",\"pxWid\":8,\"pxHei\":8,\"__bgColor\":\"%s\","
+                  "\"layerInstances\":[]}",
+                  name, color);
+}
+
+static void write_project(const char *levels) {
+    test_write_text(".", "game/w.ldtk",
+                    FORMAT("{\"jsonVersion\":\"1.5.3\",\"defs\":{},\"levels\":[%s]}", levels));
+}
+
+#define RENDER_GAME(...)                                                                           \
+    TARN("render", "game", "-o", "out", "--set", "output.format=png", ##__VA_ARGS__)
+
+START_TEST(each_level_is_rendered_skipped_and_fails_alone) {
+    const char *hill = level("Hill", "#805020");
+    write_project(FORMAT("%s,%s,%s", level("Bad", "red"), hill, level("Cave", "#202020")));
+    assert_contains(expect(2, RENDER_GAME()), "1 of 3 inputs failed");
+    ck_assert_str_eq(query(".entries[] | .project + \" \" + .level + \" \" + .status + \",\""),
+                     "w.ldtk Bad failed,w.ldtk Cave ok,w.ldtk Hill ok,");
+    ck_assert(same_bytes(test_read("out/w.ldtk.Cave.png"),
+                         rendered("game/w.ldtk", WORDS("--set", "tilemap.level=Cave", "--set",
+                                                       "output.format=png"))));
+    write_project(FORMAT("%s,%s", hill, level("Cave", "#303030")));
+    assert_contains(expect(0, RENDER_GAME()), "[1/1] w.ldtk.Cave");
+    ck_assert_str_eq(expect(0, RENDER_GAME()), "");
+    write_project(hill);
+    ck_assert_str_eq(expect(0, RENDER_GAME()), "");
+    ck_assert_str_eq(listing("out"), "index.html manifest.json w.ldtk.Hill.png ");
+    expect(0, RENDER_GAME("--set", "tilemap.level=0"));
+    ck_assert_str_eq(listing("out"), "index.html manifest.json w.ldtk.png ");
+}
+END_TEST
+
+START_TEST(any_level_gets_a_file_of_its_own) {
+    static const char *const names[] = {"a", "A", "a", "../../x", "", "*", "0", "<b>", "\\u00e9"};
+    struct text levels = {test_scope()};
+    unsigned seed = (unsigned)_i + 1;
+    for (int i = 0; i < 12; i++)
+        text_add(&levels, "%s%s", i ? "," : "",
+                 level(names[rand_r(&seed) % COUNT(names)], FORMAT("#80%02x00", i * 8)));
+    write_project(levels.data);
+    expect(0, RENDER_GAME());
+    ck_assert_str_eq(query("[.entries[].outputs[].sha256] | unique | length"), "12");
+    ck_assert_str_eq(query("[.entries[].outputs[].path | ascii_downcase | "
+                           "select(test(\"^[a-z0-9_.~]+$\"))] | unique | length"),
+                     "12");
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("levels");
+    TCase *tests = tcase_create("levels");
+    tcase_add_checked_fixture(tests, enter_project, NULL);
+    tcase_add_test(tests, each_level_is_rendered_skipped_and_fails_alone);
+    tcase_add_loop_test(tests, any_level_gets_a_file_of_its_own, 0, 2);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
