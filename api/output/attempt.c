@@ -124,7 +124,7 @@ static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
     return !attempt->overflowed && !is_past_limit(attempt->options, attempt->size);
 }
 
-/* The first frame is whole, so the later ones say what the rest will result. */
+/* The first frame is whole, so the later ones say what the rest will cost. */
 static bool keeps_budget(struct attempt *attempt, int done) {
     double size = attempt->size, budget = (double)attempt->options->budget;
     if (done == 1) {
@@ -156,8 +156,6 @@ static bool encode_batch(void *context, struct frame_batch batch) {
 struct attempt_result attempt_encode(struct scope *scope, struct frame_source *source,
                                      const struct attempt_options *options) {
     struct sequence sequence = *frame_source_sequence(source);
-    sequence.frame_count /= options->step;
-    sequence.fps /= options->step;
     sequence.small = options->small;
     if (options->encoder->check)
         options->encoder->check(scope, &sequence);
@@ -165,13 +163,13 @@ struct attempt_result attempt_encode(struct scope *scope, struct frame_source *s
     if (options->encoder->indexing != INDEXING_NEVER)
         attempt.palette =
             scope_copy(attempt.scope, &(struct palette){.count = 1}, sizeof(struct palette));
-    bool whole = frame_source_run(scope, source, options->step, encode_batch, &attempt);
+    bool whole = frame_source_run(scope, source, 1, encode_batch, &attempt);
     if (attempt.overflowed) { /* start again with no palette */
         scope_destroy(attempt.scope);
         attempt = (struct attempt){scope_create_child(scope), options, sequence};
-        whole = frame_source_run(scope, source, options->step, encode_batch, &attempt);
+        whole = frame_source_run(scope, source, 1, encode_batch, &attempt);
     }
-    struct attempt_result result = {.size = attempt.estimate};
+    struct attempt_result result = {.size = attempt.estimate, .first_size = attempt.first_size};
     if (whole) {
         result.pieces = options->encoder->finish(attempt.encoding);
         result.size = attempt.size = (double)pieces_size(result.pieces);
@@ -181,7 +179,8 @@ struct attempt_result attempt_encode(struct scope *scope, struct frame_source *s
     if (whole && (!options->budget || result.size <= (double)options->budget))
         return result;
     scope_destroy(attempt.scope);
-    return (struct attempt_result){.size = result.size};
+    result.pieces = (struct pieces){0};
+    return result;
 }
 
 struct sampling {

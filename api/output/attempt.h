@@ -6,7 +6,6 @@
 
 struct attempt_options {
     const struct encoder *encoder;
-    int step; /* every this many frames */
     bool small;
     struct recoloring *recoloring; /* or NULL */
     size_t budget;                 /* it gives up once it is clearly over this; 0 for none */
@@ -15,6 +14,7 @@ struct attempt_options {
 struct attempt_result {
     struct pieces pieces; /* none if it gave up */
     double size;          /* of those, or a guess at what it would have been */
+    double first_size;    /* of the first frame alone, if there is a budget and the encoder tells */
 };
 
 struct attempt_result attempt_encode(struct scope *scope, struct frame_source *source,

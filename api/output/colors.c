@@ -147,27 +147,32 @@ struct colors histogram_reduce(const struct histogram *histogram, size_t most) {
 struct recoloring {
     struct colors targets;
     struct oklab *lab;
-    struct table exact;
+    struct table fixed; /* from a colour to what it becomes */
     bool cut_out;
     _Atomic uint64_t cache[CACHE_SIZE]; /* an opaque colour, then its nearest; the latest wins */
 };
+
+void recoloring_fix(struct recoloring *recoloring, pixel from, pixel to) {
+    table_set(&recoloring->fixed, from, scope_copy(recoloring->fixed.scope, &to, sizeof to));
+}
 
 struct recoloring *recoloring_create(struct scope *scope, struct colors targets, bool cut_out) {
     struct recoloring *recoloring = NEW(scope, struct recoloring, 1);
     recoloring->targets = targets;
     recoloring->lab = NEW(scope, struct oklab, targets.count);
-    recoloring->exact.scope = scope;
+    recoloring->fixed.scope = scope;
     recoloring->cut_out = cut_out;
     for (size_t i = 0; i < targets.count; i++) {
         recoloring->lab[i] = to_oklab(targets.items[i]);
-        table_set(&recoloring->exact, targets.items[i], recoloring);
+        recoloring_fix(recoloring, targets.items[i], targets.items[i]);
     }
     return recoloring;
 }
 
 static pixel nearest(const struct recoloring *recoloring, pixel color) {
-    if (table_get(&recoloring->exact, color))
-        return color;
+    const pixel *fixed = table_get(&recoloring->fixed, color);
+    if (fixed)
+        return *fixed;
     struct oklab lab = to_oklab(color);
     pixel best = PIXEL_BLACK;
     float least = INFINITY;

@@ -26,5 +26,8 @@ struct recoloring;
 /* With `cut_out`, each pixel also becomes either opaque or transparent. */
 struct recoloring *recoloring_create(struct scope *scope, struct colors targets, bool cut_out);
 
+/* Makes the opaque colour `from` become `to`, whichever target is nearest. Call it before use. */
+void recoloring_fix(struct recoloring *recoloring, pixel from, pixel to);
+
 /* There is no dithering, so what holds still does not flicker. Any thread may call this. */
 void recoloring_apply(struct recoloring *recoloring, pixel *pixels, size_t count);

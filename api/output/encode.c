@@ -1,26 +1,10 @@
 #include "api/output/encode.h"
 
-#include "api/output/attempt.h"
+#include "api/output/budget.h"
 #include "api/output/formats.h"
 #include "render/base/log.h"
 #include "render/base/text.h"
 #include "render/find/inventory.h"
-
-enum {
-    MOST_COLORS = PALETTE_SIZE - 1,
-    FEWEST_COLORS = 32,
-    LOWEST_FPS = 10,
-    SMALLEST_SIDE = 48, /* the longer one */
-    FAR_OVER = 4,       /* times the budget, which no smaller palette alone can make up */
-};
-
-/* The settings that are lowered to meet a budget. */
-struct quality {
-    bool small;
-    size_t colors; /* 0: any number */
-    int step;      /* every this many frames */
-    double scale;
-};
 
 /* A prepared scene and the source of its frames, at one scale. */
 struct render_setup {
@@ -29,7 +13,9 @@ struct render_setup {
     struct prepared_scene *prepared;
     struct frame_source *source;
     struct colors allowed; /* none: any */
+    /* Counted when they are first needed: all together, and land apart from water. */
     struct histogram histogram;
+    struct scene_colors *colors;
 };
 
 static const struct encoder *encoder_for(enum format format) {
@@ -85,80 +71,49 @@ struct render_setup *render_setup_create(struct scope *parent, struct renderer *
     return setup;
 }
 
+/* NULL if any colour is allowed. */
+static struct recoloring *locking(struct scope *scope, const struct render_setup *setup,
+                                  bool cut_out) {
+    return setup->allowed.count ? recoloring_create(scope, setup->allowed, cut_out) : NULL;
+}
+
+static const struct scene_colors *colors_of(struct render_setup *setup) {
+    if (!setup->colors) {
+        setup->colors = NEW(setup->scope, struct scene_colors, 1);
+        *setup->colors = scene_colors_count(setup->scope, setup->prepared, setup->source,
+                                            locking(setup->scope, setup, false));
+    }
+    return setup->colors;
+}
+
 /* NULL if the colours stay as they are. */
 static struct recoloring *recoloring_for(struct scope *scope, struct render_setup *setup,
-                                         const struct encoder *encoder, size_t most) {
+                                         const struct encoder *encoder,
+                                         struct color_limits limits) {
     bool cut_out = encoder->indexing == INDEXING_ALWAYS;
-    most = cut_out && !most ? MOST_COLORS : most;
-    struct recoloring *locked =
-        setup->allowed.count ? recoloring_create(scope, setup->allowed, cut_out) : NULL;
-    if (!most || (locked && setup->allowed.count <= most))
+    struct recoloring *locked = locking(scope, setup, cut_out);
+    if (limits.shades)
+        return shades_recoloring(scope, colors_of(setup), limits, locked, cut_out);
+    if (!cut_out || (locked && setup->allowed.count <= MOST_COLORS))
         return locked;
     if (!setup->histogram.indices.scope)
         setup->histogram = sample_colors(setup->scope, setup->source, locked);
-    return recoloring_create(scope, histogram_reduce(&setup->histogram, most), cut_out);
+    return recoloring_create(scope, histogram_reduce(&setup->histogram, MOST_COLORS), cut_out);
 }
 
-/* Only a step that divides the frames keeps the loop even. 0 if there is none. */
-static int next_step(const struct output *output, int step) {
-    int frames = frames_to_render(output);
-    for (step++; step < frames && output->fps / step >= LOWEST_FPS; step++)
-        if (frames % step == 0)
-            return step;
-    return 0;
+/* The same loop in fewer frames. */
+static void keep_frames(struct output *output, int frames) {
+    if (frames >= frames_to_render(output))
+        return;
+    output->fps *= (double)frames / output->frames;
+    output->frames = frames;
 }
 
-/* The most colours that an attempt with no reduced palette can have. */
-static size_t most_colors(const struct render_setup *setup, const struct encoder *encoder) {
-    size_t most = encoder->indexing == INDEXING_ALWAYS ? MOST_COLORS : SIZE_MAX;
-    return setup->allowed.count && setup->allowed.count < most ? setup->allowed.count : most;
-}
-
-/* Takes the next step down, the least harmful first. False if there is none. */
-static bool lower_quality(struct quality *quality, const struct output *output, size_t colors,
-                          double excess) {
-    colors = quality->colors ? quality->colors : colors;
-    double smallest = (double)SMALLEST_SIDE / max_int(output->region.width, output->region.height);
-    if (!quality->small) {
-        quality->small = true;
-    } else if (colors > FEWEST_COLORS) {
-        size_t fewer = colors > MOST_COLORS ? MOST_COLORS : (colors + 1) / 2;
-        quality->colors = excess > FAR_OVER || fewer < FEWEST_COLORS ? FEWEST_COLORS : fewer;
-    } else if (next_step(output, quality->step)) {
-        quality->step = next_step(output, quality->step);
-    } else if (quality->scale > smallest) {
-        double fitting = quality->scale * 0.95 / sqrt(fmax(excess, 1));
-        quality->scale = fitting > 1          ? floor(fitting)
-                         : quality->scale > 1 ? 1
-                                              : fmax(floor(fitting * 1000) / 1000, smallest);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static const char *describe(struct scope *scope, struct quality quality,
-                            const struct output *output) {
-    struct text text = {.scope = scope};
-    if (quality.colors)
-        text_add(&text, ", colors=%zu", quality.colors);
-    if (quality.step > 1)
-        text_add(&text, ", fps=%g", output->fps / quality.step);
-    if (quality.scale != output->scale)
-        text_add(&text, ", scale=%.3g", quality.scale);
-    return text.size ? text_string(&text) + 2 : NULL;
-}
-
-/* The same loop in fewer frames, if the format cannot play them all. */
-static const struct scene *playable(struct scope *scope, const struct scene *scene,
-                                    double most_fps) {
-    if (most_fps == 0 || scene->output.fps <= most_fps || frames_to_render(&scene->output) == 1)
-        return scene;
-    struct scene *slower = scope_copy(scope, scene, sizeof *scene);
-    struct output *output = &slower->output;
-    output->frames = max_int(floor_int(output->frames * most_fps / output->fps), 1);
-    output->fps *= (double)output->frames / scene->output.frames;
-    return slower;
+/* With no more frames than the format can play. */
+static struct output playable(struct output output, double most_fps) {
+    if (most_fps > 0 && output.fps > most_fps)
+        keep_frames(&output, max_int(floor_int(output.frames * most_fps / output.fps), 1));
+    return output;
 }
 
 const char *describe_rules(struct scope *scope, const struct prepared_scene *prepared) {
@@ -179,43 +134,50 @@ static struct result result_of(struct scope *scope, const struct render_setup *s
 struct result scene_encode(struct scope *scope, struct renderer *renderer,
                            const struct scene *scene) {
     const struct encoder *encoder = encoder_for(scene->output.format);
-    scene = playable(scope, scene, encoder->most_fps);
-    const struct output *output = &scene->output;
-    struct quality quality = {output->small, 0, 1, output->scale};
+    const struct output asked = playable(scene->output, encoder->most_fps), *output = &asked;
+    struct quality quality = budget_start(output);
     struct render_setup *setup = NULL;
     struct attempt_result attempt = {0};
     double preparing = 0;
     do {
-        if (!setup || setup->scene.output.scale != quality.scale) {
+        if (!setup || setup->scene.output.scale != quality.scale ||
+            frames_to_render(&setup->scene.output) != quality.frames) {
             scope_destroy(setup ? setup->scope : NULL);
             double start = seconds_now();
-            struct scene scaled = *scene;
-            scaled.output.scale = quality.scale;
-            setup = render_setup_create(scope, renderer, &scaled);
+            struct scene lowered = *scene;
+            lowered.output = asked;
+            lowered.output.scale = quality.scale;
+            keep_frames(&lowered.output, quality.frames);
+            setup = render_setup_create(scope, renderer, &lowered);
             preparing += seconds_now() - start;
         }
         struct attempt_options options = {
-            encoder, quality.step, quality.small,
-            recoloring_for(setup->scope, setup, encoder, quality.colors), output->max_bytes};
+            encoder, quality.small, recoloring_for(setup->scope, setup, encoder, quality.colors),
+            output->max_bytes};
         attempt = attempt_encode(scope, setup->source, &options);
-    } while (!attempt.pieces.count && lower_quality(&quality, output, most_colors(setup, encoder),
-                                                    attempt.size / (double)output->max_bytes));
+    } while (!attempt.pieces.count && budget_lower(&quality, output, &attempt, colors_of(setup)));
 
     struct result result = result_of(scope, setup, attempt.pieces);
-    result.reduced = describe(scope, quality, output);
+    if (quality.colors.shades) {
+        quality.colors.indexed |= encoder->indexing == INDEXING_ALWAYS;
+        quality.colors = color_limits_needed(quality.colors, colors_of(setup));
+    }
+    result.reduced = budget_describe(scope, quality, output);
     result.times.prepare = preparing;
     if (!attempt.pieces.count)
         fail_at(scope, ERROR_OUT_OF_RANGE, (struct place){.pointer = "/output/max_bytes"},
                 "This cannot be made to fit %zu bytes: even with %s it takes at least %.0f. Raise "
                 "output.max_bytes, or ask for fewer frames.",
-                output->max_bytes, result.reduced, attempt.size);
+                output->max_bytes, result.reduced ? result.reduced : "compression=small",
+                attempt.size);
     scope_destroy(setup->scope);
     return result;
 }
 
 struct result render_setup_encode(struct scope *scope, struct render_setup *setup) {
     const struct encoder *encoder = encoder_for(setup->scene.output.format);
-    struct attempt_options options = {encoder, 1, setup->scene.output.small,
-                                      recoloring_for(scope, setup, encoder, 0)};
+    struct attempt_options options = {
+        encoder, setup->scene.output.small,
+        recoloring_for(scope, setup, encoder, (struct color_limits){0})};
     return result_of(scope, setup, attempt_encode(scope, setup->source, &options).pieces);
 }

@@ -16,7 +16,7 @@ struct result {
     /* The rule that found each body, such as "given, look", or "off" if a render has none. */
     const char *water;
     bool dry;            /* water was looked for, and there is none */
-    const char *reduced; /* what was given up for max_bytes, as in "colors=64, fps=15", or NULL */
+    const char *reduced; /* what was given up for max_bytes, as in "shades=32, fps=15", or NULL */
     const char *guessed; /* the files taken for paths from another disk, in words, or NULL */
     struct guesses guesses; /* the same, as the request's bundle has them */
     struct stage_times times;

@@ -104,7 +104,7 @@ START_TEST(errors_and_notes_come_back) {
     vector_push(test_scope(), &errand.request.overrides,
                 {"output.max_bytes", FORMAT("%zu", fetched(&errand).size / 2)});
     fetched(&errand);
-    assert_contains(errand.result.reduced, "colors=");
+    ck_assert_str_eq(errand.result.reduced, "fps=15");
     ck_assert(!errand.result.dry);
 
     vector_push(test_scope(), &errand.request.overrides, {"water.where.layer", "absent"});

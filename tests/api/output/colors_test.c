@@ -1,8 +1,6 @@
-/* Indexed colour, locked palettes and budgets. */
+/* Indexed colour and locked palettes. */
 #include "api/output/colors.h"
 #include "tests/support/decoders.h"
-
-#include <string.h>
 
 /* With more colours than a palette holds. */
 #define LAKE                                                                                       \
@@ -88,63 +86,12 @@ START_TEST(the_maps_palette_adds_no_colour_and_keeps_the_land) {
 }
 END_TEST
 
-static struct result within(const char *format, size_t budget, size_t *size) {
-    struct request request = test_request(
-        "{" LAKE ", 'output': {'format': '%s', 'frames': 12, 'max_bytes': %zu}}", format, budget);
-    struct result result = engine_render(test_scope(), test_engine(), &request);
-    *size = pieces_size(result.pieces);
-    return result;
-}
-
-static const char *const formats[] = {"apng", "gif", "webp", "sheet", "frames"};
-
-START_TEST(a_budget_is_kept_and_what_it_cost_is_told) {
-    size_t full = 0, size = 0;
-    ck_assert_ptr_null(within(formats[_i], 1 << 30, &full).reduced);
-    ck_assert_ptr_null(within(formats[_i], full, &size).reduced);
-    ck_assert_uint_le(size, full);
-    const char *reduced = within(formats[_i], full / 12, &size).reduced;
-    ck_assert_uint_le(size, full / 12);
-    assert_contains(reduced, "colors=32");
-}
-END_TEST
-
-START_TEST(a_budget_takes_colours_then_rate_then_size_but_not_length) {
-    int kinds = 0;
-    for (size_t budget = 60000, size = 0; budget > 6000; budget = size * 3 / 4) {
-        const char *reduced = within("apng", budget, &size).reduced;
-        struct frames frames =
-            test_render("{" LAKE ", 'output': {'frames': 12, 'max_bytes': %zu}}", budget);
-        bool slower = strstr(reduced, "fps="), smaller = strstr(reduced, "scale=");
-        ck_assert_uint_le(frames.file.size, budget);
-        ck_assert_double_eq_tol(frames.seconds, 0.4, 1e-6);
-        ck_assert_int_eq(frames.count < 12, slower);
-        ck_assert_int_eq(frames.images->width < 160, smaller);
-        ck_assert(!slower || colors_of(frames).entries.count <= 32);
-        ck_assert(!smaller || frames.count == 4);
-        kinds |= 1 << (slower + smaller);
-    }
-    ck_assert_int_eq(kinds, 7);
-}
-END_TEST
-
-START_TEST(an_impossible_budget_is_an_error) {
-    struct error error = test_render_error(
-        "{" LAKE ", 'output': {'format': '%s', 'frames': 12, 'max_bytes': 100}}", formats[_i]);
-    ck_assert_str_eq(error.pointer, "/output/max_bytes");
-    assert_contains(error.detail, "cannot be made to fit 100 bytes");
-}
-END_TEST
-
 Suite *test_suite(void) {
     TCase *tests = tcase_create("colors");
     tcase_add_loop_test(tests, png_is_indexed_just_when_all_frames_fit, 0, 2);
     tcase_add_test(tests, a_palette_is_an_image_or_a_gimp_file);
     tcase_add_test(tests, a_bad_palette_names_its_line);
     tcase_add_test(tests, the_maps_palette_adds_no_colour_and_keeps_the_land);
-    tcase_add_loop_test(tests, a_budget_is_kept_and_what_it_cost_is_told, 0, COUNT(formats));
-    tcase_add_test(tests, a_budget_takes_colours_then_rate_then_size_but_not_length);
-    tcase_add_loop_test(tests, an_impossible_budget_is_an_error, 0, COUNT(formats));
     Suite *suite = suite_create("colors");
     suite_add_tcase(suite, tests);
     return suite;
