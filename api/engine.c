@@ -80,6 +80,7 @@ struct engine_call {
     const struct request *request;
     struct scope *upload; /* holds the request, and may be kept; or NULL */
     struct result result;
+    struct error *error;
 };
 
 static void call_render(struct scope *scope, void *context) {
@@ -138,6 +139,11 @@ static void call_inspect(struct scope *scope, void *context) {
     call->result = result_of_text(scope, "application/json", text);
 }
 
+static void locate_in_project(struct scope *scope, void *context) {
+    struct engine_call *call = context;
+    project_locate(scope, request_project(scope, call->request), call->error);
+}
+
 /* Adds to an error what only the request knows, such as what the scene's file is called. */
 static struct result run(struct scope *scope, void (*work)(struct scope *, void *),
                          struct engine_call call) {
@@ -159,6 +165,9 @@ static struct result run(struct scope *scope, void (*work)(struct scope *, void 
                 request->maps.items[0]);
     if (!*error.file && *error.pointer && request->scene)
         error_set_file(&error, request->scene->path);
+    call.error = &error;
+    if (strcmp(path_name(error.file), PROJECT_NAME) == 0)
+        scope_try(scope, locate_in_project, &call, &(struct error){0});
     fail_with(scope, &error);
 }
 

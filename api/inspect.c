@@ -3,6 +3,7 @@
 #include "api/output/encode.h"
 #include "api/scene/parts.h"
 #include "api/scene/read.h"
+#include "api/scene/sources.h"
 #include "render/base/parallel.h"
 #include "render/find/doubts.h"
 
@@ -165,6 +166,7 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
     const struct map *map = scene->map;
     json_t *water = describe_water(scope, catalog, scene);
     json_t *filled = scene_filled(catalog, &root, scene);
+    const struct project_file *project = request_project(scope, request);
     json_t *tile_size =
         map->tile_width ? json_pack("[ii]", map->tile_width, map->tile_height) : NULL;
     json_t *level = map->level ? describe_name(scope, map->level) : NULL;
@@ -172,10 +174,12 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
         map->level ? describe_names(scope, (struct names){map->levels.items, map->levels.count})
                    : NULL;
     return json_owned(
-        scope, json_pack("{s[ii] ss so* so* so* so so so* sO sO sO}", "size", map->width,
+        scope, json_pack("{s[ii] ss so* so* so* so so so* sO sO sO so* sO}", "size", map->width,
                          map->height, "view", scene->waters->view == VIEW_SIDE ? "side" : "top",
                          "tile_size", tile_size, "level", level, "levels", levels, "layers",
                          describe_layers(scope, map), "files", describe_files(scope, request),
                          "guesses", describe_guesses(scope, bundle_guesses(request->files)),
-                         "water", water, "doubts", describe_doubts(scope, scene), "scene", filled));
+                         "water", water, "doubts", describe_doubts(scope, scene), "scene", filled,
+                         "project", project ? describe_name(scope, project->file.path) : NULL,
+                         "sources", scene_sources(request, &root)));
 }

@@ -54,7 +54,7 @@ _tarn() {
     health:*) words='' ;;
     describe:--effects:*) words='' ;;
     describe:*:-*) words='--help --effects' ;;
-    describe:*) words='effects styles schema openapi reference man bash ' ;;
+    describe:*) words='effects styles schema project-schema openapi reference man bash ' ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 }

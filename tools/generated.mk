@@ -1,6 +1,6 @@
 # The committed files that the program writes, each as DOCUMENT:FILE.
 GENERATED := reference:docs/reference.md schema:docs/scene.schema.json openapi:docs/openapi.json \
-	man:docs/tarn.1 bash:docs/tarn.bash
+	project-schema:docs/project.schema.json man:docs/tarn.1 bash:docs/tarn.bash
 
 each_generated = set -e; for pair in $(GENERATED); do file=$${pair\#*:}; \
 	TARN_EFFECTS= $(BUILD)/tarn describe $${pair%:*} >$(BUILD)/generated.txt; $(1); done

@@ -10,6 +10,7 @@ json_t *describe_styles(struct scope *scope, const struct catalog *catalog);
 const char *describe_reference(struct scope *scope, const struct catalog *catalog);
 /* JSON Schema, draft 2020-12. */
 json_t *describe_schema(struct scope *scope, const struct catalog *catalog);
+json_t *describe_project_schema(struct scope *scope, const struct catalog *catalog);
 /* A new object of each named type's schema. References start with `prefix`. */
 json_t *schema_definitions(const struct catalog *catalog, const char *prefix,
                            const char *default_key);

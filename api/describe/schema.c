@@ -1,5 +1,7 @@
 #include "api/describe/describe.h"
 
+#include "api/scene/project.h"
+
 #define COLOR "#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"
 
 /* What differs between the schema's own document and OpenAPI. */
@@ -93,9 +95,17 @@ json_t *schema_definitions(const struct catalog *catalog, const char *prefix,
     return definitions;
 }
 
-json_t *describe_schema(struct scope *scope, const struct catalog *catalog) {
-    return json_owned(scope, json_pack("{s:s, s:s, s:s, s:o}", "$schema",
+static json_t *write_schema(struct scope *scope, const struct catalog *catalog, const char *root) {
+    return json_owned(scope, json_pack("{s:s, s:s+, s:s+, s:o}", "$schema",
                                        "https://json-schema.org/draft/2020-12/schema", "title",
-                                       "A tarn scene", "$ref", "#/$defs/scene", "$defs",
+                                       "A tarn ", root, "$ref", "#/$defs/", root, "$defs",
                                        schema_definitions(catalog, "#/$defs/", "default")));
+}
+
+json_t *describe_schema(struct scope *scope, const struct catalog *catalog) {
+    return write_schema(scope, catalog, "scene");
+}
+
+json_t *describe_project_schema(struct scope *scope, const struct catalog *catalog) {
+    return write_schema(scope, &(struct catalog){project_types(scope, catalog)}, "project");
 }

@@ -63,6 +63,18 @@ bool bundle_is_on_disk(const struct bundle *bundle) {
     return bundle->on_disk;
 }
 
+bool bundle_peek(struct scope *scope, const struct bundle *bundle, struct file *file) {
+    const struct entry *entry = index_get(bundle->by_path, file->path);
+    if (entry)
+        file->bytes = entry->file.bytes;
+    if (entry || !bundle->on_disk || !disk_has(file->path) || disk_is_folder(file->path))
+        return entry;
+    const char *cause = disk_read(scope, file->path, (struct place){0}, &file->bytes);
+    if (cause)
+        fail(scope, ERROR_MISSING_FILE, "The file \"%s\" cannot be read: %s.", file->path, cause);
+    return true;
+}
+
 size_t bundle_count(const struct bundle *bundle) {
     return bundle->entries.count;
 }
@@ -105,7 +117,8 @@ bool bundle_repeats(const struct bundle *bundle, const struct bundle *earlier,
     for (size_t i = 0; i < bundle_count(bundle); i++) {
         const struct entry *old = earlier->entries.items[i];
         const struct file *file = bundle_file(bundle, i);
-        bool may_differ = &old->file == exempt && !old->used;
+        bool may_differ = !old->used && (&old->file == exempt ||
+                                         strcmp(path_name(file->path), PROJECT_NAME) == 0);
         if (strcmp(file->path, old->file.path) != 0 ||
             !(may_differ || bytes_equal(file->bytes, old->file.bytes)))
             return false;

@@ -8,6 +8,8 @@
 #include "render/base/image.h"
 #include "render/base/text.h"
 
+#define PROJECT_NAME "tarn.json"
+
 struct bundle;
 
 struct file {
@@ -31,6 +33,9 @@ bool bundle_is_on_disk(const struct bundle *bundle);
 /* `bytes` are not copied. Fails if the bundle already has other bytes under that path. */
 const struct file *bundle_add(struct bundle *bundle, const char *path, struct bytes bytes);
 
+/* Fills in the bytes at exactly that path, if there are any. The bundle stays as it is. */
+bool bundle_peek(struct scope *scope, const struct bundle *bundle, struct file *file);
+
 /* The files added or read so far, in that order. */
 size_t bundle_count(const struct bundle *bundle);
 const struct file *bundle_file(const struct bundle *bundle, size_t index);
@@ -52,8 +57,8 @@ void bundle_add_guess(struct bundle *bundle, struct guess guess);
 
 /*
  * Whether an upload has the files that `earlier` began with, and the assets that `earlier` sought
- * were found and are unchanged. The file `exempt` of `earlier`, or NULL, may differ if it was never
- * opened.
+ * were found and are unchanged. The file `exempt` of `earlier`, or NULL, and a project file may
+ * differ if they were never opened.
  */
 bool bundle_repeats(const struct bundle *bundle, const struct bundle *earlier,
                     const struct file *exempt);

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/openat2.h>
 #include <stdio.h>
 #include <string.h>
@@ -80,6 +81,17 @@ const char *disk_check_folder(const char *folder) {
                                : strerror(errno);
     close(file);
     return NULL;
+}
+
+const char *disk_working_folder(struct scope *scope) {
+    char path[PATH_MAX];
+    if (!getcwd(path, sizeof path))
+        fail(scope, ERROR_MISSING_FILE, "Cannot find the working folder: %s.", strerror(errno));
+    return scope_format(scope, "%s%s", path, path[1] ? "/" : "");
+}
+
+bool disk_has(const char *path) {
+    return access(path, F_OK) == 0;
 }
 
 bool disk_is_folder(const char *path) {

@@ -16,6 +16,10 @@ bool disk_read_beneath(struct scope *scope, const char *folder, const char *path
 /* NULL if `disk_read_beneath` can work in `folder`, or else why not. */
 const char *disk_check_folder(const char *folder);
 
+/* From the root, and with a slash at the end. */
+const char *disk_working_folder(struct scope *scope);
+
+bool disk_has(const char *path);
 bool disk_is_folder(const char *path);
 /* Whether it is a plain file that starts as a JSON object or XML does. The rest is not read. */
 bool disk_starts_like_data(const char *path);

@@ -2,6 +2,7 @@
 
 #include "api/files/json.h"
 #include "api/files/json_view.h"
+#include "api/scene/project.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -48,7 +49,15 @@ static enum file_kind broken_json_kind(struct scope *scope, const struct file *f
                                                                                 : FILE_OTHER;
 }
 
+bool is_damaged_project(struct scope *scope, const struct file *file) {
+    const char *text = bare_text(scope, file->bytes);
+    return has_key(text, "defaults") || has_key(text, "maps") || has_key(text, "exclude") ||
+           (!has_key(text, "tilemap") && !has_key(text, "tilesets"));
+}
+
 enum file_kind file_classify(struct scope *scope, const struct file *file) {
+    if (is_project_file(scope, file))
+        return FILE_OTHER;
     enum file_kind kind = file_kind(scope, file);
     if (kind != FILE_OTHER)
         return kind;

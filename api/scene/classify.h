@@ -8,3 +8,6 @@ enum file_kind file_classify(struct scope *scope, const struct file *file);
 
 bool is_named_as_map(const char *path);
 bool is_named_as_json(const char *path);
+
+/* For a tarn.json that does not parse: false if it was rather meant as a scene or a map. */
+bool is_damaged_project(struct scope *scope, const struct file *file);

@@ -137,7 +137,30 @@ static void add_path(struct text *text, const struct cursor *cursor, bool as_poi
                  *at);
 }
 
+const char *origin_key(struct scope *scope, const json_t *parent, const char *key,
+                       const json_t *value) {
+    return json_is_boolean(value) || json_is_null(value)
+               ? scope_format(scope, "%p %p %s", (void *)value, (void *)parent, key)
+               : scope_format(scope, "%p", (void *)value);
+}
+
+const struct origin *cursor_origin(const struct cursor *cursor) {
+    const struct document *document = cursor->document;
+    if (!document->origins || !cursor->parent || !cursor->given)
+        return NULL;
+    return index_get(document->origins, origin_key(document->scope, cursor->parent->value,
+                                                   cursor->key ? cursor->key : "", cursor->value));
+}
+
+bool cursor_is_shared(const struct cursor *cursor) {
+    const struct origin *origin = cursor_origin(cursor);
+    return origin && origin->is_shared;
+}
+
 struct place cursor_place(const struct cursor *cursor) {
+    const struct origin *origin = cursor_origin(cursor);
+    if (origin)
+        return (struct place){.file = origin->file, .pointer = origin->pointer};
     struct text pointer = {.scope = cursor->document->scope};
     add_path(&pointer, cursor, true);
     return (struct place){.file = cursor->document->file, .pointer = text_string(&pointer)};

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "api/files/index.h"
 #include "api/files/json.h"
 
 /* The pictures that styles name, each found by the address of the JSON string that names it. */
@@ -40,12 +41,23 @@ extern const struct built_in_type {
     const char *words;     /* for messages */
 } built_in_types[];
 
+/* Where in the project file a value of the scene was written. */
+struct origin {
+    const char *file, *pointer;
+    bool is_shared; /* by many maps, so one that it does not fit goes without it */
+};
+
+/* Values go by their addresses. Those that share one, as every `true` does, go by their places. */
+const char *origin_key(struct scope *scope, const json_t *parent, const char *key,
+                       const json_t *value);
+
 struct document {
     struct scope *scope;
     struct bundle *files;
     const char *file; /* NULL if it has no name */
     json_t *types;    /* the declarations that have names */
     struct style_images style_images;
+    const struct index *origins; /* by `origin_key`; NULL without a project file */
 };
 
 struct cursor {
@@ -89,6 +101,9 @@ enum value_type cursor_type(const struct cursor *cursor);
 /* Whether the value is the right kind of JSON for the type. */
 bool type_admits(enum value_type type, const json_t *value);
 
+/* NULL unless the value is from the project file. */
+const struct origin *cursor_origin(const struct cursor *cursor);
+bool cursor_is_shared(const struct cursor *cursor);
 struct place cursor_place(const struct cursor *cursor);
 /* As an override spells it, such as `water.shore.reach`. */
 const char *cursor_name(const struct cursor *cursor);

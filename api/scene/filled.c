@@ -1,3 +1,4 @@
+#include "api/files/disk.h"
 #include "api/scene/parts.h"
 #include "api/scene/read.h"
 
@@ -25,6 +26,26 @@ static bool is_left_to_style(const struct cursor *member) {
     return false;
 }
 
+static bool is_project_path(const struct cursor *cursor) {
+    const char *text = json_string_value(cursor->value);
+    return text && (cursor_type(cursor) == TYPE_PATH || cursor_type(cursor) == TYPE_IMAGE) &&
+           cursor_origin(cursor) && strncmp(text, "tarn:", strlen("tarn:")) != 0 &&
+           !(cursor->key && strcmp(cursor->key, "palette") == 0 && strcmp(text, "map") == 0);
+}
+
+/* The same file, as the scene would name it. A new reference. */
+static json_t *path_for_scene(const struct cursor *cursor) {
+    const struct document *document = cursor->document;
+    struct scope *scope = document->scope;
+    const char *here = bundle_is_on_disk(document->files) ? disk_working_folder(scope) : "";
+    const char *holder = path_resolve(scope, here, cursor_origin(cursor)->file);
+    const char *folder =
+        document->file ? path_folder(scope, path_resolve(scope, here, document->file)) : here;
+    const char *path =
+        path_from(scope, folder, path_resolve(scope, holder, json_string_value(cursor->value)));
+    return json_string(text_as_utf8(scope, path, '?'));
+}
+
 /* A new reference. */
 static json_t *fill(const struct cursor *cursor) {
     json_t *keys = json_is_object(cursor->value) ? cursor_declared(cursor, "keys") : NULL;
@@ -34,6 +55,8 @@ static json_t *fill(const struct cursor *cursor) {
             json_array_append_new(list, fill(&item));
         return list;
     }
+    if (is_project_path(cursor))
+        return path_for_scene(cursor);
     json_t *filled = keys ? json_object() : json_incref(cursor->value);
     json_each_key (key, declaration, keys) {
         struct cursor member = cursor_key(cursor, key);

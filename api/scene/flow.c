@@ -45,8 +45,9 @@ static struct stroke read_stroke(const struct cursor *json) {
 
 static void read_mouths(struct flow *flow, const struct cursor *list, bool is_source) {
     cursor_each (point, list)
-        vector_push(list->document->scope, &flow->endpoints,
-                    {cursor_point(&point), is_source, cursor_place(&point)});
+        vector_push(
+            list->document->scope, &flow->endpoints,
+            {cursor_point(&point), is_source, cursor_place(&point), cursor_is_shared(&point)});
 }
 
 static enum flow_kind read_kind(const struct cursor *json, bool has_strokes) {

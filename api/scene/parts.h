@@ -8,6 +8,8 @@
 
 /* Any form of map. Only a sketch has props. */
 struct sketch tilemap_read(const struct cursor *tilemap, uint32_t seed);
+/* The identifier of the level that the scene shows, or NULL. It reads the map. */
+const char *tilemap_level(const struct cursor *root);
 
 void sprites_read(struct scene *scene, const struct cursor *sprites, const struct sketch *sketch);
 

@@ -10,20 +10,6 @@ enum {
     LONGEST_NAME = 200
 };
 
-json_t *scene_gather(struct scope *scope, const struct request *request) {
-    size_t before = json_allocated();
-    json_t *json =
-        request->scene ? json_read(scope, request->scene) : json_owned(scope, json_object());
-    if (!json_is_object(json))
-        return json;
-    if (request->map && !json_object_get(json, "tilemap"))
-        json_object_set(json, "tilemap", json_name(scope, request->map->path, ERROR_BAD_VALUE));
-    double memory = (double)(json_allocated() - before);
-    vector_each (override, &request->overrides)
-        override_apply(scope, json, override, &memory);
-    return json;
-}
-
 static void add_carried_files(const struct cursor *root) {
     const struct document *document = root->document;
     struct cursor files = cursor_key(root, "files");
@@ -40,6 +26,9 @@ static struct rect read_region(const struct cursor *output, const struct map *ma
         return whole;
     struct rect region = {(int)cursor_number_at(&list, 0), (int)cursor_number_at(&list, 1),
                           (int)cursor_number_at(&list, 2), (int)cursor_number_at(&list, 3)};
+    if (cursor_is_shared(&list))
+        region =
+            rect_is_empty(rect_intersect(region, whole)) ? whole : rect_intersect(region, whole);
     if (rect_is_empty(region) || rect_area(rect_intersect(region, whole)) < rect_area(region))
         fail_at(list.document->scope, ERROR_OUT_OF_RANGE, cursor_place(&list),
                 "output.region is [x, y, width, height], and must be a part of the map, which is "
@@ -111,16 +100,39 @@ static struct output read_output(const struct cursor *root, const struct map *ma
     };
 }
 
-struct cursor scene_check(struct scope *scope, const struct catalog *catalog,
-                          const struct request *request) {
+static struct cursor check_gathered(struct scope *scope, const struct catalog *catalog,
+                                    const struct request *request, struct gathered gathered) {
     struct document *document = NEW(scope, struct document, 1);
-    *document =
-        (struct document){scope, request->files, request->scene ? request->scene->path : NULL,
-                          catalog->types, catalog->images};
-    struct cursor root = cursor_root(document, scene_gather(scope, request),
-                                     json_object_get(catalog->types, "scene"));
+    *document = (struct document){
+        scope,          request->files,  request->scene ? request->scene->path : NULL,
+        catalog->types, catalog->images, gathered.origins};
+    struct cursor root =
+        cursor_root(document, gathered.json, json_object_get(catalog->types, "scene"));
     cursor_check(&root);
     return root;
+}
+
+struct cursor scene_check(struct scope *scope, const struct catalog *catalog,
+                          const struct request *request) {
+    struct gathered gathered = scene_gather_all(scope, request, NULL);
+    if (gathered.project)
+        project_check(scope, catalog, gathered.project);
+    struct cursor root = check_gathered(scope, catalog, request, gathered);
+    if (!gathered.level_entries)
+        return root;
+    add_carried_files(&root);
+    const char *level = tilemap_level(&root);
+    if (!level)
+        return root;
+    gathered = scene_gather_all(scope, request, level);
+    /* The level's own `where` must not lead to another level. */
+    if (!json_object_get(json_object_get(root.value, "tilemap"), "level"))
+        override_apply(
+            scope, gathered.json,
+            &(struct override){"tilemap.level",
+                               json_text(scope, json_name(scope, level, ERROR_BAD_MAP), 0)},
+            &(double){0});
+    return check_gathered(scope, catalog, request, gathered);
 }
 
 /* All but the water that is found, and the effects, which depend on it. */

@@ -33,20 +33,45 @@ static bool has_water(struct scope *scope, const struct map *map, const void *co
     return bodies->count || map_has_water(scope, map, &(struct selectors){0});
 }
 
+struct reading {
+    struct bundle *files;
+    const struct file *file;
+    const struct level_choice *choice;
+    struct map *map;
+};
+
+static void read_level(struct scope *scope, void *context) {
+    struct reading *reading = context;
+    reading->map = map_read_level(scope, reading->files, reading->file, reading->choice);
+}
+
 static struct map *read_file(const struct cursor *tilemap) {
     const struct document *document = tilemap->document;
     struct body_selectors bodies = read_body_selectors(tilemap->parent);
-    struct level_choice choice = {.suits = has_water, .context = &bodies};
+    struct level_choice any = {.suits = has_water, .context = &bodies}, choice = any;
+    bool is_shared = false;
     if (json_object_get(tilemap->value, "level")) {
         struct cursor level = cursor_key(tilemap, "level");
         choice =
             (struct level_choice){true, json_string_value(level.value),
                                   (size_t)json_number_value(level.value), cursor_place(&level)};
+        is_shared = cursor_is_shared(&level);
     }
     struct cursor path = json_is_string(tilemap->value) ? *tilemap : cursor_key(tilemap, "file");
     const struct file *file =
         bundle_open(document->files, json_string_value(path.value), cursor_place(&path));
-    return map_read_level(document->scope, document->files, file, &choice);
+    struct reading reading = {document->files, file, &choice};
+    struct error error;
+    if (scope_try(document->scope, read_level, &reading, &error))
+        return reading.map;
+    if (!is_shared || strcmp(error.pointer, choice.place.pointer) != 0)
+        fail_with(document->scope, &error);
+    return map_read_level(document->scope, document->files, file, &any);
+}
+
+const char *tilemap_level(const struct cursor *root) {
+    struct cursor tilemap = cursor_key(root, "tilemap");
+    return read_file(&tilemap)->level;
 }
 
 static struct sketch read_sketch(const struct cursor *tilemap, uint32_t seed) {
@@ -167,7 +192,7 @@ static void hide(struct map *map, const struct cursor *wanted) {
     vector_each (layer, &map->layers)
         if (is_called(layer, name))
             found = layer->hidden = true;
-    if (found)
+    if (found || cursor_is_shared(wanted))
         return;
     struct names names = layer_names(scope, map);
     fail_at(scope, ERROR_BAD_VALUE, cursor_place(wanted),

@@ -1,5 +1,6 @@
 #include "api/scene/parts.h"
 #include "api/scene/read.h"
+#include "api/scene/sources.h"
 
 #include <string.h>
 
@@ -45,7 +46,8 @@ const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *
         json_array_append_new(bodies, body_without_uniforms(catalog, root, body));
     const char *text = json_text(scope, stripped, JSON_COMPACT);
     /* The same paths mean other files in a scene that lies elsewhere. */
-    return scope_format(scope, "%s%s", text, root->document->file ? root->document->file : "");
+    return scope_format(scope, "%s%s%s", text, root->document->file ? root->document->file : "",
+                        origins_key(root));
 }
 
 static bool update_setting(const struct setting *setting, const struct cursor *json) {

@@ -68,8 +68,12 @@ static struct selector read_selector(const struct cursor *object) {
 
 struct selectors where_read(const struct cursor *where) {
     struct selectors selectors = {0};
-    cursor_each (selector, where)
+    cursor_each (selector, where) {
         vector_push(where->document->scope, &selectors, read_selector(&selector));
+        /* One of a list of bodies must not take the water of the others. */
+        if (cursor_is_shared(&selector))
+            selectors.items[selector_index].miss = where->parent->key ? MISS_FINDS : MISS_SKIPS;
+    }
     if (selectors.count && selectors.items->negated)
         fail_at(where->document->scope, ERROR_BAD_VALUE, cursor_place(where),
                 "\"not\" takes away from the selectors before it, and %s starts with one. To "

@@ -44,7 +44,7 @@ static uint8_t *select_mask_of(struct selection *selection, const struct selecto
         selection->selector = selector;
         if (selector->kind == SELECT_AUTO)
             mark_found(selection, found, mask, !selector->negated);
-        else if (!select_water(selection, selector))
+        else if (!select_water(selection, selector) && selector->miss == MISS_FAILS)
             select_refuse(selection);
         if (selector + 1 < where->items + where->count && selector[1].negated == selector->negated)
             continue;

@@ -17,7 +17,7 @@ static bool apply(struct selection *selection, const struct selector *selector,
         if (!selector->negated)
             finding->doubts = guess.doubts;
     } else if (!select_water(selection, selector)) {
-        return false;
+        return selector->miss != MISS_FAILS;
     }
     for (size_t i = 0; i < found.count && (pinned->count || !selector->negated); i++) {
         vector_push(selection->scope, pinned, found.items[i]);
@@ -27,8 +27,8 @@ static bool apply(struct selection *selection, const struct selector *selector,
 }
 
 /* Stops at the first selector that picks nothing. `auto` may, as a map may be dry. */
-static bool select_where(struct selection *selection, const struct selectors *where,
-                         struct finding *finding) {
+static bool select_each(struct selection *selection, const struct selectors *where,
+                        struct finding *finding) {
     if (!where->count || (where->count == 1 && where->items->kind == SELECT_AUTO)) {
         *finding = guess_water(selection);
         return true;
@@ -51,6 +51,20 @@ static bool select_where(struct selection *selection, const struct selectors *wh
     }
     finding->rule = finding->where.count ? RULE_GIVEN : RULE_NONE;
     return true;
+}
+
+static bool select_where(struct selection *selection, const struct selectors *where,
+                         struct finding *finding) {
+    if (!select_each(selection, where, finding))
+        return false;
+    if (finding->rule != RULE_NONE || !where->count || where->items->miss != MISS_FINDS ||
+        where->items->kind == SELECT_AUTO)
+        return true;
+    struct selectors found = {
+        scope_copy(selection->scope, where->items, where->count * sizeof *where->items),
+        where->count};
+    *found.items = (struct selector){.kind = SELECT_AUTO, .place = where->items->place};
+    return select_each(selection, &found, finding);
 }
 
 static void find_view(struct scope *scope, const struct scene *scene, struct waters *waters) {

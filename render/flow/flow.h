@@ -21,6 +21,7 @@ struct flow_endpoint {
     struct point at;
     bool is_source;
     struct place place;
+    bool is_optional; /* it is left out where there is no water near it */
 };
 
 enum stroke_mode {

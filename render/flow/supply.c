@@ -48,6 +48,8 @@ struct endpoint_cells *supply_endpoints(struct scope *scope, const struct water_
     struct endpoint_cells *endpoints = NEW(scope, struct endpoint_cells, grid->regions.count);
     vector_each (endpoint, &flow->endpoints) {
         int cell = nearest_wet_cell(grid, endpoint->at);
+        if (cell < 0 && endpoint->is_optional)
+            continue;
         if (cell < 0)
             fail_at(scope, ERROR_NO_WATER, endpoint->place,
                     "This body has no water within %d pixels of the %s at [%g, %g]. Move it onto "

@@ -42,9 +42,17 @@ enum selector_kind {
 struct mark_set;
 
 /* One way of saying where water is. */
+/* What it means if a selector picks nothing. */
+enum selector_miss {
+    MISS_FAILS,
+    MISS_SKIPS,
+    MISS_FINDS, /* it is skipped, but if its whole list picks nothing, it stands for "auto" */
+};
+
 struct selector {
     enum selector_kind kind;
     bool negated; /* it takes its water away from the selectors before it */
+    enum selector_miss miss;
     struct place place;
     enum mark_kind mark;
     const char *name;

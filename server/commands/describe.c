@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#define DOCUMENTS "effects|styles|schema|openapi|reference|man|bash"
+#define DOCUMENTS "effects|styles|schema|project-schema|openapi|reference|man|bash"
 
 struct arguments {
     struct bundle *plugins;

@@ -88,6 +88,9 @@ static const struct route routes[] = {
     {{"GET", "/v1/schema.json", "schema", "Gives the JSON Schema of a scene.",
       "application/schema+json"},
      answer_document},
+    {{"GET", "/v1/project.schema.json", "project-schema", "Gives the JSON Schema of tarn.json.",
+      "application/schema+json"},
+     answer_document},
     {{"GET", "/openapi.json", "openapi", "Describes this service.", JSON}, answer_document},
     {{"GET", "/healthz", "health", "Says that the process serves HTTP.", "text/plain",
       .is_open = true},
@@ -150,6 +153,7 @@ const char *document_write(struct scope *scope, const struct catalog *catalog, c
     } documents[] = {{"effects", describe_effects},
                      {"styles", describe_styles},
                      {"schema", describe_schema},
+                     {"project-schema", describe_project_schema},
                      {"openapi", describe_service}};
     for (size_t i = 0; i < COUNT(documents); i++)
         if (strcmp(name, documents[i].name) == 0)

@@ -6,19 +6,18 @@
 #include "server/remote/upload.h"
 
 #include "api/export/export.h"
+#include "api/files/disk.h"
 #include "api/files/index.h"
 #include "api/scene/read.h"
-#include "server/descriptor.h"
 
 #include <libgen.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 struct collector {
     struct scope *scope;
     const struct catalog *catalog;
     const struct request *request;
+    const struct project_file *project; /* or NULL */
     VECTOR(struct file) files;
     const char *here;            /* the working folder; folders end with a slash */
     struct names repeated_names; /* the names that several files have */
@@ -68,6 +67,8 @@ static void gather(struct collector *collector) {
             names_add(scope, &collector->repeated_names, path_name(file->path));
         index_set(seen, name, collector);
     }
+    if (collector->project)
+        vector_push(scope, &collector->files, collector->project->file);
 }
 
 /* With no `folder`, the files keep their paths. */
@@ -91,14 +92,15 @@ static struct named_upload name_files(struct scope *scope, const struct collecto
     return upload;
 }
 
-static bool uses_all(const struct named_upload *upload) {
+static bool uses_all(struct scope *scope, const struct named_upload *upload) {
+    const struct project_file *project = request_project(scope, &upload->request);
     struct names used = bundle_used(upload->request.files);
     size_t next = 0;
     for (size_t i = 0; i < upload->origins.count; i++) {
         const struct file *file = bundle_file(upload->request.files, i);
         if (next < used.count && used.items[next] == file->path)
             next++;
-        else if (file != upload->request.scene)
+        else if (file != upload->request.scene && !(project && is_file(file, project->file.path)))
             return false;
     }
     return true;
@@ -108,8 +110,8 @@ static bool dry_run(struct collector *collector, const char *folder, const char 
     struct scope *scratch = scope_create_child(collector->scope);
     struct named_upload upload = name_files(scratch, collector, folder, prefix);
     struct error error = {0};
-    bool works =
-        scene_try(scratch, collector->catalog, &upload.request, &error) && uses_all(&upload);
+    bool works = scene_try(scratch, collector->catalog, &upload.request, &error) &&
+                 uses_all(scratch, &upload);
     scope_destroy(scratch);
     if (!*collector->error.detail)
         collector->error = error;
@@ -154,21 +156,15 @@ static const char *first_folder(const struct collector *collector) {
                 : collector->here;
 }
 
-static const char *working_folder(struct scope *scope) {
-    char path[PATH_MAX] = {0};
-    system_check(scope, getcwd(path, sizeof path) ? 0 : -1, "find the working folder");
-    return scope_format(scope, "%s%s", path, path[1] ? "/" : "");
-}
-
 struct named_upload upload_collect(struct scope *scope, const struct catalog *catalog,
                                    const struct request *request) {
     /* Under a root, any path may be one from another disk, and is matched by its end. */
     static const char *const prefixes[] = {"", "/"};
-    struct collector collector = {scope, catalog, request};
+    struct collector collector = {scope, catalog, request, request_project(scope, request)};
     gather(&collector);
     if (!bundle_is_on_disk(request->files))
         return name_files(scope, &collector, NULL, "");
-    collector.here = working_folder(scope);
+    collector.here = disk_working_folder(scope);
     for (const char *folder = first_folder(&collector); *folder;
          folder = path_folder(scope, scope_format(scope, "%.*s", (int)strlen(folder) - 1, folder)))
         for (size_t i = 0; i < COUNT(prefixes) && !must_be_named(&collector, folder); i++)

@@ -1,0 +1,57 @@
+#include "api/files/glob.h"
+
+#include "render/base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static struct names steps_of(struct scope *scope, const char *path) {
+    struct names steps = {0};
+    char *rest = scope_format(scope, "%s", path);
+    for (const char *step; (step = strsep(&rest, "/"));)
+        if (*step && strcmp(step, ".") != 0)
+            vector_push(scope, &steps, step);
+    return steps;
+}
+
+static bool step_matches(const char *pattern, const char *name) {
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+/* Only the last ** ever needs to take more, so the time is at most the product of the lengths. */
+static bool steps_match(struct names pattern, struct names path) {
+    size_t at = 0, step = 0, resume = 0, taken = 0;
+    while (at < pattern.count) {
+        if (strcmp(pattern.items[at], "**") == 0) {
+            resume = ++at;
+            taken = step;
+        } else if (step < path.count && step_matches(pattern.items[at], path.items[step])) {
+            at++;
+            step++;
+        } else if (resume && taken < path.count) {
+            at = resume;
+            step = ++taken;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool glob_matches(struct scope *scope, const char *pattern, const char *path) {
+    struct scope *scratch = scope_create_child(scope);
+    bool matches = steps_match(steps_of(scratch, pattern), steps_of(scratch, path));
+    scope_destroy(scratch);
+    return matches;
+}
+
+const char *glob_literal(struct scope *scope, const char *pattern) {
+    char *path = NEW(scope, char, strlen(pattern) + 1), *end = path;
+    for (const char *at = pattern; *at; at++) {
+        if (strchr("*?[", *at))
+            return NULL;
+        at += *at == '\\' && at[1];
+        *end++ = *at;
+    }
+    return path;
+}
