@@ -20,6 +20,7 @@ struct export_job {
     struct renderer *renderer;
     const struct scene *scene;
     const char *target;
+    const char *given_name; /* output.name, or NULL */
     struct result *result; /* has the level's name, and takes what was found */
 };
 
@@ -73,7 +74,7 @@ static struct export_files write_tiled(const struct export_job *job) {
     refuse_if(job, output->palette.count || output->own_palette, "palette",
               "its sheet keeps the water's own colours");
     refuse_if(job, output->max_bytes, "max_bytes", "its sheet is fitted to a texture's size");
-    return export_for_tiled(job->scope, job->renderer, prepare(job, false));
+    return export_for_tiled(job->scope, job->renderer, prepare(job, false), job->given_name);
 }
 
 static const struct export_target {
@@ -116,7 +117,7 @@ void export_open_files(struct scope *scope, const char *name, const struct scene
 }
 
 /* Accents go, and other scripts are spelt as numbers, so that their names still differ. */
-static const char *as_identifier(struct scope *scope, const char *words) {
+const char *export_identifier(struct scope *scope, const char *words) {
     struct text name = {.scope = scope};
     const uint8_t *rest = (const uint8_t *)path_fold(scope, text_as_utf8(scope, words, '_'));
     const char *gap = "";
@@ -137,15 +138,13 @@ static const char *as_identifier(struct scope *scope, const char *words) {
 /* What stands for a body or for standard input has no extension, and is no name. */
 static const char *level_name(struct scope *scope, const struct request *request,
                               const struct cursor *root, const struct scene *scene) {
-    struct cursor output = cursor_key(root, "output"), tilemap = cursor_key(root, "tilemap");
-    if (cursor_key(&output, "name").given)
-        return as_identifier(scope, scene->output.name);
+    struct cursor tilemap = cursor_key(root, "tilemap");
     const char *file = json_string_value(
         json_is_string(tilemap.value) ? tilemap.value : json_object_get(tilemap.value, "file"));
     if (!file && request->scene)
         file = request->scene_filename ? request->scene_filename : request->scene->path;
     file = path_resolve(scope, NULL, file ? file : "");
-    return as_identifier(scope, scope_format(scope, "%s %s",
+    return export_identifier(scope, scope_format(scope, "%s %s",
                                              *path_extension(file) ? path_stem(scope, file) : "",
                                              scene->map->level ? scene->map->level : ""));
 }
@@ -155,9 +154,11 @@ struct result scene_export(struct scope *scope, struct renderer *renderer,
                            struct scene *scene) {
     const struct export_target *target = find_target(scope, request->target);
     scene->output.format = FORMAT_APNG; /* a still's format would leave out the loop's frames */
-    struct result result = {"application/zip", .level = level_name(scope, request, root, scene)};
+    struct cursor output = cursor_key(root, "output");
+    const char *name = cursor_key(&output, "name").given ? scene->output.name : NULL;
+    struct result result = {"application/zip", .level = name ? export_identifier(scope, name) : level_name(scope, request, root, scene)};
     struct export_files files =
-        target->write(&(struct export_job){scope, renderer, scene, target->name, &result});
+        target->write(&(struct export_job){scope, renderer, scene, target->name, name, &result});
     result.pieces = zip_write(scope, files.items, files.count);
     limit_check(scope, LIMIT_RESULT, (double)pieces_size(result.pieces), (struct place){0});
     return result;

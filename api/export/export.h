@@ -14,6 +14,9 @@ void export_check_target(struct scope *scope, const char *name);
 /* Opens the files that the target uses beyond the scene's own, so that an upload can have them. */
 void export_open_files(struct scope *scope, const char *name, const struct scene *scene);
 
+/* `words` as the name of a level: a-z, 0-9 and _. */
+const char *export_identifier(struct scope *scope, const char *words);
+
 /* A zip for the request's target. `scene` was built from `root`. */
 struct result scene_export(struct scope *scope, struct renderer *renderer,
                            const struct request *request, const struct cursor *root,

@@ -2,6 +2,16 @@
 
 #include "api/files/bytes.h"
 
+#include <inttypes.h>
+#include <isa-l/crc64.h>
+
+const char *export_checksum(struct scope *scope, struct pieces content) {
+    uint64_t sum = 0;
+    vector_each (piece, &content)
+        sum = crc64_ecma_refl(sum, piece->data, piece->size);
+    return scope_format(scope, "%012" PRIx64, sum >> 16);
+}
+
 void export_add_text(struct scope *scope, struct export_files *files, const char *path,
                      const char *text) {
     struct pieces content = {0};

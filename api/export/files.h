@@ -8,6 +8,9 @@ struct export_files {
     size_t count, capacity;
 };
 
+/* Twelve hexadecimal digits. Files named by them are shared if equal, and apart if not. */
+const char *export_checksum(struct scope *scope, struct pieces content);
+
 /* The text must last as long as the scope. */
 void export_add_text(struct scope *scope, struct export_files *files, const char *path,
                      const char *text);

@@ -1,5 +1,8 @@
 #include "api/export/shader.h"
 
+#include "api/export/files.h"
+#include "api/files/bytes.h"
+#include "api/files/path.h"
 #include "render/base/embedded.h"
 #include "render/shader/glsl.h"
 #include "render/shader/narrow.h"
@@ -22,14 +25,21 @@ static const char *float_literal(struct scope *scope, float value) {
     return strpbrk(text, ".e") ? text : scope_format(scope, "%s.0", text);
 }
 
-static const char *literal(struct scope *scope, enum uniform_type type, const float *numbers) {
-    if (type == UNIFORM_FLOAT)
-        return float_literal(scope, *numbers);
-    enum uniform_type part = type == UNIFORM_MAT3 ? UNIFORM_VEC3 : UNIFORM_FLOAT;
-    struct text text = {.scope = scope};
-    for (int i = 0; i < (int)type; i += (int)part)
-        text_add(&text, "%s%s", i ? ", " : "", literal(scope, part, numbers + i));
-    return scope_format(scope, "%s(%s)", uniform_type_name(type), text_string(&text));
+/* A line of Godot's material, which lists a matrix by rows. */
+static void add_value(struct text *text, json_t *spellings, const struct uniform *uniform) {
+    struct scope *scope = text->scope;
+    bool is_color = uniform->parameter && uniform->parameter->kind == PARAMETER_COLOR;
+    const char *spelling = json_string_value(
+        json_object_get(spellings, is_color ? "color" : uniform_type_name(uniform->type)));
+    if (!spelling)
+        return;
+    struct text numbers = {.scope = scope};
+    for (int i = 0; i < (int)uniform->type; i++)
+        text_add(&numbers, "%s%s", i ? ", " : "",
+                 float_literal(
+                     scope, uniform->numbers[uniform->type == UNIFORM_MAT3 ? i % 3 * 3 + i / 3 : i]));
+    const struct blank blanks[] = {{"name", uniform->name}, {"numbers", numbers.data}, {0}};
+    text_add(text, "%s\n", template_fill(scope, spelling, blanks));
 }
 
 /* The row of the target's table of spellings, which may leave out all but "plain". */
@@ -53,9 +63,6 @@ static void declare(struct text *text, json_t *spellings, const struct uniform *
     const struct blank blanks[] = {{"name", uniform->name},
                                    {"type", uniform_type_name(uniform->type)},
                                    {"description", uniform->description},
-                                   {"value", uniform->type == UNIFORM_IMAGE
-                                                 ? ""
-                                                 : literal(scope, uniform->type, uniform->numbers)},
                                    {"low", float_literal(scope, (float)parameter->low)},
                                    {"high", float_literal(scope, (float)parameter->high)},
                                    {0}};
@@ -109,5 +116,13 @@ struct exported_shader shader_export(struct scope *scope, json_t *target, const 
         {"water", built_in ? source_narrow(scope, tidied.text, uniforms, built_in) : tidied.text},
         {0}};
     shader.text = template_fill(scope, template, blanks);
+    struct bytes bytes = bytes_of(shader.text);
+    shader.file = scope_format(scope, "%s%s", export_checksum(scope, (struct pieces){&bytes, 1}),
+                               path_extension(json_string_value(json_object_get(target, "shader"))));
+    struct text values = {.scope = scope};
+    vector_each (uniform, &shader.uniforms)
+        if ((*uniform)->type != UNIFORM_IMAGE)
+            add_value(&values, json_object_get(target, "values"), *uniform);
+    shader.values = text_string(&values);
     return shader;
 }

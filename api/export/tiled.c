@@ -97,11 +97,15 @@ static const char *copy_linked(struct link link) {
     } else {
         vector_push(scope, &content, file->bytes);
     }
+    /* Another map in the same folder may have another file at this path. */
+    place = scope_format(scope, "%s%s-%s%s", path_folder(scope, place), path_stem(scope, place),
+                         export_checksum(scope, content), path_extension(place));
+    table_set(&copier->places, (uintptr_t)file->bytes.data, (void *)place);
     vector_push(scope, &copier->files, {place, content});
     return place;
 }
 
-/* Copies the files that are named below `node`, and corrects the paths of those that moved. */
+/* Copies the files that are named below `node`, and corrects the paths to them. */
 static void copy_links(struct copier *copier, struct edited_file *edited, const struct node *node,
                        const char *holder) {
     static const struct {
@@ -116,7 +120,7 @@ static void copy_links(struct copier *copier, struct edited_file *edited, const 
             continue;
         const char *place =
             copy_linked((struct link){copier, node, kinds[i].key, kinds[i].root, holder});
-        if (place && (strchr(path, '\\') || strcmp(place, path_resolve(scope, holder, path)) != 0))
+        if (place)
             edit_attribute(edited, node, kinds[i].key,
                            edit_quote(edited, path_from(scope, path_folder(scope, holder), place)));
     }
@@ -184,13 +188,15 @@ void tiled_open_files(struct scope *scope, const struct scene *scene) {
 }
 
 struct export_files export_for_tiled(struct scope *scope, struct renderer *renderer,
-                                     struct prepared_scene *prepared) {
+                                     struct prepared_scene *prepared, const char *stem) {
     const struct scene *scene = prepared->scene;
     const struct tiled_source *tiled = scene->map->tiled;
     struct edited_file edited = edit_begin(tiled->file, tiled->root);
     struct copier copier = copier_create(scope, tiled);
     const char *readme = take_place(&copier, "README.md");
-    const char *name = take_place(&copier, path_name(tiled->file->path));
+    const char *own = path_name(tiled->file->path);
+    const char *name =
+        take_place(&copier, stem ? scope_format(scope, "%s%s", stem, path_extension(own)) : own);
     const char *sheet =
         take_place(&copier, scope_format(scope, "%s-water.png", path_stem(scope, name)));
     copy_links(&copier, &edited, tiled->root, name);

@@ -12,6 +12,7 @@ void tiled_check(struct scope *scope, const struct scene *scene);
 /* Opens all that the export would copy, such as a tileset that the map does not draw from. */
 void tiled_open_files(struct scope *scope, const struct scene *scene);
 
-/* Uses up `prepared`, which has water and shows the whole map at its own size. */
+/* Uses up `prepared`, which has water and shows the whole map at its own size. The copy
+ * has the map's own name unless `stem` is given. */
 struct export_files export_for_tiled(struct scope *scope, struct renderer *renderer,
-                                     struct prepared_scene *prepared);
+                                     struct prepared_scene *prepared, const char *stem);

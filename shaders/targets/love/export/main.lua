@@ -1,4 +1,5 @@
 -- The demo: the level as tarn renders it. While the pointer is pressed, a swimmer follows it.
+-- N and P go to the next level and the previous one.
 local Water = require("water")
 local name = require("demo.level")
 
@@ -19,7 +20,37 @@ local function setRain(rate)
 end
 
 function love.load()
-  water = Water.load(name, "demo/levels/" .. name)
+  water, swimmer, scroll = Water.load(name, "demo/levels/" .. name), nil, { x = 0, y = 0 }
+  local level = water.level
+  local width = math.min(math.floor(level.view[3] * level.scale + 0.5), 1920)
+  local height = math.min(math.floor(level.view[4] * level.scale + 0.5), 1080)
+  if width ~= love.graphics.getWidth() or height ~= love.graphics.getHeight() then
+    love.window.updateMode(width, height, {})
+  end
+  love.window.setTitle(name)
+end
+
+local function listLevels()
+  local names = {}
+  for _, each in ipairs(love.filesystem.getDirectoryItems("water/levels")) do
+    if love.filesystem.getInfo("water/levels/" .. each .. "/level.lua") then
+      table.insert(names, each)
+    end
+  end
+  table.sort(names)
+  return names
+end
+
+function love.keypressed(key)
+  local step, names = ({ n = 1, p = -1 })[key], listLevels()
+  for number, each in ipairs(names) do
+    if step and each == name then
+      name = names[(number - 1 + step) % #names + 1]
+      love.load()
+      collectgarbage() -- Lua does not see how large the last level's textures are
+      return
+    end
+  end
 end
 
 function love.mousepressed(x, y)

@@ -1,24 +1,53 @@
 extends Node2D
 ## The level as tarn renders it. While the pointer is pressed, a swimmer follows it.
+## N and P go to the next level and the previous one.
 
 const Water := preload("../water/water.gd")
 
+const LEVEL_SCENE := "res://water/levels/%s/%s.tscn"
 const SCROLL_SPEED := 400.0
 const MORE_RAIN := 120.0
 const LARGEST_WINDOW := Vector2(1920, 1080)
 
 var _scroll := Vector2.ZERO
 var _pointer := Vector2.ZERO
+var _rain: Variant
 
 @onready var _water: Water = $Water
 @onready var _swimmer: Node2D = $Swimmer
 @onready var _sprite: Sprite2D = $Swimmer/Sprite
 @onready var _camera: Camera2D = $Camera
 @onready var _label: Label = $Screen/Label
-@onready var _rain: Variant = _water.get_parameter("rain_rate")
 
 
 func _ready() -> void:
+	_start_level()
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	var key := event as InputEventKey
+	if key.pressed and key.keycode in [KEY_N, KEY_P]:
+		_change_level(1 if key.keycode == KEY_N else -1)
+
+
+func _change_level(step: int) -> void:
+	var names: Array[String] = []
+	for each in DirAccess.get_directories_at("res://water/levels"):
+		if ResourceLoader.exists(LEVEL_SCENE % [each, each]):
+			names.append(each)
+	var next := names[posmod(names.find(_water.map_folder.get_file()) + step, names.size())]
+	_water.free()
+	_water = load(LEVEL_SCENE % [next, next]).instantiate()
+	_water.map_folder = "res://demo/levels/" + next
+	add_child(_water)
+	move_child(_water, 0)
+	_start_level()
+
+
+func _start_level() -> void:
+	_rain = _water.get_parameter("rain_rate")
+	_scroll = Vector2.ZERO
+	get_window().title = _water.map_folder.get_file()
 	_camera.zoom = Vector2.ONE * _water.level.data.scale
 	# Once the editor has saved project.godot, a later export leaves the size there as it is.
 	get_window().size = (_water.level.view.size * _camera.zoom).min(LARGEST_WINDOW).round()

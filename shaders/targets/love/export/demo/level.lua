@@ -1,2 +1,2 @@
--- The level that the demo shows.
+-- The level with which the demo starts.
 return "{{name}}"

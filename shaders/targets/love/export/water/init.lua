@@ -79,8 +79,8 @@ function Water.load(name, mapFolder)
   local self = setmetatable({ level = level, time = 0, ripples = Ripples.new() }, Water)
   self.pixels, self.sprites, self.canvases = {}, {}, {}
   loadPages(self, path, mapFolder)
-  for number, body in ipairs(level.bodies) do
-    body.shader = loadShader(self, ("%s/body-%d.glsl"):format(path, number))
+  for _, body in ipairs(level.bodies) do
+    body.shader = loadShader(self, folder .. "/shaders/" .. body.shader)
     body.mesh = newMesh(body.rects)
     for uniform, value in pairs(body.uniforms) do
       sendValue(body.shader, uniform, value)

@@ -8,12 +8,16 @@ const screen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"))
 
 // The water has a canvas of its own, which is copied to the screen under the swimmer and over it.
 const layer = document.createElement("canvas");
-const name = document.body.dataset.level;
+const query = new URLSearchParams(location.search);
+const levels = String(document.body.dataset.levels).split(" ");
+const name = query.get("level") ?? levels[0];
+if (!/^\w+$/.test(name)) throw new Error(`?level needs one of ${levels.join(", ")}.`);
+document.title = name;
 const water = await Water.load(layer, `water/levels/${name}`, `demo/levels/${name}`);
 const { view, scale } = water.level;
 const [width, height] = [Math.round(view[2] * scale), Math.round(view[3] * scale)];
 const rain = water.get("rain_rate");
-const pausedAt = new URLSearchParams(location.search).get("time");
+const pausedAt = query.get("time");
 
 /** @type {{x: number, y: number} | undefined} */
 let swimmer;
@@ -112,6 +116,12 @@ canvas.addEventListener("pointermove", (event) => swimmer && swim(event));
 canvas.addEventListener("pointerup", () => swim());
 canvas.addEventListener("pointercancel", () => swim());
 layer.addEventListener("webglcontextrestored", requestFrame);
+addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  const way = { n: 1, p: -1 }[key];
+  if (!way || ctrlKey || metaKey) return;
+  query.set("level", levels[(levels.indexOf(name) + way + levels.length) % levels.length]);
+  location.search = String(query);
+});
 addEventListener("scroll", requestFrame);
 addEventListener("resize", requestFrame);
 

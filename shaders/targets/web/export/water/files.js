@@ -1,4 +1,4 @@
-/** Fetches a level's folder. All of it is kept, so that a lost context needs no network. */
+/** Fetches a level and its shaders. All is kept, so that a lost context needs no network. */
 /** @import { Level } from "./types.js" */
 
 const FORMAT = 1;
@@ -51,9 +51,9 @@ export async function loadFiles(folder, mapFolder) {
   for (const file of ["index.png", ...level.bodies.flatMap((body) => Object.values(body.images))]) {
     folders.set(file, folder);
   }
-  const sources = ["picture.glsl", ...level.bodies.map((_, index) => `body-${index + 1}.glsl`)];
+  const sources = ["picture.glsl", ...level.bodies.map((body) => body.shader)];
   const [[picture, ...shaders], images] = await Promise.all([
-    Promise.all(sources.map(async (file) => (await get(folder, file)).text())),
+    Promise.all(sources.map(async (file) => (await get(folder, `../../shaders/${file}`)).text())),
     Promise.all(
       [...folders].map(
         async ([file, from]) => /** @type {const} */ ([file, await decode(await get(from, file))]),

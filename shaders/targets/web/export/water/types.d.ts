@@ -14,6 +14,8 @@ export type Camera = { x: number; y: number; zoom?: number } | ArrayLike<number>
 export type DrawSprite = (context: OffscreenCanvasRenderingContext2D) => void;
 
 export interface Body {
+  /** Its file in water/shaders. */
+  shader: string;
   uniforms: Record<string, Value>;
   /** The file of each image parameter. */
   images: Record<string, string>;
