@@ -123,10 +123,10 @@ static void add_demo(struct writer *writer, const char *levels, int width, int h
         {"window_height", scope_format(scope, "%d", min_int(height, 1080))},
         {0}};
     vector_each (path, &writer->demo)
-        export_add_text(
-            scope, &writer->files, *path,
-            template_fill(scope, target_file(writer, scope_format(scope, "export/%s", *path)),
-                          blanks));
+        export_add_text(scope, &writer->files, *path,
+                        template_fill(scope,
+                                      target_file(writer, scope_format(scope, "export/%s", *path)),
+                                      blanks));
 }
 
 static struct writer writer_create(struct scope *scope, const char *target, const char *name) {

@@ -21,7 +21,7 @@ struct export_job {
     const struct scene *scene;
     const char *target;
     const char *given_name; /* output.name, or NULL */
-    struct result *result; /* has the level's name, and takes what was found */
+    struct result *result;  /* has the level's name, and takes what was found */
 };
 
 static void refuse_if(const struct export_job *job, bool is_asked, const char *key,
@@ -144,9 +144,9 @@ static const char *level_name(struct scope *scope, const struct request *request
     if (!file && request->scene)
         file = request->scene_filename ? request->scene_filename : request->scene->path;
     file = path_resolve(scope, NULL, file ? file : "");
-    return export_identifier(scope, scope_format(scope, "%s %s",
-                                             *path_extension(file) ? path_stem(scope, file) : "",
-                                             scene->map->level ? scene->map->level : ""));
+    return export_identifier(
+        scope, scope_format(scope, "%s %s", *path_extension(file) ? path_stem(scope, file) : "",
+                            scene->map->level ? scene->map->level : ""));
 }
 
 struct result scene_export(struct scope *scope, struct renderer *renderer,
@@ -156,7 +156,9 @@ struct result scene_export(struct scope *scope, struct renderer *renderer,
     scene->output.format = FORMAT_APNG; /* a still's format would leave out the loop's frames */
     struct cursor output = cursor_key(root, "output");
     const char *name = cursor_key(&output, "name").given ? scene->output.name : NULL;
-    struct result result = {"application/zip", .level = name ? export_identifier(scope, name) : level_name(scope, request, root, scene)};
+    struct result result = {"application/zip",
+                            .level = name ? export_identifier(scope, name)
+                                          : level_name(scope, request, root, scene)};
     struct export_files files =
         target->write(&(struct export_job){scope, renderer, scene, target->name, name, &result});
     result.pieces = zip_write(scope, files.items, files.count);

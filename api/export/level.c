@@ -54,9 +54,9 @@ static json_t *describe_body(struct scope *scope, const struct prepared_scene *p
                                 numbers_of(scope, uniform->numbers, uniform->type));
     }
     unsigned fields = settings_fields(prepared->programs[body].settings);
-    return json_pack("{s:s, s:o, s:o, s:b, s:b, s:b, s:o}", "shader", shader->file, "uniforms", uniforms, "images", images,
-                     "reflects", fields & FIELD_REFLECTIONS, "mirrors", fields & FIELD_SCENERY,
-                     "air", prepared->programs[body].is_air, "rects",
+    return json_pack("{s:s, s:o, s:o, s:b, s:b, s:b, s:o}", "shader", shader->file, "uniforms",
+                     uniforms, "images", images, "reflects", fields & FIELD_REFLECTIONS, "mirrors",
+                     fields & FIELD_SCENERY, "air", prepared->programs[body].is_air, "rects",
                      rects_of(&pages->bodies[body]));
 }
 

@@ -35,9 +35,10 @@ static void add_value(struct text *text, json_t *spellings, const struct uniform
         return;
     struct text numbers = {.scope = scope};
     for (int i = 0; i < (int)uniform->type; i++)
-        text_add(&numbers, "%s%s", i ? ", " : "",
-                 float_literal(
-                     scope, uniform->numbers[uniform->type == UNIFORM_MAT3 ? i % 3 * 3 + i / 3 : i]));
+        text_add(
+            &numbers, "%s%s", i ? ", " : "",
+            float_literal(scope,
+                          uniform->numbers[uniform->type == UNIFORM_MAT3 ? i % 3 * 3 + i / 3 : i]));
     const struct blank blanks[] = {{"name", uniform->name}, {"numbers", numbers.data}, {0}};
     text_add(text, "%s\n", template_fill(scope, spelling, blanks));
 }
@@ -117,8 +118,9 @@ struct exported_shader shader_export(struct scope *scope, json_t *target, const 
         {0}};
     shader.text = template_fill(scope, template, blanks);
     struct bytes bytes = bytes_of(shader.text);
-    shader.file = scope_format(scope, "%s%s", export_checksum(scope, (struct pieces){&bytes, 1}),
-                               path_extension(json_string_value(json_object_get(target, "shader"))));
+    shader.file =
+        scope_format(scope, "%s%s", export_checksum(scope, (struct pieces){&bytes, 1}),
+                     path_extension(json_string_value(json_object_get(target, "shader"))));
     struct text values = {.scope = scope};
     vector_each (uniform, &shader.uniforms)
         if ((*uniform)->type != UNIFORM_IMAGE)

@@ -295,9 +295,9 @@ struct baked_water water_bake(struct scope *scope, struct renderer *renderer,
     const struct claim *claims = claim_pixels(scope, map);
     find_cells(&baker, claims);
     if (!baker.cells.count)
-        fail(scope, ERROR_NO_WATER,
-             "No water shows on this map, so there are no tiles to bake. Say where it is with "
-             "water.where.");
+        fail_at(scope, ERROR_NO_WATER, (struct place){.pointer = "/water"},
+                "No water shows on this map, so there are no tiles to bake. Say where it is with "
+                "water.where.");
 
     const struct point repeat = choose_repeat(&map->tiled->reader.grid);
     /* Water that is seen from the side has a top and a bottom. */

@@ -2,6 +2,7 @@
 
 #include "api/files/bytes.h"
 #include "api/files/index.h"
+#include "server/batch/exports.h"
 #include "server/batch/forks.h"
 #include "server/batch/gallery.h"
 #include "server/batch/inputs.h"
@@ -13,8 +14,8 @@
 #include "server/remote/remote.h"
 #include "server/version.h"
 
-/* The folder's group for the manifest and the gallery. No input has this name. */
-static const char index_group[] = "/";
+/* The folder's groups for the manifest and the gallery, and a demo. No input has these names. */
+static const char index_group[] = "/", demo_group[] = "/demo";
 
 struct batch {
     struct scope *scope;
@@ -37,7 +38,8 @@ static void open_folder(struct scope *scope, struct batch *batch) {
     batch->folder = folder_open(scope, batch->options->output);
     batch->real_path = real_folder(scope, batch->options->output);
     const char *manifest = folder_locate(scope, batch->folder, MANIFEST_NAME);
-    folder_claim(scope, batch->folder, index_group, GALLERY_NAME, SIGNED_GALLERY);
+    if (!batch->options->target)
+        folder_claim(scope, batch->folder, index_group, GALLERY_NAME, SIGNED_GALLERY);
     output_prepare(scope, manifest);
     batch->earlier = manifest_load(
         scope, manifest,
@@ -57,9 +59,22 @@ static void protect(struct batch *batch, const struct dependencies *dependencies
         folder_spare(batch->folder, file->path);
 }
 
+/* Godot and users edit an export's files, which another export would leave as they are. */
+static bool export_is_intact(struct scope *scope, const struct batch *batch,
+                             const struct entry *entry) {
+    vector_each (file, &entry->outputs)
+        if (!*file_identity(scope, folder_locate(scope, batch->folder, file->path)) ||
+            !folder_has_recorded(batch->folder, file->path) ||
+            strcmp(folder_digest(batch->folder, file->path), file->digest) != 0)
+            return false;
+    return true;
+}
+
 /* Outputs are large, so one that is older than the manifest is not read. */
 static bool outputs_are_intact(struct scope *scope, const struct batch *batch,
                                const struct entry *entry) {
+    if (batch->options->target)
+        return export_is_intact(scope, batch, entry);
     vector_each (file, &entry->outputs) {
         const char *path = folder_locate(scope, batch->folder, file->path);
         struct stat status;
@@ -116,6 +131,10 @@ static void plan(struct scope *scope, struct batch *batch) {
             if (file)
                 file->digest = input->level.file_digest;
         }
+        if (input->export_name) {
+            const char *parts[] = {entry.recipe, batch->options->target, input->export_name};
+            entry.recipe = digest_names(scope, &(struct names){parts, COUNT(parts)});
+        }
         if (earlier && earlier->status == ENTRY_OK && !batch->options->force &&
             strcmp(earlier->recipe, entry.recipe) == 0 &&
             strcmp(earlier->input, input->path) == 0 && earlier->dependencies.count &&
@@ -137,7 +156,9 @@ static void plan(struct scope *scope, struct batch *batch) {
             vector_push(scope, &batch->jobs,
                         {entry->input,
                          input_overrides(scope, input_of(batch, entry), batch->options->overrides),
-                         path_name(entry->name)});
+                         path_name(batch->options->target ? input_of(batch, entry)->export_name
+                                                          : entry->name),
+                         .target = batch->options->target});
         }
 }
 
@@ -149,9 +170,11 @@ static void write_outputs(struct scope *scratch, void *context) {
     /* A broken input loses its old outputs, but a failure of the machine leaves them. */
     if (outcome->error && error_blame(outcome->error->code) == BLAME_TARN)
         fail_with(scratch, outcome->error);
-    struct output_files files = outcome->error
-                                    ? (struct output_files){0}
-                                    : result_files(scratch, &outcome->result, entry->name);
+    const char *target = batch->options->target;
+    struct output_files files = {0};
+    if (!outcome->error)
+        files = target ? exports_level(scratch, target, input_of(batch, entry), &outcome->result)
+                       : result_files(scratch, &outcome->result, entry->name);
     struct names remarks = folder_write(scratch, batch->folder, entry->name, &files);
     vector_each (remark, &remarks)
         vector_push(scope, &entry->remarks, text_as_utf8(scope, *remark, '_'));
@@ -160,6 +183,10 @@ static void write_outputs(struct scope *scratch, void *context) {
         vector_push(scope, &entry->outputs,
                     {scope_format(scope, "%s", file->path),
                      folder_digest(batch->folder, file->path), pieces_size(file->pieces)});
+    if (outcome->error && target && exports_is_dry(outcome->error)) {
+        vector_push(scope, &entry->remarks, "It has no water, so it is not exported.");
+        return;
+    }
     if (outcome->error)
         fail_with(scratch, outcome->error);
     remarks = report_remarks(scope, &outcome->result, true);
@@ -239,6 +266,10 @@ static void render_pending(struct scope *scope, void *context) {
                                                    (size_t)batch->options->jobs, batch->jobs.items,
                                                    batch->jobs.count, on_finished, batch}))
         drop_orphans(scope, batch);
+    struct output_files demo = {0};
+    if (batch->options->target)
+        demo = exports_demo(scope, batch->options->target, &batch->inputs, &batch->manifest);
+    folder_write(scope, batch->folder, demo_group, &demo);
 }
 
 void batch_run(struct scope *scope, const struct batch_options *options,
@@ -249,6 +280,8 @@ void batch_run(struct scope *scope, const struct batch_options *options,
              "There is no scene or map in %s. To render a plain image, name the file.",
              names_join(scope, operands));
     inputs_split_levels(scope, &batch.inputs, options->overrides);
+    if (options->target)
+        exports_name(scope, options->target, &batch.inputs, options->overrides);
     open_folder(scope, &batch);
     protect(&batch, dependencies);
     plan(scope, &batch);
@@ -261,7 +294,8 @@ void batch_run(struct scope *scope, const struct batch_options *options,
     struct bytes texts[] = {bytes_of(manifest_text(scope, &batch.manifest)),
                             bytes_of(gallery_text(scope, &batch.manifest))};
     struct output_file files[] = {{MANIFEST_NAME, {&texts[0], 1}}, {GALLERY_NAME, {&texts[1], 1}}};
-    folder_write(scope, batch.folder, index_group, &(struct output_files){files, COUNT(files)});
+    size_t count = options->target ? 1 : COUNT(files); /* an export has its demo for a gallery */
+    folder_write(scope, batch.folder, index_group, &(struct output_files){files, count});
     folder_finish(scope, batch.folder);
     if (!ran)
         fail_with(scope, &error);

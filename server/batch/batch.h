@@ -10,6 +10,7 @@ struct batch_options {
     struct overrides overrides;
     int jobs;
     bool force, quiet;
+    const char *target; /* of an export; NULL for a render */
 };
 
 /*

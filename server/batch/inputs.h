@@ -19,6 +19,8 @@ struct input {
     const char *name;
     const char *real_path; /* from the root */
     struct input_level level;
+    const char
+        *export_name; /* or NULL: its level's name, or for Tiled its path with no extension */
 };
 
 struct inputs {

@@ -26,7 +26,7 @@ struct record_entry {
     const char *path;
     struct names groups;  /* several where levels share a file */
     struct names digests; /* several only after a process was killed */
-    const char *writer;   /* the group that has written it since the folder was opened, or NULL */
+    struct names writers; /* the groups that have written it since the folder was opened */
 };
 
 struct folder {
@@ -271,8 +271,8 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
     index_set(folder->written, group, folder);
     for (size_t i = 0; i < digests.count; i++) {
         struct record_entry *file = entry_for(folder, group, files->items[i].path);
-        *file = (struct record_entry){file->path, file->groups,
-                                      .writer = scope_format(folder->scope, "%s", group)};
+        names_add(folder->scope, &file->writers, scope_format(folder->scope, "%s", group));
+        file->digests = (struct names){0};
         vector_push(folder->scope, &file->digests, digests.items[i]);
     }
     return kept;
@@ -280,7 +280,7 @@ struct names folder_write(struct scope *scope, struct folder *folder, const char
 
 static bool is_kept_by(const struct folder *folder, const struct record_entry *file,
                        const char *group) {
-    return !index_get(folder->written, group) || (file->writer && strcmp(file->writer, group) == 0);
+    return !index_get(folder->written, group) || names_have(&file->writers, group);
 }
 
 static bool is_stale(const struct folder *folder, const struct record_entry *file) {

@@ -42,7 +42,7 @@ enum signed_kind {
 const json_t *folder_claim(struct scope *scope, struct folder *folder, const char *group,
                            const char *path, enum signed_kind kind);
 
-/* Of a file that `folder_write` has just been given. It lives as long as the folder. */
+/* Of what tarn last wrote at a recorded path. It lives as long as the folder. */
 const char *folder_digest(const struct folder *folder, const char *path);
 
 /*

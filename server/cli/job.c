@@ -73,6 +73,12 @@ const json_t *request_peek(struct scope *scope, const struct request *request) {
     return peek.scene;
 }
 
+const json_t *job_peek(struct scope *scope, const struct job *job) {
+    struct peek peek = {.job = job};
+    scope_try(scope, gather, &peek, &(struct error){0});
+    return peek.scene;
+}
+
 static bool has_format(struct scope *scope, struct peek peek, const char *format) {
     struct scope *scratch = scope_create_child(scope);
     const char *own = "";
@@ -94,7 +100,8 @@ struct request job_request(struct scope *scope, const struct job *job) {
         vector_push(scope, &request.overrides, *override);
     request.target = job->target;
     struct peek peek = {&request};
-    if (job->name && (has_format(scope, peek, "sheet") || has_format(scope, peek, "frames"))) {
+    if (job->name &&
+        (job->target || has_format(scope, peek, "sheet") || has_format(scope, peek, "frames"))) {
         const char *quoted = json_text(scope, json_name(scope, job->name, ERROR_BAD_USAGE), 0);
         vector_push(scope, &request.overrides, {"output.name", quoted});
     }

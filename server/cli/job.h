@@ -7,7 +7,7 @@
 struct job {
     const char *input; /* a path, or "-" for standard input */
     struct overrides overrides;
-    const char *name; /* for the files of a sheet or of frames; NULL leaves that to the scene */
+    const char *name; /* of a sheet, frames or an exported level; NULL leaves that to the scene */
     const struct file *piped; /* standard input, if `input` stands for it */
     const char *target;       /* of an export; NULL for a render */
 };
@@ -20,6 +20,7 @@ struct request job_request(struct scope *scope, const struct job *job);
 /* False also if the input is broken. */
 bool job_makes_frames(struct scope *scope, const struct job *job);
 /* The scene with its overrides, or NULL if it is broken: rendering it will say how. */
+const json_t *job_peek(struct scope *scope, const struct job *job);
 const json_t *request_peek(struct scope *scope, const struct request *request);
 
 struct backend_options {

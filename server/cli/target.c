@@ -80,10 +80,10 @@ static struct output_files files_beside(struct scope *scope, const struct unpack
     return files;
 }
 
-/* With their own paths, which `folder_write` keeps inside its folder. */
-static struct output_files files_within(struct scope *scope, const struct unpacked *unpacked) {
+struct output_files result_contents(struct scope *scope, const struct result *result) {
+    struct unpacked unpacked = unpack(scope, result);
     struct output_files files = {0};
-    vector_each (file, &unpacked->files)
+    vector_each (file, &unpacked.files)
         vector_push(scope, &files, {file->path, {&file->bytes, 1}});
     return files;
 }
@@ -169,9 +169,9 @@ static struct output_files files_for(struct scope *scope, const struct target *t
     if (extension ? strcmp(extension->media_type, result->media_type) == 0 : target->is_stream)
         return one_file(scope, result, target->name);
     if (strcmp(result->media_type, ZIP) == 0 && !target->is_stream) {
-        struct unpacked unpacked = unpack(scope, result);
         if (target->job.target)
-            return files_within(scope, &unpacked);
+            return result_contents(scope, result);
+        struct unpacked unpacked = unpack(scope, result);
         if (target->is_folder)
             return files_beside(scope, &unpacked, "", target->job.name);
         if (!is_sheet(&unpacked))

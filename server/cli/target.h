@@ -30,3 +30,6 @@ struct target target_prepare(struct scope *scope, const char *name, const struct
 /* Writes nothing if that would replace one of `inputs`, or a file they name. Prints remarks. */
 void target_write(struct scope *scope, const struct target *target, const struct result *result,
                   const struct names *inputs);
+
+/* The files of an export's zip, with their own paths, which `folder_write` keeps in its folder. */
+struct output_files result_contents(struct scope *scope, const struct result *result);

@@ -5,6 +5,7 @@
 #include "render/base/parallel.h"
 #include "server/batch/batch.h"
 #include "server/batch/forks.h"
+#include "server/batch/levels.h"
 #include "server/batch/watch.h"
 #include "server/cli/target.h"
 #include "server/cli/values.h"
@@ -17,7 +18,7 @@ enum {
 
 struct arguments {
     struct batch_options batch;
-    const char *effects, *target;
+    const char *effects;
     bool watch;
 };
 
@@ -92,6 +93,21 @@ static void render_in_workers(struct scope *scope, const void *context,
                                           &(struct watched){scope, &plan->target, dependencies}});
 }
 
+static bool names_one_file(const char *output) {
+    return !names_a_folder(output) && (names_a_format(output) || strcmp(output, "-") == 0);
+}
+
+/* Whether one file gives a folder's run. An export does so only for a project's levels. */
+static bool fills_folder(struct scope *scope, const struct job *job, const char *output) {
+    if (!job->target)
+        return names_a_folder(output) && !job_makes_frames(scope, job);
+    if (job->piped || names_one_file(output))
+        return false;
+    struct inputs inputs = {&(struct input){job->input, job->input}, 1};
+    inputs_split_levels(scope, &inputs, job->overrides);
+    return inputs.count && inputs.items[0].level.name;
+}
+
 static struct plan make_plan(struct scope *scope, const struct arguments *settings,
                              const struct names *inputs) {
     const char *output = settings->batch.output;
@@ -106,11 +122,10 @@ static struct plan make_plan(struct scope *scope, const struct arguments *settin
                  "instead of -.");
     struct job job = {inputs->items[0], settings->batch.overrides,
                       .piped = input_take_piped(scope, inputs->items[0]),
-                      .target = settings->target};
-    struct plan plan = {
-        settings, inputs,
-        inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
-            (names_a_folder(output) && !job.target && !job_makes_frames(scope, &job))};
+                      .target = settings->batch.target};
+    struct plan plan = {settings, inputs,
+                        inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
+                            fills_folder(scope, &job, output)};
     if (plan.is_batch && job.piped)
         fail(scope, ERROR_BAD_USAGE,
              "Standard input has no name to give its file in \"%s\". Name the output, as in -o "
@@ -118,11 +133,11 @@ static struct plan make_plan(struct scope *scope, const struct arguments *settin
              output);
     if (!plan.is_batch)
         plan.target = target_prepare(scope, output, &job);
-    else if (!names_a_folder(output) && (names_a_format(output) || strcmp(output, "-") == 0))
+    else if (names_one_file(output))
         fail(scope, ERROR_BAD_USAGE,
-             "Several inputs do not fit in \"%s\". Give a folder, as in -o previews/, and the "
-             "format as in --set output.format=gif.",
-             output);
+             "Several inputs do not fit in \"%s\". Give a folder, as in %s.", output,
+             job.target ? "-o game/"
+                        : "-o previews/, and the format as in --set output.format=gif");
     if (settings->watch && plan.target.is_stream)
         fail(scope, ERROR_BAD_USAGE, "--watch cannot replace what went to \"%s\". Give a file.",
              output);
@@ -143,12 +158,11 @@ static void run_render(struct scope *scope, const void *values, const struct nam
 
 static void run_export(struct scope *scope, const void *values, const struct names *inputs) {
     const struct arguments *settings = values;
-    if (inputs->count != 1 || !settings->batch.output ||
-        (!names_standard_input(inputs->items[0]) && disk_is_folder(inputs->items[0])))
+    if (!inputs->count || !settings->batch.output)
         fail(scope, ERROR_BAD_USAGE,
-             "Give one map or scene and a folder, as in \"tarn export lake.tmx --to godot -o "
-             "lake/\". More levels can follow into the same folder.");
-    export_check_target(scope, settings->target);
+             "Give at least one input and a folder, as in \"tarn export maps/ --to godot -o "
+             "game/\".");
+    export_check_target(scope, settings->batch.target);
     run_render(scope, values, inputs);
 }
 
@@ -165,7 +179,7 @@ static const struct command_option options[] = {
      .value_name = "godot|love|web|tiled",
      .help = "The engine or editor that the export is for.",
      .read = read_text,
-     .offset = AT(target)},
+     .offset = AT(batch.target)},
     {.name = "output",
      .letter = 'o',
      .value_name = "OUT",
@@ -217,8 +231,8 @@ const struct command render_command = {
 
 const struct command export_command = {
     .name = "export",
-    .operands = "INPUT --to TARGET -o FOLDER",
-    .summary = "Turns a level's water into a shader or tiles for a game engine.",
+    .operands = "INPUT... --to TARGET -o FOLDER",
+    .summary = "Turns levels' water into a shader or tiles for a game engine.",
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

@@ -5,6 +5,8 @@
 #include "api/scene/read.h"
 #include "tests/support/sketch.h"
 
+#include <fnmatch.h>
+
 #define SCENE(output)                                                                              \
     "{'tilemap': '%s', 'water': {'where': {'tiles': [2]}}, 'output': {'frames': 4, "               \
     "'fps': 4" output "}}"
@@ -39,7 +41,15 @@ static struct frames render(struct request request) {
 
 static struct export_files export(struct request request) {
     return export_for_tiled(test_scope(), renderer(),
-                            scene_prepare(test_scope(), read_scene(request)));
+                            scene_prepare(test_scope(), read_scene(request)), NULL);
+}
+
+static const char *name_of(struct export_files files, const char *pattern) {
+    vector_each (file, &files)
+        if (fnmatch(pattern, file->name, 0) == 0)
+            return file->name;
+    ck_abort_msg("There is no %s.", pattern);
+    return "";
 }
 
 static const char *text_of(struct export_files files, const char *name) {
@@ -153,8 +163,12 @@ START_TEST(takes_along_the_files_that_the_map_names) {
         "<objectgroup><object template='things/lily.tx' x='16' y='16'/></objectgroup></map>");
     const struct export_files files = assert_plays_as_previewed("maps/map.tmx");
     ck_assert_uint_eq(files.count, 8);
-    assert_contains(text_of(files, "things/lily.tx"), "\"../outside/sets/art.tsx\"");
-    assert_contains(text_of(files, "outside/sets/art.tsx"), "\"../tiles.png\"");
+    const char *set = name_of(files, "outside/sets/art-*.tsx");
+    assert_contains(text_of(files, name_of(files, "things/lily-*.tx")),
+                    scope_format(test_scope(), "\"../%s\"", set));
+    assert_contains(
+        text_of(files, set),
+        scope_format(test_scope(), "\"../%s\"", path_name(name_of(files, "outside/tiles-*.png"))));
     assert_contains(text_of(files, "map.tmx"), "<tileset firstgid=\"131\" name=\"tarn water\"");
 }
 

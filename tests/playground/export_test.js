@@ -105,7 +105,8 @@ test("the demo says why it cannot start", async (t) => {
   const message = () => page.getByRole("status").textContent();
   await openDemo(page, "?time=soon");
   assert.match(await message(), /number of seconds/);
-  writeFileSync(join(folder, "water/levels/lake/body-1.glsl"), "#version 300 es\nmistake;");
+  const { bodies } = JSON.parse(readFileSync(join(folder, "water/levels/lake/level.json")));
+  writeFileSync(join(folder, "water/shaders", bodies[0].shader), "#version 300 es\nmistake;");
   await openDemo(page);
   assert.match(await message(), /does not compile.*mistake/);
   rmSync(join(folder, "water/levels/lake/index.png"));

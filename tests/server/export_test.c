@@ -1,5 +1,8 @@
 /* `tarn export` and POST /v1/export. */
+#include "api/files/path.h"
 #include "tests/server/project.h"
+
+#include <glob.h>
 
 #define EXPORT(input, target, ...) TARN("export", input, "--to", target, "-o", "out", ##__VA_ARGS__)
 #define WET "--set", "water.where.rect=[0,0,4,4]"
@@ -14,8 +17,17 @@ static bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+static size_t matches(const char *pattern) {
+    glob_t found = {0};
+    glob(pattern, 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
 static void assert_same_folders(const char *a, const char *b) {
-    struct test_outcome outcome = TEST_RUN("diff", "-r", "-x", ".tarn-files", a, b);
+    struct test_outcome outcome =
+        TEST_RUN("diff", "-r", "-x", ".tarn-files", "-x", "manifest.json", a, b);
     ck_assert_msg(outcome.status == 0, "%.2000s%s", outcome.out, outcome.err);
 }
 
@@ -73,7 +85,8 @@ END_TEST
 START_TEST(a_refusal_writes_nothing) {
     assert_contains(expect(2, TARN("export", "maps/a.json", "-o", "out")), "needs a target");
     assert_contains(expect(2, EXPORT("maps/a.json", "unity")), "no target \"unity\"");
-    assert_contains(expect(2, EXPORT("maps", "love")), "one map or scene");
+    assert_contains(expect(2, TARN("export", "maps", "--to", "love", "-o", "out.zip")),
+                    "Give a folder");
     assert_contains(expect(2, EXPORT("maps/a.json", "love", "--set", "output.show=mask")),
                     "output.show");
     assert_contains(expect(2, TARN("export", "maps/a.json", "--to", "love", "-o", "out.png")),
@@ -99,10 +112,10 @@ START_TEST(exporting_again_keeps_other_levels_and_the_users_files) {
     ck_assert_str_eq(text_of("out/water/levels/a/notes.txt"), "mine");
     ck_assert_str_eq(text_of("out/main.lua"), "mine");
 
-    test_write_text(".", "out/water/levels/a/body-1.glsl", "mine");
+    test_write_text(".", "out/water/levels/a/level.lua", "mine");
     assert_contains(expect(2, EXPORT("maps/a.json", "love", "--style", "toon")),
-                    "body-1.glsl\" has been edited");
-    ck_assert_str_eq(text_of("out/water/levels/a/body-1.glsl"), "mine");
+                    "level.lua\" has been edited");
+    ck_assert_str_eq(text_of("out/water/levels/a/level.lua"), "mine");
     ck_assert(!exists(PAGE));
 }
 END_TEST
@@ -117,11 +130,11 @@ START_TEST(a_shared_tileset_stays_until_no_map_has_it) {
     expect(0, EXPORT(maps[0], "tiled", WET));
     expect(0, EXPORT(maps[1], "tiled", WET));
     for (int i = 0; i < 2; i++) {
-        ck_assert(exists("out/outside/art/set.tsx"));
+        ck_assert(matches("out/outside/art/set-*.tsx"));
         test_write_text(".", maps[i ^ _i], own);
         expect(0, EXPORT(maps[i ^ _i], "tiled", WET));
     }
-    ck_assert(!exists("out/outside/art/set.tsx") && exists("out/outside/art/tiles.png"));
+    ck_assert(!matches("out/outside/art/set-*.tsx") && matches("out/outside/art/tiles-*.png"));
 }
 END_TEST
 
@@ -132,13 +145,13 @@ START_TEST(what_godot_writes_is_no_edit) {
     ck_assert(exists(PAGE ".import"));
     test_write_text(".", PAGE ".import", IMPORTED);
     test_write_text(".", "out/water/levels/a/index.png.import", IMPORTED);
-    test_write_text(".", "out/water/levels/a/body-1.gdshader.uid", "uid://c");
+    test_write_text(".", "out/water/water.gd.uid", "uid://c");
     test_write_text(".", "out/project.godot", project);
     ck_assert_str_eq(expect(0, EXPORT("maps/b.tmx", "godot", WET)), "");
     ck_assert_str_eq(expect(0, EXPORT("maps/a.json", "godot", NARROW)), "");
     ck_assert(!exists(PAGE) && !exists(PAGE ".import"));
     ck_assert_str_eq(text_of("out/water/levels/a/index.png.import"), IMPORTED);
-    ck_assert_str_eq(text_of("out/water/levels/a/body-1.gdshader.uid"), "uid://c");
+    ck_assert_str_eq(text_of("out/water/water.gd.uid"), "uid://c");
     ck_assert_str_eq(text_of("out/project.godot"), project);
 }
 END_TEST
@@ -156,6 +169,91 @@ START_TEST(watching_exports_each_change) {
 }
 END_TEST
 
+START_TEST(a_folders_levels_share_a_shader_and_stay_apart) {
+    const char *target = targets[_i];
+    test_write_text(".", "maps/caves/a.json",
+                    "{\"tilemap\":{\"rows\":[\"..~~\"]},\"water\":{\"shore\":{\"strength\":0.125}},"
+                    "\"output\":{\"frames\":2}}");
+    test_write_text(".", "maps/broken.tmx", "<map");
+    const char *log = expect(2, EXPORT("maps", target));
+    assert_contains(log, "1 of 4 inputs failed");
+    assert_contains(log, "b.tmx: It has no water");
+    ck_assert_uint_eq(matches("out/water/levels/*"), 2);
+    ck_assert_uint_eq(matches("out/water/shaders/????????????.*"), 1);
+    const char *values[] = {"caves_a.tscn", "level.lua", "level.json"};
+    assert_contains(text_of(FORMAT("out/water/levels/caves_a/%s", values[_i])), " 0.125");
+
+    unlink("maps/broken.tmx");
+    struct service service = service_start(NULL);
+    expect(0, TARN("export", "maps", "--to", target, "-o", "far", "--server", service.url));
+    service_stop(&service, SIGTERM);
+    assert_same_folders("out", "far");
+
+    /* What is left is what an export of the remaining map gives. */
+    unlink("maps/a.json");
+    ck_assert_str_eq(expect(0, EXPORT("maps", target)), "");
+    expect(0, TARN("export", "maps", "--to", target, "-o", "fresh"));
+    assert_same_folders("out", "fresh");
+}
+END_TEST
+
+START_TEST(levels_that_want_one_name_get_their_own) {
+    const char *const files[] = {"x/y.json", "x y.json", "x_y.scene", "z.json"};
+    for (size_t i = 0; i < COUNT(files); i++)
+        test_write_text("maps", files[i], SKETCH(".~"));
+    test_write_text("maps", "named.json",
+                    "{\"tilemap\":{\"rows\":[\"~\"]},\"output\":{\"frames\":2,\"name\":\"Sea\"}}");
+    expect(0, EXPORT("maps", "web"));
+    assert_contains(text_of("out/index.html"), "\"a sea x_y_json x_y_json_2 x_y_scene z\"");
+    ck_assert_uint_eq(matches("out/water/levels/*/level.json"), 6);
+}
+END_TEST
+
+START_TEST(a_level_is_skipped_until_its_files_are_lost_or_replaced) {
+    expect(0, EXPORT("maps", "godot"));
+    test_write_text(".", "out/water/levels/a/index.png.import", IMPORTED);
+    ck_assert_str_eq(expect(0, EXPORT("maps", "godot")), "");
+    unlink("out/water/water.gd");
+    assert_contains(expect(0, EXPORT("maps", "godot")), "[1/1] a.json");
+    expect(0, EXPORT("maps/a.json", "godot", "--style", "toon"));
+    assert_contains(expect(0, EXPORT("maps", "godot")), "[1/1] a.json");
+    assert_contains(expect(0, EXPORT("maps", "love")), "[2/2]");
+}
+END_TEST
+
+/* One at a time, where both name ../art/set.tsx, and as a folder. */
+START_TEST(tiled_maps_keep_their_own_files_of_one_name) {
+    test_write_text(".", "other/maps/c.tmx", MAP);
+    test_write_text(".", "other/art/set.tsx", TILESET);
+    test_write(".", "other/art/tiles.png", picture("dd"));
+    const char *const maps[] = {"maps/b.tmx", "other/maps/c.tmx"};
+    const char *const *land = WORDS("--set", "output.format=png", "--set", "water=false", "--set",
+                                    "output.region=[6,6,2,2]");
+    ck_assert(!same_bytes(rendered(maps[0], land), rendered(maps[1], land)));
+    for (int i = 0; i < 2; i++)
+        expect(0, EXPORT(maps[i], "tiled", WET));
+    expect(0, TARN("export", maps[0], maps[1], "--to", "tiled", "-o", "both", WET));
+    for (int i = 0; i < 2; i++) {
+        struct bytes own = rendered(maps[i], land);
+        ck_assert(same_bytes(rendered(FORMAT("out/%s", path_name(maps[i])), land), own));
+        ck_assert(same_bytes(rendered(FORMAT("both/%s", maps[i]), land), own));
+    }
+    ck_assert(exists("both/maps/b-water.md") && exists("both/other/maps/c-water.md"));
+}
+END_TEST
+
+START_TEST(watching_a_folder_follows_its_maps) {
+    pid_t id =
+        background(WORDS(test_program(), "export", "maps", "--to", "love", "-o", "out", "--watch"),
+                   new_file("log", ""));
+    WAIT_UNTIL(exists("out/water/levels/a/level.lua"));
+    ck_assert_int_eq(rename("maps/a.json", "maps/c.json"), 0);
+    WAIT_UNTIL(exists("out/water/levels/c/level.lua") && !exists("out/water/levels/a"));
+    kill(id, SIGTERM);
+    exit_status(id);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("export");
     tcase_add_checked_fixture(tests, enter_project, NULL);
@@ -166,6 +264,11 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_shared_tileset_stays_until_no_map_has_it, 0, 2);
     tcase_add_test(tests, what_godot_writes_is_no_edit);
     tcase_add_test(tests, watching_exports_each_change);
+    tcase_add_loop_test(tests, a_folders_levels_share_a_shader_and_stay_apart, 0, 3);
+    tcase_add_test(tests, levels_that_want_one_name_get_their_own);
+    tcase_add_test(tests, a_level_is_skipped_until_its_files_are_lost_or_replaced);
+    tcase_add_test(tests, tiled_maps_keep_their_own_files_of_one_name);
+    tcase_add_test(tests, watching_a_folder_follows_its_maps);
     Suite *suite = suite_create("export command");
     suite_add_tcase(suite, tests);
     return suite;

@@ -100,7 +100,7 @@ END_TEST
 
 /* LÖVE puts its own words around a shader, and Godot's language is not GLSL. */
 static void validate(struct engine *engine, const char *target, const char *what) {
-    const char *shader = text_in(export(engine, target, test_request(POND)), "/body-1.");
+    const char *shader = text_in(export(engine, target, test_request(POND)), "water/shaders/");
     assert_contains(shader, what);
     if (strcmp(target, "love") == 0)
         shader =
@@ -137,7 +137,7 @@ START_TEST(a_plugins_description_stays_a_comment) {
     test_override("water.dim", "true");
     validate(engine, "love", "dim_by");
     test_override("water.dim", "true");
-    const char *shader = text_in(export(engine, "godot", test_request(POND)), "/body-1.");
+    const char *shader = text_in(export(engine, "godot", test_request(POND)), "water/shaders/");
     assert_contains(shader, "escaped");
     ck_assert_ptr_null(strstr(shader, "*/ escaped"));
 }
