@@ -35,6 +35,18 @@ START_TEST(each_level_is_rendered_skipped_and_fails_alone) {
 }
 END_TEST
 
+START_TEST(each_level_is_exported_unless_one_is_chosen) {
+    write_project(FORMAT("%s,%s", level("Hill", "#805020"), level("Cave", "#202020")));
+    const char *wet = "water.where.rect=[0,0,4,4]";
+    expect(0, TARN("export", "game/w.ldtk", "--to", "web", "-o", "out", "--set", wet));
+    assert_contains(text_of("out/index.html"), "\"w_cave w_hill\"");
+    assert_contains(listing("out/water/levels"), "w_hill/level.json");
+    expect(0, TARN("export", "game/w.ldtk", "--to", "web", "-o", "one", "--set", wet, "--set",
+                   "tilemap.level=Hill"));
+    assert_contains(text_of("one/index.html"), "\"w_hill\"");
+}
+END_TEST
+
 START_TEST(any_level_gets_a_file_of_its_own) {
     static const char *const names[] = {"a", "A", "a", "../../x", "", "*", "0", "<b>", "\\u00e9"};
     struct text levels = {test_scope()};
@@ -56,6 +68,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("levels");
     tcase_add_checked_fixture(tests, enter_project, NULL);
     tcase_add_test(tests, each_level_is_rendered_skipped_and_fails_alone);
+    tcase_add_test(tests, each_level_is_exported_unless_one_is_chosen);
     tcase_add_loop_test(tests, any_level_gets_a_file_of_its_own, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
