@@ -4,6 +4,7 @@
 #include "api/scene/parts.h"
 #include "api/scene/read.h"
 #include "api/scene/sources.h"
+#include "api/scene/unmatched.h"
 #include "render/base/parallel.h"
 #include "render/find/doubts.h"
 
@@ -160,13 +161,21 @@ static json_t *describe_guesses(struct scope *scope, struct guesses guesses) {
     return list;
 }
 
+static json_t *describe_project(struct scope *scope, const struct request *request) {
+    const struct project_file *project = request_project(scope, request);
+    if (!project)
+        return NULL;
+    struct names warnings = project_unmatched(scope, request->files, project);
+    return json_pack("{s:o, s:o}", "file", describe_name(scope, project->file.path), "warnings",
+                     describe_names(scope, warnings));
+}
+
 json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct request *request) {
     struct cursor root = scene_check(scope, catalog, request);
     const struct scene *scene = scene_build(catalog, root);
     const struct map *map = scene->map;
     json_t *water = describe_water(scope, catalog, scene);
     json_t *filled = scene_filled(catalog, &root, scene);
-    const struct project_file *project = request_project(scope, request);
     json_t *tile_size =
         map->tile_width ? json_pack("[ii]", map->tile_width, map->tile_height) : NULL;
     json_t *level = map->level ? describe_name(scope, map->level) : NULL;
@@ -174,12 +183,12 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
         map->level ? describe_names(scope, (struct names){map->levels.items, map->levels.count})
                    : NULL;
     return json_owned(
-        scope, json_pack("{s[ii] ss so* so* so* so so so* sO sO sO so* sO}", "size", map->width,
-                         map->height, "view", scene->waters->view == VIEW_SIDE ? "side" : "top",
-                         "tile_size", tile_size, "level", level, "levels", levels, "layers",
-                         describe_layers(scope, map), "files", describe_files(scope, request),
-                         "guesses", describe_guesses(scope, bundle_guesses(request->files)),
-                         "water", water, "doubts", describe_doubts(scope, scene), "scene", filled,
-                         "project", project ? describe_name(scope, project->file.path) : NULL,
-                         "sources", scene_sources(request, &root)));
+        scope,
+        json_pack("{s[ii] ss so* so* so* so so so* sO sO sO so* sO}", "size", map->width,
+                  map->height, "view", scene->waters->view == VIEW_SIDE ? "side" : "top",
+                  "tile_size", tile_size, "level", level, "levels", levels, "layers",
+                  describe_layers(scope, map), "files", describe_files(scope, request), "guesses",
+                  describe_guesses(scope, bundle_guesses(request->files)), "water", water, "doubts",
+                  describe_doubts(scope, scene), "scene", filled, "project",
+                  describe_project(scope, request), "sources", scene_sources(request, &root)));
 }

@@ -38,7 +38,17 @@ static bool steps_match(struct names pattern, struct names path) {
     return true;
 }
 
+/* A project may have an entry for each map, and nearly all differ in a plain character. */
+static bool starts_apart(const char *pattern, const char *path) {
+    size_t plain = strcspn(pattern, "*?[\\."), same = 0;
+    while (same < plain && pattern[same] == path[same])
+        same++;
+    return same < plain && pattern[same] != '/' && *path != '/';
+}
+
 bool glob_matches(struct scope *scope, const char *pattern, const char *path) {
+    if (starts_apart(pattern, path))
+        return false;
     struct scope *scratch = scope_create_child(scope);
     bool matches = steps_match(steps_of(scratch, pattern), steps_of(scratch, path));
     scope_destroy(scratch);

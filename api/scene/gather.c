@@ -6,7 +6,6 @@
 #include "render/base/limits.h"
 
 #include <string.h>
-#include <strings.h>
 
 struct merger {
     struct scope *scope;
@@ -155,7 +154,8 @@ static const struct project_file *find(struct scope *scope, const struct request
         return NULL;
     *subject = subject_of(scope, request, own);
     const char *input = subject->scene ? subject->scene : subject->map;
-    return project_find(scope, request->files, input ? input : "");
+    return request->project ? request->project
+                            : project_find(scope, request->files, input ? input : "");
 }
 
 /* How a pattern meets a path, which may be NULL. */
@@ -172,10 +172,6 @@ static enum fit fit_of(struct scope *scope, const char *pattern, const char *pat
     return strcmp(path_resolve(scope, NULL, literal ? literal : pattern), path) == 0
                ? FIT_ALONE
                : FIT_AMONG_OTHERS;
-}
-
-static bool is_level(const char *wanted, const char *level) {
-    return level && strcasecmp(wanted, level) == 0;
 }
 
 static json_t *merge_project(const struct merger *merger, struct gathered *gathered,
@@ -200,7 +196,7 @@ static json_t *merge_project(const struct merger *merger, struct gathered *gathe
             continue;
         has_levels |= wanted && map;
         json_array_append(matching, entry);
-        if (wanted && !is_level(wanted, level) && !is_level(wanted, subject.level))
+        if (wanted && !project_is_level(wanted, level) && !project_is_level(wanted, subject.level))
             continue;
         knows_level |= wanted != NULL;
         bool is_shared = fit != FIT_ALONE || (subject.may_have_levels && !wanted);

@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     FORMAT_VERSION = 1
@@ -130,4 +131,8 @@ bool project_excludes(struct scope *scope, const struct project_file *project, c
         if (json_string_length(pattern) && glob_matches(scope, json_string_value(pattern), path))
             return true;
     return false;
+}
+
+bool project_is_level(const char *wanted, const char *level) {
+    return level && (strcasecmp(wanted, level) == 0 || strcasecmp(wanted, path_name(level)) == 0);
 }

@@ -31,3 +31,5 @@ void project_locate(struct scope *scope, const struct project_file *project, str
 const char *project_path(struct scope *scope, const struct project_file *project, const char *path);
 /* Accepts NULL. */
 bool project_excludes(struct scope *scope, const struct project_file *project, const char *path);
+/* Whether an entry's `level` means this one, which may be NULL or be written "World/Level". */
+bool project_is_level(const char *wanted, const char *level);

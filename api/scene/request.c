@@ -5,6 +5,7 @@
 #include "api/files/multipart.h"
 #include "api/files/xml.h"
 #include "api/scene/classify.h"
+#include "api/scene/project.h"
 #include "render/base/limits.h"
 
 #include <string.h>
@@ -50,6 +51,26 @@ static bool is_the_scene(const struct file *file) {
     return strcasecmp(file->path, "scene.json") == 0;
 }
 
+struct exclusion {
+    const struct bundle *files;
+    const struct project_file *project;
+};
+
+/* If it would leave nothing to render, what was sent is meant, as a file that is named is. */
+static void find_exclusion(struct scope *scope, void *context) {
+    struct exclusion *exclusion = context;
+    const struct project_file *project = project_find(scope, exclusion->files, "");
+    if (!project || !json_array_size(json_object_get(project->json, "exclude")))
+        return;
+    for (size_t i = 0; i < bundle_count(exclusion->files) && !exclusion->project; i++) {
+        const struct file *file = bundle_file(exclusion->files, i);
+        enum file_kind kind =
+            project_excludes(scope, project, file->path) ? FILE_OTHER : file_classify(scope, file);
+        if (kind == FILE_SCENE || kind == FILE_MAP)
+            exclusion->project = project;
+    }
+}
+
 /* Takes a file for the map, or for the scene, where the upload leaves no doubt. */
 static void choose_files(struct scope *scope, struct request *request) {
     struct {
@@ -59,8 +80,12 @@ static void choose_files(struct scope *scope, struct request *request) {
     const struct file *damaged = NULL; /* a scene, which is taken so that its error is reported */
     struct names scenes = {0};
     size_t count = bundle_count(request->files);
+    struct exclusion exclusion = {request->files};
+    scope_try(scope, find_exclusion, &exclusion, &(struct error){0}); /* a render will say why */
     for (size_t i = 0; i < count; i++) {
         const struct file *file = bundle_file(request->files, i);
+        if (project_excludes(scope, exclusion.project, file->path))
+            continue;
         enum file_kind kind = file_classify(scope, file);
         if (kind == FILE_SCENE && file_kind(scope, file) != FILE_SCENE)
             damaged = file;

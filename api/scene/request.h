@@ -26,8 +26,9 @@ struct request {
     struct bundle *disk; /* or NULL: what was read from the disk, be it `files` or their archive */
     struct names maps;   /* the paths of all maps in an upload or an archive */
     struct names scenes; /* of all its scenes, if there are several and nothing picks one */
-    const char *scene_filename; /* or NULL: what the sender calls the part "scene" */
-    const char *target;         /* of an export; NULL for a render */
+    const char *scene_filename;         /* or NULL: what the sender calls the part "scene" */
+    const char *target;                 /* of an export; NULL for a render */
+    const struct project_file *project; /* or NULL, to have it sought */
 };
 
 /* A scene, a map or image that stands for one, or an archive of files, on the disk. */

@@ -69,7 +69,8 @@ $(sed 's/^[0-9a-f]*  //' "$scratch/foreign")"
 # Copies commit $2 of repository $1 to the folder $3, with its submodules. A spare index leaves the
 # repository alone.
 copy_commit() (
-    mkdir -p "$3"
+    # The search for tarn.json ends at .git, in the copy as in the repository.
+    mkdir -p "$3/.git"
     GIT_INDEX_FILE=$scratch/index git -C "$1" read-tree "$2"
     GIT_INDEX_FILE=$scratch/index git -C "$1" checkout-index --all --prefix="$3/"
     git -C "$1" ls-tree -rz "$2" | tr '\0' '\n' | while read -r mode _ commit path; do

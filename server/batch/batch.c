@@ -8,6 +8,7 @@
 #include "server/batch/inputs.h"
 #include "server/batch/levels.h"
 #include "server/batch/progress.h"
+#include "server/batch/settings.h"
 #include "server/cli/folder.h"
 #include "server/cli/report.h"
 #include "server/cli/target.h"
@@ -21,6 +22,7 @@ struct batch {
     struct scope *scope;
     const struct batch_options *options;
     struct inputs inputs;
+    struct project_cache *projects;
     struct folder *folder;
     const char *real_path; /* of the folder; ends with a slash */
     struct manifest earlier, manifest;
@@ -116,6 +118,15 @@ static struct dependency *project_file(struct scope *scope, const struct entry *
     return NULL;
 }
 
+/* It has what a project file gives the input, so the rest of that file may change. */
+static const char *with_settings(struct scope *scope, const struct batch *batch,
+                                 const struct input *input, const char *recipe) {
+    struct job job = {input->path, input_overrides(scope, input, batch->options->overrides),
+                      .target = batch->options->target};
+    const char *parts[] = {recipe, settings_key(scope, batch->projects, input, &job)};
+    return *parts[1] ? digest_names(scope, &(struct names){parts, COUNT(parts)}) : recipe;
+}
+
 /* Makes an entry for each input, and a job for each that has changed. */
 static void plan(struct scope *scope, struct batch *batch) {
     const char *recipe = digest_recipe(scope, batch->options);
@@ -135,6 +146,7 @@ static void plan(struct scope *scope, struct batch *batch) {
             const char *parts[] = {entry.recipe, batch->options->target, input->export_name};
             entry.recipe = digest_names(scope, &(struct names){parts, COUNT(parts)});
         }
+        entry.recipe = with_settings(scope, batch, input, entry.recipe);
         if (earlier && earlier->status == ENTRY_OK && !batch->options->force &&
             strcmp(earlier->recipe, entry.recipe) == 0 &&
             strcmp(earlier->input, input->path) == 0 && earlier->dependencies.count &&
@@ -202,6 +214,8 @@ static void on_finished(struct scope *scratch, void *context, const struct outco
     const struct dependency *project = project_file(scratch, entry);
     if (project && strcmp(project->digest, input_of(batch, entry)->level.file_digest) != 0)
         entry->recipe = ""; /* it was saved during the run, so the recipe is of another version */
+    if (settings_have_changed(scratch, batch->projects, entry->input))
+        entry->recipe = "";
     batch->outcome = outcome;
     struct error error;
     entry->status = scope_try(scratch, write_outputs, batch, &error) ? ENTRY_OK : ENTRY_FAILED;
@@ -254,7 +268,8 @@ static void drop_orphans(struct scope *scope, struct batch *batch) {
         bool is_under_root =
             entry->source && strcmp(path_resolve(scope, batch->real_path, entry->source),
                                     path_resolve(scope, batch->inputs.root, file_name(entry))) == 0;
-        if (path ? index_get(present, path) != NULL
+        if (path ? index_get(present, path) ||
+                       project_excludes(scope, project_cache_find(batch->projects, path), path)
                  : is_under_root || (entry->source && sources_valid) || inputs_valid)
             folder_write(scope, batch->folder, entry->name, &(struct output_files){0});
     }
@@ -279,6 +294,10 @@ void batch_run(struct scope *scope, const struct batch_options *options,
         fail(scope, ERROR_BAD_USAGE,
              "There is no scene or map in %s. To render a plain image, name the file.",
              names_join(scope, operands));
+    struct names paths = {0};
+    vector_each (input, &batch.inputs)
+        vector_push(scope, &paths, input->path);
+    batch.projects = settings_load(scope, &paths, &options->backend, dependencies);
     inputs_split_levels(scope, &batch.inputs, options->overrides);
     if (options->target)
         exports_name(scope, options->target, &batch.inputs, options->overrides);

@@ -4,6 +4,7 @@
 #include "api/files/disk.h"
 #include "api/scene/classify.h"
 #include "server/batch/manifest.h"
+#include "server/batch/settings.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -126,6 +127,7 @@ struct inputs inputs_find(struct scope *scope, const struct names *operands, con
     struct inputs all = {0};
     const char *first = real_folder(scope, operands->items[0]);
     size_t shared = strlen(first);
+    struct project_cache *projects = project_cache_create(scope);
     vector_each (operand, operands) {
         const char *home = real_folder(scope, *operand);
         if (shared_length(first, home) < shared)
@@ -139,7 +141,8 @@ struct inputs inputs_find(struct scope *scope, const struct names *operands, con
         list(scope, *operand, output, &paths);
         vector_each (path, &paths) {
             const char *below = *path + strlen(*operand);
-            if (is_input(scope, *path))
+            if (is_input(scope, *path) &&
+                !project_excludes(scope, project_cache_find(projects, *path), *path))
                 vector_push(scope, &all,
                             {*path, scope_format(scope, "%s%s", home, below + (*below == '/'))});
         }

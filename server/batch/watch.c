@@ -8,6 +8,7 @@
 #include "api/files/disk.h"
 #include "api/files/match.h"
 #include "api/scene/plugins.h"
+#include "api/scene/project.h"
 #include "render/base/log.h"
 #include "server/batch/inputs.h"
 #include "server/cli/report.h"
@@ -60,6 +61,12 @@ static struct digest stamp(struct scope *scope, const struct snapshot *snapshot)
     struct names paths =
         inputs_candidates(scope, snapshot->watch->operands, snapshot->watch->output);
     add_plugins(scope, snapshot->watch, &paths);
+    vector_each (operand, snapshot->watch->operands) { /* one above them decides what is listed */
+        struct names projects = project_candidates(scope, bundle_create_on_disk(scope),
+                                                   scope_format(scope, "%s/any", *operand));
+        vector_each (project, &projects)
+            vector_push(scope, &paths, *project);
+    }
     struct matcher *matcher = matcher_create(scope, true);
     vector_each (file, &snapshot->dependencies) {
         vector_push(scope, &paths, file->path);

@@ -1,5 +1,8 @@
 #include "server/cli/report.h"
 
+#include "api/scene/unmatched.h"
+#include "render/base/log.h"
+
 const char *report_error(struct scope *scope, const struct error *error) {
     struct text text = {.scope = scope};
     if (error->line)
@@ -26,4 +29,11 @@ struct names report_remarks(struct scope *scope, const struct result *result, bo
     if (result->guessed && *result->guessed)
         names_add(scope, &remarks, scope_format(scope, "Took %s.", result->guessed));
     return remarks;
+}
+
+void report_unmatched(struct scope *scope, const struct bundle *files,
+                      const struct project_file *project) {
+    struct names lines = project_unmatched(scope, files, project);
+    vector_each (line, &lines)
+        log_line("%s", *line);
 }

@@ -1,12 +1,15 @@
 /* `tarn render`, and `tarn export`, which differs in what it asks for. */
 #include "api/export/export.h"
 #include "api/files/disk.h"
+#include "api/scene/gather.h"
 #include "api/scene/plugins.h"
 #include "render/base/parallel.h"
 #include "server/batch/batch.h"
 #include "server/batch/forks.h"
 #include "server/batch/levels.h"
+#include "server/batch/settings.h"
 #include "server/batch/watch.h"
+#include "server/cli/report.h"
 #include "server/cli/target.h"
 #include "server/cli/values.h"
 
@@ -38,6 +41,10 @@ static void render_once(struct scope *scope, const struct plan *plan) {
         render_backend_run(scope, render_backend_create(scope, &options), &request);
     struct names inputs = {0};
     vector_push(scope, &inputs, plan->target.job.input);
+    const struct project_file *project = request_project(scope, &request);
+    report_unmatched(scope, request.files, project);
+    if (project && request.files == request.disk)
+        vector_push(scope, &inputs, project->file.path);
     const struct bundle *bundles[] = {request.disk, options.engine.plugins};
     for (size_t i = 0; i < COUNT(bundles); i++)
         for (size_t j = 0; bundles[i] && j < bundle_count(bundles[i]); j++)
@@ -85,6 +92,8 @@ static void render_in_workers(struct scope *scope, const void *context,
     struct batch_options options = plan->settings->batch;
     if (plan->settings->effects)
         options.backend.engine.plugins = load_plugins(scope, plan->settings->effects, dependencies);
+    if (!plan->is_batch)
+        settings_load(scope, plan->inputs, &options.backend, dependencies);
     if (plan->is_batch)
         batch_run(scope, &options, plan->inputs, dependencies);
     else

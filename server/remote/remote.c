@@ -73,6 +73,10 @@ static const struct catalog *fetch_catalog(struct scope *scope, struct client *c
     return catalog_create_with(scope, plugins);
 }
 
+const struct catalog *remote_catalog(struct scope *scope, const char *url) {
+    return fetch_catalog(scope, client_create(scope, url));
+}
+
 /* Returns the catalog with which the scene could be read. */
 static const struct catalog *read_locally(struct scope *scope, struct client *client,
                                           const struct request *request,

@@ -9,6 +9,9 @@
  */
 const char *remote_version(struct scope *scope, const char *url);
 
+/* Declares what the service's plugins do, but draws nothing. */
+const struct catalog *remote_catalog(struct scope *scope, const char *url);
+
 /*
  * What `engine_render` gives, or the error that it fails with, from the service at `url`. Reads the
  * scene here to learn which files to send, so `request->files` holds them afterwards. `catalog`

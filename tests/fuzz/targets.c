@@ -3,6 +3,8 @@
 #include "api/export/engines.h"
 #include "api/files/clip.h"
 #include "api/scene/read.h"
+#include "api/scene/sources.h"
+#include "api/scene/unmatched.h"
 #include "render/base/limits.h"
 #include "render/prepare/frame.h"
 #include "server/http/body_hash.h"
@@ -50,6 +52,13 @@ static void run_scene(struct scope *scope, struct request *request, const struct
 static void run_map(struct scope *scope, struct request *request, const struct file *input) {
     request->map = input;
     prepare(scope, request);
+}
+
+static void run_project(struct scope *scope, struct request *request, const struct file *input) {
+    request->scene = bundle_open(request->files, "scene.json", (struct place){0});
+    project_unmatched(scope, request->files, project_find(scope, request->files, input->path));
+    project_key(scope, request, NULL);
+    scene_read(scope, catalog, request);
 }
 
 /* Each line is PATH=VALUE. */
@@ -128,6 +137,7 @@ static void run_multipart(struct scope *scope, struct request *request, const st
 
 static const struct target targets[] = {
     {"scene", run_scene, "input.json"},
+    {"project", run_project, PROJECT_NAME},
     {"tmx", run_map, "input.tmx"},
     {"tmj", run_map, "input.tmj"},
     {"ldtk", run_map, "input.ldtk"},

@@ -1,0 +1,121 @@
+#include "server/batch/settings.h"
+
+#include "api/scene/classify.h"
+#include "api/scene/sources.h"
+#include "server/cli/report.h"
+#include "server/remote/remote.h"
+
+#include <string.h>
+
+struct project_cache {
+    struct scope *scope;
+    struct bundle *disk;
+    struct index *by_folder; /* the cache itself stands for none */
+};
+
+struct project_cache *project_cache_create(struct scope *scope) {
+    struct project_cache cache = {scope, bundle_create_on_disk(scope), index_create(scope)};
+    return scope_copy(scope, &cache, sizeof cache);
+}
+
+const struct project_file *project_cache_find(struct project_cache *cache, const char *path) {
+    const char *folder = path_folder(cache->scope, path);
+    const void *found = index_get(cache->by_folder, folder);
+    if (!found) {
+        found = project_find(cache->scope, cache->disk, path);
+        index_set(cache->by_folder, folder, found ? (void *)found : cache);
+    }
+    return found == cache ? NULL : found;
+}
+
+static void add_candidates(struct project_cache *cache, const struct names *inputs,
+                           struct dependencies *dependencies) {
+    struct scope *scope = cache->scope;
+    struct index *seen = index_create(scope);
+    vector_each (input, inputs) {
+        if (index_get(seen, path_folder(scope, *input)))
+            continue;
+        index_set(seen, path_folder(scope, *input), seen);
+        struct names paths = project_candidates(scope, cache->disk, *input);
+        vector_each (path, &paths) {
+            struct file file = {*path};
+            bool is_other = !index_get(seen, *path) && bundle_peek(scope, cache->disk, &file) &&
+                            !is_project_file(scope, &file);
+            if (!index_get(seen, *path) && !is_other)
+                vector_push(scope, dependencies, {*path, digest_file(scope, *path)});
+            index_set(seen, *path, seen);
+        }
+    }
+}
+
+struct checking {
+    const struct catalog *catalog;
+    const struct project_file *project;
+};
+
+static void check(struct scope *scope, void *context) {
+    const struct checking *checking = context;
+    project_check(scope, checking->catalog, checking->project);
+}
+
+struct project_cache *settings_load(struct scope *scope, const struct names *inputs,
+                                    const struct backend_options *backend,
+                                    struct dependencies *dependencies) {
+    struct project_cache *cache = project_cache_create(scope);
+    add_candidates(cache, inputs, dependencies);
+    struct names checked = {0};
+    struct checking checking = {0};
+    vector_each (input, inputs) {
+        checking.project = project_cache_find(cache, *input);
+        if (!checking.project || names_have(&checked, checking.project->folder))
+            continue;
+        vector_push(scope, &checked, checking.project->folder);
+        if (!checking.catalog)
+            checking.catalog = catalog_create_with(scope, backend->engine.plugins);
+        if (backend->server && !scope_try(scope, check, &checking, &(struct error){0}))
+            checking.catalog = remote_catalog(scope, backend->server);
+        check(scope, &checking);
+        report_unmatched(scope, cache->disk, checking.project);
+    }
+    return cache;
+}
+
+struct keying {
+    const struct project_file *project;
+    const struct input *input;
+    const struct job *job;
+    const char *key;
+};
+
+/* A map's settings depend on its path alone, so it is not read. */
+static void make_key(struct scope *scope, void *context) {
+    struct keying *keying = context;
+    const struct job *job = keying->job;
+    const char *level = keying->input->level.name;
+    struct file map = {path_resolve(scope, NULL, job->input)};
+    struct request request =
+        level || is_named_as_map(job->input)
+            ? (struct request){bundle_create_on_disk(scope), .map = &map,
+                               .overrides = job->overrides, .target = job->target}
+            : job_request(scope, job);
+    request.project = bundle_is_on_disk(request.files) ? keying->project : NULL;
+    keying->key = project_key(scope, &request, level);
+}
+
+const char *settings_key(struct scope *scope, struct project_cache *cache,
+                         const struct input *input, const struct job *job) {
+    struct keying keying = {project_cache_find(cache, input->path), input, job, "broken"};
+    if (!keying.project)
+        return "";
+    struct scope *scratch = scope_create_child(scope);
+    scope_try(scratch, make_key, &keying, &(struct error){0}); /* the job will say why */
+    const char *key = scope_format(scope, "%s", keying.key);
+    scope_destroy(scratch);
+    return key;
+}
+
+bool settings_have_changed(struct scope *scope, struct project_cache *cache, const char *path) {
+    const struct project_file *project = project_cache_find(cache, path);
+    return project && strcmp(digest_file(scope, project->file.path),
+                             digest_pieces(scope, &project->file.bytes, 1)) != 0;
+}
