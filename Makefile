@@ -9,7 +9,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 # Each library also has a line in tools/packages.txt.
-LIBRARIES := libmicrohttpd jansson libpng egl glesv2 libisal libdeflate expat libzstd nettle libarchive libjpeg libgif libwebp libwebpdemux libwebpmux zlib libcurl
+LIBRARIES := libmicrohttpd jansson libpng egl glesv2 libisal libdeflate expat libzstd nettle libarchive libjpeg libgif libwebp libwebpdemux libwebpmux zlib libpcre2-8 libcurl
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	-Wno-missing-field-initializers \
 	$(if $(WERROR),-Werror)

@@ -15,6 +15,7 @@ render/find render/flow
 render/prepare
 render/frames
 api/files api/sketch
+api/maps/world
 api/aseprite api/maps/ldtk api/maps/tiled api/output
 api/maps
 api/scene

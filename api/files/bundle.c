@@ -425,3 +425,25 @@ struct names bundle_find_above(struct bundle *bundle, const char *path, const ch
     names_sort(&found);
     return found;
 }
+
+struct names bundle_find_matching(struct bundle *bundle, const char *path, const char *regex) {
+    struct scope *scope = bundle->scope, *scratch = scope_create_child(scope);
+    const char *folder = path_folder(scratch, path);
+    struct names added = {0};
+    vector_each (entry, &bundle->entries)
+        if (strcmp(path_folder(scratch, (*entry)->file.path), folder) == 0)
+            vector_push(scratch, &added, (*entry)->file.path);
+    struct names found = match_regex(scope, &added, regex);
+    /* A slash would end the name. */
+    struct text pattern = {.scope = scope};
+    text_add(&pattern, "%s*=", folder);
+    for (const char *at = percent_write(scratch, regex); *at; at++)
+        text_add(&pattern, *at == '/' ? "%%%02X" : "%c", *at);
+    struct names stored = stored_matches(bundle, scratch, pattern.data);
+    vector_each (other, &stored)
+        if (!index_get(bundle->by_path, *other))
+            vector_push(scope, &found, *other);
+    scope_destroy(scratch);
+    names_sort(&found);
+    return found;
+}

@@ -82,3 +82,6 @@ const struct image *bundle_image(struct bundle *bundle, const char *path, struct
  * nearest folder above it that has any.
  */
 struct names bundle_find_above(struct bundle *bundle, const char *path, const char *extension);
+
+/* The paths, in order, of the files in the folder of `path` whose names match the expression. */
+struct names bundle_find_matching(struct bundle *bundle, const char *path, const char *regex);

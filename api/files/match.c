@@ -1,8 +1,10 @@
 #include "api/files/match.h"
 
+#include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "api/files/index.h"
 #include "api/files/path.h"
+#include "api/files/regex.h"
 
 #include <string.h>
 
@@ -113,9 +115,23 @@ static struct names match_in_any_folder(struct matcher *matcher, const char *pat
     return found;
 }
 
+struct names match_regex(struct scope *scope, const struct names *paths, const char *expression) {
+    struct regex *regex = regex_compile(scope, expression, &(const char *){NULL});
+    struct names found = {0};
+    vector_each (path, paths)
+        if (regex && regex_match(regex, path_name(*path)))
+            vector_push(scope, &found, *path);
+    return found;
+}
+
 struct names match_pattern(struct matcher *matcher, const char *path) {
     struct scope *scope = matcher->scope;
     const char *name = path_name(path);
+    if (strncmp(name, "*=", 2) == 0) {
+        struct names paths = disk_neighbours(scope, path);
+        return match_regex(scope, &paths,
+                           (const char *)percent_read(scope, bytes_of(name + 2)).data);
+    }
     if (strncmp(name, "*.", 2) != 0)
         return strncmp(path_end(path, 2), "*/", 2) == 0 ? match_in_any_folder(matcher, path)
                                                         : match_spellings(matcher, path);

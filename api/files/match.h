@@ -15,10 +15,14 @@ void matcher_add(struct matcher *matcher, const char *path);
 /* The files at `path` in any spelling. */
 struct names match_spellings(struct matcher *matcher, const char *path);
 /*
- * The same on the disk, where the name "*.EXTENSION" stands for all that have the extension, or a
- * last folder "*" for any folder.
+ * The same on the disk, where the name "*.EXTENSION" stands for all that have the extension, the
+ * name "*=REGEX" for all that match that percent-encoded expression, or a last folder "*" for any
+ * folder.
  */
 struct names match_pattern(struct matcher *matcher, const char *path);
+
+/* Those of `paths` whose names match. None if the expression is not valid. */
+struct names match_regex(struct scope *scope, const struct names *paths, const char *expression);
 
 /*
  * The files at the longest end of `path`, as seen from the root of the added paths, or from the

@@ -7,6 +7,7 @@
 #include "api/files/xml.h"
 #include "api/maps/tiled/from_json.h"
 #include "api/maps/tiled/tiled.h"
+#include "api/maps/tiled/world.h"
 
 #include <string.h>
 
@@ -27,6 +28,8 @@ enum file_kind file_kind(struct scope *scope, const struct file *file) {
     enum ldtk_kind ldtk = ldtk_kind(scope, file);
     if (ldtk != LDTK_NONE)
         return ldtk == LDTK_PROJECT ? FILE_MAP : FILE_LEVEL;
+    if (is_tiled_world(scope, file))
+        return FILE_WORLD;
     struct scope *scratch = scope_create_child(scope);
     enum file_kind kind =
         is_tiled_xml(scratch, file->bytes) ? FILE_MAP : json_kind(json_peek(scratch, file->bytes));
@@ -49,7 +52,9 @@ static struct map *read_whole(struct scope *scope, struct bundle *bundle, const 
     if (is_image(file->bytes))
         return read_picture(scope, bundle, file->path);
     if (is_meant_as_xml(scope, file) || is_tiled_json(scope, file))
-        return tiled_read(scope, bundle, file);
+        return tiled_read(tiled_reader_create(scope, bundle), file);
+    if (is_tiled_world(scope, file))
+        return tiled_read_world(scope, bundle, file);
     struct place place = {.file = file->path};
     if (view_starts_object(file->bytes))
         json_read(scope, file);                         /* names the line, if the JSON is broken */
@@ -65,7 +70,7 @@ struct map *map_read_level(struct scope *scope, struct bundle *bundle, const str
     if (ldtk_kind(scope, file) != LDTK_NONE)
         return ldtk_read(scope, bundle, file, choice);
     struct map *map = read_whole(scope, bundle, file);
-    if (choice->given)
+    if (choice->given && !(choice->name && strcmp(choice->name, ALL_LEVELS) == 0))
         fail_at(scope, ERROR_BAD_VALUE, choice->place,
                 "Only an LDtk project has levels, and \"%s\" is not one. Leave out tilemap.level.",
                 file->path);

@@ -6,6 +6,7 @@
 enum file_kind {
     FILE_OTHER, /* a tileset, say */
     FILE_SCENE,
+    FILE_WORLD, /* of Tiled's maps */
     FILE_MAP,
     FILE_LEVEL, /* of an LDtk project, saved apart from it */
     FILE_IMAGE,
@@ -14,8 +15,8 @@ enum file_kind {
 enum file_kind file_kind(struct scope *scope, const struct file *file);
 
 /*
- * Reads a map of any known format, or a plain image as a map of one layer. A choice of level fails
- * if it is given for a map that has none.
+ * Reads a map of any known format, or a plain image as a map of one layer. A choice of one level
+ * fails if it is given for a map that has none.
  */
 struct map *map_read_level(struct scope *scope, struct bundle *bundle, const struct file *file,
                            const struct level_choice *choice);

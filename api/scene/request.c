@@ -18,7 +18,7 @@ static const char scene_name[] = "scene";
 static bool stands_for_scene(struct scope *scope, const struct file *file) {
     image_check_format(scope, file);
     enum file_kind kind = file_kind(scope, file);
-    return kind == FILE_IMAGE || kind == FILE_MAP || kind == FILE_LEVEL ||
+    return kind == FILE_IMAGE || kind == FILE_MAP || kind == FILE_WORLD || kind == FILE_LEVEL ||
            (kind == FILE_OTHER && is_meant_as_xml(scope, file));
 }
 
@@ -93,7 +93,7 @@ static void choose_files(struct scope *scope, struct request *request) {
             kind = FILE_SCENE;
         found[kind].file = file;
         found[kind].count++;
-        if (kind == FILE_MAP)
+        if (kind == FILE_MAP || kind == FILE_WORLD)
             vector_push(scope, &request->maps, file->path);
         if (kind == FILE_SCENE)
             vector_push(scope, &scenes, file->path);
@@ -106,7 +106,7 @@ static void choose_files(struct scope *scope, struct request *request) {
         request->scenes = scenes;
         return;
     }
-    enum file_kind best = FILE_MAP;
+    enum file_kind best = FILE_WORLD;
     while (best < FILE_IMAGE && !found[best].count)
         best++;
     /* A lone file of no known kind is tried too, so that the error says what is wrong with it. */

@@ -56,7 +56,8 @@ static void read_kind(struct scope *scope, void *context) {
     if (disk_read(scope, file.path, (struct place){0}, &file.bytes))
         return;
     enum file_kind kind = file_classify(scope, &file);
-    probe->is_input = kind == FILE_SCENE || kind == FILE_MAP || is_lfs_pointer(&file);
+    probe->is_input =
+        kind == FILE_SCENE || kind == FILE_WORLD || kind == FILE_MAP || is_lfs_pointer(&file);
 }
 
 /* A damaged or oversized file counts as an input, so that it fails and is not silently skipped. */

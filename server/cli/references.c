@@ -58,7 +58,8 @@ static void find_loosely(struct scope *scope, void *context) {
 
 static void try_value(struct scope *scope, struct search *search, const char *key,
                       const char *value) {
-    static const char *const followed[] = {"source", "template", "externalRelPath", NULL};
+    static const char *const followed[] = {"source", "template", "externalRelPath", "fileName",
+                                           NULL};
     const char *dot = strrchr(value, '.');
     if (!dot || !isalpha((uint8_t)dot[1]) || strlen(value) >= PATH_MAX || strcmp(key, "name") == 0)
         return;

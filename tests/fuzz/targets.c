@@ -141,6 +141,7 @@ static const struct target targets[] = {
     {"tmx", run_map, "input.tmx"},
     {"tmj", run_map, "input.tmj"},
     {"ldtk", run_map, "input.ldtk"},
+    {"world", run_map, "input.world"},
     {"sheet", run_sprite, "tiles.json"},
     {"aseprite", run_sprite, "input.aseprite"},
     {"apng", run_apng, "input.png"},

@@ -43,7 +43,7 @@ static struct cells read_cells(struct scope *scope, const struct layer_reader *r
     struct rect area = {0, 0, ldtk_length(scope, reader->json, "__cWid"),
                         ldtk_length(scope, reader->json, "__cHei")};
     size_t count = rect_area(area), next = 0;
-    limit_check(scope, LIMIT_TILES, reader->level->cells += (double)count,
+    limit_check(scope, LIMIT_TILES, reader->level->project->cells += (double)count,
                 reader->level->project->place);
     int *values = NEW(scope, int, count);
     view_each (cell, list) {

@@ -3,7 +3,7 @@
 #include "render/base/limits.h"
 
 void ldtk_add_item(struct level *level, struct layer *layer, struct item item) {
-    limit_check(level->scope, LIMIT_TILES, ++level->tiles, level->project->place);
+    limit_check(level->scope, LIMIT_TILES, ++level->project->tiles, level->project->place);
     vector_push(level->scope, &layer->items, item);
 }
 

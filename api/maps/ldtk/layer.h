@@ -6,7 +6,6 @@ struct level {
     struct scope *scope; /* owns the map; is destroyed if the level is passed over */
     struct project *project;
     struct map *map;
-    double tiles, cells; /* so far */
 };
 
 /* A layer while it is read. */

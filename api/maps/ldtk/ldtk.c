@@ -3,6 +3,8 @@
 
 #include "api/files/index.h"
 #include "api/maps/ldtk/level.h"
+#include "api/maps/ldtk/world.h"
+#include "api/maps/world/join.h"
 
 #include <string.h>
 #include <strings.h>
@@ -14,6 +16,7 @@ enum {
 struct entry {
     struct json_view json;
     const char *name, *world;
+    struct json_view world_json;
 };
 
 VECTOR_TYPE(entries, struct entry);
@@ -61,7 +64,7 @@ static void list_world(struct project *project, struct entries *entries, struct 
     const char *name = view_string(scope, view_key(world, "identifier"), "");
     ldtk_each (level, project, view_key(world, "levels"))
         vector_push(scope, entries,
-                    {level, view_string(scope, view_key(level, "identifier"), ""), name});
+                    {level, view_string(scope, view_key(level, "identifier"), ""), name, world});
 }
 
 static struct entries list_levels(struct project *project) {
@@ -123,11 +126,15 @@ static struct map *read_entry(struct scope *scope, struct project *project,
     return map;
 }
 
+static const char *without_world(const struct entry *entry, const char *name) {
+    size_t world = strlen(entry->world);
+    bool has_world = world && strncasecmp(name, entry->world, world) == 0 && name[world] == '/';
+    return has_world ? name + world + 1 : name;
+}
+
 static bool is_called(const struct entry *entry, const char *name,
                       int (*compare)(const char *, const char *)) {
-    size_t world = strlen(entry->world);
-    if (world && strncasecmp(name, entry->world, world) == 0 && name[world] == '/')
-        name += world + 1;
+    name = without_world(entry, name);
     return compare(entry->name, name) == 0 || view_is(view_key(entry->json, "iid"), name);
 }
 
@@ -159,6 +166,7 @@ struct trial {
 static void try_level(struct scope *scope, void *context) {
     (void)scope;
     struct trial *trial = context;
+    trial->project->tiles = trial->project->cells = 0;
     trial->map = read_entry(trial->scope, trial->project, trial->entry);
     trial->suits = trial->choice->suits(trial->scope, trial->map, trial->choice->context);
 }
@@ -185,12 +193,37 @@ static struct map *read_suitable(struct project *project, const struct entries *
     return first;
 }
 
+/* NULL unless the name is ALL_LEVELS, perhaps after that of a world. */
+static struct map *read_world(struct project *project, const struct entries *entries,
+                              const char *name) {
+    struct scope *scope = project->scope;
+    struct level_places places = {0};
+    vector_each (entry, entries)
+        if (strcmp(without_world(entry, name), ALL_LEVELS) == 0)
+            vector_push(scope, &places,
+                        {entry->json, entry->world_json, (size_t)(entry - entries->items)});
+    if (!places.count)
+        return NULL;
+    ldtk_lay_out(project, &places);
+    struct placed_maps maps = {0};
+    vector_each (place, &places)
+        vector_push(scope, &maps,
+                    {read_entry(scope, project, &entries->items[place->index]), place->corner,
+                     .is_clipped = true});
+    struct map *map = world_join(scope, &maps, project->place);
+    map->level = scope_format(scope, "%s", name);
+    return map;
+}
+
 static struct map *read_chosen(struct project *project, const struct entries *entries,
                                const struct level_choice *choice) {
     struct scope *scope = project->scope;
     if (!entries->count)
         fail_at(scope, ERROR_BAD_MAP, project->place,
                 "The project has no levels. Add one in LDtk.");
+    struct map *world = choice->name ? read_world(project, entries, choice->name) : NULL;
+    if (world)
+        return world;
     if (choice->given)
         return read_entry(scope, project, find_entry(scope, entries, choice));
     return choice->suits && entries->count > 1 ? read_suitable(project, entries, choice)

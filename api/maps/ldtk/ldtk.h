@@ -1,4 +1,4 @@
-/* Projects of the LDtk editor, of which one level becomes the map. */
+/* Projects of the LDtk editor, of which one level, or all joined, becomes the map. */
 #pragma once
 
 #include "api/files/bundle.h"
@@ -9,7 +9,7 @@
 /* Which level of a project to read. All zeros is the first. */
 struct level_choice {
     bool given;
-    const char *name; /* an identifier or an iid; NULL to go by `index` */
+    const char *name; /* an identifier, an iid or ALL_LEVELS; NULL to go by `index` */
     size_t index;
     struct place place;
     /*

@@ -14,7 +14,8 @@ struct project {
     struct table layers, entities, tilesets; /* their definitions, by uid */
     struct table atlases, palettes;          /* made as they are met */
     double art;                              /* pixels that the reader has made itself */
-    double memory;                           /* bytes, as `ldtk_each` counts them */
+    double tiles, cells; /* in the level being read, or in all of a world so far */
+    double memory;       /* bytes, as `ldtk_each` counts them */
 };
 
 static inline double ldtk_number(struct json_view object, const char *key, double fallback) {

@@ -1,4 +1,4 @@
-/* The state of one reading of a Tiled map, its files, and values as Tiled writes them. */
+/* The state of one reading of a Tiled map or world, its files, and values as Tiled writes them. */
 #pragma once
 
 #include "api/files/bundle.h"
@@ -39,6 +39,9 @@ struct tiled_reader {
     struct tilesets tilesets;
     struct index *tileset_files, *template_files, *made_images;
     struct index *types; /* the project's classes and enums; NULL until one is asked for */
+    bool is_world;       /* it reads several maps, which share the tilesets that are alike */
+    bool renumbers; /* it is past a world's first map, so new tilesets get ids from `next_id` */
+    int next_id;
     double tile_count, made_pixels;
     double tree_memory; /* the bytes that all files take, parsed */
 };

@@ -105,17 +105,20 @@ static struct layer read_layer(struct tiled_reader *reader, struct member *membe
     return attempt(fill, (struct filling){reader, member, &layer}) ? layer : empty;
 }
 
-struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct file *file) {
-    struct map *map = NEW(scope, struct map, 1);
+struct tiled_reader *tiled_reader_create(struct scope *scope, struct bundle *bundle) {
+    struct tiled_reader reader = {.scope = scope,
+                                  .bundle = bundle,
+                                  .tileset_files = index_create(scope),
+                                  .template_files = index_create(scope),
+                                  .made_images = index_create(scope)};
+    return scope_copy(scope, &reader, sizeof reader);
+}
+
+struct map *tiled_read(struct tiled_reader *reader, const struct file *file) {
+    struct scope *scope = reader->scope;
+    struct map *map = reader->map = NEW(scope, struct map, 1);
     struct tiled_source *source = NEW(scope, struct tiled_source, 1);
-    source->reader = (struct tiled_reader){.scope = scope,
-                                           .bundle = bundle,
-                                           .path = file->path,
-                                           .map = map,
-                                           .tileset_files = index_create(scope),
-                                           .template_files = index_create(scope),
-                                           .made_images = index_create(scope)};
-    struct tiled_reader *reader = &source->reader;
+    reader->path = file->path;
     const struct node *root = tiled_parse(reader, file, "map");
     map->tile_width = tiled_length(root, "tilewidth", 0, 1);
     map->tile_height = tiled_length(root, "tileheight", 0, 1);
@@ -147,6 +150,7 @@ struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct 
         vector_push(scope, &source->layers, member->outermost);
     }
     scope_destroy(scratch);
+    source->reader = *reader;
     source->file = file;
     source->root = root;
     source->cells = extent_of(&reader->grid, &members);

@@ -12,5 +12,7 @@ struct tiled_source {
     VECTOR(const struct node *) layers; /* for each of the map's, the root's child that holds it */
 };
 
+struct tiled_reader *tiled_reader_create(struct scope *scope, struct bundle *bundle);
+
 /* Reads a Tiled map in either syntax. */
-struct map *tiled_read(struct scope *scope, struct bundle *bundle, const struct file *file);
+struct map *tiled_read(struct tiled_reader *reader, const struct file *file);

@@ -5,6 +5,7 @@
 #include "api/maps/tiled/terrains.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct slot {
     const struct node *node; /* the <tile>, or NULL */
@@ -89,6 +90,9 @@ static void load(struct tileset *set) {
             set->slot_count = max_int((int)set->slot_count, tiled_length(tile, "id", -1, 0) + 1);
     }
     tiled_count_tiles(reader, (double)set->slot_count, set->node);
+    if (reader->renumbers && set->first_id >= 0)
+        set->first_id = reader->next_id;
+    reader->next_id = max_int(reader->next_id, set->first_id + (int)set->slot_count);
     set->slots = NEW(reader->scope, struct slot *, (size_t)set->slot_count);
     node_each (tile, set->node, "tile") {
         struct slot *slot = slot_of(set, tiled_length(tile, "id", -1, 0));
@@ -206,18 +210,45 @@ static const struct brush *make_brush(struct tileset *set, int id, const struct 
     return &slot->brush;
 }
 
-/* A file that both the map and its templates name is one tileset. */
+/* The tree's own limit on depth bounds this. NOLINTNEXTLINE(misc-no-recursion) */
+static void describe(struct text *text, const struct node *node) {
+    text_add(text, "<%s", node->name);
+    for (const char **pair = node->attributes; pair && *pair; pair += 2)
+        if (strcmp(pair[0], "firstgid") != 0)
+            text_add(text, " %s=%zu:%s", pair[0], strlen(pair[1]), pair[1]);
+    text_add(text, " %zu:%s", strlen(node->text), node->text);
+    for (const struct node *child = node->first_child; child; child = child->next)
+        describe(text, child);
+    text_add(text, ">");
+}
+
+/*
+ * A file that maps and templates name is one tileset, and so are the copies of one that a world's
+ * maps embed. NULL for a tileset that is not shared.
+ */
+static const char *sharing_key(const struct tiled_reader *reader, const struct node *node) {
+    const char *source = node_string(node, "source", NULL);
+    if (!source && !reader->is_world)
+        return NULL;
+    struct text key = {.scope = reader->scope};
+    text_add(&key, "%d %s", reader->grid.orientation == ISOMETRIC, /* it moves objects' anchors */
+             source ? path_resolve(reader->scope, node->place.file, source)
+                    : path_folder(reader->scope, node->place.file));
+    if (!source)
+        describe(&key, node);
+    return key.data;
+}
+
 static struct tileset *tileset_of(struct tiled_reader *reader, const struct node *node,
                                   int first_id) {
-    const char *source = node_string(node, "source", NULL);
-    const char *path = source ? path_resolve(reader->scope, node->place.file, source) : NULL;
-    struct tileset *set = path ? index_get(reader->tileset_files, path) : NULL;
+    const char *key = sharing_key(reader, node);
+    struct tileset *set = key ? index_get(reader->tileset_files, key) : NULL;
     if (set)
         return set;
     set = NEW(reader->scope, struct tileset, 1);
     *set = (struct tileset){.reader = reader, .node = node, .first_id = first_id};
-    if (path)
-        index_set(reader->tileset_files, path, set);
+    if (key)
+        index_set(reader->tileset_files, key, set);
     return set;
 }
 
