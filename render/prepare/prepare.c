@@ -59,7 +59,7 @@ static void paint_stills(struct scope *scope, struct prepared_scene *prepared) {
 static void measure_water(struct scope *scope, struct prepared_scene *prepared,
                           const struct stamps *stamps) {
     const struct scene *scene = prepared->scene;
-    measure_shore(scope, &prepared->still, prepared->camera.projection.density);
+    measure_map_shore(scope, &prepared->still, prepared->camera.projection.density, scene->map);
     if (prepared->live_planes[PLANE_ART].any) {
         prepared->shore = scope_reserve(scope, rect_area(prepared->window), 1);
         for (size_t i = 0; i < rect_area(prepared->window); i++)

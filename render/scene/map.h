@@ -120,6 +120,7 @@ struct map {
     struct names levels;              /* all of them */
     const struct tiled_source *tiled; /* for writing a copy of a Tiled map; NULL for any other */
     enum view view;
+    VECTOR(struct rect) parts; /* of a world: where its levels lie. The rest is gaps. */
 };
 
 static inline struct rect map_rect(const struct map *map) {

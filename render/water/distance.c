@@ -117,3 +117,27 @@ void measure_shore(struct scope *scope, const struct canvas *canvas, double dens
     parallel_for(divide_up(canvas->rect.height, BAND_HEIGHT), measure_rows, &measure);
     scope_destroy(scratch);
 }
+
+void measure_map_shore(struct scope *scope, const struct canvas *canvas, double density,
+                       const struct map *map) {
+    if (!map->parts.count) {
+        measure_shore(scope, canvas, density);
+        return;
+    }
+    struct scope *scratch = scope_create_child(scope);
+    const size_t count = rect_area(canvas->rect);
+    struct canvas flooded = *canvas;
+    flooded.body = memset(scope_reserve(scratch, count, 1), 1, count);
+    vector_each (part, &map->parts) {
+        const struct rect area = rect_intersect(rect_scale(*part, density), canvas->rect);
+        for (int y = area.y; !rect_is_empty(area) && y < area.y + area.height; y++) {
+            size_t start = rect_index(canvas->rect, area.x, y);
+            memcpy(flooded.body + start, canvas->body + start, (size_t)area.width);
+        }
+    }
+    measure_shore(scratch, &flooded, density);
+    for (size_t i = 0; i < count; i++)
+        if (!is_open_water(canvas->body[i]))
+            canvas->under[i] = with_alpha(canvas->under[i], 0);
+    scope_destroy(scratch);
+}

@@ -13,3 +13,6 @@ enum {
  * no shore.
  */
 void measure_shore(struct scope *scope, const struct canvas *canvas, double density);
+/* The same for a canvas that shows `map`. Like the edge, the gaps of a world are no shore. */
+void measure_map_shore(struct scope *scope, const struct canvas *canvas, double density,
+                       const struct map *map);

@@ -61,6 +61,12 @@ static void run_project(struct scope *scope, struct request *request, const stru
     scene_read(scope, catalog, request);
 }
 
+/* An LDtk project or a Tiled world. */
+static void run_world(struct scope *scope, struct request *request, const struct file *input) {
+    vector_push(scope, &request->overrides, {"tilemap.level", "*"});
+    run_map(scope, request, input);
+}
+
 /* Each line is PATH=VALUE. */
 static void run_overrides(struct scope *scope, struct request *request, const struct file *input) {
     char *rest = scope_format(scope, "%.*s", (int)input->bytes.size, input->bytes.data);
@@ -141,7 +147,7 @@ static const struct target targets[] = {
     {"tmx", run_map, "input.tmx"},
     {"tmj", run_map, "input.tmj"},
     {"ldtk", run_map, "input.ldtk"},
-    {"world", run_map, "input.world"},
+    {"world", run_world, "input.world"},
     {"sheet", run_sprite, "tiles.json"},
     {"aseprite", run_sprite, "input.aseprite"},
     {"apng", run_apng, "input.png"},

@@ -63,6 +63,47 @@ START_TEST(any_level_gets_a_file_of_its_own) {
 }
 END_TEST
 
+START_TEST(a_project_file_reaches_one_level) {
+    write_project(FORMAT("%s,%s", level("Hill", "#805020"), level("Cave", "#202020")));
+    expect(0, RENDER_GAME());
+    struct bytes before = test_read("out/w.ldtk.Cave.png");
+    test_write_text(".", "game/tarn.json",
+                    "{\"maps\":[{\"match\":\"w.ldtk\",\"level\":\"Cave\","
+                    "\"scene\":{\"output\":{\"scale\":2}}}]}");
+    assert_contains(expect(0, RENDER_GAME()), "[1/1] w.ldtk.Cave");
+    ck_assert(!same_bytes(test_read("out/w.ldtk.Cave.png"), before));
+    test_write_text(".", "game/tarn.json", "{\"defaults\":{\"tilemap\":{\"level\":\"*\"}}}");
+    expect(0, RENDER_GAME());
+    ck_assert_str_eq(listing("out"), "index.html manifest.json w.ldtk.png ");
+    test_write_text(".", "game/a.tmx", MAP);
+    test_write_text(".", "game/tarn.json", "{\"exclude\":[\"*.ldtk\"]}");
+    expect(0, RENDER_GAME());
+    ck_assert_str_eq(listing("out"), "a.tmx.png index.html manifest.json ");
+}
+END_TEST
+
+START_TEST(a_world_follows_the_maps_that_match) {
+    struct service service = service_start(NULL);
+    const char *way[] = {_i ? "--server" : "--jobs", _i ? service.url : "2"};
+    test_write_text(".", "game/all.world",
+                    "{\"patterns\":[{\"regexp\":\"m_(\\\\d+)_([^/.]+)\",\"multiplierX\":8}]}");
+    test_write_text(".", "game/m_0_0.tmx", MAP);
+    test_write_text(".", "game/m_0_0.tmx.bak", "not a map");
+    test_write_text(".", "game/other.tmx", MAP);
+    assert_contains(expect(0, RENDER_GAME(way[0], way[1])), "[3/3]");
+    struct bytes one = test_read("out/all.world.png");
+    test_write_text(".", "game/other.tmx", MAP " ");
+    assert_contains(expect(0, RENDER_GAME(way[0], way[1])), "[1/1] other.tmx");
+    test_write_text(".", "game/m_1_0.tmx", MAP);
+    assert_contains(expect(0, RENDER_GAME(way[0], way[1])), "] all.world");
+    ck_assert(!same_bytes(test_read("out/all.world.png"), one));
+    ck_assert_int_eq(TEST_RUN("tar", "cf", "game.tar", "game", "art").status, 0);
+    ck_assert(same_bytes(test_read("out/all.world.png"),
+                         rendered("game.tar", WORDS("--set", "output.format=png"))));
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("levels");
     TCase *tests = tcase_create("levels");
@@ -70,6 +111,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, each_level_is_rendered_skipped_and_fails_alone);
     tcase_add_test(tests, each_level_is_exported_unless_one_is_chosen);
     tcase_add_loop_test(tests, any_level_gets_a_file_of_its_own, 0, 2);
+    tcase_add_test(tests, a_project_file_reaches_one_level);
+    tcase_add_loop_test(tests, a_world_follows_the_maps_that_match, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }

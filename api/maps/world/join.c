@@ -172,6 +172,9 @@ struct map *world_join(struct scope *scope, const struct placed_maps *maps, stru
         if (placed->map->background != world->background)
             add_background(&joiner, &moved);
         add_layers(&joiner, &moved);
+        vector_push(
+            scope, &world->parts,
+            {(int)moved.corner.x, (int)moved.corner.y, placed->map->width, placed->map->height});
         if (!world->tile_width) {
             world->tile_width = placed->map->tile_width;
             world->tile_height = placed->map->tile_height;

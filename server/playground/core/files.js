@@ -6,7 +6,7 @@ import { mapFile, withMapKey } from "./scene.js";
 
 export const ARCHIVE = /\.(zip|tar|tgz|tar\.\w+)$/i;
 export const IMAGE = /\.(png|jpe?g|webp|gif|ase|aseprite)$/i;
-const MAP = /\.(tmx|tmj|ldtk)$/i;
+const MAP = /\.(tmx|tmj|ldtk|world)$/i;
 /** No map names its project, so the service never asks for it. */
 export const PROJECT = /\.tiled-project$/i;
 const OTHER_ART = /\.(tsx|tsj|tx|tj|ldtkl|json|xml|gpl|bmp|tga|tiff?|svg|psd)$/i;
