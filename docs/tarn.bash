@@ -33,8 +33,12 @@ _tarn() {
     inspect:*) words='' ;;
     diff:--output:* | diff:-o:*) words='' ;;
     diff:--tolerance:*) words='' ;;
+    diff:--set:*) words='' ;;
+    diff:--style:*) words='' ;;
+    diff:--effects:*) words='' ;;
+    diff:--device:*) words='auto cpu gpu ' ;;
     diff:--limit:*) words='' ;;
-    diff:*:-*) words='--help --output --tolerance --json --limit' ;;
+    diff:*:-*) words='--help --output --tolerance --json --set --style --effects --device --limit' ;;
     diff:*) words='' ;;
     serve:--listen:*) words='' ;;
     serve:--workers:*) words='auto ' ;;

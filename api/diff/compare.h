@@ -40,5 +40,5 @@ bool comparison_is_same(const struct comparison *comparison);
 /* Colours are weighed by their alpha, so what cannot be seen does not count. */
 bool pixel_is_off(pixel before, pixel after, int tolerance);
 
-/* An APNG of three panels: before, after, and what differs. It decodes both renders again. */
+/* A small APNG of the changes: before, after, and what differs. It decodes both renders again. */
 struct pieces comparison_picture(struct scope *scope, const struct comparison *comparison);

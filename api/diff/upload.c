@@ -1,6 +1,6 @@
 #include "api/diff/upload.h"
 
-#include "api/diff/diff.h"
+#include "api/diff/source.h"
 #include "api/files/multipart.h"
 
 #include <ctype.h>
@@ -18,31 +18,49 @@ static int read_tolerance(struct scope *scope, const char *text) {
     return (int)number;
 }
 
-static struct side side_named(struct scope *scope, const struct parts *parts, const char *name) {
+static struct file part_named(struct scope *scope, const struct parts *parts, const char *name) {
     vector_each (part, parts)
         if (parts->count == 2 && part->name && strcmp(part->name, name) == 0)
-            return side_from_file(scope, (struct file){name, part->bytes});
+            return (struct file){name, part->bytes};
     fail(scope, ERROR_BAD_UPLOAD, "A diff takes the parts \"before\" and \"after\" alone. %s",
          usage);
 }
 
-struct result diff_upload(struct scope *scope, const struct upload *upload) {
-    const char *tolerance = DIFF_TOLERANCE, *format = "json";
+static struct side side_of(struct scope *scope, struct engine *engine, const char *assets,
+                           struct file file, bool renders) {
+    if (!renders && !is_source(scope, &file))
+        return side_from_file(scope, file);
+    struct request request = request_from_upload(scope, NULL, file.bytes);
+    bundle_use_assets(request.files, assets);
+    return side_from_source(scope, engine, file.path, request);
+}
+
+struct result diff_upload(struct scope *scope, struct engine *engine, const char *assets,
+                          const struct upload *upload) {
+    const char *tolerance = DIFF_TOLERANCE, *format = "json", *render = "false";
     vector_each (parameter, &upload->parameters)
         if (strcmp(parameter->path, "tolerance") == 0)
             tolerance = parameter->value;
         else if (strcmp(parameter->path, "format") == 0)
             format = parameter->value;
+        else if (strcmp(parameter->path, "render") == 0)
+            render = parameter->value;
         else
             fail(scope, ERROR_UNKNOWN_KEY,
-                 "A diff has no option \"%.200s\". It takes \"tolerance\" and \"format\".",
+                 "A diff has no option \"%.200s\". It takes \"tolerance\", \"format\" and "
+                 "\"render\".",
                  parameter->path);
     if (!is_multipart(upload->content_type))
         fail(scope, ERROR_BAD_UPLOAD, "The body is not multipart/form-data. %s", usage);
     struct parts parts = multipart_read(scope, upload->content_type, upload->body);
     struct diff diff = {.tolerance = read_tolerance(scope, tolerance), .shares_limit = true};
-    diff.before = side_named(scope, &parts, "before");
-    diff.after = side_named(scope, &parts, "after");
+    bool renders = strcmp(render, "true") == 0;
+    if (!renders && strcmp(render, "false") != 0)
+        fail(scope, ERROR_BAD_VALUE, "render: \"%.200s\" is not true or false.", render);
+    struct file before = part_named(scope, &parts, "before"),
+                after = part_named(scope, &parts, "after");
+    diff.before = side_of(scope, engine, assets, before, renders);
+    diff.after = side_of(scope, engine, assets, after, renders);
     if (strcmp(format, "json") == 0)
         return result_of_text(scope, "application/json",
                               json_write(scope, diff_run(scope, diff).json));

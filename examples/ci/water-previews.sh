@@ -118,8 +118,34 @@ printf '%s\n' index.html manifest.json .tarn-files >>"$scratch/kept"
 (cd "$new/after" && find . -type f | cut -c3- | grep -vxFf "$scratch/kept" | tr '\n' '\0' |
     xargs -0 rm -f --)
 
+# A budget or a lossy format spreads a small edit over the whole picture. So where either has
+# touched a map that differs, the diff gets its frames as they were drawn.
+drawn=$scratch/drawn
+mkdir "$drawn"
+cp -Rl "$new/before" "$new/after" "$drawn"
+# shellcheck disable=SC2317 # The lines that jq writes call it.
+draw() (
+    [ "$1" = after ] || cd "$scratch/base/$here"
+    picture=$drawn/$1/$2 input=$3 level=$4
+    shift 4
+    "$tarn" render "$input" -o - "$@" ${level:+--set "tilemap.level=$level"} \
+        --set output.format=apng --set output.max_bytes=1000000000000 >"$picture"
+)
+cat "$new"/*/manifest.json | jq -rs '
+    def lossy: any(.remarks[]; startswith("Reduced"))
+        or any(.outputs[].path; test("\\.(gif|webp|webm)$"));
+    def level: if .level then [(.name[.project | length:] | split(".")[1:-1][]), .level]
+        | join("/") | tojson else "" end;
+    [(.[0].entries[]? | .side = "after"), (.[1].entries[]? | .side = "before")]
+    | map(select(.status == "ok")) | group_by(.name)[]
+    | select(length == 2 and any(lossy) and (.[0] | [.files, .outputs]) != (.[1] | [.files, .outputs]))[]
+    | @sh "(cd \"$drawn\"/\(.side) && rm -f -- \([.outputs[].path]))",
+      @sh "draw \(.side) \(.name + ".png") \(.input) \(level) \"$@\""' >"$scratch/draw"
+# shellcheck source=/dev/null
+. "$scratch/draw"
+
 verdict='No water has changed.'
-"$tarn" diff "$new/before" "$new/after" -o "$new/changes" >"$scratch/report" || {
+"$tarn" diff "$drawn/before" "$drawn/after" -o "$new/changes" >"$scratch/report" || {
     [ $? -eq 1 ] || exit 3
     verdict='The water has changed.'
 }

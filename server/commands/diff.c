@@ -1,8 +1,9 @@
-#include "api/diff/diff.h"
+#include "api/diff/source.h"
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "render/base/log.h"
 #include "server/cli/folder.h"
+#include "server/cli/job.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
 
@@ -16,6 +17,8 @@ struct arguments {
     const char *output;
     int tolerance;
     bool json;
+    struct overrides overrides;
+    struct engine_options engine;
 };
 
 struct pictures {
@@ -43,9 +46,17 @@ static struct bytes map_file(struct scope *scope, const char *path) {
         scope, descriptor_own(scope, open(path, O_RDONLY | O_CLOEXEC), "open a render"));
 }
 
-static struct side side_from_path(struct scope *scope, const char *path) {
-    if (!disk_is_folder(path))
-        return side_from_file(scope, (struct file){path, map_file(scope, path)});
+/* `*engine` is made for the first scene or map, since renders need none. */
+static struct side side_from_path(struct scope *scope, const char *path,
+                                  const struct arguments *settings, struct engine **engine) {
+    if (!disk_is_folder(path)) {
+        struct file file = {path, map_file(scope, path)};
+        if (!is_source(scope, &file))
+            return side_from_file(scope, file);
+        *engine = *engine ? *engine : engine_create(scope, &settings->engine);
+        return side_from_source(scope, *engine, path,
+                                job_request(scope, &(struct job){path, settings->overrides}));
+    }
     struct side side = {path, true, .read = map_file};
     char *root = scope_format(scope, "%s/.", path);
     FTS *walk = disk_walk(scope, root);
@@ -127,9 +138,13 @@ static void run(struct scope *scope, const void *values, const struct names *inp
     if (inputs->count != 2)
         fail(scope, ERROR_BAD_USAGE,
              "Give two renders or two folders, as in \"tarn diff old.png new.png\".");
-    struct diff diff = {.before = side_from_path(scope, inputs->items[0]),
+    struct engine *engine = NULL;
+    struct diff diff = {.before = side_from_path(scope, inputs->items[0], settings, &engine),
                         .tolerance = settings->tolerance};
-    diff.after = side_from_path(scope, inputs->items[1]);
+    diff.after = side_from_path(scope, inputs->items[1], settings, &engine);
+    if (settings->overrides.count && !engine)
+        fail(scope, ERROR_BAD_USAGE,
+             "--set and --style change scenes and maps, and neither side is one. Leave them out.");
     struct pictures pictures = {&diff, settings->output, .scope = scope};
     if (settings->output) {
         prepare_pictures(scope, &pictures);
@@ -155,7 +170,7 @@ static const struct command_option options[] = {
     {.name = "output",
      .letter = 'o',
      .value_name = "OUT",
-     .help = "Writes before, after and difference side by side: an APNG, or a folder of them.",
+     .help = "Shows each change before, after and marked: an APNG, or a folder of them.",
      .read = read_text,
      .offset = offsetof(struct arguments, output)},
     {.name = "tolerance",
@@ -168,13 +183,17 @@ static const struct command_option options[] = {
      .help = "Prints the report as JSON.",
      .read = read_flag,
      .offset = offsetof(struct arguments, json)},
+    SET_OPTION(offsetof(struct arguments, overrides)),
+    STYLE_OPTION(offsetof(struct arguments, overrides)),
+    EFFECTS_OPTION(offsetof(struct arguments, engine.plugins)),
+    DEVICE_OPTION(offsetof(struct arguments, engine.device)),
     LIMIT_OPTION,
 };
 
 const struct command diff_command = {
     .name = "diff",
     .operands = "BEFORE AFTER",
-    .summary = "Compares two renders, or two folders of them, over all their frames.",
+    .summary = "Compares two renders, scenes or maps, or two folders of renders.",
     .options = options,
     .option_count = COUNT(options),
     .settings_size = sizeof(struct arguments),

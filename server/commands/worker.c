@@ -92,7 +92,7 @@ static struct result make_result(struct scope *scope, const struct state *state)
     struct scope *upload_scope = scope_create_child(scope); /* the engine may keep it */
     struct upload upload = read_upload(upload_scope, &state->task);
     if (state->task.kind == TASK_DIFF)
-        return diff_upload(scope, &upload);
+        return diff_upload(scope, state->engine, state->assets, &upload);
     if (state->task.kind == TASK_UNPACK)
         return unpack_upload(scope, upload.body);
     struct request request = read_request(upload_scope, &upload, state->task.kind == TASK_EXPORT);

@@ -74,7 +74,7 @@ static const struct route routes[] = {
       .takes_scene = true},
      upload_answer,
      TASK_INSPECT},
-    {{"POST", "/v1/diff", "diff", "Compares two renders, or two archives of them.", JSON},
+    {{"POST", "/v1/diff", "diff", "Compares two renders, scenes or archives.", JSON},
      upload_answer,
      TASK_DIFF},
     {{"POST", "/v1/unpack", "unpack", "Gives the files of an archive, as a render would see them.",

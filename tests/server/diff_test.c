@@ -117,6 +117,71 @@ START_TEST(a_sheets_json_counts_by_its_values) {
 }
 END_TEST
 
+/* A lake under a budget that takes shades, and a sprite of 8x8 on its bank at `x`. */
+static void lake_with_box(const char *name, int x) {
+    test_write_text(
+        ".", name,
+        FORMAT("{\"tilemap\":{\"rows\":[\"......\",\"......\",\"~~~~~~\"],\"tile_size\":32},"
+               "\"water\":{\"ramps\":false},\"output\":{\"frames\":7,\"format\":\"gif\","
+               "\"max_bytes\":5000},\"sprites\":[{\"image\":\"box.png\",\"x\":%d,\"y\":12}]}",
+               x));
+}
+
+START_TEST(scenes_are_compared_as_drawn_whatever_their_budget) {
+    ffmpeg(WORDS("-f", "lavfi", "-i", "color=red:size=8x8", "-frames:v", "1", "box.png"));
+    const char *line = "128 changed pixels within 16x8 at 8,4, worst in frame 0 with 128\n";
+    lake_with_box("old.json", 12);
+    lake_with_box("new.json", 20);
+    assert_contains(TARN("render", "old.json", "-o", "old.gif").err, "shades=");
+    ck_assert_str_eq(said(TARN("diff", "old.json", "new.json"), 1), FORMAT("new.json: %s", line));
+    said(TARN("diff", "old.json", "new.json", "--set", "sprites=[]"), 0);
+    assert_contains(said(TARN("diff", "a.png", "b.png", "--style", "toon"), 2), "neither side");
+
+    ck_assert_int_eq(TEST_RUN("zip", "old.zip", "old.json", "box.png").status, 0);
+    ck_assert_int_eq(TEST_RUN("zip", "new.zip", "new.json", "box.png").status, 0);
+    const char *const *pair = WORDS("-F", "before=@old.zip", "-F", "after=@new.zip");
+    struct service service = service_start(NULL);
+    ck_assert_str_eq(
+        (const char *)ask(&service, "/v1/diff?format=text&render=true", pair).body.data,
+        FORMAT("after: %s", line));
+    problem_of(ask(&service, "/v1/diff?render=1", pair), 422, "bad_value");
+    service_stop(&service, SIGTERM);
+}
+END_TEST
+
+static const char *shape_of(const char *path) {
+    return TEST_RUN("ffprobe", "-v", "error", "-count_frames", "-show_entries",
+                    "stream=width,height,nb_read_frames", "-of", "csv=p=0", path)
+        .out;
+}
+
+START_TEST(changes_far_apart_get_a_crop_each) {
+    const char *plain = "color=gray:size=1024x512:rate=10:duration=0.3";
+    make_clip(plain, "old.png");
+    make_clip(FORMAT("%s,drawbox=0:0:8:8:red:fill,drawbox=1016:504:8:8:blue:fill", plain),
+              "new.png");
+    said(TARN("diff", "old.png", "new.png", "-o", "d.png"), 1);
+    ck_assert_str_eq(shape_of("d.png"), "296,328,3\n"); /* two rows of 96, and 128 for the map */
+    static const char *const marked[] = {"crop=1:1:200:0", "crop=1:1:295:195", "crop=1:1:254:326"};
+    for (size_t i = 0; i < COUNT(marked); i++) {
+        struct test_outcome red = TEST_RUN("ffmpeg", "-i", "d.png", "-vf", marked[i], "-pix_fmt",
+                                           "rgb24", "-f", "rawvideo", "-");
+        ck_assert_mem_eq(red.out, "\xff\x00\x40\xff\x00\x40\xff\x00\x40", 9);
+    }
+}
+END_TEST
+
+START_TEST(a_picture_of_noise_is_still_small) {
+    const char *noise =
+        "color=gray:size=600x600:rate=10:duration=0.5,format=gbrp,noise=alls=100:allf=t";
+    make_clip(FORMAT("%s:all_seed=1", noise), "old.png");
+    make_clip(FORMAT("%s:all_seed=2", noise), "new.png");
+    said(TARN("diff", "old.png", "new.png", "-o", "d.png"), 1);
+    ck_assert_uint_le(test_read("d.png").size, 1000000);
+    assert_contains(shape_of("d.png"), "872,");
+}
+END_TEST
+
 START_TEST(the_service_answers_as_the_command_does) {
     make_folders();
     ck_assert_int_eq(TEST_RUN("zip", "-r", "old.zip", "old").status, 0);
@@ -150,6 +215,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, folders_are_paired_by_path);
     tcase_add_loop_test(tests, a_waterline_in_another_colour_is_a_change, 0, 4);
     tcase_add_loop_test(tests, a_sheets_json_counts_by_its_values, 0, 2);
+    tcase_add_test(tests, scenes_are_compared_as_drawn_whatever_their_budget);
+    tcase_add_test(tests, changes_far_apart_get_a_crop_each);
+    tcase_add_test(tests, a_picture_of_noise_is_still_small);
     tcase_add_test(tests, the_service_answers_as_the_command_does);
     Suite *suite = suite_create("diff");
     suite_add_tcase(suite, tests);

@@ -39,6 +39,26 @@ START_TEST(the_ci_script_shows_what_a_branch_changed) {
 }
 END_TEST
 
+#define LAKE(corner)                                                                               \
+    "{\"tilemap\":{\"rows\":[\"" corner ".....\",\"......\",\"~~~~~~\"],\"tile_size\":32},"        \
+    "\"output\":{\"frames\":7}}"
+
+START_TEST(a_budget_does_not_change_the_report) {
+    test_write_text(".", "maps/it's $a.json", LAKE("."));
+    commit();
+    test_write_text(".", "maps/it's $a.json", LAKE("T"));
+    expect(0, TEST_RUN(script, "main", "maps", "full"));
+    assert_contains(text_of("full/summary.md"), "changed pixels");
+    assert_contains(
+        expect(0, TEST_RUN(script, "main", "maps", "out", "--set", "output.max_bytes=4000", "--set",
+                           _i ? "output.format=gif" : "output.format=apng")),
+        "$a.json: Reduced");
+    ck_assert_str_eq(text_of("out/summary.md"), text_of("full/summary.md"));
+    const char *render = FORMAT("out/after/it's $a.json.%s", _i ? "gif" : "png");
+    ck_assert_uint_le(test_read(render).size, 4000);
+}
+END_TEST
+
 START_TEST(the_ci_script_keeps_what_is_not_its_own) {
     static const char *const paths[] = {"changes/notes.txt", "before/a.json.png", "summary.md"};
     commit();
@@ -82,6 +102,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("pull requests");
     tcase_add_checked_fixture(tests, enter_repository, NULL);
     tcase_add_test(tests, the_ci_script_shows_what_a_branch_changed);
+    tcase_add_loop_test(tests, a_budget_does_not_change_the_report, 0, 2);
     tcase_add_loop_test(tests, the_ci_script_keeps_what_is_not_its_own, 0, 3);
     tcase_add_test(tests, the_ci_script_follows_submodules);
     suite_add_tcase(suite, tests);
