@@ -1,5 +1,6 @@
 #include "api/inspect.h"
 
+#include "api/maps/tiled/tiled.h"
 #include "api/output/encode.h"
 #include "api/scene/parts.h"
 #include "api/scene/read.h"
@@ -178,17 +179,19 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
     json_t *filled = scene_filled(catalog, &root, scene);
     json_t *tile_size =
         map->tile_width ? json_pack("[ii]", map->tile_width, map->tile_height) : NULL;
+    json_t *origin =
+        map->tiled ? json_pack("[ii]", -map->tiled->canvas.x, -map->tiled->canvas.y) : NULL;
     json_t *level = map->level ? describe_name(scope, map->level) : NULL;
     json_t *levels =
         map->level ? describe_names(scope, (struct names){map->levels.items, map->levels.count})
                    : NULL;
     return json_owned(
         scope,
-        json_pack("{s[ii] ss so* so* so* so so so* sO sO sO so* sO}", "size", map->width,
+        json_pack("{s[ii] ss so* so* so* so* so so so* sO sO sO so* sO}", "size", map->width,
                   map->height, "view", scene->waters->view == VIEW_SIDE ? "side" : "top",
-                  "tile_size", tile_size, "level", level, "levels", levels, "layers",
-                  describe_layers(scope, map), "files", describe_files(scope, request), "guesses",
-                  describe_guesses(scope, bundle_guesses(request->files)), "water", water, "doubts",
-                  describe_doubts(scope, scene), "scene", filled, "project",
+                  "tile_size", tile_size, "origin", origin, "level", level, "levels", levels,
+                  "layers", describe_layers(scope, map), "files", describe_files(scope, request),
+                  "guesses", describe_guesses(scope, bundle_guesses(request->files)), "water",
+                  water, "doubts", describe_doubts(scope, scene), "scene", filled, "project",
                   describe_project(scope, request), "sources", scene_sources(request, &root)));
 }

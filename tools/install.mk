@@ -7,6 +7,7 @@ DEB ?= $(BUILD)/tarn_$(VERSION)_$(shell dpkg --print-architecture).deb
 DOCUMENTS = README.md $(filter-out docs/tarn.%,$(shell find docs examples -type f))
 INSTALLED = docs/tarn.1:share/man/man1/tarn.1 \
 	docs/tarn.bash:share/bash-completion/completions/tarn \
+	$(foreach file,$(wildcard editors/tiled/*.mjs),$(file):share/tarn/tiled/$(notdir $(file))) \
 	$(foreach file,$(DOCUMENTS),$(file):share/doc/tarn/$(file))
 
 .PHONY: install uninstall deb image-test
@@ -19,7 +20,8 @@ install: $(BUILD)/tarn
 uninstall:
 	rm -f "$$ROOT/bin/tarn"
 	@set -e; for pair in $(INSTALLED); do rm -f "$$ROOT/$${pair#*:}"; done
-	@[ ! -d "$$ROOT/share/doc/tarn" ] || find "$$ROOT/share/doc/tarn" -type d -empty -delete
+	@set -e; for folder in "$$ROOT/share/doc/tarn" "$$ROOT/share/tarn"; do \
+		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done
 
 deb:
 	@tools/packages.sh install build deb

@@ -36,21 +36,27 @@ bool names_standard_input(const char *name) {
     return strcmp(name, "-") == 0;
 }
 
-const struct file *input_take_piped(struct scope *scope, const char *name) {
-    if (!names_standard_input(name))
+const struct file *input_take_piped(struct scope *scope, const char *name, const char *path) {
+    if (!names_standard_input(name)) {
+        if (path)
+            fail(scope, ERROR_BAD_USAGE,
+                 "--stdin-path names standard input, but the input is \"%s\". Give - instead.",
+                 name);
         return NULL;
+    }
+    path = path ? path : piped_name;
     struct text input = {.scope = scope};
     char block[1 << 16];
     for (ssize_t count; (count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, block, sizeof block)));) {
         if (count < 0)
             fail(scope, ERROR_BAD_USAGE, "Cannot read standard input: %s.", strerror(errno));
         text_add_bytes(&input, block, (size_t)count);
-        limit_check(scope, LIMIT_BODY, (double)input.size, (struct place){.file = piped_name});
+        limit_check(scope, LIMIT_BODY, (double)input.size, (struct place){.file = path});
     }
     if (!input.size)
         fail(scope, ERROR_BAD_USAGE,
              "Standard input is empty. Pipe a scene into it, or name a file instead of -.");
-    return scope_copy(scope, &(struct file){piped_name, {(uint8_t *)input.data, input.size}},
+    return scope_copy(scope, &(struct file){path, {(uint8_t *)input.data, input.size}},
                       sizeof(struct file));
 }
 

@@ -13,8 +13,8 @@ struct job {
 };
 
 bool names_standard_input(const char *name);
-/* All of standard input if `name` stands for it, or else NULL. Call it once. */
-const struct file *input_take_piped(struct scope *scope, const char *name);
+/* All of standard input if `name` stands for it, or else NULL. Call it once. `path` may be NULL. */
+const struct file *input_take_piped(struct scope *scope, const char *name, const char *path);
 
 struct request job_request(struct scope *scope, const struct job *job);
 /* False also if the input is broken. */

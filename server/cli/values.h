@@ -50,6 +50,13 @@ void limits_inherit(struct scope *scope);
         .read = read_style, .offset = (target_offset)                                              \
     }
 
+#define STDIN_PATH_OPTION(target_offset)                                                           \
+    {                                                                                              \
+        .name = "stdin-path", .value_name = "FILE",                                                \
+        .help = "Takes the input - for this file, as an editor does with unsaved work.",           \
+        .read = read_text, .offset = (target_offset)                                               \
+    }
+
 #define EFFECTS_OPTION(target_offset) EFFECTS_OPTION_READ_BY(read_plugins, target_offset)
 #define EFFECTS_OPTION_READ_BY(reader, target_offset)                                              \
     {                                                                                              \

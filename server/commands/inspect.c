@@ -7,6 +7,7 @@
 struct arguments {
     struct bundle *plugins;
     struct overrides overrides;
+    const char *stdin_path;
 };
 
 static void run(struct scope *scope, const void *values, const struct names *inputs) {
@@ -15,7 +16,8 @@ static void run(struct scope *scope, const void *values, const struct names *inp
         fail(scope, ERROR_BAD_USAGE, "Give one input, as in \"tarn inspect level.tmx\".");
     const char *input = inputs->items[0];
     struct request request = job_request(
-        scope, &(struct job){input, settings->overrides, .piped = input_take_piped(scope, input)});
+        scope, &(struct job){input, settings->overrides,
+                             .piped = input_take_piped(scope, input, settings->stdin_path)});
     struct result result =
         catalog_inspect(scope, catalog_create_with(scope, settings->plugins), &request);
     system_check(scope, descriptor_write(STDOUT_FILENO, result.pieces.items, result.pieces.count),
@@ -25,6 +27,7 @@ static void run(struct scope *scope, const void *values, const struct names *inp
 static const struct command_option options[] = {
     SET_OPTION(offsetof(struct arguments, overrides)),
     STYLE_OPTION(offsetof(struct arguments, overrides)),
+    STDIN_PATH_OPTION(offsetof(struct arguments, stdin_path)),
     EFFECTS_OPTION(offsetof(struct arguments, plugins)),
     LIMIT_OPTION,
 };

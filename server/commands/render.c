@@ -21,7 +21,7 @@ enum {
 
 struct arguments {
     struct batch_options batch;
-    const char *effects;
+    const char *effects, *stdin_path;
     bool watch;
 };
 
@@ -130,7 +130,7 @@ static struct plan make_plan(struct scope *scope, const struct arguments *settin
                  "Standard input cannot be watched, or be one of several inputs. Name a file "
                  "instead of -.");
     struct job job = {inputs->items[0], settings->batch.overrides,
-                      .piped = input_take_piped(scope, inputs->items[0]),
+                      .piped = input_take_piped(scope, inputs->items[0], settings->stdin_path),
                       .target = settings->batch.target};
     struct plan plan = {settings, inputs,
                         inputs->count > 1 || (!job.piped && disk_is_folder(job.input)) ||
@@ -197,6 +197,7 @@ static const struct command_option options[] = {
      .offset = AT(batch.output)},
     SET_OPTION(AT(batch.overrides)),
     STYLE_OPTION(AT(batch.overrides)),
+    STDIN_PATH_OPTION(AT(stdin_path)),
     EFFECTS_OPTION_READ_BY(read_plugin_folder, AT(effects)),
     DEVICE_OPTION(AT(batch.backend.engine.device)),
     {.name = "server",

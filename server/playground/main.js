@@ -10,6 +10,7 @@ import { choices, find, make } from "./dom.js";
 import { showEditor } from "./panels/editor.js";
 import { showBodies, showEffects, showOutput, showStyles } from "./panels/effects.js";
 import { offerExport } from "./panels/export.js";
+import { acceptHandover } from "./panels/handover.js";
 import { acceptFiles } from "./panels/intake.js";
 import { showMap } from "./panels/map.js";
 import { showProblems } from "./panels/problem.js";
@@ -127,6 +128,7 @@ async function start() {
     showEffects,
     showOutput,
     acceptFiles,
+    acceptHandover,
     offerExport,
   ]) {
     part(app);

@@ -42,13 +42,14 @@ class Outside:
     def inside(self, path: Path) -> str:
         return str("/" / path.relative_to(self.root))
 
-    def run(self, name: str, *arguments: str | Path) -> str:
+    def run(self, name: str, *arguments: str | Path,
+            variables: dict[str, str] | None = None) -> str:
         """What it prints. It has no display, and none of the user's settings."""
         words = [self.inside(word) if isinstance(word, Path) else word for word in arguments]
         homes = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"),
                               self.inside(self.folder))
         return run([*shlex.split(self.commands[name]), *words],
-                   {**os.environ, "QT_QPA_PLATFORM": "offscreen", **homes})
+                   {**os.environ, "QT_QPA_PLATFORM": "offscreen", **homes, **(variables or {})})
 
 
 @contextmanager

@@ -1,7 +1,8 @@
-# The tests and linters of the playground and the web export. They alone need Node.
+# The tests and linters of the playground, the web export and the extension for Tiled.
+# They alone need Node.
 WEB := shaders/targets/web
 SCRIPTS := server/playground $(WEB)/export/demo $(WEB)/export/water tests/playground/*.[jt]s \
-	tests/conformance/web tests/bench/timers/*.js eslint.config.js
+	editors/tiled tests/conformance/tiled tests/conformance/web tests/bench/timers/*.js eslint.config.js
 
 .PHONY: check-playground lint-playground format-playground
 
@@ -25,6 +26,7 @@ lint-playground: $(BUILD)/water.d.ts
 	npx prettier --log-level warn --check $(SCRIPTS)
 	npx eslint $(filter-out %.ts,$(wildcard $(SCRIPTS)))
 	npx tsc
+	npx tsc -p editors/tiled
 
 format-playground: $(BUILD)/water.d.ts
 	cp $< $(WEB)/export/water
