@@ -45,7 +45,7 @@ export function selectorsOf(grid, blocks) {
  * The pattern that matches this path alone.
  * @param {string} path
  */
-export const literal = (path) => path.replace(/[\\*?[\]{}]/g, "\\$&");
+export const literal = (path) => path.replace(/[\\*?[]/g, "\\$&");
 
 /** @type {(where: unknown) => unknown[]} */
 const listOf = (where) => (Array.isArray(where) ? where : [where]);

@@ -29,10 +29,11 @@ const isHealthy = (url) => new Process().exec("tarn", ["health", "--server", url
 /** @param {TileMap} map */
 export function openInPlayground(map) {
   const snapshot = snapshotOf(map);
-  /** @type {string[]} */
-  const used = inspect(snapshot).files;
+  const report = inspect(snapshot);
+  /** @type {Set<string>} */
+  const used = new Set(report.files.concat(report.project || []));
   /** @type {[string, string][]} */
-  const files = used
+  const files = Array.from(used)
     .filter((path) => path !== snapshot.path)
     .map((path) => [path, Base64.encode(readBytes(path))]);
   files.push([snapshot.path, Base64.encode(snapshot.text)]);

@@ -46,7 +46,10 @@ export function correct(map, isWater) {
   const blocks = Array.from(map.selectedArea.get().rects);
   if (!blocks.length) throw new Error("Select some tiles first, as with Rectangular Select.");
   const snapshot = snapshotOf(map);
-  const { origin, scene, project } = inspect(snapshot);
+  const { project } = inspect(snapshot);
+  const file = project || newProjectFile(map.fileName);
+  snapshot.workingFolder = FileInfo.path(file); // where the path of a mask in `where` will start
+  const { origin, scene } = inspect(snapshot);
   if (!scene.water) throw new Error("tarn.json turns this map's water off.");
   if (Array.isArray(scene.water))
     throw new Error("tarn.json gives this map a list of bodies. Correct the one you mean there.");
@@ -54,7 +57,6 @@ export function correct(map, isWater) {
   const shapes = selectorsOf(gridOf(map, origin), blocks);
   const selectors = isWater ? shapes : shapes.map((shape) => ({ not: shape }));
 
-  const file = project || newProjectFile(map.fileName);
   const before = project ? readText(file) : undefined;
   const path = FileInfo.relativePath(FileInfo.path(file), map.fileName);
   writeText(file, corrected(before, path, where, selectors));

@@ -1,7 +1,7 @@
 /** The open map as it is now, which tarn takes for the file at the map's own path. */
 import { run, withTemporaryFolder } from "./system.mjs";
 
-/** @typedef {{path: string, text: string}} Snapshot */
+/** @typedef {{path: string, text: string, workingFolder?: string}} Snapshot */
 
 /** @param {string} path */
 const asXml = (path) =>
@@ -31,8 +31,8 @@ export const snapshotOf = (map) =>
   });
 
 /** @type {(command: string, snapshot: Snapshot, words?: string[]) => string} */
-export const tarn = (command, { path, text }, words = []) =>
-  run("tarn", [command, "-", "--stdin-path", path].concat(words), text);
+export const tarn = (command, { path, text, workingFolder }, words = []) =>
+  run("tarn", [command, "-", "--stdin-path", path].concat(words), text, workingFolder);
 
 /** @type {(snapshot: Snapshot) => any} */
 export const inspect = (snapshot) => JSON.parse(tarn("inspect", snapshot));

@@ -27,9 +27,10 @@ export function writeText(path, text) {
   file.commit();
 }
 
-/** @type {(program: string, words: string[]) => Process} */
-export function start(program, words) {
+/** @type {(program: string, words: string[], folder?: string) => Process} */
+export function start(program, words, folder = "") {
   const process = new Process();
+  process.workingDirectory = folder;
   process.codec = "UTF-8";
   if (process.start(program, words)) return process;
   throw new Error(`Tiled cannot start "${program}". Install it in a folder on Tiled's PATH.`);
@@ -37,10 +38,10 @@ export function start(program, words) {
 
 /**
  * What the program prints. If it fails, its own message is thrown.
- * @type {(program: string, words: string[], input?: string) => string}
+ * @type {(program: string, words: string[], input?: string, folder?: string) => string}
  */
-export function run(program, words, input = "") {
-  const process = start(program, words);
+export function run(program, words, input = "", folder = "") {
+  const process = start(program, words, folder);
   process.write(input);
   process.closeWriteChannel();
   process.waitForFinished(-1);

@@ -12,7 +12,7 @@ from outside import Outside
 SCRIPT = """#!/bin/sh
 here=$(dirname "$0")
 call=$(mktemp -d "$here/call-XXXXXX")
-printf '%s\\0' "$@" >"$call/words"
+printf '%s\\0' "$PWD" "$@" >"$call/words"
 mkfifo "$call/in" "$call/out" "$call/err" "$call/status"
 echo "${call##*/}" >"$here/calls"
 exec 3<&0
@@ -35,10 +35,11 @@ def relayed(program: Path, outside: Outside) -> Iterator[Path]:
     children: list[subprocess.Popen[bytes]] = []
 
     def answer(call: Path) -> None:
-        words = (call / "words").read_text().split("\0")[:-1]
+        working, *words = (call / "words").read_text().split("\0")[:-1]
         with open(call / "in") as source, open(call / "out", "w") as out, \
                 open(call / "err", "w") as err:
-            child = subprocess.Popen([program, *words], stdin=source, stdout=out, stderr=err)
+            child = subprocess.Popen([program, *words], stdin=source, stdout=out, stderr=err,
+                                     cwd=working)
         children.append(child)
         (call / "status").write_text(str(child.wait()))
 

@@ -83,6 +83,7 @@ test("the hand-over opens the map in the playground, and its name stays text", a
   const map = "maps/</script><b>'\"é.tmx";
   const html = handoverPage(service.url.slice(0, -1), `/game/${map}`, [
     [`/game/${map}`, btoa(mapOf("../../art/t.png"))],
+    ["/game/tarn.json", btoa('{"defaults": {"water": {"style": "lava"}}}')],
     ["/game/art/t.png", ART.toString("base64")],
   ]);
   const sender = await browser.newPage();
@@ -90,8 +91,14 @@ test("the hand-over opens the map in the playground, and its name stays text", a
   await sender.goto(pathToFileURL(join(folderOf(t, { "a.html": html }), "a.html")).href);
   assert.equal(await sender.locator("button").textContent(), `Open ${map} in the playground`);
   const page = await opened;
+  const report = page.context().waitForEvent("response", {
+    predicate: async (response) =>
+      response.url().includes("inspect") && (await response.json()).size?.[0] === 32,
+    timeout: 90_000,
+  });
   const isShown = () => document.querySelector("#picture")?.naturalWidth === 32;
   await page.waitForFunction(isShown, null, { timeout: 90_000 });
   assert.deepEqual(JSON.parse(await page.locator("#scene").inputValue()), { tilemap: map });
+  assert.equal((await (await report).json()).scene.water.style, "lava");
   assert.equal(page.url(), service.url);
 });

@@ -56,8 +56,10 @@ tiled.assetOpened.connect(function begin() {
   Qt.callLater(() => {
     try {
       JSON.parse(readText(`${tiled.extensionsPath}/steps/steps.json`)).forEach(take);
+    } catch (error) {
+      writeText(`${tiled.extensionsPath}/../../shown/steps.txt`, `${error} ${error.stack}`);
     } finally {
-      Qt.callLater(() => tiled.trigger("Quit"));
+      tiled.trigger("Quit");
     }
   });
 });
