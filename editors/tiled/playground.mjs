@@ -31,7 +31,7 @@ export function openInPlayground(map) {
   const snapshot = snapshotOf(map);
   const report = inspect(snapshot);
   /** @type {Set<string>} */
-  const used = new Set(report.files.concat(report.project || []));
+  const used = new Set(report.files.concat(report.project ? report.project.file : []));
   /** @type {[string, string][]} */
   const files = Array.from(used)
     .filter((path) => path !== snapshot.path)

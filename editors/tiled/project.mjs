@@ -47,7 +47,7 @@ export function correct(map, isWater) {
   if (!blocks.length) throw new Error("Select some tiles first, as with Rectangular Select.");
   const snapshot = snapshotOf(map);
   const { project } = inspect(snapshot);
-  const file = project || newProjectFile(map.fileName);
+  const file = project ? project.file : newProjectFile(map.fileName);
   snapshot.workingFolder = FileInfo.path(file); // where the path of a mask in `where` will start
   const { origin, scene } = inspect(snapshot);
   if (!scene.water) throw new Error("tarn.json turns this map's water off.");

@@ -5,7 +5,6 @@ const RealDialog = Dialog;
 let seen;
 let last;
 
-// eslint-disable-next-line no-global-assign
 Dialog = function (title) {
   const dialog = (last = new RealDialog(title));
   return new Proxy(
