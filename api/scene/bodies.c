@@ -57,13 +57,13 @@ static bool is_falls(const struct effect *effect) {
     return effect->fields & FIELD_FALLS && strcmp(effect->name, "falls") == 0;
 }
 
-static bool adds_plugin_paint(const struct catalog *catalog, const struct cursor *root,
+static bool adds_plugin(const struct catalog *catalog, const struct cursor *root,
                               const struct cursor *body) {
     for (size_t i = catalog->built_in_count; i < catalog->compiled.count; i++) {
         const struct effect *plugin = &catalog->compiled.items[i];
         struct cursor own =
             cursor_key(catalog_is_scene_wide(catalog, plugin) ? root : body, plugin->key);
-        if (plugin->order[STAGE_PAINT] && own.given && !json_is_false(own.value))
+        if (own.given && !json_is_false(own.value))
             return true;
     }
     return false;
@@ -78,8 +78,8 @@ struct cursor body_setting(const struct catalog *catalog, const struct cursor *r
     preset = from_side && json_object_get(body->value, SIDE_MARK) ? from_side : preset;
     struct cursor parent = catalog_is_scene_wide(catalog, effect) ? *root : *body;
     struct cursor own = cursor_key(&parent, effect->key);
-    /* A style does not round the colours of a plugin that it knows nothing of. */
-    if (!own.given && strcmp(effect->name, "ramps") == 0 && adds_plugin_paint(catalog, root, body))
+    /* A style does not round the work of a plugin that it knows nothing of. */
+    if (!own.given && strcmp(effect->name, "ramps") == 0 && adds_plugin(catalog, root, body))
         return (struct cursor){0};
     json_t *deciding = own.given || !preset ? own.value : preset;
     if (deciding ? json_is_false(deciding) : !is_falls(effect))

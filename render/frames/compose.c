@@ -20,23 +20,38 @@ static pixel compose_wet(enum show show, pixel over, pixel water) {
     return alpha ? with_alpha(water, alpha) : 0;
 }
 
+static void copy_water(struct shaded water, const struct run *run, pixel *restrict target) {
+    size_t end = run->index + (size_t)run->length, first = (run->index + 1) / 2;
+    const pixel *restrict left = water.sides[0], *restrict right = water.sides[1];
+    if (run->index % 2)
+        *target++ = right[first - 1];
+    for (size_t pair = first; pair < end / 2; pair++) {
+        *target++ = left[pair];
+        *target++ = right[pair];
+    }
+    if (end % 2)
+        *target = left[end / 2];
+}
+
 static void compose_run(const struct composition *composition, const struct canvas *canvas,
                         const struct run *run, int y) {
     const enum show show = composition->prepared->scene->output.show;
-    const pixel *water = run->body && composition->water ? composition->water + run->index : NULL;
+    const bool shaded = run->body && composition->water.sides[0];
     pixel *target = composition->frame + run->target;
     size_t at = rect_index(canvas->rect, run->x, y), size = (size_t)run->length * sizeof(pixel);
     const pixel *over = canvas->over + at;
-    if (run->kind == RUN_OPEN && water) {
-        memcpy(target, water, size);
-    } else if (show == SHOW_FLOW) {
+    if (shaded)
+        copy_water(composition->water, run, target);
+    if (run->kind == RUN_OPEN && shaded)
+        return;
+    if (show == SHOW_FLOW) {
         memcpy(target, composition->prepared->planes[PLANE_FLOW] + at, size);
     } else if (!run->body && show == SHOW_ALL) {
         memcpy(target, over, size);
     } else {
         for (int i = 0; i < run->length; i++)
             target[i] = run->body && canvas->body[at + i] & BODY_NUMBER
-                            ? compose_wet(show, over[i], water ? water[i] : PIXEL_WHITE)
+                            ? compose_wet(show, over[i], shaded ? target[i] : PIXEL_WHITE)
                             : compose_dry(show, over[i]);
     }
 }

@@ -7,7 +7,7 @@ struct composition {
     const struct prepared_scene *prepared;
     const struct run_list *list;
     const struct frame_state *state;
-    const pixel *water; /* in the order of the shader's list; NULL when only the mask is shown */
+    struct shaded water; /* in the order of the shader's list; NULL when only the mask is shown */
     pixel *frame;
 };
 

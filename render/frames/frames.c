@@ -34,7 +34,7 @@ struct pending_batch {
     int first, count;
     struct frame_state states[MOST_BATCH_FRAMES];
     const struct run_list *lists[MOST_BATCH_FRAMES];
-    const pixel *water; /* the shaded pixels of each frame */
+    struct shaded water; /* of each frame in turn */
 };
 
 /* The encoder does not care why a pixel changes, so runs that touch become one span. */
@@ -83,13 +83,17 @@ static struct sequence *sequence_of(struct scope *scope, const struct prepared_s
     return sequence;
 }
 
+/* The most rows that a list can have, in any view of this size: a pair may serve two bodies. */
+static int most_rows(const struct run_list *list, size_t bodies) {
+    size_t pixels = (size_t)(list->view.width + 2) * (size_t)list->view.height;
+    return (int)(pixels * (bodies > 1 ? 2 : 1) / (size_t)list->list_width + bodies);
+}
+
 static void start_shading(struct scope *scope, struct renderer *renderer,
                           struct frame_source *source) {
     const struct prepared_scene *prepared = source->prepared;
-    source->list_size =
-        prepared->camera.pans
-            ? rect_area(source->list->view) + (size_t)MOST_BODIES * source->list->list_width
-            : (size_t)source->list->list_height * source->list->list_width;
+    source->list_size = (size_t)source->list->list_width *
+                        (prepared->camera.pans ? most_rows(source->list, prepared->scene->bodies.count) : source->list->list_height);
     source->shading = shading_create(
         scope, renderer,
         &(struct shading_options){prepared->programs, prepared->scene->bodies.count,
@@ -146,7 +150,9 @@ static void compose_task(void *context, int index) {
     const struct pending_batch *pending = context;
     const struct frame_source *source = pending->source;
     int frame = index / band_count(source);
-    const pixel *water = pending->water ? pending->water + frame * source->list_size : NULL;
+    struct shaded water = pending->water;
+    for (int side = 0; source->shading && side < 2; side++)
+        water.sides[side] += frame * source->list_size / 2;
     compose_band(&(struct composition){source->prepared, pending->lists[frame],
                                        &pending->states[frame], water, source->frames[frame + 1]},
                  index % band_count(source));
@@ -154,7 +160,8 @@ static void compose_task(void *context, int index) {
 
 static void compose_batch(struct pending_batch *pending) {
     struct frame_source *source = pending->source;
-    pending->water = source->shading ? shading_pixels(source->shading) : NULL;
+    if (source->shading)
+        pending->water = shading_pixels(source->shading);
     for (int i = 1; i <= pending->count; i++)
         if (!source->frames[i])
             source->frames[i] =

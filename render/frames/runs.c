@@ -67,10 +67,14 @@ struct run_list *run_list_create(struct scope *scope, const struct prepared_scen
             uint8_t kind = labels[start] >> KIND_SHIFT, body = labels[start] % (1 << KIND_SHIFT);
             if (kind == RUN_STILL && !prepared->camera.pans)
                 continue;
-            vector_push(scope, &list->runs,
-                        {view.x + start, end - start, (uint32_t)list->pixel_count,
-                         water_counts[body], kind, body});
-            water_counts[body] += (uint32_t)(end - start);
+            /* A run starts a new pair, unless it goes on from the last. */
+            uint32_t *count = &water_counts[body];
+            if (!start || labels[start - 1] % (1 << KIND_SHIFT) != body)
+                *count += *count % 2 + (uint32_t)(view.x + start) % 2;
+            vector_push(
+                scope, &list->runs,
+                {view.x + start, end - start, (uint32_t)list->pixel_count, *count, kind, body});
+            *count += (uint32_t)(end - start);
             list->pixel_count += (size_t)(end - start);
         }
         list->row_starts[row + 1] = list->runs.count;
@@ -81,15 +85,18 @@ struct run_list *run_list_create(struct scope *scope, const struct prepared_scen
 
 void run_list_coordinates(const struct run_list *list, struct rect window, pixel *coordinates) {
     /* What is left of a body's last row is shaded too, so it must name some pixel. */
+    size_t width = (size_t)list->list_width / 2;
     for (const struct list_rows *rows = list->bodies; rows < list->bodies + MOST_BODIES; rows++)
         if (rows->count)
-            memset(coordinates + (size_t)(rows->first + rows->count - 1) * list->list_width, 0,
-                   list->list_width * sizeof *coordinates);
+            memset(coordinates + (size_t)(rows->first + rows->count - 1) * width, 0,
+                   width * sizeof *coordinates);
     for (int row = 0; row < list->view.height; row++)
         for (size_t i = list->row_starts[row]; i < list->row_starts[row + 1]; i++) {
             const struct run run = list->runs.items[i];
-            pixel first = (pixel)(run.x - window.x) | (pixel)(list->view.y + row - window.y) << 16;
-            for (int x = 0; run.body && x < run.length; x++)
-                coordinates[(size_t)run.index + x] = first + (pixel)x;
+            pixel *pairs = coordinates + run.index / 2;
+            pixel first =
+                (pixel)((run.x | 1) - window.x) | (pixel)(list->view.y + row - window.y) << 16;
+            for (int x = 0; run.body && 2 * x < run.x % 2 + run.length; x++)
+                pairs[x] = first + 2 * (pixel)x;
         }
 }

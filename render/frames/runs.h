@@ -1,6 +1,7 @@
 /*
  * The pixels of a view that can change, as runs along its rows. A frame holds just those pixels,
- * one after another. The shader gets a list of the water among them, body by body.
+ * one after another. The shader gets a list of the water among them, body by body, in
+ * pairs that start in the canvas's even columns.
  */
 #pragma once
 
@@ -33,5 +34,5 @@ struct run_list {
 struct run_list *run_list_create(struct scope *scope, const struct prepared_scene *prepared,
                                  struct rect view, int list_width);
 
-/* Fills in the shader's list, with each pixel as x | y << 16. */
+/* Fills in the shader's list, with each pair's right pixel as x | y << 16. */
 void run_list_coordinates(const struct run_list *list, struct rect window, pixel *coordinates);

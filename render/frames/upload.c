@@ -38,7 +38,7 @@ void upload_coordinates(struct scope *scope, const struct prepared_scene *prepar
     if (!list->list_height)
         return;
     struct scope *scratch = scope_create_child(scope);
-    struct image coordinates = {list->list_width, list->list_height};
+    struct image coordinates = {list->list_width / 2, list->list_height};
     coordinates.pixels = scope_reserve(scratch, rect_area(image_rect(&coordinates)), sizeof(pixel));
     run_list_coordinates(list, prepared->window, coordinates.pixels);
     upload_image(scope, UNIT_LIST, coordinates);

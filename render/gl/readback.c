@@ -36,8 +36,8 @@ void readback_reserve(struct scope *scope, struct readback *readback, size_t cou
 
 void readback_fill(struct readback *readback, struct rect area, size_t at) {
     take_back(readback);
-    glPixelStorei(GL_PACK_ROW_LENGTH, 2 * area.width);
-    for (int side = 0; side < 2; side++, at += (size_t)area.width) {
+    at /= 2;
+    for (int side = 0; side < 2; side++, at += readback->capacity / 2) {
         glReadBuffer(GL_COLOR_ATTACHMENT0 + side);
         glReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE,
                      (void *)(at * sizeof(pixel))); /* NOLINT(performance-no-int-to-ptr) */
@@ -45,10 +45,11 @@ void readback_fill(struct readback *readback, struct rect area, size_t at) {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 
-const pixel *readback_pixels(struct readback *readback) {
+struct shaded readback_pixels(struct readback *readback) {
     take_back(readback);
     readback->mapped = glMapBufferRange(
         GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)(readback->capacity * sizeof(pixel)), GL_MAP_READ_BIT);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    return readback->mapped;
+    const pixel *left = readback->mapped;
+    return (struct shaded){{left, left ? left + readback->capacity / 2 : NULL}};
 }

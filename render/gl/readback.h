@@ -12,11 +12,16 @@ struct readback {
     const pixel *mapped; /* or NULL */
 };
 
+/* The left and the right pixels of a list of pairs. */
+struct shaded {
+    const pixel *sides[2];
+};
+
 /* Makes room for this many pixels, for as long as the scope lives. */
 void readback_reserve(struct scope *scope, struct readback *readback, size_t count);
 
-/* Starts reading an area of both targets, side by side, to go from pixel `at` on. */
+/* Starts reading an area of both targets, to go from the list's pixel `at` on. */
 void readback_fill(struct readback *readback, struct rect area, size_t at);
 
 /* Waits for the pixels, which hold until the next fill. NULL if GL has failed. */
-const pixel *readback_pixels(struct readback *readback);
+struct shaded readback_pixels(struct readback *readback);

@@ -173,8 +173,8 @@ void shading_fetch(struct shading *shading) {
     glFlush();
 }
 
-const pixel *shading_pixels(struct shading *shading) {
-    const pixel *pixels = readback_pixels(&shading->renderer->readback);
+struct shaded shading_pixels(struct shading *shading) {
+    struct shaded pixels = readback_pixels(&shading->renderer->readback);
     renderer_check(shading->scope);
     return pixels;
 }

@@ -1,7 +1,7 @@
 /*
  * Runs the water's shaders. The target is no picture but a list of the water's visible pixels. Each
- * draw takes a strip of the target, beside the last. There are two targets, for the two halves of
- * each row. Draws queue up until the target is full or is read.
+ * draw takes a strip of the target, beside the last. There are two targets, for the two pixels of
+ * each pair. Draws queue up until the target is full or is read.
  */
 #pragma once
 
@@ -42,6 +42,6 @@ void shading_finish(struct shading *shading);
 /* The same, but only where that needs no waiting. */
 void shading_fetch(struct shading *shading);
 /* Waits for the finished pixels. They hold until the next draw, or as shading_holds says. */
-const pixel *shading_pixels(struct shading *shading);
+struct shaded shading_pixels(struct shading *shading);
 /* Whether that many frames can be drawn while the finished pixels hold, until they are fetched. */
 bool shading_holds(const struct shading *shading, int frames);

@@ -1,12 +1,14 @@
 /*{
   "description": "Keeps pixel art to short ramps through the map's own water colours. Smooth art is left smooth.",
-  "stages": {"paint": 98},
+  "stages": {"warp": 11, "paint": 98},
   "state": {"middle": "vec3", "down": "vec3", "up": "vec3", "dark": "vec4", "light": "vec4"},
   "parameters": {
     "step": {"type": "number", "default": 0.06, "range": [0.01, 0.25],
              "description": "About how much brighter each shade is than the last."},
     "hue_step": {"type": "number", "default": 0.07, "range": [0.01, 0.5],
-                 "description": "How far apart the ramps of other hues are, which reflections use."}
+                 "description": "How far apart the ramps of other hues are, which reflections use."},
+    "wide": {"type": "boolean", "default": false,
+             "description": "Draws patterns in level dashes, two pixels to a step, which is much quicker."}
   }
 }*/
 
@@ -44,6 +46,17 @@ void ramps_prepare(inout State state) {
     state.ramps_up = ramps_steps(middle, light);
     state.ramps_dark = ramps_slopes(middle, dark, vec3(0.0));
     state.ramps_light = ramps_slopes(middle, light, vec3(1.0));
+}
+
+void ramps_warp(State state, inout Water water) {
+#ifndef TILEABLE
+    vec2 size = vec2(2.0, 1.0) * max(ART_PIXEL, 1.0);
+#ifdef WITH_pixelate
+    size = max(size, vec2(2.0, 1.0) * pixelate_size);
+#endif
+    if (ramps_wide && ART_PIXEL > 0.0)
+        water.plane = (floor(water.pair / size) + 0.5) * size;
+#endif
 }
 
 void ramps_paint(State state, inout Water water) {

@@ -32,7 +32,7 @@ Water water_at(vec2 cell) {
 #ifdef AIR
     alpha = 0.0; // beside the water there is nothing, until an effect draws it
 #endif
-    return Water(cell, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0), vec2(0.0),
+    return Water(cell, position, position, position, vec2(0.0), art.a * SHORE_REACH, 0.0, vec2(0.0), vec2(0.0),
                  art.rgb, vec4(0.0), art.rgb, 1.0, alpha, Ripples(0.0, 0.0, 31.875));
 }
 

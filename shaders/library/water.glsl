@@ -9,6 +9,7 @@ struct Ripples {
 struct Water {
     vec2 cell;     // the middle of its pixel in the planes
     vec2 position; // on the map
+    vec2 pair;     // the same, or that of the pixel to its left if that is in an even column
     vec2 plane;    // on the water's surface, where patterns are drawn
     vec2 flow;     // the current, in pixels a second
     float shore;   // the distance to land, up to 64

@@ -67,21 +67,22 @@ void main() {
 uniform sampler2DArray list_texture;
 layout(location = 0) out vec4 results[2];
 
-// `side` is 0 for the left half of the list's row, and 1 for the right.
-Water water_in_list(float side) {
+// The list holds pairs of pixels side by side, each by its right one.
+vec2 cell_in_list() {
     float row = (floor(list_place.y) + first_row) * row_size, page = floor(row);
-    vec3 at = vec3(0.5 * (list_place.x + side), row - page, page);
-    return water_at(unpack_pair(texture(list_texture, at)) + 0.5);
+    return unpack_pair(texture(list_texture, vec3(list_place.x, row - page, page))) + 0.5;
 }
 
 vec4 water_result(Water water) {
     return water_alone > 0.0 ? vec4(water.color, water.opacity * water.alpha) : water_over_art(water);
 }
 
-// A fragment shades two pixels, which share the varyings and wait for memory together.
+// A fragment shades a pair, so the compiler does once all that the two have in common.
 void main() {
     State state = water_state();
-    Water left = water_in_list(0.0), right = water_in_list(1.0);
+    vec2 cell = cell_in_list();
+    Water left = water_at(cell - vec2(1.0, 0.0)), right = water_at(cell);
+    right.pair = left.pair;
     results[0] = water_result(water_shade(state, left));
     results[1] = water_result(water_shade(state, right));
 }
