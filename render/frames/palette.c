@@ -10,8 +10,6 @@ static size_t slot_of(const struct palette *palette, pixel color) {
 
 bool palette_take(struct palette *palette, const pixel *pixels, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (i && pixels[i] == pixels[i - 1])
-            continue;
         size_t slot = slot_of(palette, pixels[i]);
         if (palette->slots[slot] || !alpha_of(pixels[i]))
             continue;

@@ -65,28 +65,36 @@ static noreturn void refuse(struct scope *scope, const struct settings *settings
     fail_at(scope, ERROR_BAD_EFFECT, place, "The shader does not compile: %s", complaint.words);
 }
 
-static GLuint link_program(struct scope *scope, const struct settings *settings,
-                           struct shader_pair sources) {
-    char log[LOG_SIZE] = "";
+/* 0 if it fails, and then `log` and `failed` say why and in which source. */
+static GLuint link_program(struct scope *scope, struct shader_pair sources, char *log,
+                           const char **failed) {
     GLuint program = glCreateProgram();
     GLint linked = 0;
     bool has_vertex = attach(scope, program, GL_VERTEX_SHADER, sources.vertex, log);
     if (has_vertex && attach(scope, program, GL_FRAGMENT_SHADER, sources.fragment, log)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        glGetProgramInfoLog(program, LOG_SIZE, NULL, log);
     }
-    if (!linked) {
-        glDeleteProgram(program);
-        refuse(scope, settings, has_vertex ? sources.fragment : sources.vertex, log);
-    }
-    return program;
+    if (linked)
+        return program;
+    glDeleteProgram(program);
+    *failed = has_vertex ? sources.fragment : sources.vertex;
+    return 0;
 }
 
 static struct linked_program *link_anew(struct scope *scope, const struct programs *programs,
                                         const struct program *program, const char *key) {
-    GLuint name =
-        link_program(scope, program->settings, shaders_write(scope, program, programs->varyings));
+    char log[LOG_SIZE] = "";
+    const char *failed = NULL;
+    /* Mesa drops the varyings that are not read before it counts them, so more often fit. */
+    struct varyings hopeful = programs->varyings;
+    hopeful.count += hopeful.carry_uniforms ? hopeful.count / 3 : 0;
+    GLuint name = link_program(scope, shaders_write(scope, program, hopeful), log, &failed);
+    if (!name)
+        name = link_program(scope, shaders_write(scope, program, programs->varyings), log, &failed);
+    if (!name)
+        refuse(scope, program->settings, failed, log);
     struct scope *own = scope_create();
     struct linked_program linked = {own, scope_format(own, "%s", key), name, 1};
     return scope_copy(own, &linked, sizeof linked);

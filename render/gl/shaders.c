@@ -4,6 +4,7 @@
 #include "render/base/text.h"
 #include "render/shader/glsl.h"
 #include "render/shader/source.h"
+#include "render/shader/tidy.h"
 
 #include <string.h>
 
@@ -26,8 +27,7 @@ static void pass(struct writer *writer, const char *name, enum uniform_type type
             text_add(&writer->pass, "[%d][%d]", i / 3, i % 3);
         else if (type != UNIFORM_FLOAT)
             text_add(&writer->pass, "[%d]", i);
-        text_add(&writer->pass, ", water_varying%d[%d]);\n", writer->passed / 4,
-                 writer->passed % 4);
+        text_add(&writer->pass, ", water_varying%d);\n", writer->passed);
     }
 }
 
@@ -67,8 +67,7 @@ struct shader_pair shaders_write(struct scope *scope, const struct program *prog
     struct writer writer = {{scope}, {scope}, {scope}, .room = 4 * varyings.count};
     const char *water = source_water(scope, program), *defines = defines_of(scope, program);
     /* Varyings are few, so none goes to a uniform that is only read while preparing. */
-    struct glsl glsl = glsl_scan(scope, water, 1);
-    struct table read = glsl_reach(scope, &glsl, "water_shade water_at last_cell");
+    struct table read = source_tidy(scope, water, defines, "water_shade water_at last_cell").names;
     pass_state(&writer, program->settings);
     for (size_t i = 0; i < COUNT(own_uniforms); i++)
         declare(&writer, &own_uniforms[i], varyings.carry_uniforms);
@@ -77,8 +76,8 @@ struct shader_pair shaders_write(struct scope *scope, const struct program *prog
                 varyings.carry_uniforms &&
                     table_get(&read, glsl_name(uniform->name, strlen(uniform->name))));
     struct text slots = {.scope = scope};
-    for (int i = 0; i < divide_up(writer.passed, 4); i++)
-        text_add(&slots, "flat VARYING vec4 water_varying%d;\n", i);
+    for (int i = 0; i < writer.passed; i++)
+        text_add(&slots, "flat VARYING float water_varying%d;\n", i);
 
     const char *template = embedded_find("shaders/targets/tarn.glsl")->data;
     struct blank blanks[] = {{"defines", defines},
