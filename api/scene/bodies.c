@@ -58,7 +58,7 @@ static bool is_falls(const struct effect *effect) {
 }
 
 static bool adds_plugin(const struct catalog *catalog, const struct cursor *root,
-                              const struct cursor *body) {
+                        const struct cursor *body) {
     for (size_t i = catalog->built_in_count; i < catalog->compiled.count; i++) {
         const struct effect *plugin = &catalog->compiled.items[i];
         struct cursor own =

@@ -92,8 +92,10 @@ static int most_rows(const struct run_list *list, size_t bodies) {
 static void start_shading(struct scope *scope, struct renderer *renderer,
                           struct frame_source *source) {
     const struct prepared_scene *prepared = source->prepared;
-    source->list_size = (size_t)source->list->list_width *
-                        (prepared->camera.pans ? most_rows(source->list, prepared->scene->bodies.count) : source->list->list_height);
+    source->list_size =
+        (size_t)source->list->list_width *
+        (prepared->camera.pans ? most_rows(source->list, prepared->scene->bodies.count)
+                               : source->list->list_height);
     source->shading = shading_create(
         scope, renderer,
         &(struct shading_options){prepared->programs, prepared->scene->bodies.count,

@@ -94,8 +94,8 @@ void run_list_coordinates(const struct run_list *list, struct rect window, pixel
         for (size_t i = list->row_starts[row]; i < list->row_starts[row + 1]; i++) {
             const struct run run = list->runs.items[i];
             pixel *pairs = coordinates + run.index / 2;
-            pixel first =
-                (pixel)((run.x | 1) - window.x) | (pixel)(list->view.y + row - window.y) << 16;
+            pixel first = (pixel)((run.x | 1) - window.x) | (pixel)(list->view.y + row - window.y)
+                                                                << 16;
             for (int x = 0; run.body && 2 * x < run.x % 2 + run.length; x++)
                 pairs[x] = first + 2 * (pixel)x;
         }
