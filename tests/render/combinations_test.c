@@ -28,7 +28,8 @@ START_TEST(any_effect_joins_any_style_and_leaves_land_alone) {
             bool refracts = strcmp(style, "underwater") == 0;
             const char *names = "";
             test_override("water.style", style);
-            for (size_t i = group; !lights_land && i < test_catalog()->compiled.count; i += GROUPS) {
+            for (size_t i = group; !lights_land && i < test_catalog()->compiled.count;
+                 i += GROUPS) {
                 const struct effect *effect = &test_catalog()->compiled.items[i];
                 test_override_effect(effect, "", "{}");
                 refracts |= strcmp(effect->name, "refraction") == 0;
@@ -43,8 +44,8 @@ START_TEST(any_effect_joins_any_style_and_leaves_land_alone) {
                     ++*(*image_at(refracts ? bare : mask, x, y) == PIXEL_BLACK ? &on_land
                                                                                : &on_water);
             ck_assert_msg((on_land > 0) == lights_land && on_water,
-                          "%s on %s changes %d pixels of land and %d of water", lights_land ? "glow" : names, style,
-                          on_land, on_water);
+                          "%s on %s changes %d pixels of land and %d of water",
+                          lights_land ? "glow" : names, style, on_land, on_water);
         }
 }
 END_TEST
