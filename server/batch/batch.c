@@ -299,8 +299,10 @@ void batch_run(struct scope *scope, const struct batch_options *options,
         vector_push(scope, &paths, input->path);
     batch.projects = settings_load(scope, &paths, &options->backend, dependencies);
     inputs_split_levels(scope, &batch.inputs, options->overrides);
-    if (options->target)
+    if (options->target) {
+        exports_drop_worlds(options->target, &batch.inputs);
         exports_name(scope, options->target, &batch.inputs, options->overrides);
+    }
     open_folder(scope, &batch);
     protect(&batch, dependencies);
     plan(scope, &batch);

@@ -43,6 +43,15 @@ static const char *spelt(struct scope *scope, const char *target, const char *na
     return plain;
 }
 
+void exports_drop_worlds(const char *target, struct inputs *inputs) {
+    size_t kept = 0;
+    vector_each (input, inputs)
+        if (!is_tiled(target) || !path_has_extension(input->path, ".world"))
+            inputs->items[kept++] = *input;
+    if (kept)
+        inputs->count = kept;
+}
+
 void exports_name(struct scope *scope, const char *target, struct inputs *inputs,
                   struct overrides overrides) {
     struct index *taken = index_create(scope), *shared = index_create(scope);

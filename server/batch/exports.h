@@ -20,3 +20,7 @@ struct output_files exports_demo(struct scope *scope, const char *target,
 
 /* Whether an export failed only because its map has no water, which is usual in a game. */
 bool exports_is_dry(const struct error *error);
+
+/* The target "tiled" copies maps, and a world is none. Worlds with no map among them stay, to fail.
+ */
+void exports_drop_worlds(const char *target, struct inputs *inputs);

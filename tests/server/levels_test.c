@@ -104,6 +104,14 @@ START_TEST(a_world_follows_the_maps_that_match) {
 }
 END_TEST
 
+START_TEST(baking_a_folder_passes_over_its_world) {
+    test_write_text(".", "game/a.tmx", MAP);
+    test_write_text(".", "game/all.world", "{\"maps\":[{\"fileName\":\"a.tmx\"}]}");
+    expect(0, TARN("export", "game", "--to", "tiled", "-o", "out"));
+    ck_assert_str_eq(query(".entries[].name"), "a.tmx");
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("levels");
     TCase *tests = tcase_create("levels");
@@ -113,6 +121,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, any_level_gets_a_file_of_its_own, 0, 2);
     tcase_add_test(tests, a_project_file_reaches_one_level);
     tcase_add_loop_test(tests, a_world_follows_the_maps_that_match, 0, 2);
+    tcase_add_test(tests, baking_a_folder_passes_over_its_world);
     suite_add_tcase(suite, tests);
     return suite;
 }
