@@ -83,6 +83,23 @@ copy_commit() (
     done
 )
 
+# Starts the folder $2 as a copy of the renders in $1, so that tarn skips what has not changed.
+seed() {
+    cp -Rp "$1/." "$2"
+    rm -f "$2/index.html"
+}
+
+# Removes what is left of such a copy: the maps that are now gone or broken. With no gallery, tarn
+# stopped before it came to the maps, as for a wrong tarn.json; then this fails.
+prune() {
+    [ -f "$1/index.html" ] || return 1
+    jq -r '.entries[] | select(.status == "ok") | .outputs[].path' "$1/manifest.json" \
+        >"$scratch/kept" || exit 3
+    printf '%s\n' index.html manifest.json .tarn-files >>"$scratch/kept"
+    (cd "$1" && find . -type f | cut -c3- | grep -vxFf "$scratch/kept" | tr '\n' '\0' |
+        xargs -0 rm -f --) || exit 3
+}
+
 check_outputs
 
 # The whole tree, since a map's art may lie anywhere.
@@ -93,12 +110,14 @@ new=$scratch/new
 mkdir -p "$new/before"
 whole=false
 if [ -d "$scratch/base/$here$maps" ]; then
+    [ ! -d "$out/before" ] || seed "$out/before" "$new/before"
     # A broken map there may be what the change mends.
     if (cd "$scratch/base/$here" && "$tarn" render "$maps" -o "$new/before" "$@"); then
         whole=true
     else
         [ $? -eq 2 ]
     fi
+    prune "$new/before" || find "$new/before" -mindepth 1 -delete
 fi
 if ! $whole && [ -e "$scratch/absent" ]; then
     stop "The maps of the base cannot all be rendered, and these commits of its submodules are \
@@ -107,16 +126,12 @@ $(cat "$scratch/absent")"
 fi
 
 # Starting from a copy, only the maps that the change touches are rendered a second time.
-cp -R "$new/before" "$new/after"
+seed "$new/before" "$new/after"
 status=0
 "$tarn" render "$maps" -o "$new/after" "$@" || status=$?
 
-# What is left of the copy shows maps that are now gone or broken.
-jq -r '.entries[] | select(.status == "ok") | .outputs[].path' "$new/after/manifest.json" \
-    >"$scratch/kept"
-printf '%s\n' index.html manifest.json .tarn-files >>"$scratch/kept"
-(cd "$new/after" && find . -type f | cut -c3- | grep -vxFf "$scratch/kept" | tr '\n' '\0' |
-    xargs -0 rm -f --)
+ran=true
+prune "$new/after" || ran=false
 
 # A budget or a lossy format spreads a small edit over the whole picture. So where either has
 # touched a map that differs, the diff gets its frames as they were drawn.
@@ -149,6 +164,7 @@ verdict='No water has changed.'
     [ $? -eq 1 ] || exit 3
     verdict='The water has changed.'
 }
+$ran || verdict='The maps could not be rendered. The log says why.'
 jq -r '.entries[] | select(.error) | "\(.name) failed: \(.error.message)"' \
     "$new/after/manifest.json" >>"$scratch/report"
 {

@@ -59,6 +59,25 @@ START_TEST(a_budget_does_not_change_the_report) {
 }
 END_TEST
 
+START_TEST(the_ci_script_follows_the_project_file) {
+    test_write_text(".", "tarn.json", "{\"defaults\":{\"seed\":2}}");
+    expect(0, TEST_RUN("git", "add", "tarn.json"));
+    commit();
+    expect(0, TEST_RUN(script, "main", "maps", "out"));
+    ck_assert_str_eq(expect(0, TEST_RUN(script, "main", "maps", "out")), "");
+
+    test_write_text(".", "tarn.json",
+                    "{\"defaults\":{\"seed\":2},\"maps\":[{\"match\":\"maps/a.json\","
+                    "\"scene\":{\"water\":{\"style\":\"lava\"}}}]}");
+    assert_contains(expect(0, TEST_RUN(script, "main", "maps", "out")), "[1/1] a.json");
+    ck_assert_str_eq(listing("out/changes"), "a.json.png.diff.png ");
+
+    test_write_text(".", "tarn.json", "{\"default\":{}}");
+    expect(2, TEST_RUN(script, "main", "maps", "out"));
+    assert_contains(text_of("out/summary.md"), "could not be rendered");
+}
+END_TEST
+
 START_TEST(the_ci_script_keeps_what_is_not_its_own) {
     static const char *const paths[] = {"changes/notes.txt", "before/a.json.png", "summary.md"};
     commit();
@@ -104,6 +123,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_ci_script_shows_what_a_branch_changed);
     tcase_add_loop_test(tests, a_budget_does_not_change_the_report, 0, 2);
     tcase_add_loop_test(tests, the_ci_script_keeps_what_is_not_its_own, 0, 3);
+    tcase_add_test(tests, the_ci_script_follows_the_project_file);
     tcase_add_test(tests, the_ci_script_follows_submodules);
     suite_add_tcase(suite, tests);
     return suite;

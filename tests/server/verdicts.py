@@ -24,7 +24,12 @@ def own_scenes() -> Iterator[Any]:
         yield json.loads(path.read_text())
     for path in [Path("README.md"), *sorted(Path("docs").glob("*.md"))]:
         for block, argument in re.findall(SCENE_IN_PROSE, path.read_text(), re.S):
-            if '"tilemap"' in block + argument:
+            if '"tilemap"' not in block + argument:
+                continue
+            if "defaults" in json.loads(block + argument):
+                project = json.loads(Path("docs/project.schema.json").read_text())
+                Draft202012Validator(project).validate(json.loads(block + argument))
+            else:
                 yield json.loads(block + argument)
 
 
