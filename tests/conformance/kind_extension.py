@@ -119,6 +119,7 @@ def check(suite: Suite) -> Iterator[Verdict]:
         "playground": {"path": LAKE, "action": "TarnPlayground", "paint": [5, 5, 2]},
         "broken": {"path": "broken.tmx", "action": "TarnPreview"},
         "empty": {"path": LAKE, "action": "TarnAddWater"},
+        "refused": {"path": "infinite.tmx", "action": "TarnAddWater", "select": [99, 99, 1, 1]},
         "remove": {"path": LAKE, "action": "TarnRemoveWater", "select": [1, 0, 1, 1]},
         "again": {"path": LAKE, "action": "TarnRemoveWater", "select": [3, 1, 2, 1]},
         **{name: {"path": f"{name}.tmx", "action": "TarnAddWater",
@@ -126,12 +127,15 @@ def check(suite: Suite) -> Iterator[Verdict]:
            for name in GRIDS}})
     errors = {path.stem: path.read_text() for path in out.glob("*.txt")}
     broken, empty = errors.pop("broken", ""), errors.pop("empty", "")
+    refused = errors.pop("refused", "")
     worked = len(errors) == 4 + len(GRIDS) and not any(errors.values())
     yield Verdict("actions", worked, " ".join(errors.values()).strip() or f"{len(errors)} ran")
     if not worked:
         return
     yield Verdict("error", "<b>lost.tsx" in broken and "broken.tmx" in broken, broken)
     yield Verdict("no selection", "Select some tiles" in empty, empty)
+    yield Verdict("refused correction", refused.startswith("tarn: ")
+                  and mask_of(suite, game / "maps/infinite.tmx").any(), refused)
 
     first, later = Image.open(out / "preview.png"), Image.open(out / "preview-later.png")
     yield compare("preview of unsaved edits", first, Image.open(expected), 0, 1)
