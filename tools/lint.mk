@@ -1,7 +1,7 @@
 # FILES narrows `format`, `format-check` and `tidy` to some C files.
 find_files = $(sort $(shell find render api server tests tools -name node_modules -prune -o \
 	-name '$(1)' -print))
-C_FILES = $(or $(FILES),$(call find_files,*.[ch]))
+C_FILES = $(or $(FILES),$(call find_files,*.[ch]) $(call find_files,*.cc))
 PYTHON_FILES = $(call find_files,*.py)
 
 .PHONY: lint format format-check tidy lint-includes lint-shell lint-python lint-lua
@@ -14,9 +14,10 @@ format-check:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 # Headers are checked where they are included. A file's output is shown only if it fails.
-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+tidy: $(addprefix tidy/,$(filter %.c %.cc,$(C_FILES)))
 tidy/%: always
-	@report=$$(clang-tidy --quiet $* -- $(COMPILE_FLAGS) 2>&1) || \
+	@report=$$(clang-tidy --quiet $* -- \
+		$(if $(filter %.cc,$*),$(CXX_COMPILE_FLAGS),$(COMPILE_FLAGS)) 2>&1) || \
 		{ printf '%s\n' "$$report"; exit 1; }
 
 lint-includes:

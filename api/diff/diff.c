@@ -1,13 +1,19 @@
 #include "api/diff/diff.h"
 
 #include "api/files/archive.h"
+#include "api/files/bytes.h"
+#include "api/files/image.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const extensions[] = {".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg"};
+static const char *const extensions[] = {".png",  ".apng", ".gif", ".webp",
+                                         ".webm", ".jpg",  ".jpeg"};
 
 static bool is_render(const char *path) {
+    const char *suffix = strstr(path, GALLERY_VIDEO);
+    if (suffix && strcmp(suffix, GALLERY_VIDEO) == 0)
+        return false;
     for (size_t i = 0; *path_name(path) != '.' && i < COUNT(extensions); i++)
         if (path_has_extension(path, extensions[i]))
             return true;
@@ -79,6 +85,11 @@ static struct side renders_of(struct scope *scope, const struct side *side,
     return renders;
 }
 
+static bool is_video(const struct file *file) {
+    const char *format = image_format_name(file->bytes);
+    return format && strcmp(format, "WebM") == 0;
+}
+
 static void compare_pair(struct scope *scope, const struct diff *diff, size_t before_index,
                          size_t after_index, double *work, struct report *report) {
     struct scope *scratch = scope_create_child(scope);
@@ -90,6 +101,11 @@ static void compare_pair(struct scope *scope, const struct diff *diff, size_t be
     } else {
         struct file before = load(scratch, &diff->before, before_index);
         struct file after = load(scratch, &diff->after, after_index);
+        if (is_video(&before) && is_video(&after)) {
+            report_videos(report, path, bytes_equal(before.bytes, after.bytes));
+            scope_destroy(scratch);
+            return;
+        }
         *work = diff->shares_limit ? *work : 0;
         struct comparison comparison =
             compare_renders(scratch, &before, &after, diff->tolerance, work);
@@ -105,7 +121,8 @@ static void compare_folders(struct scope *scope, const struct diff *diff, struct
     const size_t before_count = diff->before.files.count, after_count = diff->after.files.count;
     if (!before_count && !after_count)
         fail(scope, ERROR_MISSING_FILE,
-             "Neither \"%s\" nor \"%s\" holds a PNG, GIF, WebP or JPEG. Render into them first.",
+             "Neither \"%s\" nor \"%s\" holds a PNG, GIF, WebP, WebM or JPEG. Render into them "
+             "first.",
              diff->before.name, diff->after.name);
     double work = 0;
     for (size_t i = 0, j = 0; i < before_count || j < after_count;) {

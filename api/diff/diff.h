@@ -5,6 +5,9 @@
 
 #define DIFF_TOLERANCE "2"
 
+/* Ends the name of a gallery's light copy of a render, which a folder's diff passes over. */
+#define GALLERY_VIDEO ".gallery.webm"
+
 struct side {
     const char *name;
     bool is_folder;

@@ -42,6 +42,13 @@ void report_sheets(struct report *report, const char *path, bool same) {
     json_object_set_new(entry, "differences", same ? json_array() : json_pack("[s]", "sheet"));
 }
 
+void report_videos(struct report *report, const char *path, bool same) {
+    json_t *entry =
+        add_entry(report, path, "changed",
+                  same ? NULL : "another video; to see where it differs, render both as apng");
+    json_object_set_new(entry, "differences", same ? json_array() : json_pack("[s]", "video"));
+}
+
 static double duration_of(const struct clip *render) {
     return round(clip_duration(render) * 1e6) / 1e6;
 }

@@ -14,4 +14,6 @@ struct report report_create(struct scope *scope, int tolerance);
 /* Entries: for two renders, for the JSON of two sheets, and for a file that only one side has. */
 void report_pair(struct report *report, const char *path, const struct comparison *comparison);
 void report_sheets(struct report *report, const char *path, bool same);
+/* A lossy video spreads a change over pixels that had none, so only its bytes are compared. */
+void report_videos(struct report *report, const char *path, bool same);
 void report_unpaired(struct report *report, const char *path, const char *status);

@@ -28,6 +28,7 @@ static const struct image_format {
     {"HEIC", 4, BYTES("ftyphei")},
     {"JPEG XL", 0, BYTES("\xff\x0a")},
     {"JPEG XL", 4, BYTES("JXL \r\n")},
+    {"WebM", 0, BYTES("\x1a\x45\xdf\xa3")},
     {"BMP", 0, BYTES("BM")},
 };
 

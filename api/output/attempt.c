@@ -157,6 +157,7 @@ struct attempt_result attempt_encode(struct scope *scope, struct frame_source *s
                                      const struct attempt_options *options) {
     struct sequence sequence = *frame_source_sequence(source);
     sequence.small = options->small;
+    sequence.quality = options->quality ? options->quality : sequence.quality;
     if (options->encoder->check)
         options->encoder->check(scope, &sequence);
     struct attempt attempt = {scope_create_child(scope), options, sequence};

@@ -9,6 +9,7 @@ struct attempt_options {
     bool small;
     struct recoloring *recoloring; /* or NULL */
     size_t budget;                 /* it gives up once it is clearly over this; 0 for none */
+    int quality;                   /* 0: the scene's */
 };
 
 struct attempt_result {

@@ -15,17 +15,28 @@ enum {
     MOST_SHADES_THAT_COST = 1024,
 };
 
+#define POINTS_TO_HALVE 15.0 /* of output.quality, at the least */
+
 static const struct step {
     double frames; /* the share that is kept */
     struct color_limits colors;
+    double quality; /* the share of a lossy format's that is kept */
 } steps[] = {
     {1, {0}},        {1, {64}},       {2 / 3.0, {64}},
     {1 / 2.0, {32}}, {1 / 3.0, {32}}, {1 / 3.0, {16}},
     {1 / 5.0, {16}}, {0, {16}},       {0, {16, .indexed = true}},
 };
 
+/* Fewer shades would make a lossy format no smaller. */
+static const struct step lossy_steps[COUNT(steps)] = {
+    {1, .quality = 0.85},      {1, .quality = 0.7},       {1, .quality = 0.55},
+    {1, .quality = 0.4},       {2 / 3.0, .quality = 0.3}, {1 / 2.0, .quality = 0.3},
+    {1 / 3.0, .quality = 0.2}, {1 / 5.0, .quality = 0.2}, {0, .quality = 0.1},
+};
+
 struct quality budget_start(const struct output *output) {
-    return (struct quality){output->small, frames_to_render(output), .scale = output->scale};
+    return (struct quality){output->small, frames_to_render(output), .scale = output->scale,
+                            .lossy = output->quality};
 }
 
 static int frames_kept(const struct output *output, double share) {
@@ -48,12 +59,13 @@ static bool take_step(struct quality *quality, const struct output *output) {
         quality->scale = scale;
         quality->next_step = FIRST_SCALED_STEP;
     }
-    const struct step *step = &steps[quality->next_step++];
+    const struct step *step = &(output->quality ? lossy_steps : steps)[quality->next_step++];
+    quality->lossy = (int)ceil(output->quality * step->quality);
     quality->small = true;
     quality->frames = frames_kept(output, step->frames);
     quality->colors = step->colors;
     /* Averaged pixels are not the art's any more, and have many more colours. */
-    quality->colors.indexed |= quality->scale < fmin(output->scale, 1);
+    quality->colors.indexed |= !quality->lossy && quality->scale < fmin(output->scale, 1);
     return true;
 }
 
@@ -72,7 +84,7 @@ static double frame_cost(struct quality quality, const struct output *output,
                          const struct scene_colors *colors) {
     bool repeats = quality.scale == floor(quality.scale) && !output->smooth;
     return quality.scale * (repeats ? 1 : quality.scale) * (quality.small ? 0.6 : 1) *
-           (fits_palette(quality, colors) ? 0.6 : 1);
+           (fits_palette(quality, colors) ? 0.6 : 1) * exp2(quality.lossy / POINTS_TO_HALVE);
 }
 
 static double predict(struct quality next, struct quality last, const struct output *output,
@@ -101,6 +113,8 @@ const char *budget_describe(struct scope *scope, struct quality quality,
                             const struct output *output) {
     struct text text = {.scope = scope};
     int all = frames_to_render(output);
+    if (quality.lossy != output->quality)
+        text_add(&text, ", quality=%d", quality.lossy);
     if (quality.colors.shades)
         text_add(&text, ", shades=%zu", quality.colors.shades);
     if (quality.frames < all)

@@ -10,6 +10,7 @@ struct quality {
     int frames; /* in a loop of the same length */
     struct color_limits colors;
     double scale;
+    int lossy;        /* as output.quality */
     size_t next_step; /* where budget_lower goes on */
 };
 

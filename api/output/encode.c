@@ -23,6 +23,7 @@ static const struct encoder *encoder_for(enum format format) {
         [FORMAT_APNG] = &png_encoder,    [FORMAT_PNG] = &png_encoder,
         [FORMAT_GIF] = &gif_encoder,     [FORMAT_WEBP] = &webp_encoder,
         [FORMAT_SHEET] = &sheet_encoder, [FORMAT_FRAMES] = &frames_encoder,
+        [FORMAT_WEBM] = &webm_encoder,
     };
     return encoders[format];
 }
@@ -153,7 +154,7 @@ struct result scene_encode(struct scope *scope, struct renderer *renderer,
         }
         struct attempt_options options = {
             encoder, quality.small, recoloring_for(setup->scope, setup, encoder, quality.colors),
-            output->max_bytes};
+            output->max_bytes, quality.lossy};
         attempt = attempt_encode(scope, setup->source, &options);
     } while (!attempt.pieces.count && budget_lower(&quality, output, &attempt, colors_of(setup)));
 

@@ -4,7 +4,7 @@
 #include "render/frames/sequence.h"
 
 /* A PNG of several frames is an APNG. */
-extern const struct encoder png_encoder, gif_encoder, webp_encoder;
+extern const struct encoder png_encoder, gif_encoder, webp_encoder, webm_encoder;
 
 /* Gives each frame to an encoding of its own, of a sequence of one frame. Returns their bytes. */
 size_t png_add_stills(void *const *states, struct frame_batch batch);

@@ -1,6 +1,7 @@
 /*
- * Lossless. After the first, a frame covers the rectangle that can change, and is transparent where
- * it equals the frame before. Frames are compressed side by side, and joined at the end.
+ * After the first, a frame covers the rectangle that can change. A lossless one is transparent
+ * where it equals the frame before, and a lossy one outside the spans, since a ragged alpha would
+ * cost more than it saves. Frames are compressed side by side, and joined at the end.
  */
 #include "api/output/formats.h"
 
@@ -13,6 +14,8 @@
 enum {
     FAST_LEVEL = 1, /* 0 is no faster, and twice as large */
     SMALL_LEVEL = 3,
+    FAST_LOSSY_METHOD = 1,
+    SMALL_LOSSY_METHOD = 4,
 };
 
 struct webp {
@@ -44,21 +47,38 @@ static uint32_t *argb_of(struct scope *scratch, const struct sequence *sequence,
     return argb;
 }
 
+static bool configure(WebPConfig *config, const struct sequence *sequence) {
+    if (!WebPConfigPreset(config, WEBP_PRESET_DEFAULT, (float)sequence->quality))
+        return false;
+    if (sequence->quality) {
+        config->method = sequence->small ? SMALL_LOSSY_METHOD : FAST_LOSSY_METHOD;
+        return true;
+    }
+    config->exact = true; /* which spares it a pass over the transparent pixels */
+    return WebPConfigLosslessPreset(config, sequence->small ? SMALL_LEVEL : FAST_LEVEL);
+}
+
 /* Empty if it fails. */
-static WebPData compress(struct scope *scope, WebPPicture picture, int level) {
+static WebPData compress(struct scope *scope, WebPPicture picture,
+                         const struct sequence *sequence) {
     WebPConfig config;
     WebPMemoryWriter writer;
     WebPMemoryWriterInit(&writer);
     picture.writer = WebPMemoryWrite;
     picture.custom_ptr = &writer;
-    bool done = WebPConfigInit(&config) && WebPConfigLosslessPreset(&config, level);
-    config.exact = true; /* which spares it a pass over the transparent pixels */
     WebPData data = {0};
-    if (done && WebPEncode(&config, &picture))
+    if (configure(&config, sequence) && WebPEncode(&config, &picture))
         data = (WebPData){scope_copy(scope, writer.mem, writer.size), writer.size};
     WebPMemoryWriterClear(&writer);
     WebPPictureFree(&picture);
     return data;
+}
+
+static bool is_opaque(const struct sequence *sequence, const pixel *frame) {
+    pixel lacking = 0;
+    for (size_t i = 0; i < sequence->frame_size; i++)
+        lacking |= ~frame[i];
+    return alpha_of(lacking) == 0;
 }
 
 static void compress_frame(void *context, int index) {
@@ -66,21 +86,29 @@ static void compress_frame(void *context, int index) {
     const struct sequence *sequence = webp->sequence;
     const pixel *frame = webp->batch.frames[index], *before = webp->batch.frames[index - 1];
     struct rect area = area_of(sequence, !before);
-    bool over = before && sequence_changes_are_opaque(sequence, frame, before);
+    bool over =
+        before && (sequence->quality ? is_opaque(sequence, frame)
+                                     : sequence_changes_are_opaque(sequence, frame, before));
+    struct sequence shown = *sequence;
+    if (over) {
+        shown.backdrop = NULL;
+        shown.fill = 0;
+    }
     struct scope *scratch = scope_create();
-    WebPPicture picture = {.use_argb = true,
-                           .width = area.width * sequence->zoom,
-                           .height = area.height * sequence->zoom,
-                           .argb = argb_of(scratch, sequence, frame, over ? before : NULL, area),
-                           .argb_stride = area.width * sequence->zoom};
-    webp->frames[webp->batch.first + index] = (WebPMuxFrameInfo){
-        .bitstream = compress(webp->scope, picture, sequence->small ? SMALL_LEVEL : FAST_LEVEL),
-        .x_offset = area.x * sequence->zoom,
-        .y_offset = area.y * sequence->zoom,
-        .duration = sequence_delay(sequence, webp->batch.first + index, 1000),
-        .id = WEBP_CHUNK_ANMF,
-        .dispose_method = WEBP_MUX_DISPOSE_NONE,
-        .blend_method = over ? WEBP_MUX_BLEND : WEBP_MUX_NO_BLEND};
+    WebPPicture picture = {
+        .use_argb = true,
+        .width = area.width * sequence->zoom,
+        .height = area.height * sequence->zoom,
+        .argb = argb_of(scratch, &shown, frame, over && !sequence->quality ? before : NULL, area),
+        .argb_stride = area.width * sequence->zoom};
+    webp->frames[webp->batch.first + index] =
+        (WebPMuxFrameInfo){.bitstream = compress(webp->scope, picture, sequence),
+                           .x_offset = area.x * sequence->zoom,
+                           .y_offset = area.y * sequence->zoom,
+                           .duration = sequence_delay(sequence, webp->batch.first + index, 1000),
+                           .id = WEBP_CHUNK_ANMF,
+                           .dispose_method = WEBP_MUX_DISPOSE_NONE,
+                           .blend_method = over ? WEBP_MUX_BLEND : WEBP_MUX_NO_BLEND};
     scope_destroy(scratch);
 }
 

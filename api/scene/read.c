@@ -72,6 +72,15 @@ static const char *read_name(const struct cursor *output) {
     return name;
 }
 
+/* Lossless formats pass it over, so that one scene serves them all. */
+static int read_quality(const struct cursor *output) {
+    const int for_video = 50, given = (int)cursor_number(output, "quality");
+    enum format format = cursor_choice(output, "format");
+    if (format == FORMAT_WEBM)
+        return given ? given : for_video;
+    return format == FORMAT_WEBP ? given : 0;
+}
+
 static struct output read_output(const struct cursor *root, const struct map *map) {
     struct cursor output = cursor_key(root, "output"), frames = cursor_key(&output, "frames");
     if (frames.given || cursor_choice(&output, "format") != FORMAT_PNG)
@@ -97,6 +106,7 @@ static struct output read_output(const struct cursor *root, const struct map *ma
         .max_bytes = (size_t)cursor_number(&output, "max_bytes"),
         .show = cursor_choice(&output, "show"),
         .small = cursor_choice(&output, "compression"),
+        .quality = read_quality(&output),
     };
 }
 

@@ -72,6 +72,7 @@ static struct sequence *sequence_of(struct scope *scope, const struct prepared_s
         .zoom = prepared->camera.zoom,
         .frame_count = frames_to_render(output),
         .fps = output->fps,
+        .quality = output->quality,
         .small = output->small,
         .name = output->name,
         .backdrop = output->show == SHOW_ALL || output->show == SHOW_FLOW ? still : NULL,

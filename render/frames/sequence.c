@@ -11,6 +11,15 @@ size_t pieces_size(struct pieces pieces) {
     return size;
 }
 
+struct bytes pieces_join(struct scope *scope, struct pieces pieces) {
+    size_t size = pieces_size(pieces);
+    uint8_t *data = scope_reserve(scope, size, 1), *end = data;
+    vector_each (piece, &pieces)
+        if (piece->size)
+            end = mempcpy(end, piece->data, piece->size);
+    return (struct bytes){data, size};
+}
+
 void sequence_row(const struct sequence *sequence, const pixel *frame, struct rect area, int y,
                   pixel *row) {
     if (sequence->backdrop)

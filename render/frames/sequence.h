@@ -17,6 +17,7 @@ struct sequence {
     int frame_count;
     double fps;
     bool small;
+    int quality;      /* 1 to 100, or 0 for lossless */
     const char *name; /* for the files of a format that has several */
     /* Not NULL: all pixels are indexed. It grows as frames come, so write it out last. */
     const struct palette *palette;
@@ -40,6 +41,7 @@ struct frame_batch {
 VECTOR_TYPE(pieces, struct bytes);
 
 size_t pieces_size(struct pieces pieces);
+struct bytes pieces_join(struct scope *scope, struct pieces pieces);
 
 /* Browsers play a delay of 10 milliseconds or less as 100. */
 enum {

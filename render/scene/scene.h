@@ -106,6 +106,7 @@ enum format {
     FORMAT_PNG,
     FORMAT_GIF,
     FORMAT_WEBP,
+    FORMAT_WEBM,
     FORMAT_SHEET,
     FORMAT_FRAMES,
 };
@@ -132,6 +133,7 @@ struct output {
     struct point pan; /* in pixels a second */
     enum show show;
     bool small;
+    int quality;           /* 1 to 100 if the result is lossy, or else 0 */
     struct colors palette; /* none: any colour */
     bool own_palette;      /* the map's */
     size_t max_bytes;      /* 0: any size */

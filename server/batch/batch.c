@@ -1,5 +1,6 @@
 #include "server/batch/batch.h"
 
+#include "api/diff/diff.h"
 #include "api/files/bytes.h"
 #include "api/files/index.h"
 #include "server/batch/exports.h"
@@ -187,6 +188,10 @@ static void write_outputs(struct scope *scratch, void *context) {
     if (!outcome->error)
         files = target ? exports_level(scratch, target, input_of(batch, entry), &outcome->result)
                        : result_files(scratch, &outcome->result, entry->name);
+    struct bytes video = outcome->video;
+    if (video.size)
+        vector_push(scratch, &files,
+                    {scope_format(scratch, "%s" GALLERY_VIDEO, entry->name), {&video, 1}});
     struct names remarks = folder_write(scratch, batch->folder, entry->name, &files);
     vector_each (remark, &remarks)
         vector_push(scope, &entry->remarks, text_as_utf8(scope, *remark, '_'));

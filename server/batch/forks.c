@@ -2,13 +2,15 @@
 
 #include "api/files/bytes.h"
 #include "api/files/index.h"
+#include "server/batch/gallery.h"
 #include "server/descriptor.h"
 #include "server/pool/pool.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-/* In a worker. After the result, a reply's file has fields: each dependency's path and digest. */
+/* In a worker. After the result, a reply's file has fields: the video, then each dependency's path
+ * and digest. */
 struct state {
     const struct fork_options *options;
     const struct render_backend *backend;
@@ -16,6 +18,8 @@ struct state {
     struct request request;
     struct reply reply;
     int file;
+    struct result result;
+    struct bytes video;
 };
 
 static void start(struct scope *scope, void *context) {
@@ -23,11 +27,26 @@ static void start(struct scope *scope, void *context) {
     state->backend = render_backend_create(scope, state->options->backend);
 }
 
+/* The request is used again, so both are made of the same files. */
+static void render_video(struct scope *scope, void *context) {
+    struct state *state = context;
+    if (!gallery_needs_video(scope, &state->result))
+        return;
+    struct request request = state->request;
+    request.overrides = (struct overrides){0};
+    vector_each (override, &state->request.overrides)
+        vector_push(scope, &request.overrides, *override);
+    vector_push(scope, &request.overrides, {"output.format", "webm"});
+    state->video = pieces_join(scope, render_backend_run(scope, state->backend, &request).pieces);
+}
+
 static void render(struct scope *scope, void *context) {
     struct state *state = context;
     state->request = job_request(scope, &state->options->jobs[state->task.index]);
-    struct result result = render_backend_run(scope, state->backend, &state->request);
-    state->file = reply_fill(scope, &state->reply, &result);
+    state->result = render_backend_run(scope, state->backend, &state->request);
+    state->file = reply_fill(scope, &state->reply, &state->result);
+    /* If there can be no video, the gallery shows the result itself. */
+    scope_try(scope, render_video, state, &(struct error){0});
 }
 
 /* Digests are of the bytes that were rendered, so an edit during the render is not missed. */
@@ -59,6 +78,7 @@ static void run_task(struct scope *scope, void *context) {
     state->reply.failed = !scope_try(scope, render, state, &state->reply.error);
     if (state->reply.failed)
         state->file = memory_file_create(scope, "tarn-result");
+    field_write(scope, state->file, state->video);
     struct dependencies dependencies = {0};
     if (state->request.disk)
         add_files(scope, &dependencies, &state->request);
@@ -112,7 +132,9 @@ static void report(struct scope *scope, const struct fork_options *options, stru
     if (job->result >= 0 || !reply->failed) {
         struct bytes file = memory_file_map(scope, job->result);
         body = (struct bytes){file.data, reply->size};
-        for (struct bytes rest = bytes_after(file, body.size); rest.size;) {
+        struct bytes rest = bytes_after(file, body.size);
+        outcome.video = field_read(&rest);
+        while (rest.size) {
             const char *path = field_read_text(&rest);
             vector_push(scope, &outcome.dependencies, {path, field_read_text(&rest)});
         }

@@ -13,6 +13,7 @@ struct outcome {
     const struct error *error; /* NULL if it succeeded */
     struct result result;
     struct dependencies dependencies; /* also of a job that failed */
+    struct bytes video;               /* for the gallery, or empty */
 };
 
 struct fork_options {

@@ -3,6 +3,12 @@
 #include "api/scene/unmatched.h"
 #include "render/base/log.h"
 
+#include <string.h>
+
+enum {
+    LARGE_BYTES = 10 * 1000 * 1000
+};
+
 const char *report_error(struct scope *scope, const struct error *error) {
     struct text text = {.scope = scope};
     if (error->line)
@@ -26,6 +32,17 @@ struct names report_remarks(struct scope *scope, const struct result *result, bo
     if (result->reduced && *result->reduced)
         names_add(scope, &remarks,
                   scope_format(scope, "Reduced to fit output.max_bytes: %s.", result->reduced));
+    double size = (double)pieces_size(result->pieces);
+    bool is_export = result->level && *result->level;
+    if (size > LARGE_BYTES && !is_export)
+        names_add(scope, &remarks,
+                  scope_format(scope,
+                               "This is %.1f MB. For a smaller file, %s output.quality, or set "
+                               "output.max_size or output.max_bytes.",
+                               size / 1e6,
+                               strcmp(result->media_type, "video/webm") == 0
+                                   ? "lower"
+                                   : "use webm, or webp with an"));
     if (result->guessed && *result->guessed)
         names_add(scope, &remarks, scope_format(scope, "Took %s.", result->guessed));
     return remarks;

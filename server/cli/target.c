@@ -19,14 +19,16 @@ static const struct extension {
     const char *media_type;
     const char *format; /* NULL leaves the choice to the scene */
 } extensions[] = {
-    {".png", "image/png", NULL},     {".apng", "image/png", NULL}, {".gif", "image/gif", "gif"},
-    {".webp", "image/webp", "webp"}, {".zip", ZIP, NULL},
+    {".png", "image/png", NULL},     {".apng", "image/png", NULL},    {".gif", "image/gif", "gif"},
+    {".webp", "image/webp", "webp"}, {".webm", "video/webm", "webm"}, {".zip", ZIP, NULL},
 };
 
 static struct output_files one_file(struct scope *scope, const struct result *result,
                                     const char *path) {
     struct output_file file = {path, result->pieces};
-    return (struct output_files){scope_copy(scope, &file, sizeof file), 1};
+    struct output_files files = {0};
+    vector_push(scope, &files, file);
+    return files;
 }
 
 static const struct extension *find_extension(const char *name) {
@@ -53,14 +55,9 @@ static bool is_sheet(const struct unpacked *unpacked) {
 }
 
 static struct unpacked unpack(struct scope *scope, const struct result *result) {
-    size_t size = pieces_size(result->pieces);
-    uint8_t *data = scope_reserve(scope, size, 1), *end = data;
-    vector_each (piece, &result->pieces)
-        if (piece->size)
-            end = mempcpy(end, piece->data, piece->size);
     struct unpacked unpacked = {0};
     struct scope *relaxed = limits_relax(scope);
-    unpack_archive(scope, &(struct file){"result", {data, size}}, &unpacked);
+    unpack_archive(scope, &(struct file){"result", pieces_join(scope, result->pieces)}, &unpacked);
     scope_destroy(relaxed);
     return unpacked;
 }

@@ -173,6 +173,9 @@ JOBS = {
                           partial(request, output={"format": name, "compression": compression}))
        for name in ["gif", "webp", "sheet", "frames"]
        for suffix, compression in [("", "fast"), ("-small", "small")]},
+    "webm": Job("the request as WebM", partial(request, output={"format": "webm"})),
+    "webp-lossy": Job("the request as WebP of quality 75",
+                      partial(request, output={"format": "webp", "quality": 75})),
     "small": Job("the request, compressed small",
                  partial(request, output={"compression": "small"})),
     "cold": Job("tarn render, from start to exit", command_line),
@@ -194,6 +197,10 @@ JOBS = {
     "ffmpeg-webp": Job("ffmpeg, only encoding the frames as lossless WebP, at its fastest",
                        partial(ffmpeg, options="-c:v libwebp_anim -lossless 1 -compression_level 0 "
                                                "-quality 0 -f webp"), peer=True),
+    "ffmpeg-webm": Job("ffmpeg, only encoding the frames as VP9, in real time on all cores",
+                       partial(ffmpeg, options="-c:v libvpx-vp9 -deadline realtime -cpu-used 8 "
+                                               "-row-mt 1 -crf 32 -b:v 0 -pix_fmt yuv420p -f webm"),
+                       peer=True),
     "ffmpeg-sheet": Job("ffmpeg, only encoding the frames as one PNG, at level 1",
                         partial(ffmpeg, options="-vf tile=7x9 -c:v png -compression_level 1 "
                                                 "-f image2pipe"), peer=True, slow=True),

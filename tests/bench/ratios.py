@@ -20,6 +20,7 @@ RATIOS = [
     Ratio("ffmpeg-gif", "gif", "1.1 or less", of_size=True),
     Ratio("webp", "ffmpeg-webp", "1.5 or more"),
     Ratio("ffmpeg-webp", "webp", "1.1 or less", of_size=True),
+    Ratio("webm", "ffmpeg-webm", "1.5 or more"),
     Ratio("still", "tmxrasterizer", "4 or more"),
     Ratio("slider", "still", "2 or more"),
     Ratio("request", "clients", "32 or less, since it is 32 requests"),

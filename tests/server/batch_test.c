@@ -107,6 +107,25 @@ START_TEST(formats_have_their_own_files) {
 }
 END_TEST
 
+START_TEST(a_heavy_apng_is_named_and_shown_as_a_video) {
+    unlink("maps/b.tmx");
+    test_write_text(".", "maps/a.json",
+                    "{\"tilemap\": {\"rows\": [\"~~~~\", \"~~~~\"], \"tile_size\": 128}, "
+                    "\"water\": {\"style\": \"river\"}}");
+    assert_contains(expect(0, RENDER("--set", "output.frames=480")),
+                    "MB. For a smaller file, use webm");
+    ck_assert_str_eq(listing("out"), "a.json.gallery.webm a.json.png index.html manifest.json ");
+    ck_assert_str_eq(query(".entries[0].outputs[0].path"), "a.json.png");
+    assert_contains(text_of("out/index.html"), "<a href=\"a.json.png\"><video autoplay loop muted "
+                                               "playsinline src=\"a.json.gallery.webm\"");
+    ck_assert_str_eq(expect(0, RENDER("--set", "output.frames=480")), "");
+    expect(0, RENDER("--set", "output.frames=2"));
+    ck_assert_str_eq(listing("out"), "a.json.png index.html manifest.json ");
+    expect(0, RENDER("--set", "output.frames=2", "--set", "output.format=webm"));
+    assert_contains(text_of("out/index.html"), "playsinline src=\"a.json.webm\"");
+}
+END_TEST
+
 START_TEST(outputs_go_with_their_inputs) {
     test_write_text(".", "maps/A.json", SKETCH("~"));
     test_write_text(".", "maps/c.json", SKETCH("~"));
@@ -405,6 +424,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, any_names_get_outputs_of_their_own_and_stay_text, 0, 2);
     tcase_add_test(tests, files_of_the_user_are_kept);
     tcase_add_test(tests, formats_have_their_own_files);
+    tcase_add_test(tests, a_heavy_apng_is_named_and_shown_as_a_video);
     tcase_add_test(tests, outputs_go_with_their_inputs);
     tcase_add_test(tests, a_file_that_displaces_a_loose_match_is_seen);
     tcase_add_loop_test(tests, a_damaged_tmx_is_not_called_json, 0, 3);

@@ -47,6 +47,19 @@ START_TEST(two_renders_are_reported_and_shown) {
 }
 END_TEST
 
+START_TEST(videos_are_compared_by_their_bytes) {
+    make_folders();
+    ffmpeg(WORDS("-i", "a.png", "old/sea.webm"));
+    ffmpeg(WORDS("-i", "b.png", "new/sea.webm"));
+    test_write(".", "new/kept.gallery.webm", test_read("new/sea.webm"));
+    said(TARN("diff", "old/sea.webm", "old/sea.webm"), 0);
+    assert_contains(said(TARN("diff", "a.png", "old/sea.webm"), 2), "WebM");
+    const char *report = said(TARN("diff", "old", "new"), 1);
+    assert_contains(report, "sea.webm: another video");
+    ck_assert_ptr_null(strstr(report, "gallery"));
+}
+END_TEST
+
 START_TEST(gif_and_webp_play_as_ffmpeg_has_them) {
     ffmpeg(WORDS("-i", "b.png", "b.gif"));
     ffmpeg(WORDS("-i", "b.gif", "-pix_fmt", "rgba", "-f", "apng", "gif.png"));
@@ -210,6 +223,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("diff");
     tcase_add_checked_fixture(tests, enter_folder, NULL);
     tcase_add_test(tests, two_renders_are_reported_and_shown);
+    tcase_add_test(tests, videos_are_compared_by_their_bytes);
     tcase_add_test(tests, gif_and_webp_play_as_ffmpeg_has_them);
     tcase_add_test(tests, other_sizes_and_lengths_are_differences);
     tcase_add_test(tests, folders_are_paired_by_path);

@@ -26,6 +26,31 @@ struct frames test_decode_gif(struct bytes file) {
                       file.data[8] | file.data[9] << 8);
 }
 
+struct frames test_decode_video(struct bytes file) {
+    const char *path = test_write(test_folder(), "animation.webm", file);
+    char *at = (char *)succeeded(TEST_RUN("ffprobe", "-v", "error", "-show_entries",
+                                          "stream=width,height:format=duration", "-of",
+                                          "default=nw=1:nk=1", path))
+                   .out;
+    int width = (int)strtol(at, &at, 10), height = (int)strtol(at, &at, 10);
+    /* At an odd size ffmpeg would stretch the colour planes, where browsers double and crop them.
+     */
+    const char *doubled = scope_format(
+        test_scope(),
+        "scale=2*iw:2*ih:flags=neighbor:in_range=pc:out_range=pc,setsar=1,crop=%d:%d:0:0", width,
+        height);
+    const char *graph = scope_format(test_scope(),
+                                     "setsar=1,extractplanes=y+u+v[y][a][b];[a]%s[u];[b]%s[v];[y]["
+                                     "u][v]mergeplanes=0x001020:yuv444p,setrange=tv",
+                                     doubled, doubled);
+    struct test_outcome raw =
+        succeeded(TEST_RUN("ffmpeg", "-v", "error", "-xerror", "-i", path, "-vsync", "passthrough",
+                           "-lavfi", graph, "-f", "rawvideo", "-pix_fmt", "rgba", "-"));
+    struct frames frames = raw_frames(file, raw, width, height);
+    frames.seconds = strtod(at, NULL);
+    return frames;
+}
+
 struct frames test_decode_with_pillow(struct bytes file, int *shortest) {
     struct test_outcome raw = succeeded(TEST_RUN("/usr/bin/python3", "tests/support/play.py",
                                                  test_write(test_folder(), "animation", file)));
