@@ -151,7 +151,7 @@ static void add_banks(struct scope *scope, const struct prepared_scene *prepared
         banks.kinds[i] = shows ? WATER : OTHER;
     }
     const struct image *mask =
-        rim > 0 ? find_rim(scope, &banks, prepared->water_colors[body - 1].mean, rim) : NULL;
+        rim > 0 ? find_rim(scope, &banks, prepared->water_colors[body - 1].typical, rim) : NULL;
     if (mask)
         vector_push(scope, stamps, stamp_of(scope, &banks, mask, body));
     if (reach > 0) {

@@ -72,7 +72,8 @@ static void paint_art(const struct prepared_scene *prepared, const struct clock 
         for (int x = 0; alpha_of(gaps) && x < area.width; x++)
             if (!now[x] && prepared->still.body[at + x] & BODY_NUMBER)
                 art[x] |= with_alpha(
-                    prepared->water_colors[(prepared->still.body[at + x] & BODY_NUMBER) - 1].mean,
+                    prepared->water_colors[(prepared->still.body[at + x] & BODY_NUMBER) - 1]
+                        .typical,
                     0);
     }
     scope_destroy(scratch);

@@ -8,6 +8,7 @@ enum {
     NEAREST_SHADE = 10,
     FURTHEST_SHADE = 80,
     RAREST_SHADE = 25, /* one sample in this many; a rarer colour belongs to the banks */
+    RAREST_TYPICAL = 3,
 };
 
 VECTOR_TYPE(samples, pixel);
@@ -70,8 +71,12 @@ struct own_colors own_colors_find(struct scope *scope, const struct map *map,
     }
     if (samples.count) {
         qsort(samples.items, samples.count, sizeof(pixel), compare_pixels);
-        own.mean = mean_of(&samples);
-        pixel middle = commonest_shade(&samples, own.mean, -FURTHEST_SHADE, FURTHEST_SHADE);
+        pixel mean = mean_of(&samples);
+        pixel middle = commonest_shade(&samples, mean, -FURTHEST_SHADE, FURTHEST_SHADE);
+        size_t uses = 0;
+        vector_each (sample, &samples)
+            uses += *sample == middle;
+        own.typical = uses * RAREST_TYPICAL > samples.count ? middle : mean;
         own.shades[0] = commonest_shade(&samples, middle, -FURTHEST_SHADE, -NEAREST_SHADE);
         own.shades[1] = middle;
         own.shades[2] = commonest_shade(&samples, middle, NEAREST_SHADE, FURTHEST_SHADE);

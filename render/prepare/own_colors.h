@@ -4,7 +4,8 @@
 #include "render/water/draw_list.h"
 
 struct own_colors {
-    pixel mean;
+    /* The colour of a third of it or more, which an edit elsewhere leaves alone; else its mean. */
+    pixel typical;
     /* The commonest colour, between its commonest darker and lighter shades, or else itself. */
     pixel shades[3];
 };

@@ -143,7 +143,7 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
     };
     const struct own_colors *own = &prepared->water_colors[body];
     for (int i = 0; i < 3; i++)
-        values.own_color[i] = (float)channel_of(own->mean, i) / 255;
+        values.own_color[i] = (float)channel_of(own->typical, i) / 255;
     for (int i = 0; i < 9; i++)
         values.own_shades[i] = (float)channel_of(own->shades[i / 3], i % 3) / 255;
     const struct point repeat = scene->output.repeat;

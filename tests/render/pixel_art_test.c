@@ -65,12 +65,28 @@ START_TEST(enlarged_art_gets_water_in_its_own_pixels) {
 }
 END_TEST
 
+START_TEST(an_edit_leaves_distant_water_alone) {
+    const struct rect far = {0, 0, SIDE, SIDE};
+    const struct image *stills[2];
+    for (int i = 0; i < 2; i++) {
+        struct image *map = test_image(3 * SIDE, SIDE, SEA);
+        test_fill(map, (struct rect){2 * SIDE, 0, 20 + 20 * i, SIDE}, RIPPLE);
+        test_add_image("map.png", map);
+        stills[i] = test_render_still(
+            "{'tilemap': 'map.png', 'water': {'where': {'rect': [0, 0, %d, %d]}}}", 3 * SIDE, SIDE);
+    }
+    ck_assert_int_gt(test_difference(stills[0], stills[1]).count, 0);
+    assert_same_image(test_crop(stills[0], far), test_crop(stills[1], far));
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("pixel art");
     TCase *tests = tcase_create("pixel art");
     tcase_add_loop_test(tests, pixel_art_gets_a_short_ramp_through_its_own_colours, 0, 2);
     tcase_add_loop_test(tests, smooth_art_keeps_its_many_shades, 0, 2);
     tcase_add_loop_test(tests, enlarged_art_gets_water_in_its_own_pixels, 2, 5);
+    tcase_add_test(tests, an_edit_leaves_distant_water_alone);
     suite_add_tcase(suite, tests);
     return suite;
 }
