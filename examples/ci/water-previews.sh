@@ -106,11 +106,16 @@ check_outputs
 here=$(git rev-parse --show-prefix)
 copy_commit "$(git rev-parse --show-toplevel)" "$base" "$scratch/base"
 
+# Another build of the same version may draw otherwise, so its renders are not used again.
+program=$(sha256sum <"$(command -v "$tarn")")
+
 new=$scratch/new
 mkdir -p "$new/before"
 whole=false
 if [ -d "$scratch/base/$here$maps" ]; then
-    [ ! -d "$out/before" ] || seed "$out/before" "$new/before"
+    if [ -d "$out/before" ] && grep -qsxF "$program" "$record"; then
+        seed "$out/before" "$new/before"
+    fi
     # A broken map there may be what the change mends.
     if (cd "$scratch/base/$here" && "$tarn" render "$maps" -o "$new/before" "$@"); then
         whole=true
@@ -177,4 +182,5 @@ check_outputs
 rm -rf "$out/before" "$out/after" "$out/changes" "$out/summary.md"
 mv "$new"/* "$out" || status=3
 list_outputs >"$record"
+echo "$program" >>"$record"
 exit "$status"
