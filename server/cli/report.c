@@ -37,12 +37,12 @@ struct names report_remarks(struct scope *scope, const struct result *result, bo
     if (size > LARGE_BYTES && !is_export)
         names_add(scope, &remarks,
                   scope_format(scope,
-                               "This is %.1f MB. For a smaller file, %s output.quality, or set "
+                               "This is %.1f MB. For a smaller file, %s, or set "
                                "output.max_size or output.max_bytes.",
                                size / 1e6,
                                strcmp(result->media_type, "video/webm") == 0
-                                   ? "lower"
-                                   : "use webm, or webp with an"));
+                                   ? "lower output.quality"
+                                   : "use webm"));
     if (result->guessed && *result->guessed)
         names_add(scope, &remarks, scope_format(scope, "Took %s.", result->guessed));
     return remarks;
