@@ -185,3 +185,12 @@ struct request request_from_upload(struct scope *scope, const char *content_type
         request.scene = uploaded_scene(scope, body);
     return request;
 }
+
+struct overrides overrides_with(struct scope *scope, struct overrides overrides, const char *path,
+                                const char *value) {
+    struct overrides all = {0};
+    vector_each (override, &overrides)
+        vector_push(scope, &all, *override);
+    vector_push(scope, &all, {path, value});
+    return all;
+}

@@ -12,6 +12,10 @@ struct override {
 VECTOR_TYPE(overrides, struct override);
 
 /* An HTTP request as it came. */
+/* A copy with one more, which comes last and so wins. */
+struct overrides overrides_with(struct scope *scope, struct overrides overrides, const char *path,
+                                const char *value);
+
 struct upload {
     const char *content_type; /* or NULL */
     struct overrides parameters;

@@ -33,10 +33,7 @@ static void render_video(struct scope *scope, void *context) {
     if (!gallery_needs_video(scope, &state->result))
         return;
     struct request request = state->request;
-    request.overrides = (struct overrides){0};
-    vector_each (override, &state->request.overrides)
-        vector_push(scope, &request.overrides, *override);
-    vector_push(scope, &request.overrides, {"output.format", "webm"});
+    request.overrides = overrides_with(scope, request.overrides, "output.format", "webm");
     state->video = pieces_join(scope, render_backend_run(scope, state->backend, &request).pieces);
 }
 

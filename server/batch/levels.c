@@ -87,11 +87,7 @@ void inputs_split_levels(struct scope *scope, struct inputs *inputs, struct over
 
 struct overrides input_overrides(struct scope *scope, const struct input *input,
                                  struct overrides overrides) {
-    if (!input->level.name)
-        return overrides;
-    struct overrides all = {0};
-    vector_each (override, &overrides)
-        vector_push(scope, &all, *override);
-    vector_push(scope, &all, {"tilemap.level", input->level.choice});
-    return all;
+    return input->level.name
+               ? overrides_with(scope, overrides, "tilemap.level", input->level.choice)
+               : overrides;
 }

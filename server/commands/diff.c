@@ -1,4 +1,4 @@
-#include "api/diff/source.h"
+#include "api/diff_source.h"
 #include "api/files/bytes.h"
 #include "api/files/disk.h"
 #include "render/base/log.h"

@@ -1,5 +1,5 @@
 /* What `tarn serve` starts: one engine that carries out the tasks arriving on standard input. */
-#include "api/diff/upload.h"
+#include "api/diff_upload.h"
 #include "api/files/archive.h"
 #include "api/files/bytes.h"
 #include "api/unpack.h"

@@ -1,6 +1,6 @@
-#include "api/diff/upload.h"
+#include "api/diff_upload.h"
 
-#include "api/diff/source.h"
+#include "api/diff_source.h"
 #include "api/files/multipart.h"
 
 #include <ctype.h>

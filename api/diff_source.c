@@ -1,4 +1,4 @@
-#include "api/diff/source.h"
+#include "api/diff_source.h"
 
 #include "api/files/archive.h"
 #include "api/scene/classify.h"
@@ -16,13 +16,10 @@ struct side side_from_source(struct scope *scope, struct engine *engine, const c
     struct scope *scratch = scope_create_child(scope);
     const char *format = "";
     json_unpack((json_t *)scene_gather(scratch, &request), "{s{ss}}", "output", "format", &format);
-    struct overrides overrides = {0};
-    vector_each (override, &request.overrides)
-        vector_push(scratch, &overrides, *override);
     if (strcmp(format, "png") != 0)
-        vector_push(scratch, &overrides, {"output.format", "apng"});
-    vector_push(scratch, &overrides, {"output.max_bytes", "1000000000000"});
-    request.overrides = overrides;
+        request.overrides = overrides_with(scratch, request.overrides, "output.format", "apng");
+    request.overrides =
+        overrides_with(scratch, request.overrides, "output.max_bytes", "1000000000000");
 
     struct pieces pieces = engine_render(scratch, engine, &request).pieces;
     uint8_t *joined = scope_reserve(scope, 1, pieces_size(pieces)), *end = joined;
