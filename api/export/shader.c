@@ -25,6 +25,25 @@ static const char *float_literal(struct scope *scope, float value) {
     return strpbrk(text, ".e") ? text : scope_format(scope, "%s.0", text);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a matrix has vectors, which have numbers. */
+static const char *literal(struct scope *scope, enum uniform_type type, const float *numbers) {
+    if (type == UNIFORM_FLOAT)
+        return float_literal(scope, *numbers);
+    enum uniform_type part = type == UNIFORM_MAT3 ? UNIFORM_VEC3 : UNIFORM_FLOAT;
+    struct text text = {.scope = scope};
+    for (int i = 0; i < (int)type; i += (int)part)
+        text_add(&text, "%s%s", i ? ", " : "", literal(scope, part, numbers + i));
+    return scope_format(scope, "%s(%s)", uniform_type_name(type), text_string(&text));
+}
+
+/* The effect's own default, which is the same in every level. Other uniforms have none. */
+static const char *initializer(struct scope *scope, const struct uniform *uniform) {
+    if (!uniform->parameter || uniform->type == UNIFORM_IMAGE)
+        return "";
+    return scope_format(scope, " = %s",
+                        literal(scope, uniform->type, uniform->parameter->defaults));
+}
+
 /* A line of Godot's material, which lists a matrix by rows. */
 static void add_value(struct text *text, json_t *spellings, const struct uniform *uniform) {
     struct scope *scope = text->scope;
@@ -64,6 +83,7 @@ static void declare(struct text *text, json_t *spellings, const struct uniform *
     const struct blank blanks[] = {{"name", uniform->name},
                                    {"type", uniform_type_name(uniform->type)},
                                    {"description", uniform->description},
+                                   {"initializer", initializer(scope, uniform)},
                                    {"low", float_literal(scope, (float)parameter->low)},
                                    {"high", float_literal(scope, (float)parameter->high)},
                                    {0}};

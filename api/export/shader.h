@@ -9,7 +9,7 @@
 double shortest_float(struct scope *scope, float value);
 
 struct exported_shader {
-    const char *text;   /* has no uniform's value, so that levels can share it */
+    const char *text;   /* has no level's values, so that levels can share it */
     const char *file;   /* its name, which follows from the text */
     const char *values; /* the lines of a material, if the target has those */
     VECTOR(const struct uniform *) uniforms; /* those that it declares, apart from the planes */

@@ -98,6 +98,12 @@ static void check_default(const struct cursor *parameter, json_t *types) {
         cursor_check(&usual);
 }
 
+static void read_default(const struct cursor *parameters, struct parameter *parameter) {
+    struct cursor declaration = cursor_key(parameters, parameter->name),
+                  usual = cursor_key(&declaration, "default");
+    memcpy(parameter->defaults, value_read(parameter, &usual).numbers, sizeof parameter->defaults);
+}
+
 static void read_parameters(const struct cursor *header, json_t *types, struct effect *effect) {
     struct scope *scope = header->document->scope;
     struct cursor parameters = cursor_key(header, "parameters");
@@ -116,6 +122,9 @@ static void read_parameters(const struct cursor *header, json_t *types, struct e
         }
         check_default(&parameter, types);
     }
+    vector_each (parameter, &effect->parameters)
+        if (parameter_is_uniform(parameter))
+            read_default(&parameters, parameter);
 }
 
 static void read_stages(const struct cursor *header, struct effect *effect) {

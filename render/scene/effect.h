@@ -53,6 +53,7 @@ struct parameter {
     const char *description;
     double low, high; /* of a number */
     bool is_whole;
+    float defaults[9]; /* of a uniform, laid out as a value's numbers */
 };
 
 static inline bool parameter_is_uniform(const struct parameter *parameter) {

@@ -143,6 +143,28 @@ START_TEST(a_plugins_description_stays_a_comment) {
 }
 END_TEST
 
+START_TEST(godots_shader_has_the_default_and_its_level_the_tuned_value) {
+    struct bundle *plugins = bundle_create(test_scope());
+    bundle_add(
+        plugins, "dim.glsl",
+        bytes_of(
+            "/*{\"format\": 1, \"description\": \"a\", \"stages\": {}, \"parameters\": {"
+            "\"by\": {\"type\": \"number\", \"default\": 0.25, \"range\": [0, 1], \"description\": "
+            "\"b\"},"
+            "\"to\": {\"type\": \"point\", \"default\": [2, 3], \"description\": \"c\"},"
+            "\"ink\": {\"type\": \"color\", \"default\": \"#f00\", \"description\": \"d\"}}}*/\n"));
+    struct engine *engine =
+        engine_create(test_scope(), &(struct engine_options){DEVICE_CPU, plugins});
+    test_override("water.dim.by", "0.75");
+    struct result result = export(engine, "godot", test_request(POND));
+    const char *shader = text_in(result, "water/shaders/");
+    assert_contains(shader, "dim_by : hint_range(0.0, 1.0) = 0.25;");
+    assert_contains(shader, "dim_to = vec2(2.0, 3.0);");
+    assert_contains(shader, "dim_ink : source_color = vec4(1.0, 0.0, 0.0, 1.0);");
+    assert_contains(text_in(result, FORMAT("/%s.tscn", result.level)), "dim_by = 0.75");
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("export");
     tcase_add_loop_test(tests, what_a_target_cannot_do_is_refused_by_name, 0, COUNT(targets));
@@ -151,6 +173,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_hostile_name_gives_the_files_of_a_plain_one, 0, COUNT(targets));
     tcase_add_loop_test(tests, every_effect_and_style_gives_a_valid_shader, 1, COUNT(targets));
     tcase_add_test(tests, a_plugins_description_stays_a_comment);
+    tcase_add_test(tests, godots_shader_has_the_default_and_its_level_the_tuned_value);
     Suite *suite = suite_create("export");
     suite_add_tcase(suite, tests);
     return suite;
