@@ -89,13 +89,13 @@ static bool outputs_are_intact(struct scope *scope, const struct batch *batch,
     return entry->outputs.count > 0;
 }
 
-/* Of all that decides an output, apart from the input's own files. */
+/* Of all that decides an output, apart from the input's own files. Builds of one version differ. */
 static const char *digest_recipe(struct scope *scope, const struct batch_options *options) {
     const struct backend_options *backend = &options->backend;
     struct names parts = {0};
     vector_push(scope, &parts,
-                scope_format(scope, VERSION " %d %zu %s", backend->engine.device,
-                             options->overrides.count,
+                scope_format(scope, VERSION " %s %d %zu %s", digest_file(scope, "/proc/self/exe"),
+                             backend->engine.device, options->overrides.count,
                              backend->server ? remote_version(scope, backend->server) : ""));
     vector_each (override, &options->overrides)
         vector_push(scope, &parts, scope_format(scope, "%s=%s", override->path, override->value));

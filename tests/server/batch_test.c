@@ -42,6 +42,15 @@ START_TEST(only_what_changed_is_rendered_again) {
 }
 END_TEST
 
+START_TEST(another_build_renders_again_but_a_copy_does_not) {
+    expect(0, RENDER());
+    expect(0, TEST_RUN("cp", test_program(), "copy"));
+    ck_assert_str_eq(expect(0, TEST_RUN("./copy", "render", "maps", "-o", "out")), "");
+    expect(0, TEST_RUN("sh", "-c", "echo >>copy"));
+    assert_contains(expect(0, TEST_RUN("./copy", "render", "maps", "-o", "out")), "[2/2]");
+}
+END_TEST
+
 START_TEST(a_bad_map_fails_the_run_but_not_the_rest) {
     test_write_text(".", "maps/0.tmx", "");
     test_write_text(".", "maps/1.json", "{\"tilemap\": ");
@@ -420,6 +429,7 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(tests, enter_project, NULL);
     tcase_add_test(tests, scenes_and_maps_are_found_by_content);
     tcase_add_test(tests, only_what_changed_is_rendered_again);
+    tcase_add_test(tests, another_build_renders_again_but_a_copy_does_not);
     tcase_add_test(tests, a_bad_map_fails_the_run_but_not_the_rest);
     tcase_add_loop_test(tests, any_names_get_outputs_of_their_own_and_stay_text, 0, 2);
     tcase_add_test(tests, files_of_the_user_are_kept);
