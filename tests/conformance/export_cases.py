@@ -147,7 +147,8 @@ def set_parameters(lake: Scene) -> Case:
 
 def reflect(sea: Scene, style: str, x: int, y: int, **effects: object) -> Case:
     """The figure stands at x, y."""
-    bare = sea.but(f"bare-{style}", water={"style": style, **effects})
+    water: Json = {"style": style, **effects}
+    bare = sea.but(f"bare-{style}", water=water)
     sprite = {"image": "figure.png", "x": x, "y": y, "ripples": False}
     peopled = bare.but(f"figure-{style}", sprites=[sprite])
     case = Case(f"reflect in {style}", [bare])

@@ -310,7 +310,9 @@ export class Water {
   /** @param {number} x @param {number} y */
   #uniformsAt(x, y) {
     const body = this.level.bodies[(this.#read("mask", x, y)?.[0] ?? 0) - 1];
-    return /** @type {Record<string, number> | undefined} */ (body?.air ? undefined : body?.uniforms);
+    return /** @type {Record<string, number> | undefined} */ (
+      body?.air ? undefined : body?.uniforms
+    );
   }
 
   /**
