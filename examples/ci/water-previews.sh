@@ -178,6 +178,18 @@ jq -r '.entries[] | select(.error) | "\(.name) failed: \(.error.message)"' \
     sed 's/^/    /' "$scratch/report"
 } >"$new/summary.md"
 
+# Digests are much of the time of a run that changes nothing, so that one replaces nothing.
+is_current() {
+    grep -qsxF "$program" "$record" || return 1
+    for name in before after changes summary.md; do
+        [ -e "$new/$name" ] || [ -e "$out/$name" ] || continue
+        diff -rq "$new/$name" "$out/$name" >/dev/null 2>&1 || return 1
+    done
+}
+if is_current; then
+    exit "$status"
+fi
+
 check_outputs
 rm -rf "$out/before" "$out/after" "$out/changes" "$out/summary.md"
 mv "$new"/* "$out" || status=3

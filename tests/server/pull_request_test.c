@@ -64,7 +64,9 @@ START_TEST(the_ci_script_follows_the_project_file) {
     expect(0, TEST_RUN("git", "add", "tarn.json"));
     commit();
     expect(0, TEST_RUN(script, "main", "maps", "out"));
+    ck_assert_int_eq(link("out/summary.md", "first.md"), 0);
     ck_assert_str_eq(expect(0, TEST_RUN(script, "main", "maps", "out")), "");
+    expect(0, TEST_RUN("test", "out/summary.md", "-ef", "first.md")); /* nothing was replaced */
 
     test_write_text(".", "tarn.json",
                     "{\"defaults\":{\"seed\":2},\"maps\":[{\"match\":\"maps/a.json\","
