@@ -56,7 +56,7 @@ static size_t trim_end(struct bytes text, size_t end) {
 /* jansson names the token that it stopped after. This names the usual slips behind that. */
 static const char *likely_cause(struct bytes text, const json_error_t *error) {
     if (!trim_end(text, text.size))
-        return "It is empty. Write at least {\"tilemap\": ...}.";
+        return "It is empty. Write an object, in { and }.";
     if (bytes_start_with(text, "\xff\xfe") || bytes_start_with(text, "\xfe\xff") ||
         (text.size > 1 && !text.data[0] != !text.data[1]))
         return "It is UTF-16. Save it as UTF-8.";

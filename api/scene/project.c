@@ -15,7 +15,7 @@ enum {
 
 static bool has_project_keys(const json_t *json) {
     const char *keys[] = {"defaults", "maps", "exclude", "version", "$schema"};
-    if (!json_is_object(json) || json_object_get(json, "tilemap"))
+    if (!json_is_object(json))
         return false;
     if (json_object_get(json, "defaults") || json_object_get(json, "maps") ||
         json_object_get(json, "exclude"))
@@ -24,6 +24,21 @@ static bool has_project_keys(const json_t *json) {
         if (!names_nearest(&(struct names){keys, COUNT(keys)}, key))
             return false;
     return true;
+}
+
+static bool names_a_map(const json_t *tilemap) {
+    size_t settings = !!json_object_get(tilemap, "level") + !!json_object_get(tilemap, "hide") +
+                      !!json_object_get(tilemap, "view");
+    return tilemap && (!json_is_object(tilemap) || json_object_size(tilemap) > settings);
+}
+
+/* The first key of what was meant as "defaults": a scene's settings with no map. Or NULL. */
+static const char *stray_setting(const json_t *json) {
+    const char *keys[] = {"water", "output", "light", "sky", "seed", "tilemap"};
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (json_object_get(json, keys[i]))
+            return names_a_map(json_object_get(json, "tilemap")) ? NULL : keys[i];
+    return NULL;
 }
 
 bool is_project_file(struct scope *scope, const struct file *file) {
@@ -62,11 +77,17 @@ const struct project_file *project_find(struct scope *scope, const struct bundle
     struct names paths = project_candidates(scope, files, input);
     vector_each (path, &paths) {
         struct project_file project = {{*path}};
-        if (!bundle_peek(scope, files, &project.file) || !is_project_file(scope, &project.file))
+        if (!bundle_peek(scope, files, &project.file))
+            continue;
+        project.here = working_folder(scope, files);
+        const char *resolved = path_resolve(scope, project.here, *path);
+        /* As the input, it is a scene that gets its map from an override. */
+        bool is_input = strcmp(resolved, path_resolve(scope, project.here, input)) == 0;
+        if (!is_project_file(scope, &project.file) &&
+            (is_input || !stray_setting(json_peek(scope, project.file.bytes))))
             continue;
         project.json = json_read(scope, &project.file);
-        project.here = working_folder(scope, files);
-        project.folder = path_folder(scope, path_resolve(scope, project.here, *path));
+        project.folder = path_folder(scope, resolved);
         return scope_copy(scope, &project, sizeof project);
     }
     return NULL;
@@ -102,6 +123,14 @@ static void check(struct scope *scope, void *context) {
                 "This file has version %g of the format, and this tarn reads version %d. Upgrade "
                 "tarn.",
                 json_number_value(version.value), FORMAT_VERSION);
+    const char *stray = stray_setting(root->value);
+    if (stray) {
+        struct cursor member = cursor_key(root, stray);
+        fail_at(scope, ERROR_UNKNOWN_KEY, cursor_place(&member),
+                "\"%s\" is a key of a scene. To give it to every map, put it in \"defaults\": "
+                "{\"defaults\": {\"%s\": ...}}.",
+                stray, stray);
+    }
     cursor_check(root);
 }
 

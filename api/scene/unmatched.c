@@ -100,12 +100,14 @@ static const char *describe(const struct search *search, const struct wish *wish
     const struct file *file = &search->project->file;
     const char *key = strstr(wish->pointer, "exclude") ? "" : wish->has_file ? "/level" : "/match";
     const char *pointer = scope_format(scope, "%s%s", wish->pointer, key);
+    /* JSON reads the backslash of "maps\town" and "maps\new" as part of a control character. */
+    const char *advice = strpbrk(wish->pattern, "\\\b\f\n\r\t")
+                             ? "Write / between folders, not a backslash."
+                             : "Patterns start from this file's folder.";
     const char *cause =
-        wish->has_file
-            ? scope_format(scope, "\"%s\" has no level \"%s\".%s", wish->pattern, wish->level,
-                           names_suggest(scope, &wish->levels, wish->level))
-            : scope_format(scope, "\"%s\" matches no file. Patterns start from this file's folder.",
-                           wish->pattern);
+        wish->has_file ? scope_format(scope, "\"%s\" has no level \"%s\".%s", wish->pattern,
+                                      wish->level, names_suggest(scope, &wish->levels, wish->level))
+                       : scope_format(scope, "\"%s\" matches no file. %s", wish->pattern, advice);
     return scope_format(scope, "%s:%d: %s: %s", file->path, json_line(scope, file->bytes, pointer),
                         pointer, cause);
 }

@@ -115,6 +115,26 @@ START_TEST(mistakes_are_reported_with_their_place) {
 }
 END_TEST
 
+START_TEST(settings_outside_defaults_are_refused) {
+    static const char *const texts[] = {
+        "{\n\"water\":{\"style\":\"toon\"}}", "{\"version\":1,\n\"seed\":7}",
+        "{\n\"tilemap\":{\"hide\":[\"Fog\"]}}", "{\"defaults\":{},\n\"tilemap\":{\"hide\":[]}}"};
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        PROJECT(texts[i]);
+        assert_contains(expect(2, RENDER()), "put it in \"defaults\"");
+        assert_contains(expect(2, TARN("inspect", "maps/b.tmx")), "tarn.json:2: /");
+    }
+    PROJECT("{\"seed\":7}");
+    ck_assert_str_eq(report(".scene.seed", WORDS("tarn.json", "--set", "tilemap=maps/b.tmx")), "7");
+}
+END_TEST
+
+START_TEST(a_backslash_between_folders_is_named) {
+    PROJECT("{\"exclude\":[\"maps\\\\b.tmx\",\"maps\\b.tmx\"]}");
+    ck_assert_int_eq(count_of(expect(0, RENDER()), "Write / between folders"), 2);
+}
+END_TEST
+
 START_TEST(a_change_renders_just_the_maps_that_it_affects) {
     expect(0, RENDER());
     PROJECT("{\"maps\":[" ENTRY("**/b.*", STYLE("toon")) "]}");
@@ -229,6 +249,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, lists_replace_and_bodies_inherit);
     tcase_add_test(tests, a_default_that_does_not_fit_is_skipped);
     tcase_add_test(tests, mistakes_are_reported_with_their_place);
+    tcase_add_test(tests, settings_outside_defaults_are_refused);
+    tcase_add_test(tests, a_backslash_between_folders_is_named);
     tcase_add_test(tests, a_change_renders_just_the_maps_that_it_affects);
     tcase_add_test(tests, an_entry_can_be_for_one_level);
     tcase_add_test(tests, other_files_may_have_the_name);
