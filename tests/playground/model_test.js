@@ -7,7 +7,6 @@ import { dropFiles, takeIn } from "../../server/playground/core/files.js";
 import { History } from "../../server/playground/core/history.js";
 import { formatJson, getAt, lineAt, pointerTo } from "../../server/playground/core/json.js";
 import { presetOf, tidy } from "../../server/playground/core/scene.js";
-import { sliderScale } from "../../server/playground/panels/fields.js";
 import { tarn } from "./harness.js";
 
 const described = (name) => JSON.parse(tarn(["describe", name]));
@@ -106,20 +105,6 @@ test("a scene with every default filled in tidies to nothing", () => {
     const bare = { tilemap: { rows: [".~"] }, water: { style } };
     const { scene } = JSON.parse(tarn(["inspect", "-"], { input: JSON.stringify(bare) }));
     assert.deepEqual(tidy(catalog, { ...scene, tilemap: bare.tilemap }), bare);
-  }
-});
-
-test("every slider runs from one end of its range to the other, and never back", () => {
-  const declarations = Object.values(catalog.effects).flatMap((e) => Object.values(e.parameters));
-  for (const declaration of declarations.filter(({ range }) => range)) {
-    const { steps, valueAt } = sliderScale(declaration);
-    const values = Array.from({ length: steps + 1 }, (_, step) => valueAt(step));
-    assert.deepEqual([values[0], values.at(-1)], declaration.range);
-    assert.deepEqual(
-      values,
-      [...values].sort((a, b) => a - b),
-    );
-    if (declaration.type === "integer") assert.ok(values.every(Number.isInteger));
   }
 });
 

@@ -43,6 +43,7 @@ test("controls come from the service, and keep in step with the text", async (t)
     const descriptions = Object.values(parameters).map(({ description }) => description);
     assert.deepEqual(await section.locator(".control .hint").allTextContents(), descriptions);
   }
+  await user.page.getByText("More effects").click();
   await user.page.getByRole("switch", { name: "Caustics" }).check();
   await user.page.getByRole("switch", { name: "Glints" }).uncheck();
   await user.page.getByText("Shore", { exact: true }).click();
@@ -86,6 +87,7 @@ test("an error points at its line and its control", async (t) => {
 
 test("a still comes before the animation, and a late answer never replaces a newer one", async (t) => {
   const user = await open(t, POND);
+  await user.page.locator("#styles[aria-busy=false]").waitFor();
   const asked = [];
   let hold;
   await user.page.route("**/v1/render", async (route) => {

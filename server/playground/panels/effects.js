@@ -1,7 +1,6 @@
-/** The styles, the bodies of water, and a section for each effect that the service lists. */
+/** The bodies of water, and a section for each effect that the service lists. */
 /** @import { App } from "../core/app.js" */
-import { exampleFor, isExample } from "../core/examples.js";
-import { listOf, pointerTo, setAt } from "../core/json.js";
+import { isObject, listOf, pointerTo, setAt } from "../core/json.js";
 import { bodiesOf, effectPath, presetOf } from "../core/scene.js";
 import { watch } from "../core/signal.js";
 import { choices, find, make, option, rebuild, titleOf } from "../dom.js";
@@ -9,23 +8,6 @@ import { control, fromSchema } from "./control.js";
 import { switchField } from "./fields.js";
 
 const OUTPUT_KEYS = ["frames", "fps", "loop", "scale", "show", "tileable", "compression"];
-
-/** @param {App} app */
-export function showStyles(app) {
-  const { styles } = app.catalog;
-  const names = Object.keys(styles);
-  const picker = choices("Style", names, (style) =>
-    app.edit(
-      isExample(app.scene) ? exampleFor(style) : setAt(app.scene, [...app.body, "style"], style),
-    ),
-  );
-  picker.buttons.forEach((button, index) => (button.title = styles[names[index]].description));
-  find("div", "styles").append(picker.element);
-  watch([app.work, app.bodyIndex, app.report], () => {
-    picker.show(app.style);
-    find("p", "style-description").textContent = styles[app.style]?.description ?? "";
-  });
-}
 
 /** @param {App} app */
 export function showBodies(app) {
@@ -68,7 +50,7 @@ function effectSection(app, name) {
     make(
       "details",
       {},
-      make("summary", {}, titleOf(name)),
+      make("summary", { title: description }, titleOf(name)),
       make("p", { className: "hint" }, description),
       ...controls.map((each) => each.element),
     ),
@@ -84,20 +66,56 @@ function effectSection(app, name) {
 }
 
 /** @param {App} app */
-export function showEffects(app) {
-  const sections = Object.keys(app.catalog.effects)
-    .sort()
-    .map((name) => ({ name, element: effectSection(app, name) }));
-  // By the style and not by the switch, so that a section never jumps from under the pointer.
-  watch([app.work, app.bodyIndex, app.report], () => {
-    for (const [id, on] of Object.entries({ effects: true, "more-effects": false })) {
-      rebuild(find("div", id), `${app.style} ${app.report.value?.view}`, () =>
-        sections
-          .filter(({ name }) => presetOf(app.catalog, app.style, name, app.report.value).on === on)
-          .map(({ element }) => element),
-      );
-    }
+function showTimeOfDay(app) {
+  const { values = [], default: usual } = app.catalog.effects.light.parameters.time;
+  const picker = choices("Time of day", values, (time) => {
+    const light = app.settingsAt(["light"]);
+    if (light || time !== usual) app.set(["light"], { ...(isObject(light) && light), time });
   });
+  find("div", "time").append(picker.element);
+  watch([app.work], () => picker.show(app.get(["light", "time"]) ?? usual));
+}
+
+/** @param {App} app */
+export function showEffects(app) {
+  const { effects } = app.catalog;
+  const names = Object.keys(effects).sort();
+  const sections = Object.fromEntries(names.map((name) => [name, effectSection(app, name)]));
+  /** @type {(id: string, some: string[]) => void} */
+  const list = (id, some) => rebuild(find("div", id), some, () => some.map((n) => sections[n]));
+  const ofBody = names.filter((name) => !effects[name].scene);
+  const shared = names.filter((name) => effects[name].scene);
+  list("scene-effects", shared);
+  showTimeOfDay(app);
+
+  const [more, search] = [find("details", "more"), find("input", "find-effect")];
+  let [owner, inUse] = ["", new Set()];
+  // A section never jumps from under the pointer: none leaves the first list while the style
+  // stays, and none joins it while the second is open.
+  function arrange() {
+    const report = app.report.value;
+    const next = `${app.bodyNumber} ${app.style} ${report?.view}`;
+    if (next !== owner) inUse = new Set();
+    for (const name of next !== owner || !more.open ? ofBody : []) {
+      const isOn =
+        app.get([...app.body, name]) || presetOf(app.catalog, app.style, name, report).on;
+      if (isOn) inUse.add(name);
+    }
+    owner = next;
+    const words = search.value.trim().toLowerCase();
+    const rest = ofBody.filter((name) => !inUse.has(name));
+    /** @param {string} name */
+    const matches = (name) => `${name} ${effects[name].description}`.toLowerCase().includes(words);
+    list(
+      "effects",
+      ofBody.filter((name) => inUse.has(name)),
+    );
+    list("more-effects", rest);
+    for (const name of ofBody) sections[name].hidden = !inUse.has(name) && !matches(name);
+    find("small", "more-count").textContent = String(rest.length);
+  }
+  more.ontoggle = search.oninput = arrange;
+  watch([app.work, app.bodyIndex, app.report], arrange);
 }
 
 /** @param {App} app */

@@ -2,6 +2,7 @@
 /** @import { Declaration, Json } from "../core/types.js" */
 import { listOf, setAt } from "../core/json.js";
 import { make, option, rebuild, titleOf } from "../dom.js";
+import { sliderScale } from "./slider.js";
 
 /**
  * @typedef {object} Field
@@ -17,35 +18,8 @@ import { make, option, rebuild, titleOf } from "../dom.js";
  * @property {() => string[]} images
  */
 
-const SLIDER_STEPS = 200;
 /** A slider over more than this would be no use. */
 const WIDEST_SLIDER = 5000;
-
-/**
- * Between a slider's steps and a parameter's values. Where the usual value is near the bottom of
- * the range, the bottom gets more of the slider.
- * @param {Declaration} declaration
- */
-export function sliderScale({ type, range: [least, most] = [0, 1], default: usual }) {
-  const span = most - least || 1;
-  const isWhole = type === "integer";
-  const steps = isWhole ? Math.min(span, SLIDER_STEPS) : SLIDER_STEPS;
-  const share = (usual - least) / span;
-  const power =
-    steps === span || least < 0 ? 1 : share > 0 && share < 0.05 ? 3 : share < 0.2 ? 2 : 1;
-  return {
-    steps,
-    /** @param {number} value */
-    stepOf: (value) => Math.round(Math.max(0, (value - least) / span) ** (1 / power) * steps),
-    /** @param {number} step */
-    valueAt(step) {
-      const exact = least + span * (step / steps) ** power;
-      const digits = isWhole || Math.abs(exact) >= 20 ? 0 : Math.abs(exact) >= 2 ? 1 : 2;
-      const rounded = Number(span < 0.5 ? exact.toPrecision(2) : exact.toFixed(digits));
-      return step ? Math.min(Math.max(rounded, least), most) : least;
-    },
-  };
-}
 
 /** @type {(declaration: Declaration, wiring: Wiring) => Field} */
 function numberBox({ type }, { label, change }) {
@@ -63,19 +37,19 @@ function numberField(declaration, wiring) {
   const box = numberBox(declaration, wiring);
   const { range } = declaration;
   if (!range || range[1] - range[0] > WIDEST_SLIDER) return box;
-  const scale = sliderScale(declaration);
+  const { values, stepOf } = sliderScale(declaration);
   const slider = make("input", {
     type: "range",
     ariaLabel: wiring.label,
-    max: String(scale.steps),
+    max: String(values.length - 1),
   });
-  slider.oninput = () => wiring.change(scale.valueAt(slider.valueAsNumber));
+  slider.oninput = () => wiring.change(values[slider.valueAsNumber]);
   return {
     inputs: [slider, ...box.inputs],
     show(value) {
       box.show(value);
       slider.ariaValueText = String(value);
-      if (scale.valueAt(slider.valueAsNumber) !== value) slider.value = String(scale.stepOf(value));
+      slider.value = String(stepOf(value));
     },
   };
 }
