@@ -6,6 +6,7 @@ import { Problem } from "../core/service.js";
 import { Signal, watch } from "../core/signal.js";
 import { textOf } from "../core/survey.js";
 import { button, choices, download, find } from "../dom.js";
+import { control, fromSchema } from "./control.js";
 
 /** @type {Record<string, [label: string, extension: string]>} */
 const FORMATS = {
@@ -13,9 +14,16 @@ const FORMATS = {
   png: ["Still", "png"],
   gif: ["GIF", "gif"],
   webp: ["WebP", "webp"],
+  webm: ["Video", "webm"],
   sheet: ["Sprite sheet", "zip"],
   frames: ["Frames", "zip"],
 };
+
+/** What the formats that have a quality do without one. WebP is then lossless. */
+const USUAL_QUALITY = new Map([
+  ["webm", 50],
+  ["webp", undefined],
+]);
 
 const TARGETS = { godot: "Godot", love: "LÖVE", web: "Web", tiled: "Tiled" };
 
@@ -44,13 +52,17 @@ export function offerExport(app) {
   Object.values(FORMATS).forEach(([label], index) => (formats.buttons[index].textContent = label));
   const tools = choices("Command", Object.keys(COMMANDS), (name) => tool.set(name));
   Object.keys(COMMANDS).forEach((label, index) => (tools.buttons[index].textContent = label));
-  find("div", "formats").append(formats.element);
+  const declared = fromSchema(app.catalog.schema.$defs.output.properties.quality);
+  const quality = control(app, "quality", declared, () => ["output", "quality"]);
+  find("div", "formats").append(formats.element, quality.element);
   find("div", "commands").append(tools.element);
 
   async function refresh() {
     if (!dialog.open) return;
     const work = app.work.value;
     formats.show(app.output("format"));
+    quality.element.hidden = !USUAL_QUALITY.has(app.output("format"));
+    quality.refresh(USUAL_QUALITY.get(app.output("format")));
     tools.show(tool.value);
     save.textContent = `Download ${fileName()}`;
     note.textContent = command.value = "";

@@ -49,7 +49,7 @@ function numberField(declaration, wiring) {
     show(value) {
       box.show(value);
       slider.ariaValueText = String(value);
-      slider.value = String(stepOf(value));
+      slider.value = String(stepOf(value ?? range[1]));
     },
   };
 }
