@@ -1,12 +1,13 @@
-/** A real service and a real headless Chromium. */
+/** A real service and a real headless browser: Chromium, or the one that TEST_BROWSER names. */
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { chromium } from "playwright-core";
 
+export const BROWSER = process.env.TEST_BROWSER || "chromium";
+const driver = await import(`./${BROWSER}.js`);
 export const PROGRAM = resolve(process.env.TARN_PROGRAM ?? "build/tarn");
 const PATIENCE = 90_000;
 const ENVIRONMENT = { ...process.env, TARN_DEVICE: "cpu" };
@@ -31,13 +32,10 @@ export async function serve(words = [], variables = {}) {
   return { url: `http://${address}/`, stop: () => child.kill("SIGKILL") && exited };
 }
 
-export const launch = (...flags) =>
-  chromium.launch({
-    executablePath: execFileSync("sh", ["-c", 'command -v "${CHROMIUM:-chromium}"'])
-      .toString()
-      .trim(),
-    args: ["--enable-unsafe-swiftshader", ...flags], // WebGL with no GPU
-  });
+export function launch(...flags) {
+  const path = execFileSync("sh", ["-c", 'command -v "$0"', driver.COMMAND]);
+  return driver.launch(path.toString().trim(), flags);
+}
 
 /** A folder that is removed after the test. */
 export function folderOf(test, files = {}) {
@@ -52,7 +50,10 @@ export function folderOf(test, files = {}) {
 
 /** The page as a user works it. A script error or a breach of the policy fails the test. */
 export async function visit(test, browser, service, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const context = await driver.newContext(browser, {
+    viewport: { width: 1440, height: 900 },
+    ...options,
+  });
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(PATIENCE);
@@ -100,33 +101,30 @@ export async function visit(test, browser, service, options = {}) {
         const [chooser] = await Promise.all([page.waitForEvent("filechooser"), user.click(name)]);
         await chooser.setFiles(paths);
       }),
-    drop: (files) =>
-      user.changing(async () => {
-        const session = await context.newCDPSession(page);
-        const data = { items: [], files, dragOperationsMask: 1 };
-        for (const type of ["dragEnter", "dragOver", "drop"]) {
-          await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
-        }
-      }),
-    /** Through points of the map. One point is a click. */
+    drop: (files) => user.changing(() => driver.drop(page, files)),
+    /** Each moment lists the fingers' places on the page. All lift after the last. */
+    touch: (...moments) => driver.touch(page, moments),
+    /** Through points of the map, by finger if the page `hasTouch`. One point is a click. */
     async drag(...points) {
       const box = await page.evaluate(() => {
         const picture = document.querySelector("#picture"); // each still is a new element
         const { x, y, width } = picture.getBoundingClientRect();
         return { x, y, zoom: width / picture.naturalWidth };
       });
-      for (const [index, [x, y]] of points.entries()) {
-        const steps = index ? 8 : 1;
-        await page.mouse.move(box.x + (x + 0.5) * box.zoom, box.y + (y + 0.5) * box.zoom, {
-          steps,
-        });
+      const places = points.map(([x, y]) => [
+        box.x + (x + 0.5) * box.zoom,
+        box.y + (y + 0.5) * box.zoom,
+      ]);
+      if (options.hasTouch) return user.touch(...places.map((place) => [place]));
+      for (const [index, place] of places.entries()) {
+        await page.mouse.move(...place, { steps: index ? 8 : 1 });
         if (!index) await page.mouse.down();
       }
       await page.mouse.up();
     },
     async download(name) {
-      const [download] = await Promise.all([page.waitForEvent("download"), user.click(name)]);
-      return readFileSync(await download.path());
+      const [path] = await Promise.all([driver.nextDownload(page), user.click(name)]);
+      return readFileSync(path);
     },
     /** The RGBA of what is on show; of an animation, its first frame. */
     shown: async () =>

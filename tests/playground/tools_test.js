@@ -204,17 +204,8 @@ test("auto and not are listed, and a not goes with the last selector before it",
 test("a pinch zooms and paints nothing", async (t) => {
   const user = await open(t, POND, { hasTouch: true });
   await user.click("Flow");
-  const session = await user.page.context().newCDPSession(user.page);
-  const touch = (type, ...xs) =>
-    session.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: xs.map((x, id) => ({ x, y: 500, id })),
-    });
-  await touch("touchStart", 650);
-  await touch("touchMove", 620);
-  await touch("touchStart", 620, 720);
-  await touch("touchMove", 620, 790);
-  await touch("touchEnd");
+  const moments = [[650], [620], [620, 720], [620, 790]];
+  await user.touch(...moments.map((xs) => xs.map((x) => [x, 500])));
   await user.page.getByRole("button", { name: "600%" }).waitFor();
   assert.deepEqual(await user.scene(), POND);
 });
