@@ -39,6 +39,17 @@ test("the scale and the rate land on the numbers that people use", () => {
   }
 });
 
+test("in a loop, each step of a period gives another picture", () => {
+  const { values } = sliderScale(described("effects").effects.surf.parameters.period, 2);
+  assert.deepEqual(values, [0.4, 0.5, 0.667, 1, 2]);
+  const pictures = [...values, 30].map((period) => {
+    const scene = { tilemap: { rows: [".~~~"] }, water: { surf: { period } } };
+    const input = JSON.stringify({ ...scene, output: { format: "png", time: 0.73 } });
+    return tarn(["render", "-", "-o", "-"], { input }).toString("base64");
+  });
+  assert.equal(new Set(pictures).size, values.length);
+});
+
 test("a crop stays on the map and holds water, wherever that is", () => {
   let seed = 7;
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;

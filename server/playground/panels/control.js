@@ -52,6 +52,7 @@ export function control(app, name, declaration, locate) {
     change,
     resolve,
     images: () => imagePaths(app),
+    loopSeconds: () => (app.output("loop") ? app.output("frames") / app.output("fps") : undefined),
   });
   const reset = iconButton("reset", `Reset ${label}`, () => {
     app.set(locate(), undefined);

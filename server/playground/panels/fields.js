@@ -16,6 +16,7 @@ import { sliderScale } from "./slider.js";
  * @property {(value: Json) => void} change undefined resets
  * @property {(declaration: Declaration) => Declaration} resolve follows named types
  * @property {() => string[]} images
+ * @property {() => number | undefined} loopSeconds
  */
 
 /** A slider over more than this would be no use. */
@@ -37,19 +38,21 @@ function numberField(declaration, wiring) {
   const box = numberBox(declaration, wiring);
   const { range } = declaration;
   if (!range || range[1] - range[0] > WIDEST_SLIDER) return box;
-  const { values, stepOf } = sliderScale(declaration);
-  const slider = make("input", {
-    type: "range",
-    ariaLabel: wiring.label,
-    max: String(values.length - 1),
-  });
-  slider.oninput = () => wiring.change(values[slider.valueAsNumber]);
+  let loopSeconds = wiring.loopSeconds();
+  let scale = sliderScale(declaration, loopSeconds);
+  const slider = make("input", { type: "range", ariaLabel: wiring.label });
+  slider.oninput = () => wiring.change(scale.values[slider.valueAsNumber]);
   return {
     inputs: [slider, ...box.inputs],
     show(value) {
       box.show(value);
       slider.ariaValueText = String(value);
-      slider.value = String(stepOf(value ?? range[1]));
+      if (loopSeconds !== wiring.loopSeconds()) {
+        loopSeconds = wiring.loopSeconds();
+        scale = sliderScale(declaration, loopSeconds);
+      }
+      slider.max = String(scale.values.length - 1);
+      slider.value = String(scale.stepOf(value ?? range[1]));
     },
   };
 }

@@ -20,8 +20,9 @@ const roundestIn = (low, high, finest) =>
  * Each step has a value of its own, and round numbers and the default are among them. Where the
  * default is near the bottom of the range, the bottom gets more of the slider.
  * @param {Declaration} declaration
+ * @param {number} [loopSeconds] if the picture loops
  */
-export function sliderScale({ type, range = [0, 1], default: usual, unit }) {
+export function sliderScale({ type, range = [0, 1], default: usual, unit }, loopSeconds) {
   // A second turn would only repeat the first.
   const isAngle = unit === "degrees" && range[0] <= 0 && range[1] >= TURN;
   const [least, most] = isAngle ? [0, TURN] : range;
@@ -34,14 +35,22 @@ export function sliderScale({ type, range = [0, 1], default: usual, unit }) {
   const round = Array.from({ length: MOST_STEPS }, (_, step) =>
     roundestIn(edge(step), edge(step + 1), finest),
   );
-  const values = [...new Set([least, most, usual, ...round.flat()])]
-    .filter((value) => value >= least && value <= most)
-    .sort((a, b) => a - b);
+  // A loop holds a whole number of cycles, so the durations between those all look the same.
+  /** @type {(seconds: number) => number} */
+  const fitted = (seconds) =>
+    unit === "seconds" && loopSeconds && seconds > 0
+      ? Number((loopSeconds / Math.max(1, Math.round(loopSeconds / seconds))).toPrecision(3))
+      : seconds;
+  /** @type {(value: number) => number} */
+  const inRange = (value) => Math.min(Math.max(fitted(value), least), most);
+  const values = [...new Set([least, most, usual ?? least, ...round.flat()].map(inRange))].sort(
+    (a, b) => a - b,
+  );
   return {
     values,
     /** @param {number} value */
     stepOf(value) {
-      const wanted = isAngle && value < 0 ? value + TURN : value;
+      const wanted = isAngle && value < 0 ? value + TURN : fitted(value);
       const distances = values.map((each) => Math.abs(each - wanted));
       return distances.indexOf(Math.min(...distances));
     },
