@@ -38,6 +38,17 @@ test("the effects in use come first, and light and sky stand apart", async (t) =
   assert.deepEqual((await user.scene()).light, { time: "night" });
 });
 
+test("a wavelength's slider ends at the longest wave that the loop can show", async (t) => {
+  const scene = { ...POND, output: { frames: 8, fps: 4 }, water: { shore: { speed: 12 } } };
+  const user = await open(t, scene);
+  await user.page.getByText("Shore", { exact: true }).click();
+  await user.page.getByRole("slider", { name: "Spacing" }).press("End");
+  assert.equal((await user.scene()).water.shore.spacing, 24);
+  const spaced = (spacing) => still({ ...scene, water: { shore: { speed: 12, spacing } } });
+  assertSameBytes(spaced(24), spaced(64));
+  assert.ok(!spaced(24).equals(spaced(12)));
+});
+
 test("a video is downloaded at the chosen quality", async (t) => {
   const user = await open(t, POND);
   await user.click("Export…");

@@ -36,8 +36,9 @@ export const fromSchema = (property) => ({
  * @param {string} name
  * @param {Declaration} declaration
  * @param {() => Path} locate
+ * @param {() => number} [speed] of the wave, if this is its length
  */
-export function control(app, name, declaration, locate) {
+export function control(app, name, declaration, locate, speed) {
   const label = name === "fps" ? "Frame rate" : titleOf(name);
   let usual = declaration.default;
   /** @type {(declared: Declaration) => Declaration} */
@@ -52,7 +53,10 @@ export function control(app, name, declaration, locate) {
     change,
     resolve,
     images: () => imagePaths(app),
-    loopSeconds: () => (app.output("loop") ? app.output("frames") / app.output("fps") : undefined),
+    whole() {
+      const seconds = app.output("loop") ? app.output("frames") / app.output("fps") : 0;
+      return seconds * (declaration.unit === "seconds" ? 1 : Math.abs(speed?.() ?? 0));
+    },
   });
   const reset = iconButton("reset", `Reset ${label}`, () => {
     app.set(locate(), undefined);

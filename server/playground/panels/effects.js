@@ -8,6 +8,8 @@ import { control, fromSchema } from "./control.js";
 import { switchField } from "./fields.js";
 
 const OUTPUT_KEYS = ["frames", "fps", "loop", "scale", "show", "tileable", "compression"];
+/** The lengths of waves that give way, so that their effect's speed is exact in a loop. */
+const WAVELENGTHS = ["shore.spacing", "refraction.length", "waterline.length"];
 
 /** @param {App} app */
 export function showBodies(app) {
@@ -35,9 +37,17 @@ export function showBodies(app) {
 function effectSection(app, name) {
   const { description, parameters } = app.catalog.effects[name];
   const path = () => effectPath(app.catalog, app.body, name);
+  const presetNow = () => presetOf(app.catalog, app.style, name, app.report.value);
+  const speed = () => app.get([...path(), "speed"]) ?? presetNow().values.speed;
   const controls = Object.entries(parameters).map(([key, declaration]) => ({
     key,
-    ...control(app, key, declaration, () => [...path(), key]),
+    ...control(
+      app,
+      key,
+      declaration,
+      () => [...path(), key],
+      WAVELENGTHS.includes(`${name}.${key}`) ? speed : undefined,
+    ),
   }));
   const toggle = switchField(
     { type: "boolean" },
@@ -56,7 +66,7 @@ function effectSection(app, name) {
     ),
   );
   watch([app.work, app.bodyIndex, app.report], () => {
-    const preset = presetOf(app.catalog, app.style, name, app.report.value);
+    const preset = presetNow();
     toggle.show(app.get(path()) ?? preset.on);
     element.classList.toggle("changed", app.get(path()) !== undefined);
     element.dataset.pointer = pointerTo(path());

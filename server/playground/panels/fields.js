@@ -16,7 +16,7 @@ import { sliderScale } from "./slider.js";
  * @property {(value: Json) => void} change undefined resets
  * @property {(declaration: Declaration) => Declaration} resolve follows named types
  * @property {() => string[]} images
- * @property {() => number | undefined} loopSeconds
+ * @property {() => number | undefined} whole see `sliderScale`
  */
 
 /** A slider over more than this would be no use. */
@@ -38,8 +38,8 @@ function numberField(declaration, wiring) {
   const box = numberBox(declaration, wiring);
   const { range } = declaration;
   if (!range || range[1] - range[0] > WIDEST_SLIDER) return box;
-  let loopSeconds = wiring.loopSeconds();
-  let scale = sliderScale(declaration, loopSeconds);
+  let whole = wiring.whole();
+  let scale = sliderScale(declaration, whole);
   const slider = make("input", { type: "range", ariaLabel: wiring.label });
   slider.oninput = () => wiring.change(scale.values[slider.valueAsNumber]);
   return {
@@ -47,9 +47,9 @@ function numberField(declaration, wiring) {
     show(value) {
       box.show(value);
       slider.ariaValueText = String(value);
-      if (loopSeconds !== wiring.loopSeconds()) {
-        loopSeconds = wiring.loopSeconds();
-        scale = sliderScale(declaration, loopSeconds);
+      if (whole !== wiring.whole()) {
+        whole = wiring.whole();
+        scale = sliderScale(declaration, whole);
       }
       slider.max = String(scale.values.length - 1);
       slider.value = String(scale.stepOf(value ?? range[1]));

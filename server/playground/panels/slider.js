@@ -20,9 +20,9 @@ const roundestIn = (low, high, finest) =>
  * Each step has a value of its own, and round numbers and the default are among them. Where the
  * default is near the bottom of the range, the bottom gets more of the slider.
  * @param {Declaration} declaration
- * @param {number} [loopSeconds] if the picture loops
+ * @param {number} [whole] what a loop divides into equal parts of about this value
  */
-export function sliderScale({ type, range = [0, 1], default: usual, unit }, loopSeconds) {
+export function sliderScale({ type, range = [0, 1], default: usual, unit }, whole) {
   // A second turn would only repeat the first.
   const isAngle = unit === "degrees" && range[0] <= 0 && range[1] >= TURN;
   const [least, most] = isAngle ? [0, TURN] : range;
@@ -35,12 +35,12 @@ export function sliderScale({ type, range = [0, 1], default: usual, unit }, loop
   const round = Array.from({ length: MOST_STEPS }, (_, step) =>
     roundestIn(edge(step), edge(step + 1), finest),
   );
-  // A loop holds a whole number of cycles, so the durations between those all look the same.
-  /** @type {(seconds: number) => number} */
-  const fitted = (seconds) =>
-    unit === "seconds" && loopSeconds && seconds > 0
-      ? Number((loopSeconds / Math.max(1, Math.round(loopSeconds / seconds))).toPrecision(3))
-      : seconds;
+  // The values between those parts all look the same.
+  /** @type {(value: number) => number} */
+  const fitted = (value) =>
+    whole && value > 0
+      ? Number((whole / Math.max(1, Math.round(whole / value))).toPrecision(3))
+      : value;
   /** @type {(value: number) => number} */
   const inRange = (value) => Math.min(Math.max(fitted(value), least), most);
   const values = [...new Set([least, most, usual ?? least, ...round.flat()].map(inRange))].sort(
