@@ -37,6 +37,29 @@ static json_t *rects_of(const struct rects *rects) {
     return list;
 }
 
+/* Which setting of the scene each uniform is, and which of its numbers C has read as well. */
+static json_t *describe_tuning(struct scope *scope, const struct prepared_scene *prepared,
+                               size_t body) {
+    const struct program *program = &prepared->programs[body];
+    json_t *keys = json_object(), *baked = json_object();
+    vector_each (uniform, &program->uniforms) {
+        if (!uniform->parameter || uniform->type == UNIFORM_IMAGE)
+            continue;
+        json_object_set_new(keys, uniform->name,
+                            json_string(scope_format(scope, "%s.%s", uniform->effect->key,
+                                                     uniform->parameter->name)));
+        json_t *places = json_owned(scope, json_array());
+        for (int at = 0; at < (int)uniform->type; at++)
+            if (*uniform->consulted >> at & 1)
+                json_array_append_new(places, json_integer(at));
+        if (json_array_size(places))
+            json_object_set(baked, uniform->name, places);
+    }
+    return json_pack("{s:i, s:o, s:o}", "water",
+                     (int)(program->is_air ? prepared->air.model : body), "keys", keys, "baked",
+                     baked);
+}
+
 static json_t *describe_body(struct scope *scope, const struct prepared_scene *prepared,
                              const struct pages *pages, const struct exported_shader *shader,
                              size_t body) {
@@ -54,10 +77,11 @@ static json_t *describe_body(struct scope *scope, const struct prepared_scene *p
                                 numbers_of(scope, uniform->numbers, uniform->type));
     }
     unsigned fields = settings_fields(prepared->programs[body].settings);
-    return json_pack("{s:s, s:o, s:o, s:b, s:b, s:b, s:o}", "shader", shader->file, "uniforms",
+    return json_pack("{s:s, s:o, s:o, s:b, s:b, s:b, s:o, s:o}", "shader", shader->file, "uniforms",
                      uniforms, "images", images, "reflects", fields & FIELD_REFLECTIONS, "mirrors",
                      fields & FIELD_SCENERY, "air", prepared->programs[body].is_air, "rects",
-                     rects_of(&pages->bodies[body]));
+                     rects_of(&pages->bodies[body]), "tuning",
+                     describe_tuning(scope, prepared, body));
 }
 
 static json_t *describe_wakes(struct scope *scope, const struct prepared_scene *prepared) {

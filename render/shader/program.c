@@ -57,7 +57,8 @@ static void add_parameters(struct scope *scope, struct program *program,
             vector_push(scope, &program->uniforms,
                         {scope_format(scope, "%s_%s", setting->effect->name, parameter->name),
                          parameter_type(parameter), parameter->description, value->numbers,
-                         value->image, .effect = setting->effect, .parameter = parameter});
+                         value->image, .effect = setting->effect, .parameter = parameter,
+                         .consulted = &value->consulted});
         value++;
     }
 }

@@ -24,6 +24,7 @@ struct uniform {
     /* NULL unless it is a parameter, which has the range. */
     const struct effect *effect;
     const struct parameter *parameter;
+    const unsigned *consulted; /* as in struct value */
 };
 
 /* What every effect may read, besides its parameters. program.c describes each. */

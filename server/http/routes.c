@@ -1,5 +1,6 @@
 #include "server/http/routes.h"
 
+#include "api/files/path.h"
 #include "render/base/embedded.h"
 #include "server/http/metrics.h"
 #include "server/http/uploads.h"
@@ -32,12 +33,18 @@ static void answer_document(struct exchange *exchange) {
         document_write(exchange->scope, exchange->backend->catalog, operation->name));
 }
 
-/* NULL unless `path` names a file of server/playground. */
+/* NULL unless `path` names a file of server/playground, or a module of the web export's runtime. */
 static const struct embedded_file *playground_file(const char *path) {
+    path = strcmp(path, "/") ? path : "/playground/index.html";
+    if (strstr(path, "/playground/") != path)
+        return NULL;
+    bool is_runtime =
+        strstr(path, "/playground/water/") == path && strcmp(path_extension(path), ".js") == 0;
     char source[256];
-    snprintf(source, sizeof source, "server%s",
-             strcmp(path, "/") ? path : "/playground/index.html");
-    return strstr(source, "server/playground/") == source ? embedded_find(source) : NULL;
+    snprintf(source, sizeof source, "%s%s",
+             is_runtime ? "shaders/targets/web/export" : "server/playground",
+             path + strlen("/playground"));
+    return embedded_find(source);
 }
 
 static void answer_playground(struct exchange *exchange) {

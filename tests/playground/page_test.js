@@ -86,7 +86,8 @@ test("an error points at its line and its control", async (t) => {
 });
 
 test("a still comes before the animation, and a late answer never replaces a newer one", async (t) => {
-  const user = await open(t, POND);
+  const neverLive = { ...POND, output: { ...POND.output, show: "water" } };
+  const user = await open(t, neverLive);
   await user.page.locator("#styles[aria-busy=false]").waitFor();
   const asked = [];
   let hold;
@@ -106,9 +107,9 @@ test("a still comes before the animation, and a late answer never replaces a new
   for (const kind of ["still", "animation"]) {
     const release = await new Promise((arrived) => {
       hold = { kind, arrive: () => new Promise(arrived) };
-      user.type({ ...POND, tilemap: { rows: ["~"] } });
+      user.type({ ...neverLive, tilemap: { rows: ["~"] } });
     });
-    await Promise.all([user.page.waitForEvent("requestfailed"), user.type(POND)]);
+    await Promise.all([user.page.waitForEvent("requestfailed"), user.type(neverLive)]);
     release();
     await user.settle();
     assert.equal((await user.shown()).length, 192 * 128 * 4);

@@ -87,6 +87,16 @@ export class Service {
   }
 
   /**
+   * A render, with its frame rate if `max_bytes` has lowered that.
+   * @param {Order} order
+   */
+  async animate(order) {
+    const response = await this.#post("render", formOf(order), order.signal);
+    const fps = Number(response.headers.get("Tarn-Reduced")?.match(/fps=([^,]+)/)?.[1]);
+    return { blob: await response.blob(), fps: fps || undefined };
+  }
+
+  /**
    * @param {Order} order
    * @param {string} target
    */

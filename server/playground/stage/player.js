@@ -1,6 +1,5 @@
 /**
- * Play, pause and step. The browser plays the service's own animation, and a paused frame is a
- * still of the same loop, so the page decodes nothing.
+ * Play, pause and step, and the clock that says which frame is on show.
  */
 /** @import { App } from "../core/app.js" */
 import { Signal, watch } from "../core/signal.js";
@@ -14,6 +13,11 @@ export class Player {
   #frame = 0;
   /** @type {unknown} */
   #askedFor;
+  /** Whether the page paused by itself, which holds only for the work that was open. */
+  #waits = false;
+  /** The part of the loop's frames that `max_bytes` leaves. */
+  #share = 1;
+  #request = 0;
   #app;
 
   /** @param {App} app */
@@ -21,7 +25,6 @@ export class Player {
     this.#app = app;
     const play = find("button", "play");
     const scrubber = find("input", "frame");
-    const counter = find("span", "frame-count");
     play.onclick = () => this.toggle();
     find("button", "step-back").onclick = () => this.step(-1);
     find("button", "step-on").onclick = () => this.step(1);
@@ -31,31 +34,52 @@ export class Player {
       play.className = `icon ${action}`;
       play.title = play.ariaLabel = action === "play" ? "Play" : "Pause";
     });
-    const tick = () => {
-      const text = `${this.frame + 1} / ${this.#count}`;
-      if (counter.textContent !== text) {
-        counter.textContent = text;
-        scrubber.max = String(this.#count);
-        scrubber.valueAsNumber = this.frame + 1;
-      }
-      requestAnimationFrame(tick);
-    };
-    tick();
+    watch([app.work], () => {
+      if (this.#waits) this.#go(true, this.frame);
+      this.#showCount();
+    });
+  }
+
+  #showCount() {
+    const [counter, scrubber] = [find("span", "frame-count"), find("input", "frame")];
+    const text = `${this.frame + 1} / ${this.#count}`;
+    if (counter.textContent !== text) {
+      counter.textContent = text;
+      scrubber.max = String(this.#count);
+      scrubber.valueAsNumber = this.frame + 1;
+    }
+    cancelAnimationFrame(this.#request);
+    if (this.#running) this.#request = requestAnimationFrame(() => this.#showCount());
   }
 
   get #count() {
-    return Math.max(1, Math.floor(this.#app.output("frames")));
+    return Math.max(1, Math.round(this.#app.output("frames") * this.#share));
+  }
+
+  get fps() {
+    const [fps, frames] = [this.#app.output("fps"), this.#app.output("frames")];
+    return this.#share === 1 ? fps : (fps * this.#count) / frames;
   }
 
   get frame() {
     if (!this.#running) return this.#frame % this.#count;
     const seconds = (performance.now() - this.#running.since) / 1000;
-    return (this.#running.first + Math.floor(seconds * this.#app.output("fps"))) % this.#count;
+    return (this.#running.first + Math.floor(seconds * this.fps)) % this.#count;
+  }
+
+  /** @param {number | undefined} fps to which the service lowered the rate, if it did */
+  reduceTo(fps) {
+    const share = fps ? fps / this.#app.output("fps") : 1;
+    if (share === this.#share) return;
+    this.#frame = Math.floor((this.frame * share) / this.#share);
+    this.#share = share;
+    this.#showCount();
   }
 
   /** @param {number} first the frame with which the animation now on show begins */
   started(first) {
     this.#running = { since: performance.now(), first };
+    this.#showCount();
   }
 
   hold() {
@@ -67,6 +91,7 @@ export class Player {
   pauseUnlessAsked() {
     const pauses = this.wish.value.playing && this.#askedFor !== this.#app.work.value;
     if (pauses) this.#go(false, this.frame);
+    this.#waits ||= pauses;
     return pauses;
   }
 
@@ -87,6 +112,8 @@ export class Player {
   #go(playing, frame) {
     this.#running = undefined;
     this.#frame = frame;
+    this.#waits = false;
+    this.#showCount();
     this.wish.set({ playing, frame });
   }
 }

@@ -1,15 +1,18 @@
 /**
  * Keeps the picture in step with the work. Stills go one at a time, each for the newest state, and
- * the animation only after the last of them. So answers cannot arrive out of order.
+ * the animation only after the last of them. So answers cannot arrive out of order. While the live
+ * water plays it stands in for the stills, and a change to its uniforms needs no request.
  */
 /** @import { App } from "../core/app.js" */
-/** @import { Json, Region, Report } from "../core/types.js" */
+/** @import { Json, Region, Report, Work } from "../core/types.js" */
+/** @import { Order } from "../core/service.js" */
 /** @import { Player } from "./player.js" */
-/** @import { Viewport } from "./viewport.js" */
+/** @import { Tool, Viewport } from "./viewport.js" */
 import { mapFile } from "../core/scene.js";
 import { Problem } from "../core/service.js";
 import { watch } from "../core/signal.js";
-import { find } from "../dom.js";
+import { find, pixelsOf } from "../dom.js";
+import { Live } from "./live.js";
 
 const REST_MILLISECONDS = 250;
 const LARGEST_OVERLAY = 2048;
@@ -32,6 +35,11 @@ export class Preview {
   #catchingUp;
   #timer = 0;
   #status = find("span", "status");
+  /** @type {Tool | undefined} set while the live water and this tool's field are up to date */
+  #liveWith;
+  /** @type {{work: Work, blob: Blob} | undefined} the last animation under `max_bytes` */
+  #reduced;
+  #live;
   #app;
   #player;
   #viewport;
@@ -45,12 +53,21 @@ export class Preview {
     this.#app = app;
     this.#player = player;
     this.#viewport = viewport;
+    this.#live = new Live(app, player, viewport);
     watch([app.work, player.wish, viewport.tool], () => this.refresh());
   }
 
   refresh() {
+    const live = this.#live;
+    if (!this.#player.wish.value.playing || !live.suitsScene || !live.hasMap) live.stop();
+    if (live.isPlaying && live.tune() && this.#liveWith === this.#viewport.tool.value) {
+      document.body.dataset.state = "playing";
+      return;
+    }
+    this.#liveWith = undefined;
     this.#version++;
-    this.#player.hold();
+    if (!live.isPlaying) this.#player.hold();
+    if (!this.#app.scene.output?.max_bytes) this.#player.reduceTo(undefined);
     this.#say("working", "Rendering…");
     this.#rest.abort();
     const { signal } = (this.#rest = new AbortController());
@@ -83,6 +100,10 @@ export class Preview {
     const overrides = { "output.format": "png", ...this.#startAt(this.#player.frame) };
     const { report, order } = await this.#app.survey.take(work, signal);
     this.#app.report.set(report);
+    if (this.#live.isPlaying) return;
+    if (this.#reduced?.work === work && "ImageDecoder" in window) {
+      return this.#showFrameOf(this.#reduced.blob, regionOf(work.scene, report), signal);
+    }
     const picture = await this.#app.service.render({ ...order, overrides });
     await this.#viewport.showPicture(picture, regionOf(work.scene, report), signal);
   }
@@ -99,32 +120,82 @@ export class Preview {
     const field = blob ? await pixelsOf(blob) : undefined;
     signal.throwIfAborted();
     this.#viewport.showField(field);
+
+    const [live, player] = [this.#live, this.#player];
+    const { playing } = player.wish.value;
+    const size = report.size.join(" × ");
+    if (
+      playing &&
+      live.suitsScene &&
+      (live.tune() || (await live.load({ ...order, signal }, report)))
+    ) {
+      live.play();
+      this.#liveWith = tool;
+      return this.#say("playing", `${size} · live`);
+    }
+    live.stop();
+    player.hold();
     const pixels = region[2] * region[3] * app.output("scale") ** 2 * app.output("frames");
-    if (pixels > MOST_PIXELS_UNASKED && this.#player.pauseUnlessAsked()) {
+    const isLarge = pixels > MOST_PIXELS_UNASKED;
+    if (isLarge && player.pauseUnlessAsked()) {
       return app.notice.set("This one is large, so it moves only when you press Play.");
     }
-    if (!this.#player.wish.value.playing) return this.#say("still", report.size.join(" × "));
+    const hasBudget = Boolean(app.scene.output?.max_bytes);
+    if (!playing && (!hasBudget || isLarge)) return this.#say("still", size);
 
-    const first = app.output("loop") ? this.#player.frame : 0;
+    // What a budget gives up depends on the first frame, so that stays the download's.
+    const first = app.output("loop") && !hasBudget ? player.frame : 0;
+    const animation = await this.#animate({ ...order, signal }, first);
+    if (playing) {
+      await this.#viewport.showPicture(animation, region, signal);
+      player.started(first);
+    } else {
+      await this.#showStill(signal);
+    }
+    this.#say(playing ? "playing" : "still", `${size} · ${sizeOf(animation)}`);
+  }
+
+  /**
+   * @param {Order & {signal: AbortSignal}} order
+   * @param {number} first
+   */
+  async #animate(order, first) {
+    const app = this.#app;
+    const work = app.work.value;
+    if (this.#reduced?.work === work) return this.#reduced.blob;
     const format = PLAYABLE.includes(app.output("format")) ? app.output("format") : "apng";
     const overrides = { "output.format": format, ...this.#startAt(first) };
-    const animation = await app.service.render({ ...order, overrides });
-    await this.#viewport.showPicture(animation, region, signal);
-    this.#player.started(first);
-    this.#say("playing", `${report.size.join(" × ")} · ${sizeOf(animation)}`);
+    const { blob, fps } = await app.service.animate({ ...order, overrides });
+    order.signal.throwIfAborted();
+    this.#player.reduceTo(fps);
+    this.#reduced = app.scene.output?.max_bytes ? { work, blob } : undefined;
+    return blob;
+  }
+
+  /**
+   * A still would have the whole budget to itself, and so look better than any frame.
+   * @param {Blob} animation
+   * @param {Region} region
+   * @param {AbortSignal} signal
+   */
+  async #showFrameOf(animation, region, signal) {
+    const seconds = (this.#player.frame + 0.5) / this.#player.fps;
+    await this.#viewport.showPicture(await frameAt(animation, seconds), region, signal);
   }
 
   /** @param {number} frame */
   #startAt(frame) {
-    const app = this.#app;
-    const time = app.scene.output?.time ?? 0;
-    const canShift = frame && time >= 0 && typeof time === "number" && app.output("fps") > 0;
-    return canShift ? { "output.time": time + frame / app.output("fps") } : {};
+    const time = this.#app.scene.output?.time ?? 0;
+    const { fps } = this.#player;
+    const canShift = frame && time >= 0 && typeof time === "number" && fps > 0;
+    return canShift ? { "output.time": time + frame / fps } : {};
   }
 
   /** @param {unknown} error */
   #fail(error) {
     const app = this.#app;
+    this.#live.stop();
+    this.#player.hold();
     const shown = app.report.value;
     if (shown && mapFile(shown.scene) !== mapFile(app.scene)) app.report.set(undefined);
     app.problem.set(Problem.from(error));
@@ -142,10 +213,28 @@ export class Preview {
   }
 }
 
-/** @param {Blob} png */
-async function pixelsOf(png) {
-  const bitmap = await createImageBitmap(png, { colorSpaceConversion: "none" });
-  const pen = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-  pen?.drawImage(bitmap, 0, 0);
-  return pen?.getImageData(0, 0, bitmap.width, bitmap.height);
+/**
+ * By time, since a format may join frames that are alike.
+ * @param {Blob} animation
+ * @param {number} seconds
+ */
+async function frameAt(animation, seconds) {
+  const type = animation.type.replace("apng", "png");
+  const decoder = new ImageDecoder({ data: await animation.arrayBuffer(), type });
+  try {
+    await Promise.all([decoder.tracks.ready, decoder.completed]);
+    const last = (decoder.tracks.selectedTrack?.frameCount ?? 1) - 1;
+    for (let frameIndex = 0, end = 0; ; frameIndex++) {
+      const { image } = await decoder.decode({ frameIndex });
+      end += (image.duration ?? Infinity) / 1e6;
+      const canvas =
+        (end > seconds || frameIndex >= last) &&
+        new OffscreenCanvas(image.displayWidth, image.displayHeight);
+      if (canvas) canvas.getContext("2d")?.drawImage(image, 0, 0);
+      image.close();
+      if (canvas) return await canvas.convertToBlob();
+    }
+  } finally {
+    decoder.close();
+  }
 }

@@ -47,6 +47,7 @@ export class Viewport {
   /** @type {ImageData | undefined} */
   #field;
   #fitted = true;
+  /** @type {HTMLElement} */
   #picture = find("img", "picture");
   #glass = find("canvas", "glass");
 
@@ -75,7 +76,15 @@ export class Viewport {
       URL.revokeObjectURL(src);
       throw error;
     }
-    URL.revokeObjectURL(this.#picture.src);
+    this.show(picture, region);
+  }
+
+  /**
+   * @param {HTMLElement} picture
+   * @param {Region} region
+   */
+  show(picture, region) {
+    if (this.#picture instanceof HTMLImageElement) URL.revokeObjectURL(this.#picture.src);
     this.#picture.replaceWith(picture);
     this.#picture = picture;
     const moved = !same(region, this.region);
@@ -157,13 +166,13 @@ export class Viewport {
 
   draw() {
     const { zoom, region, visible, cursor } = this;
+    const pixels = this.#picture instanceof HTMLImageElement ? this.#picture.naturalWidth : 0;
     Object.assign(this.#picture.style, {
       left: `${(region[0] - visible[0]) * zoom}px`,
       top: `${(region[1] - visible[1]) * zoom}px`,
       width: `${region[2] * zoom}px`,
       height: `${region[3] * zoom}px`,
-      imageRendering:
-        region[2] * zoom * devicePixelRatio >= this.#picture.naturalWidth ? "pixelated" : "auto",
+      imageRendering: region[2] * zoom * devicePixelRatio >= pixels ? "pixelated" : "auto",
     });
     find("button", "zoom").textContent = `${Math.round(zoom * 100)}%`;
     const dots = zoom * devicePixelRatio;

@@ -1,5 +1,5 @@
 /** Fetches a level and its shaders. All is kept, so that a lost context needs no network. */
-/** @import { Level } from "./types.js" */
+/** @import { Fetch, Level } from "./types.js" */
 
 const FORMAT = 1;
 
@@ -12,8 +12,8 @@ const FORMAT = 1;
  * @property {Map<string, ImageBitmap>} images by name
  */
 
-/** @param {string | URL} folder @param {string} file */
-async function get(folder, file) {
+/** @param {Fetch} fetch @param {string | URL} folder @param {string} file */
+async function getWith(fetch, folder, file) {
   const url = `${String(folder).replace(/\/$/, "")}/${file}`;
   const response = await fetch(url);
   // Development servers answer for a missing file with their home page.
@@ -33,9 +33,11 @@ const decode = async (response) =>
 /**
  * @param {string | URL} folder
  * @param {string | URL} [mapFolder]
+ * @param {Fetch} [fetchFile]
  * @returns {Promise<Files>}
  */
-export async function loadFiles(folder, mapFolder) {
+export async function loadFiles(folder, mapFolder, fetchFile = fetch) {
+  const get = getWith.bind(undefined, fetchFile);
   /** @type {Level} */
   const level = await (await get(folder, "level.json")).json();
   if (level.format !== FORMAT) {

@@ -10,6 +10,9 @@ export type Rect = [number, number, number, number];
  */
 export type Camera = { x: number; y: number; zoom?: number } | ArrayLike<number>;
 
+/** Gives a file by its address, as `fetch` does. */
+export type Fetch = (url: string) => Promise<Response>;
+
 /** Draws a sprite upright, in map pixels. */
 export type DrawSprite = (context: OffscreenCanvasRenderingContext2D) => void;
 
@@ -27,6 +30,15 @@ export interface Body {
   air?: boolean;
   /** What must be drawn, in the planes' pixels. */
   rects: Rect[];
+  /** For an editor that changes the uniforms as the scene would. */
+  tuning: {
+    /** Which of the scene's bodies gives the values, from 0. */
+    water: number;
+    /** Each uniform's "effect.parameter" in the scene. */
+    keys: Record<string, string>;
+    /** The places of a uniform's numbers that also shaped the level's files. */
+    baked: Record<string, number[]>;
+  };
 }
 
 /** What level.json holds. */

@@ -5,12 +5,14 @@ export class Water {
    *   or a canvas for the water alone
    * @param {string | URL} folder the address of a folder in `water/levels`
    * @param {string | URL} [mapFolder] that of the pictures that `drawMap` needs
+   * @param {Fetch} [fetchFile] in place of `fetch`, for files that are not on a server
    * @returns {Promise<Water>}
    */
   static load(
     target: WebGL2RenderingContext | HTMLCanvasElement | OffscreenCanvas,
     folder: string | URL,
     mapFolder?: string | URL,
+    fetchFile?: Fetch,
   ): Promise<Water>;
   /**
    * @private
@@ -108,3 +110,4 @@ import type { Level } from "./types.js";
 import type { Value } from "./types.js";
 import type { DrawSprite } from "./types.js";
 import type { Camera } from "./types.js";
+import type { Fetch } from "./types.js";

@@ -1,6 +1,6 @@
 /** @import { Files } from "./files.js" */
 /** @import { Sprite } from "./sprites.js" */
-/** @import { Camera, DrawSprite, Level, Value } from "./types.js" */
+/** @import { Camera, DrawSprite, Fetch, Level, Value } from "./types.js" */
 import { boundsOf, fromPlanes, matrixOf } from "./camera.js";
 import { loadFiles } from "./files.js";
 import { Renderer } from "./renderer.js";
@@ -47,15 +47,17 @@ export class Water {
    *   or a canvas for the water alone
    * @param {string | URL} folder the address of a folder in `water/levels`
    * @param {string | URL} [mapFolder] that of the pictures that `drawMap` needs
+   * @param {Fetch} [fetchFile] in place of `fetch`, for files that are not on a server
    * @returns {Promise<Water>}
    */
-  static async load(target, folder, mapFolder) {
+  static async load(target, folder, mapFolder, fetchFile) {
     const ownsCanvas = "getContext" in target;
     const gl = ownsCanvas
       ? target.getContext("webgl2", { antialias: false, depth: false })
       : target;
     if (!gl || !("texStorage3D" in gl)) throw new Error("The water needs a WebGL 2 context.");
-    const water = new Water(gl, ownsCanvas, await loadFiles(folder, mapFolder), Boolean(mapFolder));
+    const files = await loadFiles(folder, mapFolder, fetchFile);
+    const water = new Water(gl, ownsCanvas, files, Boolean(mapFolder));
     try {
       water.#prepare();
     } catch (error) {
