@@ -101,6 +101,16 @@ test("without WebGL 2 the service's animation plays", async (t) => {
   assertSameBytes(await user.shown(), decode(render(POND)).subarray(0, SIZE));
 });
 
+test("what an export cannot show takes over from the live water", async (t) => {
+  const user = await play(t, POND);
+  for (const output of [{ show: "water" }, { region: [0, 0, 96, 64], pan: [8, 0] }]) {
+    await user.type({ ...POND, output: { ...POND.output, ...output } });
+    await user.settle();
+    assert.equal(await user.page.locator("img#picture").count(), 1);
+  }
+  assert.ok(!user.asked.includes("export"));
+});
+
 test("under max_bytes the counter and the paused frame are the reduced animation's", async (t) => {
   const whole = { ...POND, output: { frames: 30, fps: 30, compression: "small" } };
   const max_bytes = Math.round(render(whole).length / 2);

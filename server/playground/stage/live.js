@@ -123,7 +123,9 @@ export class Live {
     if (key === this.#drawn) return;
     this.#drawn = key;
 
-    const zoom = Math.min(scale, shown * devicePixelRatio);
+    // Zoomed out, it draws more than the screen shows, or fine patterns would flicker.
+    const dots = shown * devicePixelRatio;
+    const zoom = Math.min(scale, 2 * dots);
     const [[left, width], [top, height]] = [0, 1].map((axis) => {
       const from = visible[axis] - view[axis];
       const first = Math.max(0, Math.floor(from * zoom));
@@ -143,6 +145,7 @@ export class Live {
       top: onPage(top),
       width: onPage(width),
       height: onPage(height),
+      imageRendering: dots >= zoom ? "pixelated" : "auto",
     });
     const camera = { x: view[0] + left / zoom, y: view[1] + top / zoom, zoom };
     water.time = frame / fps;

@@ -61,6 +61,7 @@ export class Preview {
     const live = this.#live;
     if (!this.#player.wish.value.playing || !live.suitsScene || !live.hasMap) live.stop();
     if (live.isPlaying && live.tune() && this.#liveWith === this.#viewport.tool.value) {
+      this.#app.problem.set(undefined);
       document.body.dataset.state = "playing";
       return;
     }
