@@ -8,6 +8,7 @@
 #include "api/scene/unmatched.h"
 #include "render/base/parallel.h"
 #include "render/find/doubts.h"
+#include "render/find/inventory.h"
 
 /* The water of one body that is not wholly covered. */
 struct extent {
@@ -145,6 +146,16 @@ static json_t *describe_layers(struct scope *scope, const struct map *map) {
     return list;
 }
 
+static json_t *describe_selectable(struct scope *scope, const struct map *map) {
+    struct inventory inventory = inventory_create(scope, map);
+    const struct names *lists = inventory_names(scope, map, &inventory);
+    json_t *object = json_object();
+    for (int key = 0; key < NAME_KEY_COUNT; key++)
+        if (lists[key].count)
+            json_object_set_new(object, name_keys[key], describe_names(scope, lists[key]));
+    return object;
+}
+
 static json_t *describe_files(struct scope *scope, const struct request *request) {
     struct names paths = bundle_used(request->files);
     for (size_t i = 0; i < bundle_count(request->files); i++)
@@ -187,11 +198,12 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
                    : NULL;
     return json_owned(
         scope,
-        json_pack("{s[ii] ss so* so* so* so* so so so* sO sO sO so* sO}", "size", map->width,
+        json_pack("{s[ii] ss so* so* so* so* so so so so* sO sO sO so* sO}", "size", map->width,
                   map->height, "view", scene->waters->view == VIEW_SIDE ? "side" : "top",
                   "tile_size", tile_size, "origin", origin, "level", level, "levels", levels,
-                  "layers", describe_layers(scope, map), "files", describe_files(scope, request),
-                  "guesses", describe_guesses(scope, bundle_guesses(request->files)), "water",
-                  water, "doubts", describe_doubts(scope, scene), "scene", filled, "project",
+                  "layers", describe_layers(scope, map), "names", describe_selectable(scope, map),
+                  "files", describe_files(scope, request), "guesses",
+                  describe_guesses(scope, bundle_guesses(request->files)), "water", water, "doubts",
+                  describe_doubts(scope, scene), "scene", filled, "project",
                   describe_project(scope, request), "sources", scene_sources(request, &root)));
 }

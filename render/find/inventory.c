@@ -102,3 +102,24 @@ struct inventory inventory_create(struct scope *scope, const struct map *map) {
         add_shapes(scope, &inventory, &named, layer);
     return inventory;
 }
+
+const char *const name_keys[NAME_KEY_COUNT] = {
+    [MARK_TILESET] = "tileset",   [MARK_TERRAIN] = "terrain", [MARK_CLASS] = "class",
+    [MARK_PROPERTY] = "property", [MARK_INTGRID] = "intgrid", [MARK_NAME] = "objects",
+    [NAME_KEY_LAYER] = "layer",
+};
+
+const struct names *inventory_names(struct scope *scope, const struct map *map,
+                                    const struct inventory *inventory) {
+    struct names *lists = NEW(scope, struct names, NAME_KEY_COUNT);
+    lists[MARK_NAME] = inventory->objects;
+    struct mark_set seen = {{.scope = scope}};
+    vector_each (mark, &inventory->marks)
+        if (mark->kind != MARK_NAME && mark_set_add(&seen, (struct mark){mark->kind, mark->name}))
+            vector_push(scope, &lists[mark->kind], mark->name);
+    vector_each (layer, &map->layers)
+        if (*layer->name && (layer->items.count || layer->shapes.count) &&
+            mark_set_add(&seen, (struct mark){MARK_NAME, layer->name}))
+            vector_push(scope, &lists[NAME_KEY_LAYER], layer->name);
+    return lists;
+}

@@ -23,6 +23,18 @@ struct inventory {
 
 struct inventory inventory_create(struct scope *scope, const struct map *map);
 
+/* The keys of `where` that take a name: one for each kind of mark, and one for layers. */
+enum {
+    NAME_KEY_LAYER = MARK_NAME + 1,
+    NAME_KEY_COUNT
+};
+
+extern const char *const name_keys[NAME_KEY_COUNT];
+
+/* For each of those keys, the names that the map has. */
+const struct names *inventory_names(struct scope *scope, const struct map *map,
+                                    const struct inventory *inventory);
+
 /*
  * Tiles with the number of times that each is met. Those that share their cels count as one.
  * `{.indices = {scope}}` is empty.

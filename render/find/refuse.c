@@ -4,18 +4,6 @@
 
 #include <strings.h>
 
-/* The keys of `where` that take a name. */
-enum {
-    LIST_LAYERS = MARK_NAME + 1,
-    LIST_COUNT
-};
-
-static const char *const keys[LIST_COUNT] = {
-    [MARK_TILESET] = "tileset",   [MARK_TERRAIN] = "terrain", [MARK_CLASS] = "class",
-    [MARK_PROPERTY] = "property", [MARK_INTGRID] = "intgrid", [MARK_NAME] = "objects",
-    [LIST_LAYERS] = "layer",
-};
-
 static const char *const reasons[] = {
     [SELECT_TILES] =
         "The map draws none of those tiles. Tiled's numbers are those of the layers' data, from 1",
@@ -45,17 +33,8 @@ void select_refuse(const struct selection *selection) {
     const struct map *map = selection->map;
     struct scope *scope = selection->scope;
     struct inventory inventory = inventory_create(scope, map);
-    struct names lists[LIST_COUNT] = {[MARK_NAME] = inventory.objects};
-    struct mark_set seen = {{.scope = scope}};
-    vector_each (mark, &inventory.marks)
-        if (mark->kind != MARK_NAME && mark_set_add(&seen, (struct mark){mark->kind, mark->name}))
-            vector_push(scope, &lists[mark->kind], mark->name);
-    vector_each (layer, &map->layers)
-        if (*layer->name && (layer->items.count || layer->shapes.count) &&
-            mark_set_add(&seen, (struct mark){MARK_NAME, layer->name}))
-            vector_push(scope, &lists[LIST_LAYERS], layer->name);
-
-    int own = selector->kind == SELECT_LAYER ? LIST_LAYERS : (int)selector->mark;
+    const struct names *lists = inventory_names(scope, map, &inventory);
+    int own = selector->kind == SELECT_LAYER ? NAME_KEY_LAYER : (int)selector->mark;
     struct text text = {.scope = scope};
     const char *nearest = selector->name ? names_nearest(&lists[own], selector->name) : NULL;
     bool exists = nearest && strcasecmp(nearest, selector->name) == 0;
@@ -67,16 +46,16 @@ void select_refuse(const struct selection *selection) {
                  selector->kind == SELECT_LAYER && !has_layer(map, selector)
                      ? "There is no"
                      : "No water is drawn with the",
-                 keys[own], selector->name,
+                 name_keys[own], selector->name,
                  exists ? "" : names_suggest(scope, &lists[own], selector->name));
     else
         text_add(&text, "%s. The map is %dx%d pixels, and has", reason_of(selector, map),
                  map->width, map->height);
     int listed = 0;
-    for (int i = 0; i < LIST_COUNT; i++) {
-        int list = (own + i) % LIST_COUNT;
+    for (int i = 0; i < NAME_KEY_COUNT; i++) {
+        int list = (own + i) % NAME_KEY_COUNT;
         if (lists[list].count)
-            text_add(&text, "%s %s %s", listed++ ? ";" : ":", keys[list],
+            text_add(&text, "%s %s %s", listed++ ? ";" : ":", name_keys[list],
                      names_join(scope, &lists[list]));
     }
     fail_at(scope, ERROR_NO_WATER, selector->place, "%s%s.", text_string(&text),

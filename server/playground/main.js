@@ -16,11 +16,12 @@ import { showMap } from "./panels/map.js";
 import { showProblems } from "./panels/problem.js";
 import { showStyles } from "./panels/styles.js";
 import { askForToken } from "./panels/token.js";
-import { listenToKeys, listenToPointer } from "./stage/input.js";
+import { listenToInput } from "./stage/input.js";
 import { Player } from "./stage/player.js";
 import { Preview } from "./stage/preview.js";
 import { Viewport } from "./stage/viewport.js";
 import { flowTool } from "./tools/flow.js";
+import { lampTool } from "./tools/lamps.js";
 import { spriteTool } from "./tools/sprites.js";
 import { waterTool } from "./tools/water.js";
 
@@ -31,9 +32,9 @@ function showStage(app) {
   const hint =
     "Drop a map's folder, its files or a zip anywhere. Drag to look around, and scroll to zoom.";
   const options = make("div", { className: "options" }, make("p", { className: "hint" }, hint));
-  const [water, sprites] = [waterTool(app), spriteTool(app)];
+  const water = waterTool(app);
   /** @type {Tool[]} */
-  const tools = [{ name: "look", options }, water, flowTool(app), sprites];
+  const tools = [{ name: "look", options }, water, flowTool(app), spriteTool(app), lampTool(app)];
   const viewport = new Viewport(tools[0]);
   const names = tools.map(({ name }) => name);
   const picker = choices("Tool", names, (name) => viewport.tool.set(tools[names.indexOf(name)]));
@@ -55,14 +56,12 @@ function showStage(app) {
     picker.show(viewport.tool.value.name);
     viewport.element.dataset.tool = viewport.tool.value.name;
     find("div", "tool-options").replaceChildren(viewport.tool.value.options);
+    for (const { panel } of tools) panel?.remove();
+    if (viewport.tool.value.panel) find("aside", "controls").prepend(viewport.tool.value.panel);
   });
-  watch([viewport.tool, sprites.chosen, app.work, app.bodyIndex], () => {
-    find("section", "sprite").hidden =
-      viewport.tool.value !== sprites || !app.get(["sprites", sprites.chosen.value]);
-    viewport.draw();
-  });
-  listenToPointer(viewport);
-  listenToKeys(viewport);
+  const signals = tools.flatMap((tool) => tool.signals ?? []);
+  watch([app.work, app.bodyIndex, ...signals], () => viewport.draw());
+  listenToInput(viewport);
   return { viewport, tools };
 }
 

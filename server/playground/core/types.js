@@ -60,7 +60,9 @@
  * @property {string} [level]
  * @property {string[]} [levels]
  * @property {string[]} files
- * @property {{rule: string, auto_style: string, share: number, where: Json}[]} water
+ * @property {Record<string, string[]>} names
+ * @property {{rule: string, reason: string, auto_style: string, share: number, falls: Region[]}[]} water
+ * @property {{bounds: Region, reason: string, where: Json}[]} doubts
  * @property {Json} scene
  */
 

@@ -86,7 +86,7 @@ export const openFiles = (app) => open(app, choose({}));
  * @param {App} app
  */
 export async function addPictures(app) {
-  const listing = await choose({ accept: "image/*,.ase,.aseprite" });
+  const listing = await choose({ accept: "image/*,.ase,.aseprite,.json" });
   if (!listing.length) return [];
   const files = await gather(app, listing);
   const work = app.work.value;

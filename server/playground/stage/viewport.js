@@ -5,21 +5,24 @@ import { Signal, watch } from "../core/signal.js";
 import { find, make } from "../dom.js";
 
 /**
- * Points are in map pixels.
+ * Lengths are in map pixels. `reach` is how near a mark must be to count as under the pointer.
  * @typedef {object} Tool
  * @property {string} name
  * @property {HTMLElement} options
+ * @property {HTMLElement} [panel] shown above the controls
+ * @property {{watchers: (() => void)[]}[]} [signals] on which it is drawn again
+ * @property {(at: Point | undefined, reach: number) => void} [hover]
  * @property {() => string | undefined} [field] the `output.show` that it draws from
- * @property {(at: Point) => Drag | undefined} [press] without it, dragging moves the picture
+ * @property {(at: Point, reach: number) => Drag | undefined} [press] without it, dragging moves the picture
  * @property {(glass: Glass) => void} [draw]
  * @property {() => void} [remove] for the Delete key
  */
 
 /**
  * @typedef {object} Drag
- * @property {(at: Point) => void} [move]
- * @property {() => void} [release]
- * @property {() => void} [cancel] when a second finger makes it a pinch
+ * @property {(at: Point) => void} [move] only once the pointer has clearly left its place
+ * @property {() => void} [release] not if it is cancelled, by Escape or by a second finger
+ * @property {() => void} [end] after it, either way
  */
 
 /**

@@ -2,11 +2,13 @@
 /** @import { App } from "../core/app.js" */
 /** @import { Json, Path, Point } from "../core/types.js" */
 /** @import { Glass, Tool } from "../stage/viewport.js" */
-import { isObject, isPoint, listOf, setAt } from "../core/json.js";
-import { bodyPaths, presetOf, styleOf } from "../core/scene.js";
+import { isObject, isPoint, listOf, same, setAt } from "../core/json.js";
+import { bodiesOf, bodyPaths, presetOf, styleOf } from "../core/scene.js";
 import { Signal, watch } from "../core/signal.js";
 import { button, choices, download, make } from "../dom.js";
-import { badge, circle, distance, drawCursor, HANDLE, line, outline, trail } from "./marks.js";
+import { badge, circle, distance, drawCursor, drawStroke, line, outline, trail } from "./marks.js";
+import { holds, maskOf } from "./masks.js";
+import { slider } from "./slider.js";
 
 /** @type {Record<string, string>} */
 const HINTS = {
@@ -58,14 +60,15 @@ function drawArrows(glass) {
 }
 
 /**
- * @param {string} label
- * @param {Partial<HTMLInputElement>} properties
+ * The body that holds most of a path. Of two that hold as much, the later lies on top.
+ * @param {App} app
+ * @param {Point[]} path
  */
-function slider(label, properties) {
-  const input = make("input", { type: "range", ariaLabel: label, ...properties });
-  const value = make("span", { className: "value" }, input.value);
-  input.oninput = () => (value.textContent = input.value);
-  return { input, element: make("label", { className: "inline" }, label, input, value) };
+async function bodyUnder(app, path) {
+  const masks = await Promise.all(bodiesOf(app.scene).map(({ where }) => maskOf(app, where)));
+  const counts = masks.map((mask) => path.filter((at) => holds(mask, at)).length);
+  const most = Math.max(...counts);
+  return most ? counts.lastIndexOf(most) : app.bodyNumber;
 }
 
 /**
@@ -82,7 +85,7 @@ export function flowTool(app) {
 
   const flow = () => app.settingsAt([...app.body, "flow"]);
   /** @param {Json} settings */
-  const save = (settings) => app.set([...app.body, "flow"], settings);
+  const save = (settings) => app.set([...app.body, "flow"], same(settings, {}) ? undefined : settings);
   const isBrush = () => stroke.properties.mode.enum.includes(mode.value);
   /** @param {Path} body */
   const flows = (body) =>
@@ -119,9 +122,27 @@ export function flowTool(app) {
         return save(setAt(flow(), [key], others.length ? others : undefined));
       }
     }
+    const rival = RIVALS.find((way) => flow()?.[way]);
+    if (rival) {
+      return app.notice.set(`The flow's ${rival} gives the whole current. Clear it to place a ${mode.value}.`);
+    }
     const key = `${mode.value}s`;
-    const solved = RIVALS.reduce((settings, rival) => setAt(settings, [rival], undefined), flow());
-    save(setAt(solved, [key], [...listOf(solved?.[key]), at]));
+    save(setAt(flow(), [key], [...listOf(flow()?.[key]), at]));
+  }
+
+  /**
+   * Makes a change to the body that it was drawn on.
+   * @param {Point[]} path
+   * @param {() => void} change
+   */
+  function onBodyUnder(path, change) {
+    if (bodyPaths(app.scene).length < 2) return change();
+    app.attempt(async () => {
+      const [before, index] = [app.bodyNumber, await bodyUnder(app, path)];
+      app.bodyIndex.set(index);
+      change();
+      if (index !== before && !app.notice.value) app.notice.set(`That is body ${index + 1}.`);
+    });
   }
 
   const modes = choices("Brush", Object.keys(HINTS), (name) => mode.set(name));
@@ -145,7 +166,6 @@ export function flowTool(app) {
     exporter.disabled = !anyFlows() || app.isDry;
   });
 
-  let pixel = 1;
   return {
     name: "flow",
     options: make(
@@ -154,30 +174,21 @@ export function flowTool(app) {
       ...[modes.element, size.element, strength.element, hint, clear, exporter],
     ),
     field: () => (anyFlows() && !app.isDry ? "flow" : undefined),
-    press(at) {
-      if (!isBrush()) return { release: () => toggleMouth(at, 1.5 * HANDLE * pixel) };
+    press(at, reach) {
+      if (!isBrush()) return { release: () => onBodyUnder([at], () => toggleMouth(at, reach)) };
       const path = (dragged = trail(at, Math.max(4, size.input.valueAsNumber / 2)));
       return {
         move: path.add,
-        cancel: () => (dragged = undefined),
-        release() {
-          dragged = undefined;
-          addStroke(path.points);
-        },
+        release: () => onBodyUnder(path.points, () => addStroke(path.points)),
+        end: () => (dragged = undefined),
       };
     },
     draw(glass) {
       const radius = size.input.valueAsNumber;
-      pixel = glass.pixel;
-      if (dragged) {
-        glass.pen.strokeStyle = "#ffffff40";
-        glass.pen.lineWidth = 2 * radius;
-        glass.pen.stroke(line(dragged.points));
-        outline(glass, line(dragged.points));
-      }
+      if (dragged) drawStroke(glass, dragged.points, radius);
       drawArrows(glass);
       for (const at of listOf(flow()?.sources).filter(isPoint)) badge(glass, at, "#12894b", "+");
-      for (const at of listOf(flow()?.sinks).filter(isPoint)) badge(glass, at, "#d1342b", "-");
+      for (const at of listOf(flow()?.sinks).filter(isPoint)) badge(glass, at, "#d1342b", "−");
       if (glass.cursor && isBrush()) outline(glass, circle(glass.cursor, radius));
       drawCursor(glass);
     },

@@ -1,9 +1,10 @@
 /** What the tools draw over the picture. Every line has a dark edge, so that it shows on any art. */
-/** @import { Point } from "../core/types.js" */
+/** @import { Point, Region } from "../core/types.js" */
 /** @import { Glass } from "../stage/viewport.js" */
 
 /** The radius of a handle, in pixels of the page. */
 export const HANDLE = 8;
+export const CHOSEN_COLOR = "#ffd23e";
 
 /** @type {(a: Point, b: Point) => number} */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -39,28 +40,37 @@ export function line(points, path = new Path2D()) {
  * @param {Glass} glass
  * @param {Point} at
  * @param {string} color
- * @param {"+" | "-"} sign
+ * @param {string} sign
  */
 export function badge(glass, at, color, sign) {
-  const [x, y] = at;
-  const arm = (HANDLE / 2) * glass.pixel;
-  const disc = circle(at, HANDLE * glass.pixel);
-  glass.pen.fillStyle = color;
-  glass.pen.fill(disc);
+  const { pen, pixel } = glass;
+  const disc = circle(at, HANDLE * pixel);
+  pen.fillStyle = color;
+  pen.fill(disc);
   outline(glass, disc);
-  glass.pen.stroke(
-    line([
-      [x - arm, y],
-      [x + arm, y],
-    ]),
-  );
-  if (sign === "+")
-    glass.pen.stroke(
-      line([
-        [x, y - arm],
-        [x, y + arm],
-      ]),
-    );
+  pen.save();
+  pen.translate(...at);
+  pen.scale(pixel, pixel);
+  pen.font = "bold 13px sans-serif";
+  pen.fillStyle = "#fff";
+  pen.textAlign = "center";
+  pen.fillText(sign, 0, 4.5);
+  pen.restore();
+}
+
+/** @param {Region} region */
+export function box(region) {
+  const path = new Path2D();
+  path.rect(...region);
+  return path;
+}
+
+/** @type {(glass: Glass, points: Point[], radius: number) => void} */
+export function drawStroke(glass, points, radius) {
+  glass.pen.strokeStyle = "#ffffff40";
+  glass.pen.lineWidth = 2 * radius;
+  glass.pen.stroke(line(points));
+  outline(glass, line(points));
 }
 
 /** @param {Glass} glass */
@@ -83,7 +93,7 @@ export function trail(start, spacing) {
       if (distance(at, kept[kept.length - 1]) >= spacing) kept.push(at);
     },
     get points() {
-      return distance(end, kept[kept.length - 1]) >= 2 ? [...kept, end] : [...kept];
+      return distance(end, kept[kept.length - 1]) > 0 ? [...kept, end] : [...kept];
     },
   };
 }

@@ -1,18 +1,20 @@
 /** Places sprites, drags them, and draws the paths that they move along. */
 /** @import { App } from "../core/app.js" */
 /** @import { Json, Point } from "../core/types.js" */
-/** @import { Drag, Tool } from "../stage/viewport.js" */
+/** @import { Tool } from "../stage/viewport.js" */
+import { filesInReach, parseObject } from "../core/files.js";
 import { isPoint, listOf, same, setAt } from "../core/json.js";
 import { Signal, watch } from "../core/signal.js";
-import { button, choices, find, make, option, rebuild, titleOf } from "../dom.js";
+import { button, choices, make, option, rebuild, titleOf } from "../dom.js";
 import { control, fromSchema, imagePaths } from "../panels/control.js";
 import { addPictures } from "../panels/intake.js";
-import { circle, distance, drawCursor, HANDLE, line, outline, trail } from "./marks.js";
+import { CHOSEN_COLOR, circle, distance, drawCursor, HANDLE, line, outline, trail } from "./marks.js";
+import { Placed } from "./placed.js";
 
 const FIGURES = ["duck", "boat", "rock", "reeds", "tree", "maple", "pine", "bush"];
 const SETTINGS = ["scale", "flip_x", "tint", "height", "frames", "speed", "ripples"];
 const PATH_SPACING = 12;
-const CHOSEN_COLOR = "#ffd23e";
+const ASEPRITE = /\.(json|ase|aseprite)$/i;
 
 /** @type {(sprite: Json) => Point[]} */
 const pathOf = (sprite) => listOf(sprite?.path).filter(isPoint);
@@ -37,82 +39,91 @@ function roundTrip(path) {
   return same(path[0], path.at(-1)) ? length : 2 * length;
 }
 
+/** @type {(sprite: Json, from: Point) => (to: Point) => Json} */
+function moving(sprite, from) {
+  const path = pathOf(sprite).length ? pathOf(sprite) : [placeOf(sprite)];
+  return (to) => withPath(sprite, path.map(([x, y]) => [x + to[0] - from[0], y + to[1] - from[1]]));
+}
+
+/** @type {(sprite: Json) => (to: Point) => Json} */
+function drawingPath(sprite) {
+  const start = placeOf(sprite);
+  const path = trail(start, PATH_SPACING);
+  return (to) => {
+    path.add(to);
+    const { points } = path;
+    const closes = points.length > 4 && distance(start, to) < 2 * PATH_SPACING;
+    return withPath(sprite, closes ? [...points.slice(0, -1), start] : points);
+  };
+}
+
+/** @type {WeakMap<Blob, Promise<boolean>>} */
+const sheets = new WeakMap();
+
+/**
+ * The JSON files that Aseprite wrote for its sheets.
+ * @param {App} app
+ */
+async function sheetPaths(app) {
+  const paths = [];
+  for (const [path, blob] of filesInReach(app.work.value)) {
+    if (!/\.json$/i.test(path)) continue;
+    if (!sheets.has(blob)) sheets.set(blob, blob.text().then((text) => Boolean(parseObject(text)?.frames)));
+    if (await sheets.get(blob)) paths.push(path);
+  }
+  return paths;
+}
+
 /**
  * @param {App} app
- * @returns {Tool & {chosen: Signal<number>}}
+ * @returns {Tool}
  */
 export function spriteTool(app) {
   const mode = new Signal("place");
-  const chosen = new Signal(-1);
+  const image = make("select", { ariaLabel: "Picture" });
+  const sprites = new Placed(app, {
+    items: () => listOf(app.scene.sprites),
+    save: (list) => app.set(["sprites"], list.length ? list : undefined),
+    create: ([x, y]) => ({ image: image.value, x, y }),
+    placeOf,
+  });
+  const { chosen } = sprites;
   const declared = app.catalog.schema.$defs.sprite.properties;
-  const sprites = () => listOf(app.scene.sprites);
-  const current = () => sprites()[chosen.value];
+  const current = () => sprites.current;
   const frames = () =>
     Math.ceil(
       (roundTrip(pathOf(current())) / (current()?.speed ?? declared.speed.default)) *
         app.output("fps"),
     );
-  /** @type {ReturnType<typeof trail> | undefined} */
-  let drawn;
-  let pixel = 1;
 
-  /** @type {(at: Point, gesture: object) => Drag} */
-  function startMoving(at, gesture) {
-    const sprite = current();
-    const path = pathOf(sprite).length ? pathOf(sprite) : [placeOf(sprite)];
-    return {
-      move(to) {
-        /** @type {(point: Point) => Point} */
-        const shift = ([x, y]) => [x + to[0] - at[0], y + to[1] - at[1]];
-        app.set(["sprites", chosen.value], withPath(sprite, path.map(shift)), gesture);
-      },
-    };
-  }
-
-  /** @type {(at: Point, gesture: object) => Drag} */
-  function startDrawing(at, gesture) {
-    const path = (drawn = trail(at, PATH_SPACING));
-    return {
-      move: path.add,
-      release() {
-        const { points } = path;
-        drawn = undefined;
-        if (points.length > 4 && distance(at, points[points.length - 1]) < 2 * PATH_SPACING) {
-          points[points.length - 1] = at;
-        }
-        if (points.length > 1)
-          app.set(["sprites", chosen.value], withPath(current(), points), gesture);
-      },
-    };
-  }
-
-  function remove() {
-    if (current() !== undefined) app.set(["sprites", chosen.value], undefined);
-    chosen.set(-1);
+  /** @param {string[]} [added] of which a sheet is chosen, rather than its picture */
+  async function listPictures(added = []) {
+    const own = [...(await sheetPaths(app)), ...imagePaths(app)];
+    const wanted = own.find((path) => added.includes(path)) ?? image.value;
+    rebuild(image, own, () => [
+      ...FIGURES.map((name) => option(titleOf(name), `tarn:${name}`)),
+      ...own.map((path) => option(path)),
+    ]);
+    image.value = wanted;
+    image.selectedIndex = Math.max(0, image.selectedIndex);
   }
 
   const modes = choices("A drag", ["place", "draw_path"], (name) => mode.set(name));
-  const image = make("select", { ariaLabel: "Picture" });
   const adder = button("Add a picture…", () =>
-    app.attempt(async () => {
-      const [path] = await addPictures(app);
-      if (path) image.value = path;
-    }),
+    app.attempt(async () => listPictures(await addPictures(app))),
   );
-  const remover = button("Remove", remove);
+  const remover = button("Remove", () => sprites.remove());
   const fitter = button("Fit the loop to the path", () => app.set(["output", "frames"], frames()));
   const hint = make("p", { className: "hint" });
   const settings = SETTINGS.map((key) =>
     control(app, key, fromSchema(declared[key]), () => ["sprites", chosen.value, key]),
   );
-  find("div", "sprite-settings").append(...settings.map(({ element }) => element));
+  const panel = make("section", {}, make("h2", {}, "Sprite"), ...settings.map((s) => s.element));
 
+  watch([app.work], () => app.attempt(listPictures));
   watch([app.work, chosen, mode], () => {
-    const own = imagePaths(app);
-    rebuild(image, own, () => [
-      ...FIGURES.map((name) => option(titleOf(name), `tarn:${name}`)),
-      ...own.map((path) => option(path)),
-    ]);
+    panel.hidden = current() === undefined;
+    settings[SETTINGS.indexOf("frames")].element.hidden = ASEPRITE.test(current()?.image);
     modes.show(mode.value);
     remover.disabled = current() === undefined;
     fitter.hidden = !(frames() > 1.25 * app.output("frames"));
@@ -126,41 +137,24 @@ export function spriteTool(app) {
 
   return {
     name: "sprites",
-    chosen,
+    panel,
+    signals: [chosen],
     options: make(
       "div",
       { className: "options" },
       ...[modes.element, image, adder, remover, fitter, hint],
     ),
-    remove,
-    press(at) {
-      const gesture = {};
-      const before = app.work.value;
-      const reach = Math.max(2 * HANDLE * pixel, 10);
-      const hit = sprites().findLastIndex((sprite) => distance(placeOf(sprite), at) <= reach);
-      if (hit < 0)
-        app.set(["sprites"], [...sprites(), { image: image.value, x: at[0], y: at[1] }], gesture);
-      chosen.set(hit < 0 ? sprites().length - 1 : hit);
-      const drag =
-        mode.value === "place"
-          ? startMoving(at, gesture)
-          : startDrawing(placeOf(current()), gesture);
-      return {
-        ...drag,
-        cancel() {
-          drawn = undefined;
-          if (app.work.value !== before) app.work.undo();
-        },
-      };
-    },
+    remove: () => sprites.remove(),
+    press: (at, reach) =>
+      sprites.press(at, reach, (sprite) =>
+        mode.value === "place" ? moving(sprite, at) : drawingPath(sprite),
+      ),
     draw(glass) {
-      pixel = glass.pixel;
-      sprites().forEach((sprite, index) => {
-        const color = index === chosen.value ? CHOSEN_COLOR : undefined;
-        outline(glass, line(pathOf(sprite)), color);
-        outline(glass, circle(placeOf(sprite), HANDLE * pixel), color);
-      });
-      if (drawn) outline(glass, line(drawn.points), CHOSEN_COLOR);
+      for (const { item, isChosen } of sprites.shown) {
+        const color = isChosen ? CHOSEN_COLOR : undefined;
+        outline(glass, line(pathOf(item)), color);
+        outline(glass, circle(placeOf(item), HANDLE * glass.pixel), color);
+      }
       drawCursor(glass);
     },
   };

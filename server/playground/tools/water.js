@@ -1,99 +1,129 @@
-/** Shows the water that was found, and corrects it by writing `where`. */
+/** Shows the water that was found, and corrects it and its falls by writing `where`. */
 /** @import { App } from "../core/app.js" */
 /** @import { Json, Point, Region } from "../core/types.js" */
-/** @import { Tool } from "../stage/viewport.js" */
-import { listOf, setAt } from "../core/json.js";
+/** @import { Drag, Glass, Tool } from "../stage/viewport.js" */
+import { isPoint, listOf, same, setAt } from "../core/json.js";
 import { bodiesOf } from "../core/scene.js";
 import { Signal, watch } from "../core/signal.js";
 import { button, choices, iconButton, make, rebuild } from "../dom.js";
-import { badge, distance, drawCursor, outline } from "./marks.js";
+import { strokePolygon } from "./brush.js";
+import { findingsPanel } from "./findings.js";
+import { badge, box, circle, distance, drawCursor, drawStroke, outline, trail } from "./marks.js";
+import { Candidate, Tint } from "./masks.js";
+import { keepChosen } from "./placed.js";
+import { slider } from "./slider.js";
+import { appended, describe, positive, selectorsOf, shortForm, spanned } from "./where.js";
 
 /** @type {Record<string, string>} */
-const RULES = {
-  given: "as chosen here",
-  marks: "found by the map's own marks",
-  look: "found by its look",
+const AIMS = {
+  add: "to add water",
+  remove: "to take water away",
+  only_this: "to make it the only water",
+  add_fall: "to mark a waterfall",
+  remove_fall: "to unmark a waterfall",
 };
-const SHORTEST_DRAG = 6;
+/** No water is magenta. */
+const [FILLED, EDGED] = [0.45, 0].map((opacity) => new Tint([255, 64, 200], opacity));
+const PROPOSED = new Tint([255, 210, 62], 0.5);
+const FLASH_MILLISECONDS = 1200;
 
-/** @type {WeakMap<ImageData, OffscreenCanvas>} */
-const tints = new WeakMap();
-
-/**
- * Magenta, which no water is, with a solid edge.
- * @param {ImageData} mask
- */
-function tintOf(mask) {
-  const known = tints.get(mask);
-  if (known) return known;
-  const { width, height, data } = mask;
-  const tint = new ImageData(width, height);
-  for (let at = 0; at < data.length; at += 4) {
-    if (!data[at]) continue;
-    const isEdge = [-4, 4, -4 * width, 4 * width].some((step) => data[at + step] === 0);
-    tint.data.set([255, 64, 200, isEdge ? 255 : data[at] * 0.45], at);
-  }
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d")?.putImageData(tint, 0, 0);
-  tints.set(mask, canvas);
-  return canvas;
-}
-
-/** @type {(a: Point, b: Point) => Region} */
-const spanned = (a, b) => [
-  Math.min(a[0], b[0]),
-  Math.min(a[1], b[1]),
-  Math.abs(a[0] - b[0]) + 1,
-  Math.abs(a[1] - b[1]) + 1,
-];
-
-/** @type {(selector: Json) => string} */
-const describe = (selector) =>
-  typeof selector === "string"
-    ? selector
-    : Object.entries(selector ?? {})
-        .map(
-          ([key, value]) =>
-            `${key} ${key === "not" ? describe(value) : [value].flat(2).join(", ")}`,
-        )
-        .join();
+/** @type {(region: Region) => Point} */
+const middleOf = ([x, y, width, height]) => [x + width / 2, y + height / 2];
 
 /**
  * @param {App} app
  * @returns {Tool}
  */
 export function waterTool(app) {
-  const mode = new Signal("add");
-  /** @type {Region | undefined} */
-  let box;
-  const found = () => app.report.value?.water[app.bodyNumber];
-  const given = () => app.get([...app.body, "where"]);
-  const selectors = () => listOf(given() ?? found()?.where ?? undefined);
+  const [mode, shape] = [new Signal("add"), new Signal("box")];
+  const size = slider("Size", { min: "2", max: "96", value: "12" });
+  const candidate = new Candidate(app);
+  /** The tint would hide the water, so it fills it only under the pointer and just after a change. */
+  const flashes = new Signal(false);
+  let flashTimer = 0;
+  /** @type {((glass: Glass) => void) | undefined} */
+  let drawDrag;
+  keepChosen(app, app.bodyIndex, () => bodiesOf(app.scene), 0);
+
+  const isFall = () => mode.value.endsWith("fall");
+  const path = (ofFall = isFall()) => [...app.body, ...(ofFall ? ["falls"] : []), "where"];
+  const selectors = (ofFall = isFall()) => selectorsOf(app.get(path(ofFall)));
+  const doubts = () => (isFall() ? [] : (app.report.value?.doubts ?? []));
+
   /** @param {Json[]} list */
-  function choose(list) {
-    // A `not` with nothing left before it has nothing to take away from.
-    const first = list.findIndex((selector) => !selector?.not);
-    const kept = first < 0 ? [] : list.slice(first);
-    app.set([...app.body, "where"], kept.length > 1 ? kept : kept[0]);
+  function save(list, ofFall = isFall()) {
+    if (!ofFall) return app.set(path(false), shortForm(list));
+    const falls = [...app.body, "falls"];
+    const settings = setAt(app.settingsAt(falls), ["where"], shortForm(list));
+    app.set(falls, same(settings, {}) ? undefined : settings);
+  }
+
+  /** @param {Json} where */
+  function addBody(where) {
+    app.set(["water"], [...bodiesOf(app.scene), { where }]);
+    app.bodyIndex.set(bodiesOf(app.scene).length - 1);
+    app.addsBody.set(false);
   }
 
   /** @param {Json} selector */
-  async function pick(selector) {
-    if (app.addsBody.value) {
-      app.set(["water"], [...bodiesOf(app.scene), { where: selector }]);
-      app.bodyIndex.set(bodiesOf(app.scene).length - 1);
-      return app.addsBody.set(false);
-    }
-    if (mode.value !== "add") return choose([selector]);
-    // The report on show may still be that of the last map.
-    if (given() === undefined) app.report.set((await app.survey.take(app.work.value)).report);
-    choose([...selectors(), selector]);
+  function pick(selector) {
+    if (app.addsBody.value) return addBody(selector);
+    if (mode.value === "only_this") return save([selector]);
+    save(appended(selectors(), [mode.value.startsWith("remove") ? { not: selector } : selector]));
   }
 
-  const modes = choices("A click", ["add", "only_this"], (name) => mode.set(name));
-  const chips = make("span", { className: "chips" });
-  const summary = make("p", { className: "hint" });
-  const reset = button("Find it again", () => choose([]));
+  /** @param {Json} where of a doubt */
+  const accept = (where) =>
+    app.addsBody.value ? addBody(where) : save(appended(selectors(false), listOf(where)), false);
+
+  /** @param {number} index */
+  const drop = (index) => save(setAt(selectors(), [index], undefined));
+
+  /**
+   * What a click would take, and how. A mark under it comes first.
+   * @param {Point} at
+   * @param {number} reach
+   * @returns {{where: Json, take: () => void}}
+   */
+  function clickAt(at, reach) {
+    const doubt = doubts().find(({ bounds }) => distance(middleOf(bounds), at) <= reach);
+    if (doubt) return { where: doubt.where, take: () => accept(doubt.where) };
+    const points = app.addsBody.value ? [] : selectors().map((each) => positive(each)?.at);
+    const index = points.findLastIndex((point) => isPoint(point) && distance(point, at) <= reach);
+    if (index >= 0) return { where: { at: points[index] }, take: () => drop(index) };
+    return { where: { at }, take: () => pick({ at }) };
+  }
+
+  /** @type {(start: Point, reach: number) => Drag} */
+  function startBox(start, reach) {
+    /** @type {Region | undefined} */
+    let rect;
+    return {
+      move(at) {
+        const dragged = (rect = spanned(start, at));
+        drawDrag = (glass) => outline(glass, box(dragged));
+        candidate.show(undefined);
+      },
+      release: () => (rect ? pick({ rect }) : clickAt(start, reach).take()),
+    };
+  }
+
+  /** @type {(start: Point) => Drag} */
+  function startBrush(start) {
+    const radius = size.input.valueAsNumber;
+    const stroke = trail(start, radius / 3);
+    drawDrag = (glass) => drawStroke(glass, stroke.points, radius);
+    return {
+      move: stroke.add,
+      release: () => pick({ polygon: strokePolygon(stroke.points, radius) }),
+    };
+  }
+
+  const modes = choices("A click", Object.keys(AIMS), (name) => mode.set(name));
+  const shapes = choices("A drag", ["box", "brush"], (name) => shape.set(name));
+  const hint = make("p", { className: "hint" });
+  const chips = make("div", { className: "chips" });
+  const reset = button("Find it again", () => save([]));
   /** @type {(selector: Json, index: number, all: Json[]) => HTMLElement} */
   const chip = (selector, index, all) =>
     make(
@@ -101,52 +131,70 @@ export function waterTool(app) {
       { className: "chip" },
       make("span", {}, describe(selector)),
       ...(all.length > 1
-        ? [
-            iconButton("close", `Remove ${describe(selector)}`, () =>
-              choose(setAt(all, [index], undefined)),
-            ),
-          ]
+        ? [iconButton("close", `Remove ${describe(selector)}`, () => drop(index))]
         : []),
     );
 
-  watch([app.work, app.report, app.bodyIndex, app.addsBody, mode], () => {
+  watch([app.work, app.bodyIndex, app.addsBody, mode, shape], () => {
     modes.show(mode.value);
-    reset.disabled = given() === undefined;
+    shapes.show(shape.value);
+    size.input.disabled = shape.value !== "brush";
+    reset.disabled = app.get(path()) === undefined;
     rebuild(chips, selectors(), () => selectors().map(chip));
-    const { rule = "none", share = 0 } = found() ?? {};
-    const amount = RULES[rule]
-      ? `${(share * 100).toFixed(1)}% is water, ${RULES[rule]}.`
-      : "No water was found.";
-    const action = mode.value === "add" ? "to add it" : "to make it the only water";
-    summary.textContent = app.addsBody.value
-      ? "Click the water, or drag a box, that is to have a style of its own."
-      : `${amount} Click water, or drag a box, ${action}.`;
+    const aim = app.addsBody.value ? "to give water a style of its own" : AIMS[mode.value];
+    hint.textContent = `${shape.value === "box" ? "Click, or drag a box," : "Paint"} ${aim}.`;
   });
+
+  /** @type {Uint8ClampedArray | undefined} */
+  let flashed;
+  /** @param {ImageData} field */
+  function flashIfChanged({ data }) {
+    const before = flashed;
+    flashed = data;
+    if (before === data || (before && data.every((byte, i) => byte === before[i]))) return;
+    clearTimeout(flashTimer);
+    flashTimer = setTimeout(() => flashes.set(false), FLASH_MILLISECONDS);
+    flashes.value = true;
+  }
 
   return {
     name: "water",
-    options: make("div", { className: "options" }, modes.element, chips, reset, summary),
+    options: make(
+      "div",
+      { className: "options" },
+      ...[modes.element, shapes.element, size.element, hint],
+    ),
+    panel: findingsPanel(app, candidate, { pick, accept }, [chips, reset]),
+    signals: [candidate.mask, flashes, mode, app.report],
     field: () => "mask",
-    press: (start) => ({
-      move(at) {
-        box = distance(start, at) < SHORTEST_DRAG ? undefined : spanned(start, at);
-      },
-      release() {
-        const selector = box ? { rect: box } : { at: start };
-        box = undefined;
-        app.attempt(() => pick(selector));
-      },
-      cancel: () => (box = undefined),
+    hover: (at, reach) =>
+      candidate.show(at && shape.value === "box" ? clickAt(at, reach).where : undefined),
+    press: (start, reach) => ({
+      ...(shape.value === "box" ? startBox(start, reach) : startBrush(start)),
+      end: () => (drawDrag = undefined),
     }),
     draw(glass) {
-      glass.pen.imageSmoothingEnabled = false;
-      if (glass.field) glass.pen.drawImage(tintOf(glass.field), ...glass.region);
-      for (const selector of selectors()) {
-        if (Array.isArray(selector?.at)) badge(glass, selector.at, "#c2188f", "+");
+      const { field, region, cursor } = glass;
+      if (field) {
+        flashIfChanged(field);
+        (cursor || flashes.value ? FILLED : EDGED).draw(glass, { pixels: field, region });
       }
-      const path = new Path2D();
-      if (box) path.rect(...box);
-      outline(glass, path);
+      if (candidate.mask.value) PROPOSED.draw(glass, candidate.mask.value);
+      for (const { falls } of app.report.value?.water ?? []) {
+        for (const fall of falls) outline(glass, box(fall), "#6ee7ff");
+      }
+      doubts().forEach(({ bounds }, index) => {
+        outline(glass, box(bounds), "#ffd23e");
+        badge(glass, middleOf(bounds), "#9a6a00", String(index + 1));
+      });
+      for (const selector of selectors()) {
+        const at = positive(selector)?.at;
+        if (isPoint(at)) badge(glass, at, "#c2188f", selector.not ? "−" : "+");
+      }
+      drawDrag?.(glass);
+      if (cursor && shape.value === "brush") {
+        outline(glass, circle(cursor, size.input.valueAsNumber));
+      }
       drawCursor(glass);
     },
   };
