@@ -66,12 +66,17 @@ test("water is taken away and added by box and brush; a fall and the view are se
   await user.drag([20, 14], [100, 14]);
   const mask = still(await user.scene(), ["--set", "output.show=mask"]);
   const isWet = (x, y) => mask[4 * (192 * y + x)] > 0;
-  assert.deepEqual([isWet(48, 64), isWet(90, 64), isWet(120, 64), isWet(60, 14)], [false, true, false, true]);
+  assert.deepEqual(
+    [isWet(48, 64), isWet(90, 64), isWet(120, 64), isWet(60, 14)],
+    [false, true, false, true],
+  );
 
   await user.click("Box");
   await user.click("Add fall");
   await user.drag([80, 0], [95, 39]);
-  assert.deepEqual((await user.scene()).water.falls, { where: ["auto", { rect: [80, 0, 16, 40] }] });
+  assert.deepEqual((await user.scene()).water.falls, {
+    where: ["auto", { rect: [80, 0, 16, 40] }],
+  });
   await user.page.mouse.move(0, 0);
   await tinted(user, [95.5, 32], [110, 231, 255]);
   await user.page.getByLabel("View", { exact: true }).selectOption("side");
@@ -136,7 +141,10 @@ test("lamps are placed, moved and removed, and undo keeps the choice", async (t)
   await user.drag([20, 20]);
   await user.drag([100, 20]);
   await user.drag([20, 20], [30, 40]);
-  assert.deepEqual(await lamps(), [{ x: 30, y: 40 }, { x: 100, y: 20 }]);
+  assert.deepEqual(await lamps(), [
+    { x: 30, y: 40 },
+    { x: 100, y: 20 },
+  ]);
   await user.click("Remove");
   await user.drag([100, 20]);
   await user.click("Undo");
@@ -155,7 +163,10 @@ test("a finger places a sprite, and a pinch after an undo keeps the redo", async
   await user.click("Undo");
   const session = await user.page.context().newCDPSession(user.page);
   const touch = (type, ...xs) =>
-    session.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x, id) => ({ x, y, id })) });
+    session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: xs.map((x, id) => ({ x, y, id })),
+    });
   await touch("touchStart", x);
   await touch("touchMove", x - 30);
   await touch("touchStart", x - 30, x + 70);
@@ -185,7 +196,10 @@ test("a stroke goes to the body that it is drawn on", async (t) => {
   await user.drag([110, 64], [150, 64]);
   await user.page.getByText("That is body 2.").waitFor();
   const { water } = await user.scene();
-  assert.deepEqual(water.map(({ flow }) => flow?.strokes.length), [undefined, 1]);
+  assert.deepEqual(
+    water.map(({ flow }) => flow?.strokes.length),
+    [undefined, 1],
+  );
 });
 
 test("under a tool the camera rests, so that marks keep their place", async (t) => {
@@ -210,7 +224,10 @@ test("an Aseprite sheet is chosen with its picture, and placed", async (t) => {
   });
   const user = await open(t, POND);
   await user.click("Sprites");
-  await user.choose("Add a picture…", ["fish.png", "fish.json"].map((name) => join(folder, name)));
+  await user.choose(
+    "Add a picture…",
+    ["fish.png", "fish.json"].map((name) => join(folder, name)),
+  );
   await user.settle("still");
   await user.drag([60, 60]);
   await user.settle("still");

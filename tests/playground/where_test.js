@@ -22,7 +22,9 @@ test("a correction replaces those that it makes needless", () => {
 test("a shortened list picks what the whole one would", () => {
   const random = seeded(7);
   const has = (selector, x) =>
-    selector === "auto" ? x % 2 === 0 : x >= selector.rect[0] && x < selector.rect[0] + selector.rect[2];
+    selector === "auto"
+      ? x % 2 === 0
+      : x >= selector.rect[0] && x < selector.rect[0] + selector.rect[2];
   const picks = (list, x) =>
     list.reduce((wet, each) => (has(each.not ?? each, x) ? !each.not : wet), false);
   for (let round = 0; round < 300; round++) {
@@ -45,7 +47,9 @@ test("a stroke's polygon covers the stroke and no more, also where it crosses it
     corners.filter(([ax, ay], i) => {
       const [bx, by] = corners[(i + 1) % corners.length];
       return ay <= y !== by <= y && ax + ((y - ay) * (bx - ax)) / (by - ay) < x;
-    }).length % 2 === 1;
+    }).length %
+      2 ===
+    1;
   for (let round = 0; round < 60; round++) {
     const radius = 2 + random(30);
     const path = Array.from({ length: 1 + random(7) }, () => [random(200), random(200)]);

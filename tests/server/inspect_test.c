@@ -41,6 +41,7 @@ START_TEST(the_report_holds_the_map_its_files_and_its_water) {
     ck_assert_str_eq(member_text(report, "size"), "[16,8]");
     assert_contains(member_text(report, "layers"),
                     "{\"name\":\"Notes\",\"kind\":\"tiles\",\"hidden\":true}]");
+    assert_contains(member_text(json_object_get(report, "names"), "layer"), "\"Notes\"]");
     const char *files = member_text(report, "files");
     ck_assert(strstr(files, "\"maps/a.tmx\"") && strstr(files, "\"art/tiles.png\"") &&
               !strstr(files, "notes"));

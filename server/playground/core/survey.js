@@ -76,7 +76,10 @@ export class Survey {
   async take(work, signal) {
     const { scene, home, draft } = work;
     const text = textOf(work);
-    const wheres = bodyPaths(scene).map((body) => getAt(scene, body)?.where);
+    const wheres = bodyPaths(scene).map((body) => [
+      getAt(scene, body)?.where,
+      getAt(scene, body)?.falls?.where,
+    ]);
     const key = JSON.stringify([
       home,
       draft,

@@ -189,7 +189,12 @@ export class Preview {
     const time = this.#app.scene.output?.time ?? 0;
     const { fps } = this.#player;
     const canShift = frame && time >= 0 && typeof time === "number" && fps > 0;
-    return canShift ? { "output.time": time + frame / fps } : {};
+    // A tool's marks lie on the map, so the camera must not move under them.
+    const rests = this.#viewport.tool.value.press && this.#app.scene.output?.pan;
+    return {
+      ...(rests && { "output.pan": [0, 0] }),
+      ...(canShift && { "output.time": time + frame / fps }),
+    };
   }
 
   /** @param {unknown} error */

@@ -85,7 +85,8 @@ export function flowTool(app) {
 
   const flow = () => app.settingsAt([...app.body, "flow"]);
   /** @param {Json} settings */
-  const save = (settings) => app.set([...app.body, "flow"], same(settings, {}) ? undefined : settings);
+  const save = (settings) =>
+    app.set([...app.body, "flow"], same(settings, {}) ? undefined : settings);
   const isBrush = () => stroke.properties.mode.enum.includes(mode.value);
   /** @param {Path} body */
   const flows = (body) =>
@@ -124,7 +125,9 @@ export function flowTool(app) {
     }
     const rival = RIVALS.find((way) => flow()?.[way]);
     if (rival) {
-      return app.notice.set(`The flow's ${rival} gives the whole current. Clear it to place a ${mode.value}.`);
+      return app.notice.set(
+        `The flow's ${rival} gives the whole current. Clear it to place a ${mode.value}.`,
+      );
     }
     const key = `${mode.value}s`;
     save(setAt(flow(), [key], [...listOf(flow()?.[key]), at]));

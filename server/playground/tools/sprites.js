@@ -8,7 +8,16 @@ import { Signal, watch } from "../core/signal.js";
 import { button, choices, make, option, rebuild, titleOf } from "../dom.js";
 import { control, fromSchema, imagePaths } from "../panels/control.js";
 import { addPictures } from "../panels/intake.js";
-import { CHOSEN_COLOR, circle, distance, drawCursor, HANDLE, line, outline, trail } from "./marks.js";
+import {
+  CHOSEN_COLOR,
+  circle,
+  distance,
+  drawCursor,
+  HANDLE,
+  line,
+  outline,
+  trail,
+} from "./marks.js";
 import { Placed } from "./placed.js";
 
 const FIGURES = ["duck", "boat", "rock", "reeds", "tree", "maple", "pine", "bush"];
@@ -42,7 +51,11 @@ function roundTrip(path) {
 /** @type {(sprite: Json, from: Point) => (to: Point) => Json} */
 function moving(sprite, from) {
   const path = pathOf(sprite).length ? pathOf(sprite) : [placeOf(sprite)];
-  return (to) => withPath(sprite, path.map(([x, y]) => [x + to[0] - from[0], y + to[1] - from[1]]));
+  return (to) =>
+    withPath(
+      sprite,
+      path.map(([x, y]) => [x + to[0] - from[0], y + to[1] - from[1]]),
+    );
 }
 
 /** @type {(sprite: Json) => (to: Point) => Json} */
@@ -68,7 +81,11 @@ async function sheetPaths(app) {
   const paths = [];
   for (const [path, blob] of filesInReach(app.work.value)) {
     if (!/\.json$/i.test(path)) continue;
-    if (!sheets.has(blob)) sheets.set(blob, blob.text().then((text) => Boolean(parseObject(text)?.frames)));
+    if (!sheets.has(blob))
+      sheets.set(
+        blob,
+        blob.text().then((text) => Boolean(parseObject(text)?.frames)),
+      );
     if (await sheets.get(blob)) paths.push(path);
   }
   return paths;
