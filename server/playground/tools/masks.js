@@ -5,6 +5,7 @@
 import { same } from "../core/json.js";
 import { Problem } from "../core/service.js";
 import { Signal, watch } from "../core/signal.js";
+import { pixelsOf } from "../dom.js";
 
 /** @typedef {{pixels: ImageData, region: Region}} Mask */
 
@@ -24,11 +25,7 @@ export async function maskOf(app, where, signal) {
     water: [{ where, falls: false, flow: false }],
     output: { format: "png", show: "mask", region, max_size: LARGEST_MASK },
   };
-  const bitmap = await createImageBitmap(await app.service.render({ ...order, overrides }));
-  const { width, height } = bitmap;
-  const pen = new OffscreenCanvas(width, height).getContext("2d");
-  pen?.drawImage(bitmap, 0, 0);
-  return { pixels: pen?.getImageData(0, 0, width, height) ?? new ImageData(1, 1), region };
+  return { pixels: await pixelsOf(await app.service.render({ ...order, overrides })), region };
 }
 
 /** @type {(mask: Mask, at: Point) => boolean} */
