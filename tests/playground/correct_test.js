@@ -159,19 +159,10 @@ test("a finger places a sprite, and a pinch after an undo keeps the redo", async
   const user = await open(t, POND, { hasTouch: true });
   await user.click("Sprites");
   const [x, y] = await onPage(user, [60, 60]);
-  await user.page.touchscreen.tap(x, y);
+  await user.touch([[x, y]]);
   await user.click("Undo");
-  const session = await user.page.context().newCDPSession(user.page);
-  const touch = (type, ...xs) =>
-    session.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: xs.map((x, id) => ({ x, y, id })),
-    });
-  await touch("touchStart", x);
-  await touch("touchMove", x - 30);
-  await touch("touchStart", x - 30, x + 70);
-  await touch("touchMove", x - 30, x + 140);
-  await touch("touchEnd");
+  const moments = [[x], [x - 30], [x - 30, x + 70], [x - 30, x + 140]];
+  await user.touch(...moments.map((xs) => xs.map((each) => [each, y])));
   await user.click("Redo");
   assert.deepEqual((await user.scene()).sprites, [{ image: "tarn:duck", x: 60, y: 60 }]);
 });
