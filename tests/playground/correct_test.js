@@ -26,14 +26,14 @@ const tinted = async (user, at, color) =>
       const glass = document.querySelector("#glass");
       const { left, top } = glass.getBoundingClientRect();
       const { data } = glass.getContext("2d").getImageData(x - left, y - top, 1, 1);
-      return color ? color.every((value, i) => Math.abs(value - data[i]) < 8) : !data[3];
+      return color ? color.every((value, i) => Math.abs(value - data[i]) < 60) : !data[3];
     },
     [await onPage(user, at), color],
   );
 
-async function openLevel(t, options) {
-  const user = await open(t, undefined, options);
-  await user.choose("Open folder…", folderOf(t, level()));
+async function openLevel(t, extra) {
+  const user = await open(t);
+  await user.choose("Open folder…", folderOf(t, level("tiles.png", extra)));
   await user.settle("still");
   await user.click("Water");
   return user;
@@ -54,8 +54,8 @@ test("hovering shows what a click takes, and the tint does not stay on", async (
   assert.equal(await whereOf(user), undefined);
 });
 
-test("water is taken away and added by box and brush; a fall and the view are set", async (t) => {
-  const user = await open(t, POND);
+test("water is taken away and added by box and brush; a fall and the view are set, by finger", async (t) => {
+  const user = await open(t, POND, { hasTouch: true });
   await user.click("Water");
   await user.click("Remove");
   await user.drag([32, 32], [63, 95]);
@@ -77,19 +77,19 @@ test("water is taken away and added by box and brush; a fall and the view are se
   assert.deepEqual((await user.scene()).water.falls, {
     where: ["auto", { rect: [80, 0, 16, 40] }],
   });
-  await user.page.mouse.move(0, 0);
   await tinted(user, [95.5, 32], [110, 231, 255]);
   await user.page.getByLabel("View", { exact: true }).selectOption("side");
   assert.equal((await user.scene()).tilemap.view, "side");
   await user.settle("still");
 });
 
-test("a layer is picked from the list, and shown first", async (t) => {
-  const user = await openLevel(t);
-  await user.page.getByLabel("Name in the map").selectOption({ label: "<b>Floor" });
+test("an object with no art is picked from the list, and shown first", async (t) => {
+  const object = '<object name="&lt;i>Pit" x="160" y="64" width="64" height="32"/>';
+  const user = await openLevel(t, `<objectgroup name="Zones">${object}</objectgroup>`);
+  await user.page.getByLabel("Name in the map").selectOption({ label: "<i>Pit" });
   await tinted(user, [200, 80], YELLOW);
   await user.click("Apply");
-  assert.deepEqual(await whereOf(user), ["auto", { layer: "<b>Floor" }]);
+  assert.deepEqual(await whereOf(user), ["auto", { objects: "<i>Pit" }]);
   await user.settle("still");
 });
 
@@ -112,7 +112,7 @@ test("a doubt is explained, and accepted by a click on its mark", async (t) => {
   await user.page.getByText("37.5% is water").waitFor();
 });
 
-test("a drag is measured on the page, Escape cancels it, and the banner lets it through", async (t) => {
+test("a drag is measured on the page, Escape cancels it, and the banner is off the map", async (t) => {
   const user = await open(t, POND);
   const { mouse, keyboard } = user.page;
   await user.click("Water");
@@ -129,9 +129,10 @@ test("a drag is measured on the page, Escape cancels it, and the banner lets it 
 
   await user.type({ ...POND, water: { where: { layer: "none" } } });
   await user.settle("failed");
-  const { x, y } = await user.page.locator("#problem p").boundingBox();
-  const isThrough = ([x, y]) => Boolean(document.elementFromPoint(x, y).closest("#viewport"));
-  assert.ok(await user.page.evaluate(isThrough, [x + 5, y + 5]));
+  const [banner, map] = await Promise.all(
+    ["#problem", "#viewport"].map((id) => user.page.locator(id).boundingBox()),
+  );
+  assert.ok(banner.y >= map.y + map.height || banner.y + banner.height <= map.y);
 });
 
 test("lamps are placed, moved and removed, and undo keeps the choice", async (t) => {

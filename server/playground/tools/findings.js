@@ -30,9 +30,8 @@ const hint = (text) => make("p", { className: "hint" }, text);
 
 /** @type {(body: Report["water"][0], index: number, all: unknown[]) => HTMLElement} */
 function explain({ rule, share, reason }, index, all) {
-  const amount = RULES[rule]
-    ? `${(share * 100).toFixed(1)}% is water, ${RULES[rule]}.`
-    : "No water was found.";
+  const how = RULES[rule] ?? RULES.given;
+  const amount = share ? `${(share * 100).toFixed(1)}% is water, ${how}.` : "No water was found.";
   const name = all.length > 1 ? `Body ${index + 1}: ` : "";
   return make("div", {}, make("p", {}, name + amount), hint(reason));
 }

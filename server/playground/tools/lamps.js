@@ -4,7 +4,7 @@
 /** @import { Tool } from "../stage/viewport.js" */
 import { listOf, same, setAt } from "../core/json.js";
 import { watch } from "../core/signal.js";
-import { button, choices, make } from "../dom.js";
+import { button, make } from "../dom.js";
 import { control, fromSchema } from "../panels/control.js";
 import { CHOSEN_COLOR, circle, drawCursor, HANDLE, outline } from "./marks.js";
 import { Placed } from "./placed.js";
@@ -18,20 +18,18 @@ const placeOf = (lamp) => [lamp?.x ?? 0, lamp?.y ?? 0];
  */
 export function lampTool(app) {
   const declared = app.catalog.schema.$defs.lamp.properties;
-  const { time } = app.catalog.effects.light.parameters;
-  /** @type {(key: string, value: Json) => void} */
-  function setLight(key, value) {
-    const light = setAt(app.settingsAt(["light"]), [key], value);
+  /** @param {Json[]} list */
+  function save(list) {
+    const light = setAt(app.settingsAt(["light"]), ["lamps"], list.length ? list : undefined);
     app.set(["light"], same(light, {}) ? undefined : light);
   }
   const lamps = new Placed(app, {
     items: () => listOf(app.settingsAt(["light"])?.lamps),
-    save: (list) => setLight("lamps", list.length ? list : undefined),
+    save,
     create: ([x, y]) => ({ x, y }),
     placeOf,
   });
 
-  const times = choices("Time of day", time.values ?? [], (name) => setLight("time", name));
   const remover = button("Remove", () => lamps.remove());
   const hint = make("p", { className: "hint" }, "Click to place a lamp. Drag its ring to move it.");
   const settings = ["radius", "color"].map((key) =>
@@ -39,7 +37,6 @@ export function lampTool(app) {
   );
   const panel = make("section", {}, make("h2", {}, "Lamp"), ...settings.map((s) => s.element));
   watch([app.work, lamps.chosen], () => {
-    times.show(app.get(["light", "time"]) ?? time.default);
     remover.disabled = lamps.current === undefined;
     panel.hidden = !app.get(["light", "lamps", lamps.chosen.value]);
     if (!panel.hidden) for (const setting of settings) setting.refresh();
@@ -47,7 +44,7 @@ export function lampTool(app) {
 
   return {
     name: "lamps",
-    options: make("div", { className: "options" }, times.element, remover, hint),
+    options: make("div", { className: "options" }, remover, hint),
     panel,
     signals: [lamps.chosen],
     remove: () => lamps.remove(),
