@@ -10,6 +10,12 @@
 #include "render/find/doubts.h"
 #include "render/find/inventory.h"
 
+#include <stdlib.h>
+
+enum {
+    MOST_COMMON_TILES = 32
+};
+
 /* The water of one body that is not wholly covered. */
 struct extent {
     size_t pixels;
@@ -146,14 +152,30 @@ static json_t *describe_layers(struct scope *scope, const struct map *map) {
     return list;
 }
 
-static json_t *describe_selectable(struct scope *scope, const struct map *map) {
-    struct inventory inventory = inventory_create(scope, map);
-    const struct names *lists = inventory_names(scope, map, &inventory);
+static json_t *describe_selectable(struct scope *scope, const struct map *map,
+                                   const struct inventory *inventory) {
+    const struct names *lists = inventory_names(scope, map, inventory);
     json_t *object = json_object();
     for (int key = 0; key < NAME_KEY_COUNT; key++)
         if (lists[key].count)
             json_object_set_new(object, name_keys[key], describe_names(scope, lists[key]));
     return object;
+}
+
+static int compare_uses(const void *left, const void *right) {
+    const struct sample *a = left, *b = right;
+    return a->uses != b->uses ? (a->uses < b->uses ? 1 : -1) : a->tile->id - b->tile->id;
+}
+
+/* Sorts the inventory's tiles. */
+static json_t *describe_common_tiles(struct inventory *inventory) {
+    json_t *list = json_array();
+    if (inventory->tiles.count)
+        qsort(inventory->tiles.items, inventory->tiles.count, sizeof(struct sample), compare_uses);
+    vector_each (sample, &inventory->tiles)
+        if (sample->tile->id >= 0 && json_array_size(list) < MOST_COMMON_TILES)
+            json_array_append_new(list, json_integer(sample->tile->id));
+    return list;
 }
 
 static json_t *describe_files(struct scope *scope, const struct request *request) {
@@ -187,6 +209,8 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
     const struct scene *scene = scene_build(catalog, root);
     const struct map *map = scene->map;
     json_t *water = describe_water(scope, catalog, scene);
+    struct inventory inventory = inventory_create(scope, map);
+    json_t *names = json_owned(scope, describe_selectable(scope, map, &inventory));
     json_t *filled = scene_filled(catalog, &root, scene);
     json_t *tile_size =
         map->tile_width ? json_pack("[ii]", map->tile_width, map->tile_height) : NULL;
@@ -198,11 +222,12 @@ json_t *inspect(struct scope *scope, const struct catalog *catalog, const struct
                    : NULL;
     return json_owned(
         scope,
-        json_pack("{s[ii] ss so* so* so* so* so so so so* sO sO sO so* sO}", "size", map->width,
+        json_pack("{s[ii] ss so* so* so* so* so so so so so* sO sO sO so* sO}", "size", map->width,
                   map->height, "view", scene->waters->view == VIEW_SIDE ? "side" : "top",
                   "tile_size", tile_size, "origin", origin, "level", level, "levels", levels,
-                  "layers", describe_layers(scope, map), "names", describe_selectable(scope, map),
-                  "files", describe_files(scope, request), "guesses",
+                  "layers", describe_layers(scope, map), "names", json_incref(names),
+                  "common_tiles", describe_common_tiles(&inventory), "files",
+                  describe_files(scope, request), "guesses",
                   describe_guesses(scope, bundle_guesses(request->files)), "water", water, "doubts",
                   describe_doubts(scope, scene), "scene", filled, "project",
                   describe_project(scope, request), "sources", scene_sources(request, &root)));

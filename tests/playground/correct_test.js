@@ -90,6 +90,12 @@ test("an object with no art is picked from the list, and shown first", async (t)
   await tinted(user, [200, 80], YELLOW);
   await user.click("Apply");
   assert.deepEqual(await whereOf(user), ["auto", { objects: "<i>Pit" }]);
+  const tiles = user.page.locator("optgroup[label^=Tiles\\,] option");
+  assert.deepEqual(await tiles.allTextContents(), ["1", "2"]);
+  await user.click("Only this");
+  await user.page.getByLabel("Name in the map").selectOption({ label: "2" });
+  await user.click("Apply");
+  await user.page.getByText("37.5% is water").waitFor();
   await user.settle("still");
 });
 

@@ -61,6 +61,7 @@
  * @property {string[]} [levels]
  * @property {string[]} files
  * @property {Record<string, string[]>} names
+ * @property {number[]} common_tiles
  * @property {{rule: string, reason: string, auto_style: string, share: number, where: Json, falls: Region[]}[]} water
  * @property {{bounds: Region, reason: string, where: Json}[]} doubts
  * @property {Json} scene

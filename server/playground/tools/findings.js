@@ -23,6 +23,7 @@ const KINDS = {
   objects: "Objects",
   class: "Classes",
   property: "Properties",
+  tiles: "Tiles, the commonest first",
 };
 
 /** @param {string} text */
@@ -72,14 +73,18 @@ function namePicker(app, candidate, pick) {
     taker.disabled = !select.value;
   };
   watch([app.work, app.report, candidate.refusal], () => {
-    const names = app.report.value?.names ?? {};
-    const kinds = Object.keys(KINDS).filter((kind) => names[kind]);
+    const report = app.report.value;
+    /** @type {Record<string, Json[] | undefined>} */
+    const names = { ...report?.names, tiles: report?.common_tiles.map((id) => [id]) };
+    const kinds = Object.keys(KINDS).filter((kind) => names[kind]?.length);
     /** @param {string} kind */
     const group = (kind) =>
       make(
         "optgroup",
         { label: KINDS[kind] },
-        ...names[kind].map((name) => option(name, JSON.stringify({ [kind]: name }))),
+        ...listOf(names[kind]).map((name) =>
+          option(String(name), JSON.stringify({ [kind]: name })),
+        ),
       );
     rebuild(select, names, () => [option("Pick by name…", ""), ...kinds.map(group)]);
     row.hidden = !kinds.length;
