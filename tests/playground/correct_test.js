@@ -33,7 +33,7 @@ const tinted = async (user, at, color) =>
 
 async function openLevel(t, extra) {
   const user = await open(t);
-  await user.choose("Open folder…", folderOf(t, level("tiles.png", extra)));
+  await user.drop([folderOf(t, level("tiles.png", extra))]);
   await user.settle("still");
   await user.click("Water");
   return user;
@@ -107,7 +107,7 @@ test("a doubt is explained, and accepted by a click on its mark", async (t) => {
   });
   const folder = folderOf(t, level());
   const report = JSON.parse(tarn(["inspect", "maps/lake.tmx"], { cwd: folder }));
-  await user.choose("Open folder…", folder);
+  await user.drop([folder]);
   await user.settle("still");
   await user.click("Water");
   await user.page.getByText(doubt.reason).waitFor();
