@@ -70,7 +70,7 @@ def take_steps(suite: Suite, game: Path, steps: dict[str, dict[str, Any]]) -> Pa
     (out / "tmp").mkdir(parents=True)
     shutil.copytree(HERE / "../../editors/tiled", suite.folder / "installed")
     shutil.copytree(HERE / "tiled", extensions / "steps")
-    (suite.folder / "mapeditor.org").mkdir()
+    (suite.folder / "mapeditor.org").mkdir(exist_ok=True)
     (suite.folder / "mapeditor.org/tiled.conf").write_text(
         "[Install]\nCheckForUpdates=false\nDisplayNews=false\n")
     (extensions / "tarn").symlink_to(inside(suite.folder / "installed"))
