@@ -1,9 +1,8 @@
 /** Puts the page together. docs/playground.md describes it. */
 /** @import { Tool } from "./stage/viewport.js" */
 import { App } from "./core/app.js";
-import { LAKE } from "./core/examples.js";
-import { setAside } from "./core/files.js";
-import { openSaved } from "./core/saved.js";
+import { History } from "./core/history.js";
+import { Saved } from "./core/saved.js";
 import { Problem, Service } from "./core/service.js";
 import { watch } from "./core/signal.js";
 import { choices, find, make } from "./dom.js";
@@ -15,6 +14,7 @@ import { acceptFiles } from "./panels/intake.js";
 import { showMap } from "./panels/map.js";
 import { showProblems } from "./panels/problem.js";
 import { showStyles } from "./panels/styles.js";
+import { firstWork, showProjects } from "./panels/projects.js";
 import { askForToken } from "./panels/token.js";
 import { listenToInput } from "./stage/input.js";
 import { Player } from "./stage/player.js";
@@ -24,8 +24,6 @@ import { flowTool } from "./tools/flow.js";
 import { lampTool } from "./tools/lamps.js";
 import { spriteTool } from "./tools/sprites.js";
 import { waterTool } from "./tools/water.js";
-
-const example = () => ({ scene: LAKE, files: new Map(), home: "" });
 
 /** @param {App} app */
 function showStage(app) {
@@ -43,7 +41,7 @@ function showStage(app) {
   watch([app.work], () => {
     app.notice.set("");
     for (const part of [find("aside", "controls"), find("div", "tool-options"), viewport.element]) {
-      part.inert = app.work.value.draft !== undefined;
+      part.inert = app.draft !== undefined;
     }
   });
   watch([app.notice, app.report], () => {
@@ -93,34 +91,14 @@ function listenToShortcuts(app, keys) {
   };
 }
 
-/**
- * @param {App} app
- * @param {Awaited<ReturnType<typeof openSaved>> | undefined} saved
- */
-function keepWork(app, saved) {
-  const [undo, redo] = [find("button", "undo"), find("button", "redo")];
-  undo.onclick = () => app.work.undo();
-  redo.onclick = () => app.work.redo();
-  find("button", "example").onclick = () =>
-    app.work.record({ ...setAside(app.work.value), ...example() });
-  watch([app.work], async () => {
-    undo.disabled = !app.work.past.length;
-    redo.disabled = !app.work.future.length;
-    const kept = await saved?.save(app.work.value).then(
-      () => true,
-      () => false,
-    );
-    find("span", "unsaved").hidden = Boolean(kept);
-  });
-}
-
 async function start() {
   const service = new Service(askForToken);
   const [catalog, saved] = await Promise.all([
     service.catalog(),
-    openSaved().catch(() => undefined),
+    Saved.open().catch(() => undefined),
   ]);
-  const app = new App(service, catalog, saved?.work ?? example());
+  const work = await saved?.load().catch(() => undefined);
+  const app = new App(service, catalog, work ?? new History(firstWork()));
   for (const part of [
     showMap,
     showStyles,
@@ -133,7 +111,7 @@ async function start() {
   ]) {
     part(app);
   }
-  keepWork(app, saved);
+  showProjects(app, saved);
   const { viewport, tools } = showStage(app);
   const player = new Player(app);
   const preview = new Preview(app, player, viewport);

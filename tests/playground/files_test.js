@@ -37,9 +37,10 @@ test("missing files are all named, and a zip and its layers are kept", async (t)
   await user.settle("still");
 
   await user.click("Example");
+  await user.settle("still");
   execFileSync("zip", ["-qr", "level.zip", "maps", "art"], { cwd: folder });
   await user.drop([join(folder, "level.zip")]);
-  await user.page.getByLabel("Fog").uncheck();
+  await user.page.getByRole("checkbox", { name: "Fog" }).uncheck();
   await user.settle("still");
   await user.page.reload();
   await user.settle("still");
@@ -50,7 +51,7 @@ test("missing files are all named, and a zip and its layers are kept", async (t)
     decode(render(scene, ["--set", "output.format=png"], folder)),
   );
   assert.deepEqual(await user.page.locator(".layer").allTextContents(), ["Fog", "<b>Floor"]);
-  await user.page.getByLabel("Fog").check();
+  await user.page.getByRole("checkbox", { name: "Fog" }).check();
   assert.deepEqual(await user.scene(), { tilemap: "maps/lake.tmx" });
 });
 

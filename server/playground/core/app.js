@@ -1,12 +1,16 @@
 /** The state that the panels and tools share. */
 /** @import { Catalog, Json, Path, Report, Work } from "./types.js" */
-/** @import { Service } from "./service.js" */
-import { History } from "./history.js";
-import { getAt, isObject, same, setAt } from "./json.js";
-import { bodyPaths, mapFile, outputOf, styleOf, tidy } from "./scene.js";
+/** @import { Order, Service } from "./service.js" */
+/** @import { History } from "./history.js" */
+import { levelsOf } from "./files.js";
+import { getAt, isObject, parseObject, same, setAt } from "./json.js";
+import { followBodies, offPath } from "./off.js";
+import { documentPath, draftOf, keyOf, projectOf, projectPath } from "./project.js";
+import { sceneOf, withScene } from "./project.js";
+import { bodyPaths, outputOf, styleOf, usualAt } from "./scene.js";
 import { Problem } from "./service.js";
 import { Signal } from "./signal.js";
-import { Survey } from "./survey.js";
+import { inScene, Survey } from "./survey.js";
 
 export class App {
   /** Which body of water the controls and tools change. */
@@ -15,22 +19,46 @@ export class App {
   addsBody = new Signal(false);
   notice = new Signal("");
   report = new Signal(/** @type {Report | undefined} */ (undefined));
-  problem = new Signal(/** @type {Problem | undefined} */ (undefined));
+  problem = new Signal(/** @type {Problem | undefined} */ (undefined), (problem) =>
+    problem ? inScene(this.work.value, problem) : problem,
+  );
+  #opening = Promise.resolve();
 
   /**
    * @param {Service} service
    * @param {Catalog} catalog
-   * @param {Work} work
+   * @param {History<Work>} work
    */
   constructor(service, catalog, work) {
     this.service = service;
     this.catalog = catalog;
-    this.work = new History(work);
-    this.survey = new Survey(service);
+    this.work = work;
+    this.survey = new Survey(service, (text) => this.notice.set(text));
   }
 
+  /** That of the open map or level, with all that tarn.json gives it. */
   get scene() {
-    return this.work.value.scene;
+    return sceneOf(this.work.value);
+  }
+
+  /** The value of tarn.json. */
+  get project() {
+    return projectOf(this.work.value);
+  }
+
+  /** Where tarn.json lies among the open files. */
+  get projectPath() {
+    return projectPath(this.work.value);
+  }
+
+  /** The file that edits go to: tarn.json, or the open scene file or sketch. */
+  get documentPath() {
+    return documentPath(this.work.value);
+  }
+
+  /** Text in the editor that is not yet a JSON object. */
+  get draft() {
+    return draftOf(this.work.value);
   }
 
   get bodyNumber() {
@@ -54,31 +82,59 @@ export class App {
     return outputOf(this.catalog, this.scene, key);
   }
 
+  /**
+   * What any route needs for the open map: the files that it uses, by their paths in the opened
+   * folder and with tarn.json among them, which of them is the input, and the overrides.
+   * @param {Order["overrides"]} [overrides]
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Order>}
+   */
+  async request(overrides, signal) {
+    const { order } = await this.survey.take(this.work.value, signal);
+    return { ...order, overrides };
+  }
+
   /** @param {Path} path */
   get(path) {
     return getAt(this.scene, path);
   }
 
   /**
+   * A setting of an effect that is off switches it on, with the rest of its tuning.
    * @param {Path} path
    * @param {Json} value undefined takes it out
    * @param {unknown} [gesture]
    */
   set(path, value, gesture) {
-    this.edit(setAt(this.scene, path, value), gesture);
+    const effect = path.slice(0, -1);
+    const isOff = value !== undefined && this.get(effect) === false;
+    let scene = isOff ? setAt(this.scene, effect, this.settingsAt(effect)) : this.scene;
+    scene = setAt(scene, path, value);
+    const isEmptied = path.length === 2 && value === undefined && same(scene[path[0]], {});
+    if (isEmptied && !this.catalog.effects[path[0]]) scene = setAt(scene, effect, undefined);
+    this.edit(scene, gesture);
   }
 
   /**
    * Does nothing while the text is half typed, since that would be lost.
-   * @param {Json} edited
+   * @param {Json} scene
    * @param {unknown} [gesture]
    */
-  edit(edited, gesture) {
+  edit(scene, gesture) {
+    if (this.draft !== undefined || same(scene, this.scene)) return;
+    this.#record(this.work.value, scene, gesture);
+  }
+
+  /**
+   * @param {string} text all of the editor's
+   * @param {unknown} [gesture]
+   */
+  type(text, gesture) {
     const work = this.work.value;
-    const scene = tidy(this.catalog, edited, this.report.value);
-    if (work.draft === undefined && !same(scene, this.scene)) {
-      this.work.record({ ...work, scene }, gesture);
-    }
+    const scene = parseObject(text);
+    const drafts = setAt(work.drafts, [keyOf(work.open)], scene ? undefined : text);
+    if (scene) this.#record({ ...work, drafts }, scene, gesture);
+    else this.work.record({ ...work, drafts }, gesture);
   }
 
   /**
@@ -86,8 +142,9 @@ export class App {
    * @param {Path} path
    */
   settingsAt(path) {
+    const { off, open } = this.work.value;
     const own = this.get(path);
-    return own || (this.work.value.shelf?.[this.#shelfKey(path)] ?? own);
+    return own === false ? (getAt(off[keyOf(open)], offPath(path)) ?? own) : own;
   }
 
   /**
@@ -95,16 +152,53 @@ export class App {
    * @param {boolean} on
    */
   switchEffect(path, on) {
+    if (this.draft !== undefined) return;
+    const work = this.work.value;
     const settings = isObject(this.settingsAt(path)) ? this.settingsAt(path) : undefined;
-    const switched = setAt(this.scene, path, on && (settings ?? true));
-    const scene = tidy(this.catalog, switched, this.report.value);
-    const shelf = { ...this.work.value.shelf, [this.#shelfKey(path)]: on ? undefined : settings };
-    this.work.record({ ...this.work.value, scene, shelf });
+    const off = setAt(work.off, [keyOf(work.open), ...offPath(path)], on ? undefined : settings);
+    this.#record({ ...work, off }, setAt(this.scene, path, on && (settings ?? true)));
   }
 
-  /** @param {Path} path */
-  #shelfKey(path) {
-    return JSON.stringify([mapFile(this.scene), this.report.value?.level, path]);
+  /**
+   * @param {Work} work
+   * @param {Json} scene
+   * @param {unknown} [gesture]
+   */
+  #record(work, scene, gesture) {
+    if (typeof this.project === "string") {
+      return this.notice.set(`${this.projectPath} cannot be read. Correct it, and drop it here.`);
+    }
+    const next = withScene(work, scene, (at) =>
+      usualAt(this.catalog, scene, at, this.report.value),
+    );
+    const kept = followBodies(work.off[keyOf(work.open)], this.scene, scene);
+    this.work.record({ ...next, off: setAt(work.off, [keyOf(next.open)], kept) }, gesture);
+  }
+
+  /**
+   * Opens other files or another map, one change after the other. The level is settled first, so
+   * that no edit is ever in doubt about where it belongs.
+   * @param {(work: Work) => Work | Promise<Work>} change runs again if the work changes meanwhile
+   */
+  open(change) {
+    const opened = this.#opening.then(async () => {
+      for (;;) {
+        const before = this.work.value;
+        const next = await this.#withLevel(await change(before));
+        if (before === this.work.value) return this.work.record(next);
+      }
+    });
+    this.#opening = opened.catch(() => undefined);
+    return opened;
+  }
+
+  /** @param {Work} work */
+  async #withLevel(work) {
+    const { path, level } = work.open;
+    const [first] = await levelsOf(work.files.get(path));
+    if (first === undefined || level !== undefined) return work;
+    const taken = await this.survey.take(work).catch(() => undefined);
+    return { ...work, open: { path, level: taken?.report.level ?? first } };
   }
 
   /**

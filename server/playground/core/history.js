@@ -8,12 +8,26 @@ const MOST_STEPS = 500;
  * @extends {Signal<T>}
  */
 export class History extends Signal {
-  /** @type {T[]} */
-  past = [];
-  /** @type {T[]} */
-  future = [];
   /** @type {unknown} */
   #gesture;
+
+  /**
+   * @param {T} value
+   * @param {T[]} [past]
+   * @param {T[]} [future] with the nearest last
+   */
+  constructor(value, past = [], future = []) {
+    super(value);
+    this.past = past;
+    this.future = future;
+  }
+
+  /** @param {History<T>} other takes the place of this one */
+  restore({ past, value, future }) {
+    Object.assign(this, { past, future });
+    this.endGesture();
+    this.set(value);
+  }
 
   /**
    * @param {T} value

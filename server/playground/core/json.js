@@ -51,6 +51,33 @@ export function setAt(json, path, value) {
   return object;
 }
 
+/** @param {string} text valid JSON */
+function repeatsKey(text) {
+  /** @type {Set<string>[]} */
+  const around = [];
+  for (const { 0: token, 1: string, 2: colon } of text.matchAll(TOKEN)) {
+    if (token === "{") around.push(new Set());
+    if (token === "}") around.pop();
+    if (colon && around.at(-1)?.has(string)) return true;
+    if (colon) around.at(-1)?.add(string);
+  }
+  return false;
+}
+
+/**
+ * Undefined unless the text is a JSON object. Of a repeated key, one value would be lost.
+ * @param {string} text
+ * @returns {Json}
+ */
+export function parseObject(text) {
+  try {
+    const json = JSON.parse(text);
+    return isObject(json) && !repeatsKey(text) ? json : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** @type {(path: Path) => string} */
 export const pointerTo = (path) =>
   path.map((key) => "/" + String(key).replaceAll("~", "~0").replaceAll("/", "~1")).join("");
@@ -99,4 +126,14 @@ export function lineAt(text, pointer) {
     }
   }
   return text.slice(0, best.index).split("\n").length;
+}
+
+/** @type {<T>(items: Iterable<T>, keyOf: (item: T) => string) => Map<string, T[]>} */
+export function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
+    groups.get(keyOf(item)).push(item);
+  }
+  return groups;
 }

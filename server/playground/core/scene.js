@@ -1,6 +1,6 @@
 /** What a scene means, as far as the controls must know: styles, defaults and short forms. */
 /** @import { Catalog, Json, Path, Report } from "./types.js" */
-import { getAt, isObject, same, setAt } from "./json.js";
+import { getAt, isObject, setAt } from "./json.js";
 
 /** @type {(scene: Json) => Path[]} */
 export const bodyPaths = (scene) =>
@@ -47,51 +47,26 @@ export function presetOf(catalog, style, name, report) {
 }
 
 /**
- * @param {Json} setting
- * @param {ReturnType<typeof presetOf>[]} presets of every body that it bears on
- */
-function difference(setting, presets) {
-  if (isObject(setting)) {
-    const differing = Object.entries(setting).filter(([key, value]) =>
-      presets.some((preset) => !same(preset.values[key], value)),
-    );
-    setting = differing.length ? Object.fromEntries(differing) : true;
-  }
-  return presets.every((preset) => preset.on === setting) ? undefined : setting;
-}
-
-/**
- * The same scene, without what its styles and the defaults say anyway.
+ * The value that means the same as none at `path`, if there is one.
  * @param {Catalog} catalog
  * @param {Json} scene
+ * @param {Path} path
  * @param {Report} [report]
+ * @returns {Json}
  */
-export function tidy(catalog, scene, report) {
-  /** @type {(path: Path, usual: Json) => void} */
-  const drop = (path, usual) => {
-    if (same(getAt(scene, path), usual)) scene = setAt(scene, path, undefined);
-  };
-  const bodies = bodyPaths(scene);
-  for (const body of bodies) {
-    for (const [name, effect] of Object.entries(catalog.effects)) {
-      const path = effectPath(catalog, body, name);
-      const presets = (effect.scene ? bodies : [body]).map((each) =>
-        presetOf(catalog, styleOf(scene, each, report), name, report),
-      );
-      scene = setAt(scene, path, difference(getAt(scene, path), presets));
-    }
-    drop([...body, "style"], catalog.default);
+export function usualAt(catalog, scene, path, report) {
+  const depth = path[0] !== "water" ? 0 : typeof path[1] === "number" ? 2 : 1;
+  const [name, key, ...deeper] = path.slice(depth).map(String);
+  if (name === undefined || deeper.length) return undefined;
+  if (catalog.effects[name]) {
+    const body = depth ? path.slice(0, depth) : bodyPaths(scene)[0];
+    const { on, values } = presetOf(catalog, styleOf(scene, body, report), name, report);
+    return key === undefined ? on : values[key];
   }
-  const { output, scene: root } = catalog.schema.$defs;
-  for (const key in output.properties) drop(["output", key], output.properties[key].default);
-  for (const key in root.properties) {
-    if (!catalog.effects[key]) drop([key], root.properties[key].default);
-  }
-  drop(["water"], {});
-  if (same(Object.keys(scene.tilemap ?? {}), ["file"])) {
-    scene = setAt(scene, ["tilemap"], scene.tilemap.file);
-  }
-  return scene;
+  const last = key ?? name;
+  if (["where", "style", "view"].includes(last)) return "auto";
+  if (["hide", "sprites", "lamps"].includes(last)) return [];
+  return catalog.schema.$defs[key === undefined ? "scene" : name]?.properties?.[last]?.default;
 }
 
 /**

@@ -8,8 +8,10 @@ const MOST_TRIES = 5;
 
 /**
  * @typedef {object} Order
- * @property {string} text the scene
- * @property {Files} files
+ * @property {Files} files with the input and tarn.json among them
+ * @property {string} [map] the input, unless a scene is
+ * @property {string} [scene]
+ * @property {string} [level] of the map, which goes first among the overrides
  * @property {Record<string, Json>} [overrides]
  * @property {AbortSignal} [signal]
  */
@@ -54,11 +56,20 @@ export const manifestOf = (paths, overrides = {}) =>
     overrides: Object.entries(overrides).map(([path, value]) => [path, JSON.stringify(value)]),
   });
 
+/**
+ * All that the order sets over its files, as the command line's --set would.
+ * @type {(order: Order) => [path: string, value: Json][]}
+ */
+export const overridesOf = ({ level, overrides }) =>
+  Object.entries({ ...(level !== undefined && { "tilemap.level": level }), ...overrides });
+
 /** @param {Order} order */
-function formOf({ text, files, overrides }) {
+function formOf(order) {
+  const { files, map, scene } = order;
+  const overrides = overridesOf(order).map(([path, value]) => [path, JSON.stringify(value)]);
   const form = new FormData();
-  form.append("manifest", manifestOf([...files.keys()], overrides));
-  for (const blob of [new Blob([text]), ...files.values()]) form.append("file", blob, "file");
+  form.append("manifest", JSON.stringify({ files: [...files.keys()], map, scene, overrides }));
+  for (const blob of files.values()) form.append("file", blob, "file");
   return form;
 }
 

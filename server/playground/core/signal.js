@@ -6,15 +6,21 @@ export class Signal {
   /** @type {(() => void)[]} */
   watchers = [];
 
-  /** @param {T} value */
-  constructor(value) {
+  #adapt;
+
+  /**
+   * @param {T} value
+   * @param {(value: T) => T} [adapt] what each later value goes through
+   */
+  constructor(value, adapt = (each) => each) {
     this.value = value;
+    this.#adapt = adapt;
   }
 
   /** @param {T} value */
   set(value) {
     if (value === this.value) return;
-    this.value = value;
+    this.value = this.#adapt(value);
     for (const watcher of this.watchers) watcher();
   }
 }

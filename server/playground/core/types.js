@@ -11,14 +11,25 @@
 /** @typedef {Map<string, Blob>} Files */
 
 /**
+ * A map, a picture or a scene among the files, and of an LDtk project the level.
+ * @typedef {{path: string, level?: string}} Place
+ */
+
+/**
+ * A folder of maps and its settings. Paths start in the folder that was opened.
+ * @typedef {object} Project
+ * @property {string} name the folder's, or "" for loose files
+ * @property {Files} files as they were opened
+ * @property {Record<string, Json>} projects each tarn.json as it is now, or its text if damaged
+ * @property {Record<string, Json>} scenes each scene file and sketch as it is now
+ * @property {Record<string, string>} drafts by place: text that is not yet a JSON object
+ * @property {Record<string, Json>} off by place: the settings of effects that are switched off
+ * @property {Place} open
+ */
+
+/**
  * All that an artist would miss. Never changed in place, so undoing is going back to an older one.
- * @typedef {object} Work
- * @property {Json} scene
- * @property {Files} files by their paths within what was dropped
- * @property {string} home the scene's folder among them, as "" or "levels/"
- * @property {Record<string, Json>} [shelf] what a scene cannot hold: the scenes of other maps and
- *   levels, and the settings of effects that are off
- * @property {string} [draft] text in the editor that is not yet a JSON object
+ * @typedef {Project & {others: Project[]}} Work
  */
 
 /**

@@ -1,8 +1,9 @@
 /** One value of the scene: its name, its inputs, its description and a reset. */
 /** @import { App } from "../core/app.js" */
 /** @import { Declaration, Json, Path } from "../core/types.js" */
-import { filesInReach, IMAGE } from "../core/files.js";
+import { IMAGE } from "../core/files.js";
 import { pointerTo, same } from "../core/json.js";
+import { filesInReach } from "../core/project.js";
 import { iconButton, make, titleOf } from "../dom.js";
 import { fieldFor } from "./fields.js";
 

@@ -1,10 +1,9 @@
 /** The scene as text. A clear text area lies over a coloured copy of itself. */
 /** @import { App } from "../core/app.js" */
-import { parseObject } from "../core/files.js";
 import { lineAt, TOKEN } from "../core/json.js";
+import { textOf } from "../core/project.js";
 import { SCENE_NAME } from "../core/service.js";
 import { watch } from "../core/signal.js";
-import { textOf } from "../core/survey.js";
 import { find, make } from "../dom.js";
 
 /** Longer lines hold paths or data, and colouring them would only be slow. */
@@ -33,7 +32,7 @@ export function showEditor(app) {
   const copy = find("div", "scene-copy");
   /** @type {string[]} */
   let lines = [];
-  let typed = {};
+  let isTyping = false;
   let typedAt = 0;
 
   function paint() {
@@ -47,31 +46,22 @@ export function showEditor(app) {
   function faultyLine() {
     const { pointer, file = SCENE_NAME, line } = app.problem.value ?? {};
     if (file !== SCENE_NAME) return undefined;
-    if (app.work.value.draft !== undefined) return line && Math.min(line, lines.length);
+    if (app.draft !== undefined) return line && Math.min(line, lines.length);
     return pointer ? lineAt(area.value, pointer) : undefined;
   }
 
   area.oninput = () => {
-    const json = parseObject(area.value);
-    const work = {
-      ...app.work.value,
-      scene: json ?? app.scene,
-      draft: json ? undefined : area.value,
-    };
     if (performance.now() - typedAt > PAUSE_MILLISECONDS) app.work.endGesture();
-    typed = work;
     typedAt = performance.now();
-    app.work.record(work, area);
+    isTyping = true;
+    app.type(area.value, area);
+    isTyping = false;
+    paint();
   };
-  area.onblur = () => {
-    if (app.work.value === typed) app.edit(app.scene, area);
-    app.work.endGesture();
-  };
+  area.onblur = () => app.work.endGesture();
   watch([app.work], () => {
-    if (app.work.value !== typed) {
-      typed = {};
-      area.value = textOf(app.work.value);
-    }
+    if (isTyping) return;
+    area.value = textOf(app.work.value);
     paint();
   });
   watch([app.problem], () => {

@@ -1,10 +1,10 @@
 /** Downloads, and the commands that give the same bytes. */
 /** @import { App } from "../core/app.js" */
 import { COMMANDS } from "../core/commands.js";
-import { filesInReach } from "../core/files.js";
+import { relativeTo } from "../core/paths.js";
+import { filesInReach, homeOf, textOf } from "../core/project.js";
 import { Problem } from "../core/service.js";
 import { Signal, watch } from "../core/signal.js";
-import { textOf } from "../core/survey.js";
 import { button, choices, download, find } from "../dom.js";
 import { control, fromSchema } from "./control.js";
 
@@ -69,9 +69,11 @@ export function offerExport(app) {
     const { order } = await app.survey.take(work);
     if (work !== app.work.value) return;
     command.value = COMMANDS[tool.value]({
-      text: order.text,
-      paths: [...order.files.keys()],
-      home: work.home,
+      text: textOf(work),
+      paths: [...order.files.keys()]
+        .map((path) => relativeTo(homeOf(work), path))
+        .filter((path) => filesInReach(work).has(path)),
+      home: homeOf(work),
       output: fileName(),
       server: new URL(".", location.href).href,
       needsToken: app.service.token !== null,
@@ -94,7 +96,10 @@ export function offerExport(app) {
     try {
       const used = (await app.survey.take(app.work.value)).order;
       // A copy of the map also needs the tilesets that it does not draw from.
-      const order = target === "tiled" ? { ...used, files: filesInReach(app.work.value) } : used;
+      const order =
+        target === "tiled"
+          ? { ...used, files: new Map([...app.work.value.files, ...used.files]) }
+          : used;
       download(
         await (target ? app.service.export(order, target) : app.service.render(order)),
         name,

@@ -4,7 +4,9 @@
  */
 /** @import { App } from "../core/app.js" */
 /** @import { Files } from "../core/types.js" */
-import { setAside, takeIn } from "../core/files.js";
+import { dropFiles } from "../core/drop.js";
+import { takeIn } from "../core/files.js";
+import { ask } from "./question.js";
 
 /** @param {App} app */
 export function acceptHandover(app) {
@@ -19,8 +21,7 @@ export function acceptHandover(app) {
       const files = new Map();
       for (const [path, bytes] of data.files)
         files.set(path, await takeIn(path, new Blob([bytes])));
-      const scene = { tilemap: String(data.map) };
-      app.work.record({ ...setAside(app.work.value), files, home: "", scene });
+      await app.open((work) => dropFiles(work, { files, name: "", map: String(data.map), ask }));
     });
   };
   sender.postMessage("ready", "*");

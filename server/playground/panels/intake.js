@@ -1,9 +1,13 @@
 /** Takes files in: dropped on the page, or chosen in a dialog. */
 /** @import { App } from "../core/app.js" */
 /** @import { Files } from "../core/types.js" */
-import { ARCHIVE, dropFiles, isToolFolder, mayBeUsed, takeIn } from "../core/files.js";
+import { dropFiles } from "../core/drop.js";
+import { ARCHIVE, isToolFolder, mayBeUsed, sameBytes, takeIn } from "../core/files.js";
+import { freePath } from "../core/paths.js";
+import { homeOf, keyOf } from "../core/project.js";
 import { Problem } from "../core/service.js";
 import { find, make } from "../dom.js";
+import { ask } from "./question.js";
 
 /** @typedef {[path: string, blob: Blob][]} Listing */
 
@@ -32,22 +36,27 @@ async function walk(entry) {
  * Paths start inside a lone folder, where the page's commands are to be run.
  * @param {App} app
  * @param {Listing} listing
- * @returns {Promise<Files>}
+ * @returns {Promise<{files: Files, name: string}>}
  */
 async function gather(app, listing) {
   const top = listing[0]?.[0].match(/^[^/]*\//)?.[0] ?? "";
   const start = listing.every(([path]) => path.startsWith(top)) ? top.length : 0;
+  /** @type {(path: string) => boolean | undefined} */
+  const isMissed = (path) => app.problem.value?.missing.some((at) => `/${at}`.endsWith(`/${path}`));
   /** @type {Files} */
   const files = new Map();
   for (const [path, blob] of listing) {
     const isLoose = !path.includes("/");
     const held = isLoose && ARCHIVE.test(path) ? await app.service.unpack(blob) : undefined;
     for (const [inner, content] of held ?? new Map([[path.slice(start), blob]])) {
-      if ((isLoose && !held) || mayBeUsed(inner)) files.set(inner, await takeIn(inner, content));
+      if (mayBeUsed(inner) || (isLoose && !held && isMissed(inner)))
+        files.set(inner, await takeIn(inner, content));
     }
   }
   if (!files.size) throw new Problem({ detail: "There is no map, scene or picture in that." });
-  return files;
+  const isArchive = listing.length === 1 && ARCHIVE.test(listing[0][0]);
+  const name = isArchive ? listing[0][0].replace(/(\.tar)?\.\w+$/i, "") : top.slice(0, start && -1);
+  return { files, name };
 }
 
 /**
@@ -70,29 +79,40 @@ const open = (app, coming) =>
   app.attempt(async () => {
     const listing = await coming;
     if (!listing.length) return;
-    const files = await gather(app, listing);
-    const work = await dropFiles(app.work.value, files, app.problem.value?.missing ?? []);
-    const onlyJoined = work.scene === app.scene;
-    app.work.record(work);
-    if (onlyJoined)
-      app.notice.set(`Took in ${files.size > 1 ? `${files.size} files` : [...files.keys()]}.`);
+    const { files, name } = await gather(app, listing);
+    const missing = app.problem.value?.missing;
+    const before = keyOf(app.work.value.open);
+    await app.open((work) => dropFiles(work, { files, name, missing, ask }));
+    if (before !== keyOf(app.work.value.open)) return;
+    app.notice.set(`Took in ${files.size > 1 ? `${files.size} files` : [...files.keys()]}.`);
   });
 
 /** @param {App} app */
 export const openFiles = (app) => open(app, choose({}));
 
 /**
- * Never opens one as a map.
+ * Never opens one as a map, and never replaces one. Gives their paths as the scene names them.
  * @param {App} app
  */
 export async function addPictures(app) {
   const listing = await choose({ accept: "image/*,.ase,.aseprite,.json" });
   if (!listing.length) return [];
-  const files = await gather(app, listing);
-  const work = app.work.value;
-  const inHome = [...files].map(([path, blob]) => /** @type {const} */ ([work.home + path, blob]));
-  app.work.record({ ...work, files: new Map([...work.files, ...inHome]) });
-  return [...files.keys()];
+  const { files: pictures } = await gather(app, listing);
+  /** @type {string[]} */
+  let paths = [];
+  await app.open(async (work) => {
+    const [files, home] = [new Map(work.files), homeOf(work)];
+    paths = [];
+    for (const [name, blob] of pictures) {
+      const taken = files.get(home + name);
+      const isOpen = taken && (await sameBytes(taken, blob));
+      const path = isOpen ? name : freePath(name, (at) => files.has(home + at));
+      files.set(home + path, blob);
+      paths.push(path);
+    }
+    return { ...work, files };
+  });
+  return paths;
 }
 
 /** @param {App} app */

@@ -1,46 +1,51 @@
 /** Which map is open, its level and its layers. */
 /** @import { App } from "../core/app.js" */
-import { IMAGE, KINDS, openLevel, openPath, pathsOf, relativeTo } from "../core/files.js";
+import { openPath } from "../core/drop.js";
+import { IMAGE, KINDS, levelsOf, pathsOf } from "../core/files.js";
 import { listOf } from "../core/json.js";
-import { mapFile, withMapKey } from "../core/scene.js";
+import { mapOf } from "../core/project.js";
+import { withMapKey } from "../core/scene.js";
 import { watch } from "../core/signal.js";
 import { find, make, option, rebuild } from "../dom.js";
 
 /** @param {App} app */
 function showSources(app) {
   const select = find("select", "map");
-  select.onchange = () =>
-    app.attempt(async () => app.work.record(await openPath(app.work.value, select.value)));
+  select.onchange = () => {
+    const path = select.value;
+    app.attempt(() => app.open((work) => openPath(work, path)));
+  };
   watch([app.work], () => {
-    const { files, home, scene } = app.work.value;
-    const maps = pathsOf(files, KINDS.map);
+    const { files, scenes, open } = app.work.value;
     const groups = Object.entries({
-      Maps: maps,
-      Scenes: pathsOf(files, KINDS.scene),
-      Pictures: maps.length ? [] : [...files.keys()].filter((path) => IMAGE.test(path)).sort(),
+      Maps: pathsOf(files, KINDS.map),
+      Scenes: Object.keys(scenes).sort(),
+      Pictures: [...files.keys()].filter((path) => IMAGE.test(path)).sort(),
     }).filter(([, paths]) => paths.length);
-    const open = [...files.keys()].find((path) => relativeTo(home, path) === mapFile(scene));
-    const other = open ? undefined : String(mapFile(scene) ?? "A sketch of built-in tiles");
-    rebuild(select, [groups, other], () => [
-      ...(other ? [option(other, "")] : []),
-      ...groups.map(([label, paths]) =>
-        make("optgroup", { label }, ...paths.map((p) => option(p))),
-      ),
-    ]);
-    select.title = select.value = open ?? "";
-    select.disabled = !groups.length;
+    rebuild(select, groups, () =>
+      groups.map(([label, paths]) => make("optgroup", { label }, ...paths.map((p) => option(p)))),
+    );
+    select.title = select.value = open.path;
   });
 }
 
 /** @param {App} app */
 function showLevels(app) {
   const select = find("select", "level");
-  select.onchange = () =>
-    app.work.record(openLevel(app.work.value, app.report.value?.level ?? "", select.value));
-  watch([app.report], () => {
-    const { levels = [], level = "" } = app.report.value ?? {};
-    rebuild(select, levels, () => levels.map((name) => option(name)));
-    select.value = level;
+  select.onchange = () => {
+    const path = mapOf(app.work.value)?.path;
+    if (path) app.work.record({ ...app.work.value, open: { path, level: select.value } });
+  };
+  watch([app.work, app.report], async () => {
+    const work = app.work.value;
+    const map = mapOf(work);
+    const levels = await levelsOf(map && work.files.get(map.path));
+    if (work !== app.work.value) return;
+    rebuild(select, levels, () => [
+      ...levels.map((name) => option(name)),
+      option("* (all levels)", "*"),
+    ]);
+    select.value = (typeof map?.level === "string" ? map.level : app.report.value?.level) ?? "";
     select.hidden = !levels.length;
   });
 }

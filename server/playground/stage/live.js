@@ -48,7 +48,7 @@ export class Live {
   get suitsScene() {
     const { pan, palette, max_bytes, show } = this.#app.scene.output ?? {};
     const isPlain = same(pan ?? [0, 0], [0, 0]) && (show ?? "all") === "all";
-    return isPlain && !palette && !max_bytes && this.#app.work.value.draft === undefined;
+    return isPlain && !palette && !max_bytes && this.#app.draft === undefined;
   }
 
   get hasMap() {

@@ -8,6 +8,7 @@
 /** @import { Order } from "../core/service.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Tool, Viewport } from "./viewport.js" */
+import { sceneOf } from "../core/project.js";
 import { mapFile } from "../core/scene.js";
 import { Problem } from "../core/service.js";
 import { watch } from "../core/signal.js";
@@ -103,10 +104,10 @@ export class Preview {
     this.#app.report.set(report);
     if (this.#live.isPlaying) return;
     if (this.#reduced?.work === work && "ImageDecoder" in window) {
-      return this.#showFrameOf(this.#reduced.blob, regionOf(work.scene, report), signal);
+      return this.#showFrameOf(this.#reduced.blob, regionOf(sceneOf(work), report), signal);
     }
     const picture = await this.#app.service.render({ ...order, overrides });
-    await this.#viewport.showPicture(picture, regionOf(work.scene, report), signal);
+    await this.#viewport.showPicture(picture, regionOf(sceneOf(work), report), signal);
   }
 
   /** @param {AbortSignal} signal */

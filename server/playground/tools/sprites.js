@@ -2,8 +2,8 @@
 /** @import { App } from "../core/app.js" */
 /** @import { Json, Point } from "../core/types.js" */
 /** @import { Tool } from "../stage/viewport.js" */
-import { filesInReach, parseObject } from "../core/files.js";
-import { isPoint, listOf, same, setAt } from "../core/json.js";
+import { isPoint, listOf, parseObject, same, setAt } from "../core/json.js";
+import { filesInReach } from "../core/project.js";
 import { Signal, watch } from "../core/signal.js";
 import { button, choices, make, option, rebuild, titleOf } from "../dom.js";
 import { control, fromSchema, imagePaths } from "../panels/control.js";
