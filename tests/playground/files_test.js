@@ -1,7 +1,7 @@
 /** Files coming in and commands going out, in headless Chromium against a real service. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { assertSameBytes, browser, level, open, render } from "./fixtures.js";
@@ -111,8 +111,9 @@ test("the commands give the download's bytes, whatever the files are called", as
   for (const [format, extension] of Object.entries(formats)) {
     await user.click(format);
     const expected = await user.download(`Download water.${extension}`);
+    writeFileSync(join(folder, "my scenes/s.json"), await user.download("Save s.json"));
     for (const tool of ["tarn render", "tarn render --server", "curl"]) {
-      const result = join(folder, `my scenes/water.${extension}`);
+      const result = join(folder, `water.${extension}`);
       await user.click(tool);
       await user.page.waitForFunction(() => document.querySelector("#command").value);
       await user.click("Copy");

@@ -58,6 +58,17 @@ test("a video is downloaded at the chosen quality", async (t) => {
   assertSameBytes(await user.download("Download water.webm"), render({ ...POND, output }));
 });
 
+test("a repeated key and an unknown format are errors", async (t) => {
+  const user = await open(t, POND);
+  const problem = () => user.page.locator("#problem").textContent();
+  await user.type({ ...POND, output: { ...POND.output, format: "gfi" } });
+  await user.settle("failed");
+  assert.match(await problem(), /gfi/);
+  await user.type(JSON.stringify(POND).replace("{", '{"seed": 1, "seed": 2, '));
+  await user.settle("failed");
+  assert.match(await problem(), /seed/);
+});
+
 test("the banner covers no part of the map", async (t) => {
   const user = await open(t);
   await user.type({ ...POND, water: { rain: { rate: -1 } } });

@@ -50,15 +50,15 @@ test("from a folder to a painted current, with the same bytes from tarn render",
     await user.click("Export…");
     const files = [
       await user.download("Download water.png"),
-      await user.download("Download scene.json"),
+      await user.download("Save tarn.json"),
     ];
     await user.click("Close");
     return files;
   }
   await user.drag([40, 64], [216, 64]);
   const [rightward, scene] = await exported();
-  writeFileSync(join(folder, "scene.json"), scene);
-  assertSameBytes(rightward, tarn(["render", join(folder, "scene.json"), "-o", "-"]));
+  writeFileSync(join(folder, "tarn.json"), scene);
+  assertSameBytes(rightward, tarn(["render", join(folder, "maps/lake.tmx"), "-o", "-"]));
 
   await user.click("Export…");
   for (const [label, target] of [
@@ -67,7 +67,7 @@ test("from a folder to a painted current, with the same bytes from tarn render",
   ]) {
     assertSameBytes(
       await user.download(label),
-      tarn(["export", join(folder, "scene.json"), "--to", target, "-o", "-"]),
+      tarn(["export", join(folder, "maps/lake.tmx"), "--to", target, "-o", "-"]),
     );
   }
   await user.click("curl");

@@ -1,11 +1,10 @@
 /** The shell commands that give the same bytes as the page. */
-import { manifestOf } from "./service.js";
+/** @import { Order } from "./service.js" */
+import { manifestOf, overridesOf } from "./service.js";
 
 /**
  * @typedef {object} Job
- * @property {string} text the scene
- * @property {string[]} paths of the files that it uses
- * @property {string} home the folder that they are relative to
+ * @property {Order} order whose files are on the disk, by the same paths
  * @property {string} output
  * @property {string} server the service's address, ending in a slash
  * @property {boolean} needsToken
@@ -16,40 +15,36 @@ const PLAIN = /^[\w@+=:./-]+$/;
 /** @param {string} word */
 export const quote = (word) => (PLAIN.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/**
- * curl rewrites some characters in a part's name, so unusual paths go in a manifest.
- * @param {string[]} paths
- */
-function formOptions(paths) {
-  if (paths.every((path) => /^[\w./-]*\w\.\w+$/.test(path))) {
-    return [...paths.map((path) => `-F ${path}=@${path}`), "-F 'scene=<-'"];
-  }
-  return [
-    `--form-string ${quote(`manifest=${manifestOf(paths)}`)}`,
-    "-F 'file=<-'",
-    ...paths.map((path) => `-F ${quote(`file=@"./${path.replace(/["\\]/g, "\\$&")}"`)}`),
-  ];
-}
-
-/** @type {(job: Job, lines: string[]) => string} */
-function withScene({ home, text }, lines) {
-  const command = `${lines.join(" \\\n  ")} <<'SCENE'`;
-  const run = home ? `(cd ${quote(`./${home}`)} && ${command})` : command;
-  return `${run}\n${text.trimEnd()}\nSCENE\n`;
-}
+/** @param {string} path */
+const pathWord = (path) => quote(path.replace(/^-/, "./-"));
 
 /** @param {Job} job */
-const outputOption = ({ output }) => `-o ${quote(output.replace(/^-/, "./-"))}`;
+const render = ({ order, output }) =>
+  [
+    `tarn render ${pathWord(order.scene ?? order.map ?? "")} -o ${pathWord(output)}`,
+    ...overridesOf(order).map(
+      ([path, value]) => `--set ${quote(`${path}=${JSON.stringify(value)}`)}`,
+    ),
+  ].join(" ");
+
+/**
+ * With --fail, a refusal leaves the output alone. curl rewrites some characters in a part's name,
+ * so the paths go in a manifest.
+ * @param {Job} job
+ */
+const curl = ({ order, output, server, needsToken }) =>
+  [
+    `curl --fail ${quote(`${server}v1/render`)} -o ${pathWord(output)}`,
+    ...(needsToken ? ['-H "Authorization: Bearer $TARN_TOKEN"'] : []),
+    `--form-string ${quote(`manifest=${manifestOf(order)}`)}`,
+    ...[...order.files.keys()].map(
+      (path) => `-F ${quote(`file=@"./${path.replace(/["\\]/g, "\\$&")}"`)}`,
+    ),
+  ].join(" \\\n  ");
 
 /** @type {Record<string, (job: Job) => string>} */
 export const COMMANDS = {
-  "tarn render": (job) => withScene(job, [`tarn render - ${outputOption(job)}`]),
-  "tarn render --server": (job) =>
-    withScene(job, [`tarn render - ${outputOption(job)} --server ${quote(job.server)}`]),
-  curl: (job) =>
-    withScene(job, [
-      `curl --fail-with-body ${quote(`${job.server}v1/render`)} ${outputOption(job)}`,
-      ...(job.needsToken ? ['-H "Authorization: Bearer $TARN_TOKEN"'] : []),
-      ...formOptions(job.paths),
-    ]),
+  "tarn render": render,
+  "tarn render --server": (job) => `${render(job)} --server ${quote(job.server)}`,
+  curl,
 };

@@ -50,6 +50,7 @@ function moveInto(work, folder) {
   return {
     ...work,
     files: moveFiles(work.files, move),
+    added: work.added?.map(move),
     projects: moveKeys(work.projects),
     scenes: moveKeys(work.scenes),
     drafts: moveKeys(work.drafts),
@@ -225,6 +226,12 @@ async function placeArt(work, { files, name, missing = [], ask }) {
   return placed;
 }
 
+/** @type {(work: Work, files: Files) => Work} */
+const markAdded = (work, files) => ({
+  ...work,
+  added: [...new Set([...(work.added ?? []), ...files.keys()])],
+});
+
 /**
  * Opens a map or a scene. An example that was not changed is no work, so it goes.
  * @type {(work: Work, path: string) => Work}
@@ -249,13 +256,14 @@ export async function dropFiles(work, drop) {
     const isWhole = drop.files.has(PROJECT_NAME) || (isFirst && !work.files.size);
     const files = await placeArt(work, isWhole ? { ...drop, name: "" } : drop);
     const picture = [...files.keys()].find((path) => IMAGE.test(path));
-    const joined = await addFiles(work, files, drop.ask);
+    const joined = await addFiles(markAdded(work, files), files, drop.ask);
     return isFirst && picture ? openPath(joined, picture) : joined;
   }
   const found = await findProject(work, drop);
   const isLoose = !found.isKnown && !drop.name;
   const files = isLoose ? await placeArt(found.work, { ...drop, missing: [] }) : found.files;
-  const joined = await addFiles(found.work, files, drop.ask);
+  const front = isLoose && found.work.files.size ? markAdded(found.work, files) : found.work;
+  const joined = await addFiles(front, files, drop.ask);
   const named = [...files.keys()].find(
     (path) => files.get(path) === drop.files.get(drop.map ?? ""),
   );

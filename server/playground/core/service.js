@@ -44,32 +44,28 @@ async function problemOf(response) {
 }
 
 /**
- * Names the parts of a form that holds the scene and then these files. Browsers rewrite some
- * characters in a part's own name.
- * @param {string[]} paths
- * @param {Order["overrides"]} [overrides]
- */
-export const manifestOf = (paths, overrides = {}) =>
-  JSON.stringify({
-    files: [SCENE_NAME, ...paths],
-    scene: SCENE_NAME,
-    overrides: Object.entries(overrides).map(([path, value]) => [path, JSON.stringify(value)]),
-  });
-
-/**
  * All that the order sets over its files, as the command line's --set would.
  * @type {(order: Order) => [path: string, value: Json][]}
  */
 export const overridesOf = ({ level, overrides }) =>
   Object.entries({ ...(level !== undefined && { "tilemap.level": level }), ...overrides });
 
-/** @param {Order} order */
-function formOf(order) {
+/**
+ * Names the parts of a form that holds the order's files. Browsers rewrite some characters in a
+ * part's own name.
+ * @param {Order} order
+ */
+export function manifestOf(order) {
   const { files, map, scene } = order;
   const overrides = overridesOf(order).map(([path, value]) => [path, JSON.stringify(value)]);
+  return JSON.stringify({ files: [...files.keys()], map, scene, overrides });
+}
+
+/** @param {Order} order */
+function formOf(order) {
   const form = new FormData();
-  form.append("manifest", JSON.stringify({ files: [...files.keys()], map, scene, overrides }));
-  for (const blob of files.values()) form.append("file", blob, "file");
+  form.append("manifest", manifestOf(order));
+  for (const blob of order.files.values()) form.append("file", blob, "file");
   return form;
 }
 

@@ -132,6 +132,7 @@ export class Survey {
       wheres,
       scene.water === false,
       scene.output?.tileable,
+      scene.output?.format, // a preview overrides it, and so would hide a mistake
     ]);
     let last = this.#last;
     if (last?.all !== work.files || last.key !== key) {

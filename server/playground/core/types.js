@@ -24,6 +24,7 @@
  * @property {Record<string, Json>} scenes each scene file and sketch as it is now
  * @property {Record<string, string>} drafts by place: text that is not yet a JSON object
  * @property {Record<string, Json>} off by place: the settings of effects that are switched off
+ * @property {string[]} [added] the files that came apart from the folder, which may lack them
  * @property {Place} open
  */
 

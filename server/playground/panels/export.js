@@ -1,12 +1,11 @@
 /** Downloads, and the commands that give the same bytes. */
 /** @import { App } from "../core/app.js" */
 import { COMMANDS } from "../core/commands.js";
-import { relativeTo } from "../core/paths.js";
-import { filesInReach, homeOf, textOf } from "../core/project.js";
 import { Problem } from "../core/service.js";
 import { Signal, watch } from "../core/signal.js";
 import { button, choices, download, find } from "../dom.js";
 import { control, fromSchema } from "./control.js";
+import { documentsOf, listFilesToSave } from "./save.js";
 
 /** @type {Record<string, [label: string, extension: string]>} */
 const FORMATS = {
@@ -35,9 +34,7 @@ export function offerExport(app) {
   const save = find("button", "download");
   const tool = new Signal(Object.keys(COMMANDS)[0]);
   function fileName() {
-    const taken = new Set(
-      [...filesInReach(app.work.value).keys()].map((path) => path.toLowerCase()),
-    );
+    const taken = new Set([...app.work.value.files.keys()].map((path) => path.toLowerCase()));
     let name = `${app.output("name")}.${FORMATS[app.output("format")]?.[1] ?? "png"}`;
     // curl would write over a tileset of the same name.
     while (taken.has(name.toLowerCase())) name = `rendered-${name}`;
@@ -66,14 +63,14 @@ export function offerExport(app) {
     tools.show(tool.value);
     save.textContent = `Download ${fileName()}`;
     note.textContent = command.value = "";
-    const { order } = await app.survey.take(work);
+    listFilesToSave(app);
+    const order = await app.request();
     if (work !== app.work.value) return;
+    listFilesToSave(app, order.files);
+    const files = new Map(order.files);
+    if (!documentsOf(work).has(app.projectPath)) files.delete(app.projectPath);
     command.value = COMMANDS[tool.value]({
-      text: textOf(work),
-      paths: [...order.files.keys()]
-        .map((path) => relativeTo(homeOf(work), path))
-        .filter((path) => filesInReach(work).has(path)),
-      home: homeOf(work),
+      order: { ...order, files },
       output: fileName(),
       server: new URL(".", location.href).href,
       needsToken: app.service.token !== null,
@@ -85,8 +82,6 @@ export function offerExport(app) {
     dialog.showModal();
     refresh().catch(complain);
   };
-  find("button", "download-scene").onclick = () =>
-    download(new Blob([textOf(app.work.value)], { type: "application/json" }), "scene.json");
   /**
    * @param {string} name
    * @param {string} [target] of an export
@@ -94,7 +89,7 @@ export function offerExport(app) {
   async function fetchAndSave(name, target) {
     note.textContent = target ? "Exporting…" : "Rendering…";
     try {
-      const used = (await app.survey.take(app.work.value)).order;
+      const used = await app.request();
       // A copy of the map also needs the tilesets that it does not draw from.
       const order =
         target === "tiled"

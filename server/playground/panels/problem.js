@@ -11,7 +11,10 @@ import { openFiles } from "./intake.js";
  */
 const controlAt = (pointer) =>
   [...document.querySelectorAll("div")].findLast(
-    ({ dataset }) => dataset.pointer && `${pointer}/`.startsWith(`${dataset.pointer}/`),
+    (each) =>
+      each.dataset.pointer &&
+      `${pointer}/`.startsWith(`${each.dataset.pointer}/`) &&
+      !each.closest("dialog"),
   );
 
 /** @param {HTMLElement} control */

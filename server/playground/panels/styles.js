@@ -22,10 +22,9 @@ async function drawThumbnails(app, report, canvases, signal) {
   const { where } = report.water[app.bodyNumber] ?? {};
   /** @type {(style: string, output: Json) => Promise<ImageData>} */
   async function render(style, output) {
-    const { order } = await app.survey.take(app.work.value, signal);
     const water = [{ style, where: where ?? undefined }];
     const overrides = { water, light: false, output: { format: "png", ...output } };
-    const pixels = await pixelsOf(await app.service.render({ ...order, overrides }));
+    const pixels = await pixelsOf(await app.service.render(await app.request(overrides, signal)));
     signal.throwIfAborted();
     return pixels;
   }
