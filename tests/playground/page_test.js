@@ -44,7 +44,7 @@ test("controls come from the service, and keep in step with the text", async (t)
     assert.deepEqual(await section.locator(".control .hint").allTextContents(), descriptions);
   }
   await user.page.getByText("More effects").click();
-  await user.page.getByRole("switch", { name: "Caustics" }).check();
+  await user.page.getByRole("switch", { name: "Caustics", exact: true }).check();
   await user.page.getByRole("switch", { name: "Glints" }).uncheck();
   await user.page.getByText("Shore", { exact: true }).click();
   const shore = user.page.locator('[data-pointer="/water/shore"]');
