@@ -60,7 +60,7 @@ test("controls come from the service, and keep in step with the text", async (t)
   await user.type({ ...POND, water: { shore: { reach: 21, speed: 3.5 } } });
   assert.equal(await shore.getByRole("spinbutton", { name: "Reach" }).inputValue(), "21");
   await user.page.locator("#scene").blur();
-  assert.deepEqual((await user.scene()).water, { shore: { reach: 21 } });
+  assert.deepEqual((await user.scene()).water, { shore: { reach: 21, speed: 3.5 } });
 });
 
 test("an error points at its line and its control", async (t) => {
