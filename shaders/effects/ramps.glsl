@@ -54,8 +54,9 @@ void ramps_warp(State state, inout Water water) {
 #ifdef WITH_pixelate
     size = max(size, vec2(2.0, 1.0) * pixelate_size);
 #endif
+    // Not between the two, which is often on a pattern's own grid, where renderers round differently.
     if (ramps_wide && ART_PIXEL > 0.0)
-        water.plane = (floor(water.pair / size) + 0.5) * size;
+        water.plane = (floor(water.pair / size) + vec2(0.25, 0.5)) * size;
 #endif
 }
 
