@@ -51,6 +51,8 @@ test("typed text, switches and tunings stay as they were left, with their histor
 test("each level keeps its own, past one with a mistake and one with no file", async (t) => {
   const user = await open(t);
   await user.choose("Open folder…", folderOf(t, { "w.ldtk": ldtk("Lost", "West", "East") }));
+  await user.settle("still");
+  await pick(user, "Level", "Lost");
   await user.settle("failed");
   const scenes = {
     West: { tilemap: { file: "w.ldtk", level: "West" }, water: { style: "tooon" } },

@@ -5,12 +5,16 @@
 import { levelsOf } from "./files.js";
 import { getAt, isObject, parseObject, same, setAt } from "./json.js";
 import { followBodies, offPath } from "./off.js";
+import { nameOf } from "./paths.js";
 import { documentPath, draftOf, keyOf, projectOf, projectPath } from "./project.js";
 import { sceneOf, withScene } from "./project.js";
 import { bodyPaths, outputOf, styleOf, usualAt } from "./scene.js";
 import { Problem } from "./service.js";
 import { Signal } from "./signal.js";
 import { inScene, Survey } from "./survey.js";
+
+/** A missing tileset fails every level, and each try is an upload. */
+const MOST_LEVELS_TRIED = 3;
 
 export class App {
   /** Which body of water the controls and tools change. */
@@ -192,13 +196,22 @@ export class App {
     return opened;
   }
 
-  /** @param {Work} work */
+  /**
+   * The level that the service picks, or else an early one that it can draw.
+   * @param {Work} work
+   */
   async #withLevel(work) {
-    const { path, level } = work.open;
-    const [first] = await levelsOf(work.files.get(path));
-    if (first === undefined || level !== undefined) return work;
-    const taken = await this.survey.take(work).catch(() => undefined);
-    return { ...work, open: { path, level: taken?.report.level ?? first } };
+    const { path } = work.open;
+    const levels = await levelsOf(work.files.get(path));
+    if (!levels.length || work.open.level !== undefined) return work;
+    /** @type {(level?: string) => Work} */
+    const at = (level) => ({ ...work, open: { path, level } });
+    for (const level of [undefined, ...levels.slice(0, MOST_LEVELS_TRIED)]) {
+      const shown = (await this.survey.take(at(level)).catch(() => undefined))?.report.level;
+      if (shown === undefined) continue;
+      return at(level ?? levels.find((name) => nameOf(name) === shown) ?? shown);
+    }
+    return at(levels[0]);
   }
 
   /**
