@@ -79,16 +79,18 @@ export async function visit(test, browser, service, options = {}) {
 
   const user = {
     page,
+    faults,
     click: (name) => page.getByRole("button", { name, exact: true }).click(),
     scene: async () => JSON.parse(await page.locator("#scene").inputValue()),
     type: (scene) =>
       page
         .locator("#scene")
         .fill(typeof scene === "string" ? scene : JSON.stringify(scene, null, 1)),
+    /** `null` expects any state. */
     async settle(expected = "playing") {
       await page.locator("body[data-state]:not([data-state=working])").waitFor();
       const state = await page.locator("body").getAttribute("data-state");
-      assert.equal(state, expected, await page.locator("#problem").textContent());
+      assert.equal(state, expected ?? state, await page.locator("#problem").textContent());
     },
     /** Waits for the work to change, which files do only once they have been read. */
     async changing(action) {
@@ -101,7 +103,9 @@ export async function visit(test, browser, service, options = {}) {
         const [chooser] = await Promise.all([page.waitForEvent("filechooser"), user.click(name)]);
         await chooser.setFiles(paths);
       }),
-    drop: (files) => user.changing(() => driver.drop(page, files)),
+    /** For a drop that may change nothing. */
+    startDrop: (files) => driver.drop(page, files),
+    drop: (files) => user.changing(() => user.startDrop(files)),
     /** Each moment lists the fingers' places on the page. All lift after the last. */
     touch: (...moments) => driver.touch(page, moments),
     /** Through points of the map, by finger if the page `hasTouch`. One point is a click. */

@@ -4,7 +4,11 @@ WEB := shaders/targets/web
 SCRIPTS := server/playground $(WEB)/export/demo $(WEB)/export/water tests/playground/*.[jt]s \
 	editors/tiled tests/conformance/tiled tests/conformance/web tests/bench/timers/*.js eslint.config.js
 
-.PHONY: check-playground lint-playground format-playground
+# Chromium runs every test. Firefox runs those that depend most on the browser.
+FIREFOX_TESTS := export touch video walk
+NODE_TEST = env TARN_PROGRAM=$(abspath $<) node --test --test-reporter=spec
+
+.PHONY: check-playground check-firefox lint-playground format-playground
 
 # Other builds of Node bring an npm of their own, which Debian's would conflict with.
 node_modules/.package-lock.json: package-lock.json
@@ -13,7 +17,12 @@ node_modules/.package-lock.json: package-lock.json
 
 check-playground: $(BUILD)/tarn node_modules/.package-lock.json
 	@[ -n "$$CHROMIUM" ] || tools/packages.sh install browser
-	@TARN_PROGRAM=$(abspath $<) node --test --test-reporter=spec tests/playground/*_test.js
+	@$(NODE_TEST) tests/playground/*_test.js
+
+# Even headless, Firefox has no WebGL without a display.
+check-firefox: $(BUILD)/tarn node_modules/.package-lock.json
+	@[ -n "$$FIREFOX" ] || tools/packages.sh install firefox
+	@TEST_BROWSER=firefox xvfb-run -a $(NODE_TEST) $(FIREFOX_TESTS:%=tests/playground/%_test.js)
 
 # The web export's types, as its JSDoc gives them.
 $(BUILD)/water.d.ts: node_modules/.package-lock.json always
