@@ -98,7 +98,10 @@ test("the hand-over opens the map in the playground, and its name stays text", a
   });
   const isShown = () => document.querySelector("#picture")?.naturalWidth === 32;
   await page.waitForFunction(isShown, null, { timeout: 90_000 });
-  assert.deepEqual(JSON.parse(await page.locator("#scene").inputValue()), { tilemap: map });
+  assert.deepEqual(JSON.parse(await page.locator("#scene").inputValue()), {
+    tilemap: map,
+    water: { style: "lava" },
+  });
   assert.equal((await (await report).json()).scene.water.style, "lava");
   assert.equal(page.url(), service.url);
 });
