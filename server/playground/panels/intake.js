@@ -73,22 +73,33 @@ const choose = (kind) =>
 
 /**
  * @param {App} app
- * @param {Promise<Listing>} coming
+ * @param {Listing} listing
  */
-const open = (app, coming) =>
-  app.attempt(async () => {
-    const listing = await coming;
-    if (!listing.length) return;
-    const { files, name } = await gather(app, listing);
-    const missing = app.problem.value?.missing;
-    const before = keyOf(app.work.value.open);
-    await app.open((work) => dropFiles(work, { files, name, missing, ask }));
-    if (before !== keyOf(app.work.value.open)) return;
-    app.notice.set(`Took in ${files.size > 1 ? `${files.size} files` : [...files.keys()]}.`);
-  });
+async function take(app, listing) {
+  if (!listing.length) return;
+  const { files, name } = await gather(app, listing);
+  const missing = app.problem.value?.missing;
+  const before = keyOf(app.work.value.open);
+  await app.open((work) => dropFiles(work, { files, name, missing, ask }));
+  if (before !== keyOf(app.work.value.open)) return;
+  app.notice.set(`Took in ${files.size > 1 ? `${files.size} files` : [...files.keys()]}.`);
+}
+
+let dropsBeingRead = 0;
+
+/**
+ * @param {App} app
+ * @param {Listing | Promise<Listing>} coming
+ */
+async function open(app, coming) {
+  const sign = find("span", "reading");
+  sign.hidden = !++dropsBeingRead;
+  await app.attempt(async () => take(app, await coming));
+  sign.hidden = !--dropsBeingRead;
+}
 
 /** @param {App} app */
-export const openFiles = (app) => open(app, choose({}));
+export const openFiles = async (app) => open(app, await choose({}));
 
 /**
  * Never opens one as a map, and never replaces one. Gives their paths as the scene names them.
@@ -118,7 +129,8 @@ export async function addPictures(app) {
 /** @param {App} app */
 export function acceptFiles(app) {
   find("button", "open-files").onclick = () => openFiles(app);
-  find("button", "open-folder").onclick = () => open(app, choose({ webkitdirectory: true }));
+  find("button", "open-folder").onclick = async () =>
+    open(app, await choose({ webkitdirectory: true }));
   const veil = find("div", "drop");
   /** @param {DragEvent} event */
   const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
