@@ -33,6 +33,7 @@ export function unmerge(under, own, wanted, usualAt, path = []) {
   const key = path.at(-1);
   if (under === undefined) return wanted;
   if (same(merge(under, own, key), wanted)) return own;
+  if (path.length && same(under, wanted)) return undefined;
   if (wanted === undefined) wanted = usualAt(path);
   if (wanted === undefined && isObject(under)) wanted = {};
   if (key === "water" && Array.isArray(under) && isObject(wanted)) return [wanted];

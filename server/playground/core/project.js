@@ -5,7 +5,7 @@
 /** @import { Files, Json, Path, Place, Project } from "./types.js" */
 import { LAKE } from "./examples.js";
 import { KINDS, PROJECT_NAME } from "./files.js";
-import { formatJson, isObject, listOf, same, setAt } from "./json.js";
+import { formatJson, getAt, isObject, listOf, same, setAt } from "./json.js";
 import { merge, unmerge } from "./merge.js";
 import { folderOf, freePath, matches, nameOf, parentOf } from "./paths.js";
 import { patternFor, relativeTo, resolveFrom } from "./paths.js";
@@ -108,6 +108,19 @@ function layersOf(project) {
     .filter(isObject)
     .reduce((below, above) => merge(below, above), {});
   return { under, index, entry: maps[index] ?? { match, ...(level !== undefined && { level }) } };
+}
+
+/**
+ * The value at `path` that the open map or scene would have without its own.
+ * @param {Project} project
+ * @param {Path} path
+ * @returns {Json}
+ */
+export function inheritedAt(project, path) {
+  const { under } = layersOf(project);
+  // One inherited body lies under each of a list's.
+  const isShared = path[0] === "water" && isObject(under.water);
+  return getAt(under, isShared ? path.filter((step) => typeof step !== "number") : path);
 }
 
 /** @type {(scene: Json) => Json} */

@@ -3,7 +3,7 @@
 /** @import { Declaration, Json, Path } from "../core/types.js" */
 import { IMAGE } from "../core/files.js";
 import { pointerTo, same } from "../core/json.js";
-import { filesInReach } from "../core/project.js";
+import { filesInReach, inheritedAt } from "../core/project.js";
 import { iconButton, make, titleOf } from "../dom.js";
 import { fieldFor } from "./fields.js";
 
@@ -59,8 +59,9 @@ export function control(app, name, declaration, locate, speed) {
       return seconds * (declaration.unit === "seconds" ? 1 : Math.abs(speed?.() ?? 0));
     },
   });
+  const inherited = () => inheritedAt(app.work.value, locate());
   const reset = iconButton("reset", `Reset ${label}`, () => {
-    app.set(locate(), undefined);
+    app.set(locate(), inherited());
     element.querySelector("input")?.focus();
   });
   const id = `description-${++controlCount}`;
@@ -80,7 +81,7 @@ export function control(app, name, declaration, locate, speed) {
       const own = app.get(locate());
       usual = preset;
       field.show(own ?? preset);
-      reset.disabled = own === undefined;
+      reset.disabled = own === undefined || same(own, inherited());
       element.dataset.pointer = pointerTo(locate());
     },
   };
