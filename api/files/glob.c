@@ -2,7 +2,7 @@
 
 #include "render/base/text.h"
 
-#include <fnmatch.h>
+#include <stdint.h>
 #include <string.h>
 
 static struct names steps_of(struct scope *scope, const char *path) {
@@ -14,8 +14,62 @@ static struct names steps_of(struct scope *scope, const char *path) {
     return steps;
 }
 
+/* One character's UTF-8 bytes as a number, which sorts as its code point does. */
+static uint32_t take_character(const char **text) {
+    uint32_t bytes = (uint8_t) * (*text)++;
+    while (bytes >= 0xc0 && (**text & 0xc0) == 0x80)
+        bytes = bytes << 8 | (uint8_t) * (*text)++;
+    return bytes;
+}
+
+static uint32_t take_literal(const char **pattern) {
+    *pattern += **pattern == '\\' && (*pattern)[1];
+    return take_character(pattern);
+}
+
+/* Takes a ?, a set or a literal off the pattern. A [ that is never closed is a literal. */
+static bool take_match(const char **pattern, uint32_t character) {
+    const char *at = *pattern + 1;
+    if (**pattern == '?') {
+        *pattern = at;
+        return true;
+    }
+    if (**pattern == '[') {
+        bool negated = *at == '!' || *at == '^', found = false;
+        for (at += negated; *at;) {
+            uint32_t low = take_literal(&at), high = low;
+            if (*at == '-' && at[1] && at[1] != ']') {
+                at++;
+                high = take_literal(&at);
+            }
+            found |= low <= character && character <= high;
+            if (*at == ']') {
+                *pattern = at + 1;
+                return found != negated;
+            }
+        }
+    }
+    return take_literal(pattern) == character;
+}
+
+/* Not fnmatch, since glibc's also tries byte by byte, even in a UTF-8 locale. */
 static bool step_matches(const char *pattern, const char *name) {
-    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+    if (strcmp(pattern, name) == 0)
+        return true;
+    const char *resume = NULL, *taken = name;
+    while (*name) {
+        if (*pattern == '*') {
+            resume = ++pattern;
+            taken = name;
+        } else if (!*pattern || !take_match(&pattern, take_character(&name))) {
+            if (!resume)
+                return false;
+            take_character(&taken);
+            pattern = resume;
+            name = taken;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
 }
 
 /* Only the last ** ever needs to take more, so the time is at most the product of the lengths. */

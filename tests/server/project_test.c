@@ -2,6 +2,8 @@
 #include "api/files/glob.h"
 #include "tests/server/project.h"
 
+#include <fnmatch.h>
+
 #define PROJECT(text) test_write_text(".", "tarn.json", text)
 #define STYLE(name) "{\"water\":{\"style\":\"" name "\"}}"
 #define ENTRY(match, scene) "{\"match\":\"" match "\",\"scene\":" scene "}"
@@ -21,11 +23,44 @@ static const struct {
     const char *pattern, *path;
     bool matches;
 } globs[] = {
-    {"*.tmx", "a.tmx", true},        {"*.tmx", "d/a.tmx", false},     {"**/*.tmx", "a.tmx", true},
-    {"**/*.tmx", "d/e/a.tmx", true}, {"d", "d/e/a.tmx", true},        {"d", "de/a.tmx", false},
-    {"./d//**", "d/a.tmx", true},    {"d/**/e/a", "d/e/e/a", true},   {"d/**/e/a", "d/e/b", false},
-    {"a[1].tmx", "a[1].tmx", true},  {"a\\[1].tmx", "a1.tmx", false}, {"A.tmx", "a.tmx", false},
+    {"*.tmx", "a.tmx", true},
+    {"*.tmx", "d/a.tmx", false},
+    {"**/*.tmx", "a.tmx", true},
+    {"**/*.tmx", "d/e/a.tmx", true},
+    {"d", "d/e/a.tmx", true},
+    {"d", "de/a.tmx", false},
+    {"./d//**", "d/a.tmx", true},
+    {"d/**/e/a", "d/e/e/a", true},
+    {"d/**/e/a", "d/e/b", false},
+    {"a[1].tmx", "a[1].tmx", true},
+    {"a\\[1].tmx", "a1.tmx", false},
+    {"A.tmx", "a.tmx", false},
+    {"?.tmx", "é.tmx", true},
+    {"??.tmx", "é.tmx", false},
+    {"*??", "水", false},
+    {"a?b", "a🌊b", true},
+    {"[à-ü]", "é", true},
+    {"[à-ü]", "水", false},
+    {"[!é]*", "é", false},
+    {"[!é]", "è", true},
 };
+
+START_TEST(ascii_patterns_match_as_in_the_shell) {
+    static const char *const parts[] = {"a",   "b",     "-",    "]",    "*",    "?",
+                                        "\\*", "[a-b]", "[!a]", "[]a]", "[a-]", "[\\]b]"};
+    unsigned seed = 1;
+    for (int round = 0; round < 5000; round++) {
+        const char *pattern = "";
+        char name[5] = {0};
+        for (int i = rand_r(&seed) % 4; i >= 0; i--)
+            pattern = scope_format(test_scope(), "%s%s", pattern, parts[rand_r(&seed) % 12]);
+        for (int i = rand_r(&seed) % 4; i >= 0; i--)
+            name[i] = "ab-]*"[rand_r(&seed) % 5];
+        ck_assert_msg(glob_matches(test_scope(), pattern, name) == !fnmatch(pattern, name, 0),
+                      "%s on %s", pattern, name);
+    }
+}
+END_TEST
 
 START_TEST(patterns_match_paths) {
     ck_assert_int_eq(glob_matches(test_scope(), globs[_i].pattern, globs[_i].path),
@@ -243,6 +278,7 @@ Suite *test_suite(void) {
     TCase *patterns = tcase_create("patterns"), *tests = tcase_create("project");
     tcase_add_loop_test(patterns, patterns_match_paths, 0, COUNT(globs));
     tcase_add_test(patterns, an_escaped_name_matches_itself_alone);
+    tcase_add_test(patterns, ascii_patterns_match_as_in_the_shell);
     suite_add_tcase(suite, patterns);
     tcase_add_checked_fixture(tests, enter, NULL);
     tcase_add_test(tests, later_sources_win);

@@ -50,15 +50,13 @@ function nameMatches(pattern, name) {
 }
 
 /**
- * As api/files/glob.c has it: byte by byte, and a pattern for a folder matches all below it.
+ * As api/files/glob.c has it: a pattern for a folder matches all below it.
  * @param {string} pattern
  * @param {string} path
  */
 export function matches(pattern, path) {
   const [steps, names] = [pattern, path].map((each) =>
-    String.fromCharCode(...new TextEncoder().encode(each))
-      .split("/")
-      .filter((step) => step && step !== "."),
+    each.split("/").filter((step) => step && step !== "."),
   );
   let reached = [0];
   for (const step of steps) {
