@@ -43,6 +43,7 @@ test("a pattern matches what it does in tarn", (t) => {
   const paths = ["a.tmx", "b[1].tmx", "c/a.tmx", "c/d/é.tmx"];
   const patterns = ["*.tmx", "**/a.tmx", "c", "./c/**", "c/*/?.tmx", "[a-b]*", "[!a]*", "**"];
   patterns.push("c/**/a.tmx", "A.tmx", "b[1].tmx", "[z-a]", "c/d/", ...paths.map(patternFor));
+  patterns.push("c/d/??.tmx", "c/d/[à-ü].tmx", "c/d/[!é]*");
   for (const match of patterns) {
     const project = JSON.stringify({ maps: [{ match, scene: { seed: 7 } }] });
     for (const path of paths) {
@@ -124,6 +125,16 @@ test("scene files, sketches and half-typed text keep their edits", async () => {
   assert.equal(app.scene.seed, 9);
   show(app, "a.tmx");
   assert.equal(app.draft, '{"seed": 1, "seed": 2}');
+});
+
+test("a sketch that gives its name to a file keeps the effects that are off", async () => {
+  const [app, shore] = [start(), ["water", "shore"]];
+  app.type('{"tilemap": {"rows": ["~"]}, "water": {"shore": {"reach": 7}}}');
+  app.switchEffect(shore, false);
+  await drop(app, "", { "sketch.json": { tilemap: { rows: ["~~"] }, water: { shore: false } } });
+  assert.equal(app.settingsAt(shore), false);
+  show(app, "sketch-2.json");
+  assert.deepEqual(app.settingsAt(shore), { reach: 7 });
 });
 
 test("the parent folder keeps the tunings, and another project's namesake is apart", async () => {

@@ -2,7 +2,7 @@
 /** @import { Files, Json, Project, Work } from "./types.js" */
 import { isExample } from "./examples.js";
 import { IMAGE, KINDS, pathsOf, PROJECT_NAME, sameBytes } from "./files.js";
-import { groupBy, listOf, parseObject, same } from "./json.js";
+import { groupBy, listOf, parseObject, same, setAt } from "./json.js";
 import { folderOf, freePath, nameOf, patternFor, relativeTo, resolveFrom } from "./paths.js";
 import { emptyProject, mapOf, projectOf, projectPath, showsScene } from "./project.js";
 
@@ -109,6 +109,7 @@ function handOver(work, path, begun) {
  */
 export async function addFiles(work, files, ask) {
   const [projects, scenes, drafts] = [{ ...work.projects }, { ...work.scenes }, { ...work.drafts }];
+  let { off } = work;
   const begun = Object.entries(projects).filter(([path]) => !work.files.has(path));
   for (const [path] of begun) delete projects[path];
   for (const [path, blob] of files) {
@@ -120,6 +121,7 @@ export async function addFiles(work, files, ask) {
       const free = freePath(path, (at) => at in scenes || files.has(at) || work.files.has(at));
       scenes[free] = scenes[path];
       if (path in drafts) drafts[free] = drafts[path];
+      off = setAt(setAt(off, [free], off[path]), [path], undefined);
     } else if (own !== undefined && earlier !== undefined) {
       if (text === earlier) continue;
       const isEdited = ![json, parseObject(earlier) ?? earlier].some((each) => same(each, own));
@@ -131,7 +133,8 @@ export async function addFiles(work, files, ask) {
     else scenes[path] = json ?? {};
     if (blob.type === KINDS.scene && !json) drafts[path] = text;
   }
-  const added = { ...work, projects, scenes, drafts, files: new Map([...work.files, ...files]) };
+  const all = new Map([...work.files, ...files]);
+  const added = { ...work, projects, scenes, drafts, off, files: all };
   return begun.reduce((sum, [path, json]) => handOver(sum, path, json), added);
 }
 
