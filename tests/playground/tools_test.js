@@ -122,7 +122,7 @@ test("sources and sinks, sprites and paths go into the scene, and survive a relo
     sprites: [{ path }],
     output,
   } = await user.scene();
-  assert.deepEqual([path[0], path.at(-1), output], [[70, 80], [90, 80], undefined]);
+  assert.deepEqual([path[0], path.at(-1), output], [[70, 80], [90, 80], { frames: 60 }]);
 
   await user.click("Place");
   const figures = user.page.getByLabel("Picture", { exact: true });
