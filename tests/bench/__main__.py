@@ -84,20 +84,20 @@ def measure(bench: Bench, jobs: dict[str, Job], rounds: int,
 def print_table(results: dict[str, Result]) -> None:
     medians = {name: statistics.median(result.seconds) for name, result in results.items()}
     sizes = {name: statistics.median(result.sizes) for name, result in results.items()}
-    print(f"\n{'job':14}{'runs':>5}{'median ms':>11}{'least':>9}{'most':>9}"
+    print(f"\n{'job':16}{'runs':>5}{'median ms':>11}{'least':>9}{'most':>9}"
           f"{'/' + BASELINE:>10}{'MB':>8}{'floor ms':>10}{'drawn/s':>9}")
     for name, result in results.items():
         share = f"{medians[name] / medians[BASELINE]:.2f}" if BASELINE in medians else "-"
         floor = result.floor
         floors = f"{floor.seconds * 1e3:10.1f}{floor.drawn_a_second:9.0f}" if floor else ""
-        print(f"{name:14}{len(result.seconds):5}{medians[name] * 1e3:11.1f}"
+        print(f"{name:16}{len(result.seconds):5}{medians[name] * 1e3:11.1f}"
               f"{min(result.seconds) * 1e3:9.1f}{max(result.seconds) * 1e3:9.1f}{share:>10}"
               f"{sizes[name] / 1e6:8.2f}{floors:19}  {JOBS[name].summary}")
     print()
     for a, b, goal, of_size in RATIOS:
         figures, kind = (sizes, "size") if of_size else (medians, "time")
         if a in results and b in results:
-            print(f"{b + ' / ' + a:26}{kind}{figures[b] / figures[a]:7.2f}  the goal is {goal}")
+            print(f"{b + ' / ' + a:30}{kind}{figures[b] / figures[a]:7.2f}  the goal is {goal}")
 
 
 def main() -> None:

@@ -55,15 +55,20 @@ class Bench:
 
     @cached_property
     def frames(self) -> list["Image"]:
-        """The finished frames, without alpha if they are opaque, since peers are faster so."""
-        from PIL import Image, ImageSequence
+        return decode_frames(self.animation)
 
-        animation = Image.open(io.BytesIO(self.animation))
-        frames = [frame.convert("RGBA") for frame in ImageSequence.Iterator(animation)]
-        if len(frames) != FRAMES:
-            raise BenchError(f"tarn gave {len(frames)} frames instead of {FRAMES}")
-        opaque = all(frame.getextrema()[3][0] == 255 for frame in frames)
-        return [frame.convert("RGB") for frame in frames] if opaque else frames
+
+def decode_frames(apng: bytes) -> list["Image"]:
+    """Without alpha if they are opaque, since most peers are faster so."""
+    from PIL import Image, ImageSequence
+
+    # Pillow 9 misreads an indexed APNG unless each frame is converted in its turn.
+    animation = Image.open(io.BytesIO(apng))
+    frames = [frame.convert("RGBA") for frame in ImageSequence.Iterator(animation)]
+    if len(frames) != FRAMES:
+        raise BenchError(f"tarn gave {len(frames)} frames instead of {FRAMES}")
+    opaque = all(frame.getextrema()[3][0] == 255 for frame in frames)
+    return [frame.convert("RGB") for frame in frames] if opaque else frames
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:

@@ -9,13 +9,18 @@ from functools import partial
 from pathlib import Path
 
 import loads
-from bench import FPS, FRAMES, Bench, Run, request, run_command, write_files
+from bench import FPS, FRAMES, Bench, Run, decode_frames, request, run_command, write_files
 from folders import write_maps
 from ldtk import project_files
 from service import BenchError
 from tiled_maps import tiled_files
 
 STYLES = Path(__file__).resolve().parents[2] / "shaders" / "styles"
+# The waters that are each timed against Pillow, on their own frames.
+WATERS: dict[str, dict[str, object]] = {
+    **{path.stem: {"style": path.stem} for path in sorted(STYLES.glob("*.json"))},
+    "rain": {"rain": True},
+}
 
 
 def plain_water(bench: Bench) -> Run:
@@ -91,8 +96,8 @@ def folder_of_maps(bench: Bench, *options: str) -> Run:
     return lambda: run_command(command, output / "manifest.json")
 
 
-def pillow(bench: Bench) -> Run:
-    first, *rest = bench.frames
+def pillow(bench: Bench, **changes: object) -> Run:
+    first, *rest = decode_frames(bench.render(**changes)) if changes else bench.frames
 
     def run() -> int:
         output = io.BytesIO()
@@ -113,10 +118,14 @@ def rasterizer(bench: Bench) -> Run:
 
 
 def ffmpeg(bench: Bench, options: str) -> Run:
-    raw, output = bench.folder / "frames.raw", bench.folder / "ffmpeg.out"
-    raw.write_bytes(b"".join(frame.tobytes() for frame in bench.frames))
+    """Frames have alpha, without which its APNG cannot leave out unchanged pixels. They are in
+    the layout that the encoder takes, but for VP9, whose conversion is part of its job."""
+    layout = "rgba" if "png" in options else "bgra"
+    raw, output = bench.folder / f"frames.{layout}", bench.folder / "ffmpeg.out"
+    if not raw.exists():
+        raw.write_bytes(b"".join(frame.convert("RGBA").tobytes("raw", layout.upper())
+                                 for frame in bench.frames))
     output.touch()
-    layout = "rgb24" if bench.frames[0].mode == "RGB" else "rgba"
     width, height = bench.size
     source = f"-v error -y -f rawvideo -pix_fmt {layout} -s {width}x{height} -r {FPS}"
     command = ["ffmpeg", *source.split(), "-i", str(raw), *options.split(), str(output)]
@@ -138,10 +147,8 @@ JOBS = {
     "still": Job("a whole warm request for one frame",
                  partial(request, output={"format": "png"}), repeats=5),
     "slider": Job("the same still again, with one parameter changed", slider, repeats=15),
-    **{path.stem: Job(f"the request in the style {path.stem}",
-                      partial(request, water={"style": path.stem}), repeats=3)
-       for path in sorted(STYLES.glob("*.json"))},
-    "rain": Job("the request with rain", partial(request, water={"rain": True}), repeats=3),
+    **{name: Job(f"the request with {json.dumps(water)}", partial(request, water=water), repeats=3)
+       for name, water in WATERS.items()},
     "plain": Job("the request with every effect off", plain_water, repeats=3),
     "sprites": Job("the request with 10,000 sprites", partial(loads.many_sprites, count=10000)),
     "sprites-1000": Job("the same with 1,000", partial(loads.many_sprites, count=1000)),
@@ -185,6 +192,9 @@ JOBS = {
                   lambda bench: folder_of_maps(bench, "--force")),
     "folder-again": Job("the same with nothing changed", folder_of_maps),
     "pillow": Job("Pillow, only encoding the frames as APNG", pillow, peer=True),
+    **{f"pillow-{name}": Job(f"the same for the frames of {name}", partial(pillow, water=water),
+                             peer=True, slow=True)
+       for name, water in WATERS.items()},
     "tmxrasterizer": Job("Tiled's own still of MAP, with no water", rasterizer, repeats=3,
                          peer=True, slow=True),
     FFMPEG_IDLE: Job("ffmpeg starting and reading the frames; its other rows are less this",
