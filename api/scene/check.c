@@ -158,7 +158,7 @@ const char *declared_in_words(struct scope *scope, const json_t *types, const js
         text_add(&text, " with \"%s\"", json_string_value(first_key));
     if (values.count)
         text_add(&text, " %s", names_join(scope, &values));
-    if (declared_allows_auto(types, declaration))
+    if (!values.count && declared_allows_auto(types, declaration))
         text_add(&text, " or \"auto\"");
     return text_string(&text);
 }

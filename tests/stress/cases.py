@@ -20,11 +20,12 @@ class Case:
     expected: bytes | tuple[int, str]
 
 
-def good_case(program: Path, dice: random.Random, target: str = "") -> Case:
+def good_case(program: Path, dice: random.Random, target: str = "", form: str = "") -> Case:
     """The right bytes are those of the command line. With a target, it is an export."""
     width = dice.randint(2, 5)
     rows = ["".join(dice.choices(".~", k=width)) + "~" for _ in range(dice.randint(1, 3))]
-    output = {"frames": dice.randint(2, 5), "format": dice.choice(["apng", "apng", "png", "gif"])}
+    form = form or dice.choice(["apng", "apng", "png", "gif"])
+    output = {"frames": dice.randint(2, 5), "format": form}
     scene = json.dumps(
         {"tilemap": {"rows": rows}, "seed": dice.randrange(1000), "output": output}).encode()
     command = ["export", "--to", target] if target else ["render"]
@@ -36,6 +37,7 @@ def good_case(program: Path, dice: random.Random, target: str = "") -> Case:
 def make_cases(program: Path, dice: random.Random) -> list[Case]:
     good = [good_case(program, dice) for _ in range(18)]
     good += [good_case(program, dice, target) for target in ("godot", "love", "web")]
+    good += [good_case(program, dice, form=form) for form in ("webm", "webm", "webp")]
     scene = good[0].body
     return good + [
         Case("/v1/render", scene[:-3], (400, "bad_json")),
