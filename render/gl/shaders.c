@@ -17,6 +17,7 @@ static const struct uniform own_uniforms[] = {
 struct writer {
     struct text uniforms, load, pass;
     int passed, room; /* in numbers */
+    int width;        /* of a varying, likewise */
 };
 
 /* Passes as many of a value's numbers as there is room for. */
@@ -27,7 +28,10 @@ static void pass(struct writer *writer, const char *name, enum uniform_type type
             text_add(&writer->pass, "[%d][%d]", i / 3, i % 3);
         else if (type != UNIFORM_FLOAT)
             text_add(&writer->pass, "[%d]", i);
-        text_add(&writer->pass, ", water_varying%d);\n", writer->passed);
+        text_add(&writer->pass, ", water_varying%d", writer->passed / writer->width);
+        if (writer->width > 1)
+            text_add(&writer->pass, "[%d]", writer->passed % writer->width);
+        text_add(&writer->pass, ");\n");
     }
 }
 
@@ -64,7 +68,9 @@ const char *shaders_key(struct scope *scope, const struct program *program) {
 
 struct shader_pair shaders_write(struct scope *scope, const struct program *program,
                                  struct varyings varyings) {
-    struct writer writer = {{scope}, {scope}, {scope}, .room = 4 * varyings.count};
+    /* Mesa can drop each float that is not read. NVIDIA's driver fails to pack loose floats. */
+    struct writer writer = {
+        {scope}, {scope}, {scope}, .room = 4 * varyings.count, varyings.carry_uniforms ? 1 : 4};
     const char *water = source_water(scope, program), *defines = defines_of(scope, program);
     /* Varyings are few, so none goes to a uniform that is only read while preparing. */
     struct table read = source_tidy(scope, water, defines, "water_shade water_at last_cell").names;
@@ -76,8 +82,8 @@ struct shader_pair shaders_write(struct scope *scope, const struct program *prog
                 varyings.carry_uniforms &&
                     table_get(&read, glsl_name(uniform->name, strlen(uniform->name))));
     struct text slots = {.scope = scope};
-    for (int i = 0; i < writer.passed; i++)
-        text_add(&slots, "flat VARYING float water_varying%d;\n", i);
+    for (int i = 0; i < divide_up(writer.passed, writer.width); i++)
+        text_add(&slots, "flat VARYING %s water_varying%d;\n", uniform_type_name(writer.width), i);
 
     const char *template = embedded_find("shaders/targets/tarn.glsl")->data;
     struct blank blanks[] = {{"defines", defines},
