@@ -68,9 +68,12 @@ struct engine *engine_create(struct scope *scope, const struct engine_options *o
     memory_keep_freed();
     struct engine *engine = NEW(scope, struct engine, 1);
     engine->catalog = catalog_create_with(scope, options->plugins);
-    engine->renderer = renderer_create(scope, options->device);
+    engine->renderer = renderer_create_idle(scope, options->device);
+    /* A device that was asked for by name, and is not there, is an error whatever the scene. */
+    if (options->device != DEVICE_AUTO && options->device != DEVICE_CPU)
+        renderer_start(scope, engine->renderer);
     scope_defer(scope, forget, engine);
-    plugins_check(scope, engine->catalog, engine->renderer->programs);
+    plugins_check(scope, engine->catalog, engine->renderer);
     return engine;
 }
 
@@ -221,5 +224,5 @@ const char *engine_renderer(const struct engine *engine) {
 }
 
 struct shader_counts engine_shader_counts(const struct engine *engine) {
-    return engine->renderer->programs->counts;
+    return engine->renderer->name ? engine->renderer->programs->counts : (struct shader_counts){0};
 }

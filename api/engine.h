@@ -14,8 +14,8 @@ struct engine_options {
 };
 
 /*
- * Lives as long as the scope. Fails with ERROR_NO_DEVICE if the device cannot be had, and with
- * ERROR_BAD_EFFECT if a plugin is broken.
+ * Lives as long as the scope. Fails with ERROR_NO_DEVICE if a GPU or a numbered device cannot be
+ * had, and with ERROR_BAD_EFFECT if a plugin is broken. Otherwise GL starts with the first water.
  */
 struct engine *engine_create(struct scope *scope, const struct engine_options *options);
 
@@ -45,6 +45,6 @@ struct result catalog_inspect(struct scope *scope, const struct catalog *catalog
 struct result engine_inspect(struct scope *scope, struct engine *engine,
                              const struct request *request);
 
-/* As GL names it, such as "llvmpipe (LLVM 15.0.6, 256 bits)". */
+/* As GL names it, such as "llvmpipe (LLVM 15.0.6, 256 bits)". NULL until GL has started. */
 const char *engine_renderer(const struct engine *engine);
 struct shader_counts engine_shader_counts(const struct engine *engine);

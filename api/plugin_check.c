@@ -59,7 +59,11 @@ static void check_alone(struct scope *scope, const struct catalog *catalog,
     }
 }
 
-void plugins_check(struct scope *scope, const struct catalog *catalog, struct programs *programs) {
+void plugins_check(struct scope *scope, const struct catalog *catalog, struct renderer *renderer) {
+    if (catalog->compiled.count == catalog->built_in_count)
+        return;
+    renderer_start(scope, renderer);
+    struct programs *programs = renderer->programs;
     struct scope *scratch = scope_create_child(scope);
     struct test_program together = {.programs = programs};
     vector_each (effect, &catalog->compiled) {

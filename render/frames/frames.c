@@ -224,13 +224,16 @@ struct frame_source *frame_source_create(struct scope *scope, struct renderer *r
     const struct output *output = &prepared->scene->output;
     struct frame_source *source = NEW(scope, struct frame_source, 1);
     *source = (struct frame_source){.scope = scope, .prepared = prepared};
+    bool shows_water = output->show == SHOW_ALL || output->show == SHOW_WATER;
+    if (shows_water && prepared_has_water(prepared))
+        renderer_start(scope, renderer);
     source->list = run_list_create(scope, prepared, camera_view(&prepared->camera, output, 0),
                                    renderer->list_width);
     source->sequence = sequence_of(scope, prepared, source->list);
     source->batch_size = batch_size_for(source->sequence);
     bool sees_water =
         prepared->camera.pans ? prepared_has_water(prepared) : source->list->list_height;
-    if (sees_water && (output->show == SHOW_ALL || output->show == SHOW_WATER))
+    if (sees_water && shows_water)
         start_shading(scope, renderer, source);
     return source;
 }

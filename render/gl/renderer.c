@@ -45,9 +45,8 @@ void renderer_check(struct scope *scope) {
         fail(scope, ERROR_INTERNAL, "OpenGL reports error 0x%x.", error);
 }
 
-struct renderer *renderer_create(struct scope *scope, int device) {
-    struct renderer *renderer = NEW(scope, struct renderer, 1);
-    renderer->name = context_create(scope, device);
+static void start(struct scope *scope, struct renderer *renderer) {
+    const char *name = context_create(scope, renderer->device);
     renderer->is_software = context_is_software();
     renderer->list_width = renderer->is_software ? 2 * LLVMPIPE_TILE : PAGE_SIZE;
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderer->target_width);
@@ -57,7 +56,7 @@ struct renderer *renderer_create(struct scope *scope, int device) {
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     if (min_int(viewport[0], viewport[1]) < 2 * TARGET_ROWS)
         fail(scope, ERROR_NO_DEVICE, "%s has no viewport of %d pixels a side. Use the device cpu.",
-             renderer->name, 2 * TARGET_ROWS);
+             name, 2 * TARGET_ROWS);
     is_ruined = false;
     renderer->programs = programs_create(scope, renderer->is_software);
 
@@ -76,5 +75,25 @@ struct renderer *renderer_create(struct scope *scope, int device) {
     glDisable(GL_DITHER);
     glEnable(GL_SCISSOR_TEST);
     renderer_check(scope);
+    renderer->name = name;
+}
+
+void renderer_start(struct scope *scope, struct renderer *renderer) {
+    if (renderer->name)
+        return;
+    struct scope *started = scope_create_child(scope);
+    start(started, renderer);
+    scope_move(started, renderer->scope);
+}
+
+struct renderer *renderer_create_idle(struct scope *scope, int device) {
+    struct renderer *renderer = NEW(scope, struct renderer, 1);
+    *renderer = (struct renderer){scope_create_child(scope), device, .list_width = PAGE_SIZE};
+    return renderer;
+}
+
+struct renderer *renderer_create(struct scope *scope, int device) {
+    struct renderer *renderer = renderer_create_idle(scope, device);
+    renderer_start(scope, renderer);
     return renderer;
 }

@@ -10,7 +10,9 @@ enum {
 };
 
 struct renderer {
-    const char *name;
+    struct scope *scope; /* owns the context */
+    int device;
+    const char *name; /* NULL until it has started */
     bool is_software;
     struct programs *programs;
     struct readback readback;
@@ -25,6 +27,11 @@ struct renderer {
 
 /* Lives as long as the scope. */
 struct renderer *renderer_create(struct scope *scope, int device);
+
+/* The same, but GL is not loaded until renderer_start, which a scene without water never needs. */
+struct renderer *renderer_create_idle(struct scope *scope, int device);
+/* Does nothing the second time. `scope` takes a failure. */
+void renderer_start(struct scope *scope, struct renderer *renderer);
 
 /* Fails if GL has run into trouble since the last check. */
 void renderer_check(struct scope *scope);

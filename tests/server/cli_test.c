@@ -83,6 +83,15 @@ START_TEST(an_option_wins_over_its_variable) {
 }
 END_TEST
 
+START_TEST(only_water_needs_gl) {
+    const char *dry = new_file("dry.json", "{\"tilemap\": {\"rows\": [\".T\"]}}");
+    struct bytes expected = rendered(dry, NULL);
+    setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json", true);
+    ck_assert(same_bytes(rendered(dry, NULL), expected));
+    assert_outcome(TARN("render", "scene.json", "-o", "a.png"), 3, "no software renderer");
+}
+END_TEST
+
 START_TEST(style_is_an_override_in_its_turn) {
     struct bytes expected = rendered("scene.json", NULL);
     ck_assert(
@@ -297,6 +306,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, help_and_version_go_to_standard_output);
     tcase_add_loop_test(tests, misuse_exits_2_and_writes_nothing, 0, COUNT(misuses));
     tcase_add_test(tests, an_option_wins_over_its_variable);
+    tcase_add_test(tests, only_water_needs_gl);
     tcase_add_test(tests, style_is_an_override_in_its_turn);
     tcase_add_test(tests, a_file_is_replaced_and_keeps_its_permissions);
     tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_no_draft);
