@@ -14,17 +14,19 @@ enum {
 
 struct chunk {
     pixel *pixels;
-    size_t count;
-    struct palette *found; /* the palette, with this chunk's colours too; NULL if they overflow */
+    size_t count, indexed;
+    struct palette *own; /* the palette as it was, with this chunk's new colours; or NULL */
+    bool misnumbered;    /* an earlier chunk has given those numbers to other colours */
 };
 
 /* Work on many pixels, cut up for the cores. */
 struct chunks {
     struct scope *scope;
     VECTOR(struct chunk) list;
-    size_t collected; /* those before this have had their colours collected */
+    size_t done; /* those before this have been converted */
     struct recoloring *recoloring;
     struct palette *palette;
+    bool overflowed; /* in a frame after the first */
 };
 
 static void add_chunks(struct chunks *chunks, pixel *pixels, size_t count) {
@@ -33,33 +35,71 @@ static void add_chunks(struct chunks *chunks, pixel *pixels, size_t count) {
                     {pixels + at, count - at < CHUNK_PIXELS ? count - at : CHUNK_PIXELS});
 }
 
-static void collect_chunk_colors(void *context, int index) {
+/* As indexing does, so that the bytes do not depend on the batch in which the palette overflows. */
+static void clear_invisible(pixel *pixels, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = alpha_of(pixels[i]) ? pixels[i] : 0;
+}
+
+static void convert_chunk(void *context, int index) {
     const struct chunks *chunks = context;
-    struct chunk *chunk = &chunks->list.items[chunks->collected + (size_t)index];
+    struct chunk *chunk = &chunks->list.items[chunks->done + (size_t)index];
     if (chunks->recoloring)
         recoloring_apply(chunks->recoloring, chunk->pixels, chunk->count);
-    if (!chunks->palette)
-        return;
-    struct palette *found = scope_copy(chunks->scope, chunks->palette, sizeof *found);
-    chunk->found = palette_take(found, chunk->pixels, chunk->count) ? found : NULL;
-}
-
-static void index_chunk(void *context, int index) {
-    const struct chunks *chunks = context;
-    palette_index(chunks->palette, chunks->list.items[index].pixels,
-                  chunks->list.items[index].count);
-}
-
-/* Recolours the new chunks, and says whether the palette has room for them. */
-static bool collect_colors(struct chunks *chunks) {
-    parallel_for((int)(chunks->list.count - chunks->collected), collect_chunk_colors, chunks);
-    /* In order, so that the numbers do not depend on the cores. */
-    bool fits = chunks->palette;
-    for (; chunks->collected < chunks->list.count; chunks->collected++) {
-        const struct palette *found = chunks->list.items[chunks->collected].found;
-        fits = fits && found && palette_take(chunks->palette, found->colors, (size_t)found->count);
+    if (chunks->overflowed)
+        clear_invisible(chunk->pixels, chunk->count);
+    if (chunks->palette) {
+        chunk->own = scope_copy(chunks->scope, chunks->palette, sizeof *chunk->own);
+        chunk->indexed = palette_index(chunk->own, chunk->pixels, chunk->count);
     }
-    return fits;
+}
+
+static void renumber_chunk(void *context, int index) {
+    const struct chunks *chunks = context;
+    struct chunk *chunk = &chunks->list.items[chunks->done + (size_t)index];
+    if (!chunk->misnumbered)
+        return;
+    /* Each number's "colour" becomes the indexed pixel that takes its place. */
+    palette_index(chunks->palette, chunk->own->colors, (size_t)chunk->own->count);
+    palette_expand(chunk->own, chunk->pixels, chunk->count);
+    chunk->own = chunks->palette;
+}
+
+static void restore_chunk(void *context, int index) {
+    const struct chunk *chunk = &((const struct chunks *)context)->list.items[index];
+    palette_expand(chunk->own, chunk->pixels, chunk->indexed);
+    clear_invisible(chunk->pixels + chunk->indexed, chunk->count - chunk->indexed);
+}
+
+/* Adds the chunk's colours from the number `known` on. False if they do not fit. */
+static bool merge_colors(struct palette *palette, struct chunk *chunk, int known) {
+    for (int i = known; i < chunk->own->count; i++) {
+        int number = palette_number(palette, chunk->own->colors[i]);
+        if (number < 0)
+            return false;
+        chunk->misnumbered |= number != i;
+    }
+    return chunk->indexed == chunk->count;
+}
+
+/* Recolours and indexes the new chunks. If they overflow the palette, no chunk stays indexed. */
+static void convert_chunks(struct chunks *chunks) {
+    int count = (int)(chunks->list.count - chunks->done);
+    parallel_for(count, convert_chunk, chunks);
+    if (chunks->palette) {
+        int known = chunks->palette->count;
+        bool fits = true;
+        /* In order, so that the numbers do not depend on the cores. */
+        for (size_t i = chunks->done; fits && i < chunks->list.count; i++)
+            fits = merge_colors(chunks->palette, &chunks->list.items[i], known);
+        if (fits) {
+            parallel_for(count, renumber_chunk, chunks);
+        } else {
+            parallel_for((int)chunks->list.count, restore_chunk, chunks);
+            chunks->palette = NULL;
+        }
+    }
+    chunks->done = chunks->list.count;
 }
 
 /* A copy of the backdrop, transparent wherever the frames cover it. */
@@ -76,26 +116,40 @@ struct attempt {
     const struct attempt_options *options;
     struct sequence sequence;
     struct palette *palette; /* NULL once the colours are known not to fit */
+    pixel *backdrop;         /* the sequence's, if it is a copy */
     bool overflowed;
     void *encoding;
     double first_size, size, estimate;
 };
 
+static size_t backdrop_size(const struct sequence *sequence) {
+    return (size_t)sequence->width * (size_t)sequence->height;
+}
+
 /* The first frame decides whether to index, so that most sequences that cannot be lose no time. */
 static void begin(struct attempt *attempt, struct chunks *chunks) {
-    bool fits = collect_colors(chunks);
-    chunks->palette = fits ? chunks->palette : NULL;
-    if (fits || chunks->recoloring) {
-
-        pixel *backdrop = uncovered_backdrop(attempt->scope, &attempt->sequence);
-        add_chunks(chunks, backdrop,
-                   (size_t)attempt->sequence.width * (size_t)attempt->sequence.height);
-        fits = collect_colors(chunks);
-        attempt->sequence.backdrop = backdrop;
+    convert_chunks(chunks);
+    if (chunks->palette || chunks->recoloring) {
+        attempt->backdrop = uncovered_backdrop(attempt->scope, &attempt->sequence);
+        add_chunks(chunks, attempt->backdrop, backdrop_size(&attempt->sequence));
+        convert_chunks(chunks);
+        attempt->sequence.backdrop = attempt->backdrop;
         attempt->sequence.stride = (size_t)attempt->sequence.width;
     }
-    attempt->sequence.palette = attempt->palette = chunks->palette = fits ? chunks->palette : NULL;
+    attempt->sequence.palette = attempt->palette = chunks->palette;
     attempt->encoding = attempt->options->encoder->begin(attempt->scope, &attempt->sequence);
+}
+
+/* Goes on in full colour. All that is indexed is turned back, so no frame is shaded twice. */
+static void drop_palette(struct attempt *attempt, struct frame_batch batch) {
+    const struct palette *palette = attempt->palette;
+    attempt->sequence.palette = attempt->palette = NULL;
+    attempt->overflowed = true;
+    if (batch.first) { /* or else these were among the batch's chunks */
+        palette_expand(palette, attempt->backdrop, backdrop_size(&attempt->sequence));
+        palette_expand(palette, batch.frames[-1], attempt->sequence.frame_size);
+    }
+    attempt->first_size = (double)attempt->options->encoder->expand(attempt->encoding, palette);
 }
 
 /* An attempt that misses a lower budget is dropped anyway, and another one is made. */
@@ -107,21 +161,20 @@ static bool is_past_limit(const struct attempt_options *options, double size) {
 static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
     struct chunks chunks = {.scope = scope_create_child(attempt->scope),
                             .recoloring = attempt->options->recoloring,
-                            .palette = attempt->palette};
-
+                            .palette = attempt->palette,
+                            .overflowed = attempt->overflowed};
     for (int i = 0; i < batch.count; i++) {
-        if (chunks.recoloring || chunks.palette)
+        if (chunks.recoloring || chunks.palette || chunks.overflowed)
             add_chunks(&chunks, batch.frames[i], attempt->sequence.frame_size);
         if (batch.first + i == 0)
             begin(attempt, &chunks);
     }
-    attempt->overflowed = !collect_colors(&chunks) && chunks.palette;
-    if (chunks.palette && !attempt->overflowed)
-        parallel_for((int)chunks.list.count, index_chunk, &chunks);
+    convert_chunks(&chunks);
     scope_destroy(chunks.scope);
-    if (!attempt->overflowed)
-        attempt->size = (double)attempt->options->encoder->add(attempt->encoding, batch);
-    return !attempt->overflowed && !is_past_limit(attempt->options, attempt->size);
+    if (attempt->palette && !chunks.palette)
+        drop_palette(attempt, batch);
+    attempt->size = (double)attempt->options->encoder->add(attempt->encoding, batch);
+    return !is_past_limit(attempt->options, attempt->size);
 }
 
 /* The first frame is whole, so the later ones say what the rest will cost. */
@@ -165,11 +218,6 @@ struct attempt_result attempt_encode(struct scope *scope, struct frame_source *s
         attempt.palette =
             scope_copy(attempt.scope, &(struct palette){.count = 1}, sizeof(struct palette));
     bool whole = frame_source_run(scope, source, 1, encode_batch, &attempt);
-    if (attempt.overflowed) { /* start again with no palette */
-        scope_destroy(attempt.scope);
-        attempt = (struct attempt){scope_create_child(scope), options, sequence};
-        whole = frame_source_run(scope, source, 1, encode_batch, &attempt);
-    }
     struct attempt_result result = {.size = attempt.estimate, .first_size = attempt.first_size};
     if (whole) {
         result.pieces = options->encoder->finish(attempt.encoding);

@@ -62,3 +62,15 @@ size_t deflate_small(struct bytes input, uint8_t *output) {
     libdeflate_free_compressor(compressor);
     return checked(size);
 }
+
+void inflate_part(struct bytes input, uint8_t *output, size_t size) {
+    struct scope *scratch = scope_create();
+    struct inflate_state *state = scope_reserve(scratch, 1, sizeof *state);
+    isal_inflate_init(state);
+    state->next_in = (uint8_t *)input.data;
+    state->avail_in = (uint32_t)input.size;
+    state->next_out = output;
+    state->avail_out = (uint32_t)size;
+    checked(isal_inflate(state) == ISAL_DECOMP_OK && !state->avail_out);
+    scope_destroy(scratch);
+}

@@ -10,3 +10,5 @@ size_t deflate_bound(size_t size);
 size_t deflate_fast(struct bytes input, bool last, uint8_t *output);
 /* A whole stream. */
 size_t deflate_small(struct bytes input, uint8_t *output);
+/* Unpacks what either of those wrote, which was `size` bytes. */
+void inflate_part(struct bytes input, uint8_t *output, size_t size);

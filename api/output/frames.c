@@ -24,6 +24,15 @@ static size_t add(void *state, struct frame_batch batch) {
     return frames->size;
 }
 
+static size_t expand(void *state, const struct palette *palette) {
+    struct frames *frames = state;
+    frames->still.palette = NULL;
+    size_t first_size = frames->size = png_encoder.expand(frames->pngs[0], palette);
+    for (int i = 1; i < frames->count; i++)
+        frames->size += png_encoder.expand(frames->pngs[i], palette);
+    return first_size;
+}
+
 static struct pieces finish(void *state) {
     const struct frames *frames = state;
     struct zip_entry *entries = NEW(frames->scope, struct zip_entry, frames->count);
@@ -34,4 +43,5 @@ static struct pieces finish(void *state) {
     return zip_write(frames->scope, entries, (size_t)frames->count);
 }
 
-const struct encoder frames_encoder = {"application/zip", INDEXING_IF_LOSSLESS, begin, add, finish};
+const struct encoder frames_encoder = {"application/zip", INDEXING_IF_LOSSLESS, begin, add, finish,
+                                       .expand = expand};

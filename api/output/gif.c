@@ -80,11 +80,8 @@ static uint8_t *indices_of(struct scope *scratch, const struct sequence *sequenc
                            const pixel *frame, const pixel *before, struct rect area) {
     size_t width = (size_t)area.width * (size_t)sequence->zoom;
     uint8_t *indices = scope_reserve(scratch, (size_t)area.height, width);
-    pixel *row = scope_reserve(scratch, width, sizeof *row);
-    for (int y = 0; y < area.height; y++) {
-        sequence_output_row(sequence, frame, before, area, area.y + y, row);
-        palette_narrow(row, width, indices + y * width);
-    }
+    for (int y = 0; y < area.height; y++)
+        sequence_number_row(sequence, frame, before, area, area.y + y, indices + y * width);
     return indices;
 }
 

@@ -14,7 +14,9 @@
 #include <zlib.h>
 
 enum {
-    BAND_BYTES = 768 << 10,
+    BAND_PIXELS = 192 << 10,
+    HEADER_PIECE = 1,
+    PALETTE_PIECE = 2, /* and the next, for its alphas */
     FILTER_NONE = 0,
     FILTER_UP = 2,
     COLOR_INDEXED = 3,
@@ -23,16 +25,8 @@ enum {
     BLEND_OVER = 1,
 };
 
-struct png {
-    struct scope *scope;
-    const struct sequence *sequence;
-    struct pieces pieces;
-    uint32_t next_number;
-    size_t size, palette_piece;
-};
-
 struct band {
-    const struct png *png;
+    struct png *png;
     const pixel *frame, *before; /* no `before`: whole pixels, not changes */
     struct rect area;
     bool first_frame, first, last;
@@ -40,9 +34,20 @@ struct band {
     size_t piece; /* where its chunk goes */
     uint32_t adler;
     size_t raw_size;
+    struct bytes deflated;         /* in its chunk */
+    const struct palette *palette; /* not NULL: its pixels are those of `deflated`, indexed */
 };
 
 VECTOR_TYPE(bands, struct band);
+
+struct png {
+    struct scope *scope;
+    const struct sequence *sequence;
+    struct pieces pieces;
+    struct bands indexed; /* all so far, in case the palette overflows */
+    uint32_t next_number;
+    size_t size;
+};
 
 static uint8_t *put32(uint8_t *at, uint32_t value) {
     value = htonl(value);
@@ -83,12 +88,13 @@ static struct bytes filter_band(struct scope *scratch, const struct band *band) 
     uint8_t *lines = scope_reserve(scratch, 1, size), *at = lines;
     pixel *row = scope_reserve(scratch, (size_t)area.width * (size_t)sequence->zoom, sizeof *row);
     for (int y = area.y; y < area.y + area.height; y++) {
-        sequence_output_row(sequence, band->frame, band->before, area, y, row);
         at[0] = FILTER_NONE;
-        if (sequence->palette)
-            palette_narrow(row, line - 1, at + 1);
-        else
+        if (sequence->palette) {
+            sequence_number_row(sequence, band->frame, band->before, area, y, at + 1);
+        } else {
+            sequence_output_row(sequence, band->frame, band->before, area, y, row);
             memcpy(at + 1, row, line - 1);
+        }
         at += line;
         for (int copy = 1; copy < sequence->zoom; copy++, at += line) {
             at[0] = FILTER_UP;
@@ -98,19 +104,38 @@ static struct bytes filter_band(struct scope *scratch, const struct band *band) 
     return (struct bytes){lines, size};
 }
 
+/* Number 0 is the colour 0, so a line that repeats the one above needs no care. */
+static struct bytes expand_band(struct scope *scratch, const struct band *band) {
+    const struct sequence *sequence = band->png->sequence;
+    uint8_t *numbers = scope_reserve(scratch, 1, band->raw_size);
+    inflate_part(band->deflated, numbers, band->raw_size);
+    size_t line = line_size(sequence, band->area),
+           size = line * (size_t)band->area.height * (size_t)sequence->zoom;
+    uint8_t *lines = scope_reserve(scratch, 1, size);
+    const pixel *colors = band->palette->colors;
+    for (uint8_t *start = lines; start < lines + size; start += line) {
+        *start = *numbers++;
+        for (size_t at = 1; at < line; at += sizeof(pixel))
+            memcpy(start + at, &colors[*numbers++], sizeof(pixel));
+    }
+    return (struct bytes){lines, size};
+}
+
 static void compress_band(void *context, int index) {
     static const uint8_t zlib_header[] = {0x78, 0x01};
     struct band *band = (struct band *)context + index;
     struct scope *scratch = scope_create();
-    struct bytes raw = filter_band(scratch, band);
+    struct bytes raw = band->palette ? expand_band(scratch, band) : filter_band(scratch, band);
     band->adler = libdeflate_adler32(1, raw.data, raw.size);
     band->raw_size = raw.size;
-    size_t size = 4 + (band->first ? sizeof zlib_header : 0);
+    size_t start = 4 + (band->first ? sizeof zlib_header : 0);
     uint8_t *data = scope_reserve(scratch, 1, 4 + sizeof zlib_header + deflate_bound(raw.size));
     memcpy(data + 4, zlib_header, sizeof zlib_header);
-    size += band->png->sequence->small ? deflate_small(raw, data + size)
-                                       : deflate_fast(raw, band->last, data + size);
-    band->png->pieces.items[band->piece] = data_chunk(band, band->number, data, size);
+    size_t size = band->png->sequence->small ? deflate_small(raw, data + start)
+                                             : deflate_fast(raw, band->last, data + start);
+    struct bytes piece = data_chunk(band, band->number, data, start + size);
+    band->png->pieces.items[band->piece] = piece;
+    band->deflated = (struct bytes){piece.data + piece.size - 4 - size, size};
     scope_destroy(scratch);
 }
 
@@ -146,8 +171,8 @@ static void plan_frame(struct scope *scratch, struct png *png, struct bands *ban
     struct rect area = sequence_area(sequence, !before);
     if (sequence->frame_count > 1)
         add_frame_control(png, area, over ? BLEND_OVER : BLEND_SOURCE);
-    size_t row_bytes = line_size(sequence, area) * (size_t)sequence->zoom;
-    int rows = sequence->small ? area.height : (int)(BAND_BYTES / row_bytes) + 1;
+    size_t row_pixels = (size_t)area.width * (size_t)sequence->zoom * (size_t)sequence->zoom;
+    int rows = sequence->small ? area.height : (int)(BAND_PIXELS / row_pixels) + 1;
     rows = divide_up(area.height, divide_up(area.height, rows));
     for (int y = 0; y < area.height; y += rows) {
         vector_push(scratch, bands,
@@ -170,6 +195,8 @@ static void compress_bands(const struct bands *bands) {
     uLong adler = 1;
     vector_each (band, bands) {
         adler = adler32_combine(band->first ? 1 : adler, band->adler, (z_off_t)band->raw_size);
+        if (band->png->sequence->palette)
+            vector_push(band->png->scope, &band->png->indexed, *band);
         uint8_t data[8];
         put32(data + 4, (uint32_t)adler);
         if (band->last)
@@ -219,17 +246,33 @@ size_t png_add_stills(void *const *states, struct frame_batch batch) {
     return size;
 }
 
+static void write_header(struct png *png) {
+    const struct sequence *sequence = png->sequence;
+    uint8_t header[13] = {[8] = 8, [9] = sequence->palette ? COLOR_INDEXED : COLOR_RGBA};
+    put32(put32(header, (uint32_t)(sequence->width * sequence->zoom)),
+          (uint32_t)(sequence->height * sequence->zoom));
+    png->pieces.items[HEADER_PIECE] = chunk(png->scope, "IHDR", header, sizeof header);
+}
+
+/* Unpacking a band costs far less than shading it again. */
+static size_t expand(void *state, const struct palette *palette) {
+    struct png *png = state;
+    vector_each (band, &png->indexed)
+        band->palette = palette;
+    compress_bands(&png->indexed);
+    png->size = pieces_size(png->pieces);
+    size_t first_size = 0;
+    vector_each (band, &png->indexed)
+        first_size += band->first_frame ? band->deflated.size : 0;
+    return first_size;
+}
+
 static void *begin(struct scope *scope, const struct sequence *sequence) {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
     struct png *png = NEW(scope, struct png, 1);
     *png = (struct png){.scope = scope, .sequence = sequence};
     vector_push(scope, &png->pieces, {signature, sizeof signature});
-    uint8_t header[13] = {[8] = 8, [9] = sequence->palette ? COLOR_INDEXED : COLOR_RGBA};
-    put32(put32(header, (uint32_t)(sequence->width * sequence->zoom)),
-          (uint32_t)(sequence->height * sequence->zoom));
-    add_chunk(png, "IHDR", header, header + sizeof header);
-    png->palette_piece = png->pieces.count;
-    for (int i = 0; sequence->palette && i < 2; i++)
+    while (png->pieces.count < PALETTE_PIECE + 2)
         reserve_chunk(png, false);
     uint8_t control[8] = {0}; /* and plays for ever */
     put32(control, (uint32_t)sequence->frame_count);
@@ -246,13 +289,14 @@ static void write_palette(struct png *png, const struct palette *palette) {
         alphas[i] = (uint8_t)alpha_of(palette->colors[i]);
         translucent = alphas[i] < 255 ? (size_t)i + 1 : translucent;
     }
-    png->pieces.items[png->palette_piece] =
+    png->pieces.items[PALETTE_PIECE] =
         chunk(png->scope, "PLTE", colors, 3 * (size_t)palette->count);
-    png->pieces.items[png->palette_piece + 1] = chunk(png->scope, "tRNS", alphas, translucent);
+    png->pieces.items[PALETTE_PIECE + 1] = chunk(png->scope, "tRNS", alphas, translucent);
 }
 
 static struct pieces finish(void *state) {
     struct png *png = state;
+    write_header(png);
     if (png->sequence->palette)
         write_palette(png, png->sequence->palette);
     const uint8_t nothing[1] = {0};
@@ -260,8 +304,8 @@ static struct pieces finish(void *state) {
     return png->pieces;
 }
 
-const struct encoder png_encoder = {"image/png", INDEXING_IF_LOSSLESS,        begin, add,
-                                    finish,      .most_fps = MOST_BROWSER_FPS};
+const struct encoder png_encoder = {"image/png", INDEXING_IF_LOSSLESS,         begin,           add,
+                                    finish,      .most_fps = MOST_BROWSER_FPS, .expand = expand};
 
 struct pieces png_write(struct scope *scope, const struct image *image,
                         const struct sequence *like) {

@@ -58,6 +58,12 @@ static size_t add(void *state, struct frame_batch batch) {
     return 0;
 }
 
+static size_t expand(void *state, const struct palette *palette) {
+    const struct sheet *sheet = state;
+    palette_expand(palette, sheet->image->pixels, rect_area(image_rect(sheet->image)));
+    return 0;
+}
+
 static json_t *describe_frame(struct scope *scope, const struct sequence *sequence, int frame) {
     struct rect cell = cell_of(sequence, frame);
     int zoom = sequence->zoom, width = cell.width * zoom, height = cell.height * zoom;
@@ -98,4 +104,4 @@ static struct pieces finish(void *state) {
 }
 
 const struct encoder sheet_encoder = {
-    "application/zip", INDEXING_IF_LOSSLESS, begin, add, finish, check};
+    "application/zip", INDEXING_IF_LOSSLESS, begin, add, finish, check, .expand = expand};

@@ -8,21 +8,21 @@
 
 enum {
     PALETTE_SIZE = 256,
-    PALETTE_SLOTS = 2048
+    PALETTE_SLOT_BITS = 12
 };
 
 /* `{.count = 1}` is empty. */
 struct palette {
     pixel colors[PALETTE_SIZE];
     int count;
-    uint8_t slots[PALETTE_SLOTS]; /* a hash table of numbers */
+    uint8_t slots[1 << PALETTE_SLOT_BITS]; /* a hash table of numbers */
 };
 
-/* Adds the colours that are new, in order. False if they do not fit. */
-bool palette_take(struct palette *palette, const pixel *pixels, size_t count);
+/* Adds the colour if it is new. -1 if it does not fit. */
+int palette_number(struct palette *palette, pixel color);
 
-/* Turns pixels whose colours have been taken into indexed ones. */
-void palette_index(const struct palette *palette, pixel *pixels, size_t count);
+/* Indexes pixels, up to the first whose colour does not fit. Returns how many that is. */
+size_t palette_index(struct palette *palette, pixel *pixels, size_t count);
 
-/* Indexed pixels as one byte each. */
-void palette_narrow(const pixel *restrict indexed, size_t count, uint8_t *restrict numbers);
+/* Gives indexed pixels their colours back. */
+void palette_expand(const struct palette *palette, pixel *pixels, size_t count);

@@ -59,6 +59,29 @@ void sequence_output_row(const struct sequence *sequence, const pixel *frame, co
         fill_row(row + x * zoom, row[x], zoom);
 }
 
+/* With `before`, unchanged pixels are transparent. */
+static void narrow(const pixel *restrict now, const pixel *restrict before, int count,
+                   uint8_t *restrict numbers) {
+    for (int x = 0; x < count; x++)
+        numbers[x] = (uint8_t)now[x] & (before && (uint8_t)now[x] == (uint8_t)before[x] ? 0 : 255);
+}
+
+void sequence_number_row(const struct sequence *sequence, const pixel *frame, const pixel *before,
+                         struct rect area, int y, uint8_t *row) {
+    if (before)
+        memset(row, 0, (size_t)area.width);
+    else
+        narrow(sequence->backdrop + (size_t)y * sequence->stride + area.x, NULL, area.width, row);
+    for (size_t i = sequence->row_starts[y]; i < sequence->row_starts[y + 1]; i++) {
+        const struct span span = sequence->spans[i];
+        narrow(frame + span.start, before ? before + span.start : NULL, span.length,
+               row + span.x - area.x);
+    }
+    size_t zoom = (size_t)sequence->zoom;
+    for (int x = area.width - 1; zoom > 1 && x >= 0; x--)
+        memset(row + x * zoom, row[x], zoom);
+}
+
 struct rect sequence_area(const struct sequence *sequence, bool first) {
     if (first)
         return (struct rect){0, 0, sequence->width, sequence->height};

@@ -65,6 +65,11 @@ struct encoder {
     void (*check)(struct scope *scope,
                   const struct sequence *sequence); /* fails if too large; or NULL */
     double most_fps;                                /* 0: any */
+    /*
+     * For INDEXING_IF_LOSSLESS, when the sequence has just lost its palette: turns the frames so
+     * far into colours. Returns the first frame's bytes, if it knows them.
+     */
+    size_t (*expand)(void *state, const struct palette *palette);
 };
 
 /* One row of a frame, across the columns of `area`, which holds all that row's spans. With no
@@ -77,6 +82,9 @@ void sequence_changes(const struct sequence *sequence, const pixel *frame, const
 /* The changes, or with no `before` the whole row, with each pixel repeated `zoom` times. */
 void sequence_output_row(const struct sequence *sequence, const pixel *frame, const pixel *before,
                          struct rect area, int y, pixel *row);
+/* The same for an indexed sequence, which has a backdrop, as one byte for each pixel. */
+void sequence_number_row(const struct sequence *sequence, const pixel *frame, const pixel *before,
+                         struct rect area, int y, uint8_t *row);
 
 /* What a frame covers: all at first, then what can change. It is never empty. */
 struct rect sequence_area(const struct sequence *sequence, bool first);

@@ -2,6 +2,8 @@
 #include "api/output/colors.h"
 #include "tests/support/decoders.h"
 
+#include <stdlib.h>
+
 /* With more colours than a palette holds. */
 #define LAKE                                                                                       \
     "'tilemap': {'rows': ['.T.P.', '.~~~~', '~~d=~', '.~~~:'], 'tile_size': 32}, 'water': "        \
@@ -41,6 +43,55 @@ START_TEST(png_is_indexed_just_when_all_frames_fit) {
     ck_assert_int_eq(frames.count, 40);
     for (int i = 0; i < 40; i++)
         assert_same_image(&frames.images[i], test_crop(strip, (struct rect){16 * i, 0, 16, 16}));
+}
+END_TEST
+
+enum {
+    SIDE = 12,
+    FRAMES = 40
+};
+
+/* Random pixels, some clear, whose colours grow to `most` in the frame `full`. */
+static struct image *growing_strip(unsigned seed, int most, int full) {
+    struct image *strip = test_image(SIDE * FRAMES, SIDE, 0);
+    rect_each (x, y, image_rect(strip)) {
+        int count = most * (min_int(x / SIDE, full) + 1) / (full + 1), n = rand_r(&seed) % count;
+        *image_at(strip, x, y) = n % 9 ? rgba(n % 256, n / 256, 7, 255) : 0;
+    }
+    return strip;
+}
+
+/* Wherever the palette overflows, if it does, each lossless format keeps every pixel. */
+START_TEST(new_colours_in_any_frame_are_kept) {
+    static const int growths[][2] = {{250, 39}, {900, 3}, {600, 30}, {340, 39}};
+    const int *growth = growths[_i % 4];
+    int zoom = 1 + _i / 4;
+    struct image *strip = growing_strip((unsigned)_i, growth[0], growth[1]);
+    test_add_image("strip.png", strip);
+    test_add_image("ground.png", test_image(5 * SIDE, SIDE, rgba(1, 2, 3, 255)));
+    struct bytes files[4];
+    const char *formats[] = {"apng", "frames", "sheet", "webp"};
+    for (size_t i = 0; i < COUNT(formats); i++)
+        files[i] = test_render_file(
+            "{'tilemap': 'ground.png', 'water': false, 'output': {'frames': 40, 'fps': 10, "
+            "'format': '%s', 'scale': %d, 'compression': '%s'}, "
+            "'sprites': [{'image': 'strip.png', 'frames': 40, 'fps': 10, 'x': 6, 'y': 12}]}",
+            formats[i], zoom, _i % 3 ? "fast" : "small");
+    struct frames apng = test_decode(files[0]),
+                  never_indexed = test_decode_with_pillow(files[3], NULL);
+    ck_assert_int_eq(is_indexed(apng), growth[0] < 256);
+    const struct image *sheet = test_decode(test_unzip(files[2], "water.png")).images;
+    for (int i = 0; i < FRAMES; i++) {
+        const struct image *expected = &never_indexed.images[i];
+        int width = expected->width, height = expected->height, columns = sheet->width / width;
+        assert_same_image(&apng.images[i], expected);
+        assert_same_image(test_crop(sheet, (struct rect){i % columns * width, i / columns * height,
+                                                         width, height}),
+                          expected);
+        const char *name = scope_format(test_scope(), "water-%04d.png", i + 1);
+        if (i % 13 == 0)
+            assert_same_image(test_decode(test_unzip(files[1], name)).images, expected);
+    }
 }
 END_TEST
 
@@ -89,6 +140,7 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = tcase_create("colors");
     tcase_add_loop_test(tests, png_is_indexed_just_when_all_frames_fit, 0, 2);
+    tcase_add_loop_test(tests, new_colours_in_any_frame_are_kept, 0, 8);
     tcase_add_test(tests, a_palette_is_an_image_or_a_gimp_file);
     tcase_add_test(tests, a_bad_palette_names_its_line);
     tcase_add_test(tests, the_maps_palette_adds_no_colour_and_keeps_the_land);
