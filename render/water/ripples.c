@@ -29,7 +29,7 @@ struct rect ripple_bounds(const struct ripple *ripple, double wake_length, doubl
                        ? CONTACT_REACH
                        : ripple->radius + WAKE_SPREAD * wake_length * ripple->to_age + CREST_WIDTH;
     if (ripple->kind == RIPPLE_RING) /* which C makes only for a splash */
-        reach = 1 + fmax(ripple->radius + SPLASH_SPREAD, SPLASH_REACH * SQUASH);
+        reach = 1 + fmaxf(ripple->radius + SPLASH_SPREAD, SPLASH_REACH * SQUASH);
     return bounds_around((struct point){ripple->from_x, ripple->from_y},
                          (struct point){ripple->to_x, ripple->to_y}, reach, density);
 }
