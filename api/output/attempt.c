@@ -16,7 +16,8 @@ struct chunk {
     pixel *pixels;
     size_t count, indexed;
     struct palette *own; /* the palette as it was, with this chunk's new colours; or NULL */
-    bool misnumbered;    /* an earlier chunk has given those numbers to other colours */
+    bool opaque;
+    bool misnumbered; /* an earlier chunk has given those numbers to other colours */
 };
 
 /* Work on many pixels, cut up for the cores. */
@@ -52,6 +53,7 @@ static void convert_chunk(void *context, int index) {
         chunk->own = scope_copy(chunks->scope, chunks->palette, sizeof *chunk->own);
         chunk->indexed = palette_index(chunk->own, chunk->pixels, chunk->count);
     }
+    chunk->opaque = pixels_are_opaque(chunk->pixels, chunk->count); /* while it is in the cache */
 }
 
 static void renumber_chunk(void *context, int index) {
@@ -170,6 +172,9 @@ static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
             begin(attempt, &chunks);
     }
     convert_chunks(&chunks);
+    attempt->sequence.opaque = chunks.list.count;
+    vector_each (chunk, &chunks.list)
+        attempt->sequence.opaque &= chunk->opaque;
     scope_destroy(chunks.scope);
     if (attempt->palette && !chunks.palette)
         drop_palette(attempt, batch);

@@ -74,20 +74,13 @@ static WebPData compress(struct scope *scope, WebPPicture picture,
     return data;
 }
 
-static bool is_opaque(const struct sequence *sequence, const pixel *frame) {
-    pixel lacking = 0;
-    for (size_t i = 0; i < sequence->frame_size; i++)
-        lacking |= ~frame[i];
-    return alpha_of(lacking) == 0;
-}
-
 static void compress_frame(void *context, int index) {
     const struct webp *webp = context;
     const struct sequence *sequence = webp->sequence;
     const pixel *frame = webp->batch.frames[index], *before = webp->batch.frames[index - 1];
     struct rect area = area_of(sequence, !before);
     bool over =
-        before && (sequence->quality ? is_opaque(sequence, frame)
+        before && (sequence->quality ? pixels_are_opaque(frame, sequence->frame_size)
                                      : sequence_changes_are_opaque(sequence, frame, before));
     struct sequence shown = *sequence;
     if (over) {

@@ -1,6 +1,7 @@
 #include "api/output/yuv.h"
 
 #include "render/base/parallel.h"
+#include "render/paint/blend.h"
 
 enum {
     BAND = 16 /* pairs of rows to a task */
@@ -13,21 +14,23 @@ struct conversion {
     bool whole;
 };
 
-/* Over black. */
-static inline int channel(pixel color, int index) {
-    uint32_t product = (color >> 8 * index & 0xff) * (color >> 24) + 128;
-    return (int)((product + (product >> 8)) >> 8);
+static void lay_over_black(pixel *pixels, size_t count) {
+    if (pixels_are_opaque(pixels, count))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        int alpha = alpha_of(pixels[i]);
+        pixels[i] = rgba(scale_byte(channel_of(pixels[i], 0), alpha),
+                         scale_byte(channel_of(pixels[i], 1), alpha),
+                         scale_byte(channel_of(pixels[i], 2), alpha), 255);
+    }
 }
 
+/* In floats, which SSE2 multiplies four at a time. The sums are exact, being below 2^24. */
 static inline uint8_t luma(pixel color) {
-    return (uint8_t)((16829 * channel(color, 0) + 33039 * channel(color, 1) +
-                      6416 * channel(color, 2) + (33 << 15)) >>
+    return (uint8_t)((int)(16829.0F * (float)channel_of(color, 0) +
+                           33039.0F * (float)channel_of(color, 1) +
+                           6416.0F * (float)channel_of(color, 2) + (33 << 15)) >>
                      16);
-}
-
-static inline int sum_of_four(const pixel *top, const pixel *bottom, int index) {
-    return channel(top[0], index) + channel(top[1], index) + channel(bottom[0], index) +
-           channel(bottom[1], index);
 }
 
 /* The squares of 2x2 pixels that touch columns `from` to `to`, in one pair of rows. */
@@ -36,16 +39,22 @@ static void convert(const vpx_image_t *picture, pixel *const rows[2], int pair, 
     const pixel *top = rows[0], *bottom = rows[1];
     for (ptrdiff_t row = 0; row < 2; row++) {
         uint8_t *restrict y = picture->planes[0] + (2L * pair + row) * picture->stride[0];
-        const pixel *source = rows[row];
+        pixel *source = rows[row];
+        lay_over_black(source + 2 * first, (size_t)(2 * (end - first)));
         for (ptrdiff_t x = 2 * first; x < 2 * end; x++)
             y[x] = luma(source[x]);
     }
     uint8_t *restrict u = picture->planes[1] + (ptrdiff_t)pair * picture->stride[1];
     uint8_t *restrict v = picture->planes[2] + (ptrdiff_t)pair * picture->stride[2];
     for (ptrdiff_t x = first; x < end; x++) {
-        int red = sum_of_four(top + 2 * x, bottom + 2 * x, 0),
-            green = sum_of_four(top + 2 * x, bottom + 2 * x, 1),
-            blue = sum_of_four(top + 2 * x, bottom + 2 * x, 2);
+        const pixel square[] = {top[2 * x], top[2 * x + 1], bottom[2 * x], bottom[2 * x + 1]};
+        uint32_t red_and_blue = 0, greens = 0;
+        for (size_t i = 0; i < COUNT(square); i++) {
+            red_and_blue += square[i] & 0xff00ff;
+            greens += square[i] & 0xff00;
+        }
+        int red = (int16_t)red_and_blue, green = (int16_t)(greens >> 8),
+            blue = (int16_t)(red_and_blue >> 16);
         u[x] = (uint8_t)((-9714 * red - 19070 * green + 28784 * blue + (257 << 17)) >> 18);
         v[x] = (uint8_t)((28784 * red - 24103 * green - 4681 * blue + (257 << 17)) >> 18);
     }

@@ -103,8 +103,18 @@ void sequence_check_sides(struct scope *scope, const struct sequence *sequence, 
                 width, height, format, most);
 }
 
+bool pixels_are_opaque(const pixel *pixels, size_t count) {
+    pixel common = PIXEL_BLACK;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        common &= pixels[i];
+    return common == PIXEL_BLACK;
+}
+
 bool sequence_changes_are_opaque(const struct sequence *sequence, const pixel *frame,
                                  const pixel *before) {
+    if (sequence->opaque)
+        return true;
     pixel lacking = 0;
     for (size_t i = 0; i < sequence->frame_size; i++)
         lacking |= frame[i] == before[i] ? 0 : ~frame[i];

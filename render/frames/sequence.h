@@ -21,6 +21,7 @@ struct sequence {
     const char *name; /* for the files of a format that has several */
     /* Not NULL: all pixels are indexed. It grows as frames come, so write it out last. */
     const struct palette *palette;
+    bool opaque; /* the frames of the current batch are known to be */
 
     const pixel *backdrop; /* or NULL, for `fill` all over */
     size_t stride;
@@ -94,6 +95,7 @@ int sequence_delay(const struct sequence *sequence, int frame, int ticks_a_secon
 void sequence_check_sides(struct scope *scope, const struct sequence *sequence, const char *format,
                           int most);
 
+bool pixels_are_opaque(const pixel *pixels, size_t count);
 /* Whether laying the changed pixels over the frame before gives this frame. */
 bool sequence_changes_are_opaque(const struct sequence *sequence, const pixel *frame,
                                  const pixel *before);
