@@ -1,7 +1,7 @@
 /*{
   "description": "Gives the surface bumps that ride the current, and lights them.",
   "stages": {"raise": 30, "paint": 52},
-  "state": {"pace": "vec4", "frequency": "vec2", "sun": "vec2"},
+  "state": {"pace": "vec4", "sun": "vec2"},
   "parameters": {
     "strength": {"type": "number", "default": 0.6, "range": [0, 2],
                  "description": "How steep the bumps are in still water."},
@@ -27,12 +27,12 @@ const vec2 BUMP_BREEZE = vec2(2.5, 1.0);
 
 void bump_prepare(inout State state) {
     state.bump_pace = pace(1.2);
-    state.bump_frequency = vec2(1.0, 1.8) / bump_size;
     state.bump_sun = heading(bump_light);
 }
 
-vec3 bump_sample(State state, vec2 at, uint key) {
-    Spot place = spot(at, state.bump_frequency);
+vec3 bump_sample(vec2 at, uint key) {
+    vec2 frequency = vec2(1.0, 1.8) / bump_size;
+    Spot place = spot(at, frequency);
     if (bump_image_given) {
         vec2 normal = image_noise(bump_image, place, key).xy;
         return vec3(0.0, -2.0 * normal);
@@ -42,7 +42,7 @@ vec3 bump_sample(State state, vec2 at, uint key) {
     const mat2 TURN = mat2(vec2(2.0, 1.0), vec2(-1.0, 2.0));
     vec3 coarse = sloped_noise(place, key + 40u);
 #ifdef TILEABLE
-    vec3 fine = sloped_noise(spot(at, state.bump_frequency * 2.2), key + 41u);
+    vec3 fine = sloped_noise(spot(at, frequency * 2.2), key + 41u);
     return coarse * 0.75 + fine * vec3(0.35, 0.55, 0.55);
 #else
     vec3 fine = sloped_noise(Spot(TURN * place.at, place.squares), key + 41u);
@@ -53,8 +53,8 @@ vec3 bump_sample(State state, vec2 at, uint key) {
 void bump_raise(State state, inout Water water) {
     Drift copies = drift(state.bump_pace, stagger(water.plane * 2.0));
     vec2 velocity = water.flow + BUMP_BREEZE;
-    vec3 sum = bump_sample(state, water.plane - velocity * copies.age.x, copies.key.x * 2u) * copies.weight.x +
-               bump_sample(state, water.plane - velocity * copies.age.y, copies.key.y * 2u) * copies.weight.y;
+    vec3 sum = bump_sample(water.plane - velocity * copies.age.x, copies.key.x * 2u) * copies.weight.x +
+               bump_sample(water.plane - velocity * copies.age.y, copies.key.y * 2u) * copies.weight.y;
     sum *= bump_strength * (1.0 + bump_rapids * length(water.flow) * 0.025);
     water.height += sum.x;
     water.slope += sum.yz * 0.7;

@@ -24,6 +24,21 @@
   }
 }*/
 
+// With one current, a pair shares the patterns that it carries. Land has none, so the stronger wins.
+vec2 flow_of_pair(Water water) {
+    float left = 2.0 * floor(0.5 * density * water.pair.x) - window_corner.x + 0.5;
+    water.cell.x = max(left, 0.5);
+    vec2 one = current_at(water);
+    water.cell.x = min(left + 1.0, last_cell.x);
+    vec2 other = current_at(water);
+    return dot(one, one) < dot(other, other) ? other : one;
+}
+
 void flow_warp(inout Water water) {
-    water.flow += current_at(water) * flow_speed;
+    vec2 current = current_at(water);
+#ifdef WITH_ramps
+    if (ramps_wide && ART_PIXEL > 0.0)
+        current = flow_of_pair(water);
+#endif
+    water.flow += current * flow_speed;
 }

@@ -25,7 +25,7 @@ void obstacles_prepare(inout State state) {
 
 // From about -1 to 1: clots of foam that the current carries off.
 float obstacles_clots(State state, Water water) {
-    Drift copies = drift(state.obstacles_pace, stagger(water.position * 4.0));
+    Drift copies = drift(state.obstacles_pace, stagger(water.plane * 4.0));
     vec2 frequency = vec2(0.24, 0.3);
     return noise(spot(water.plane - water.flow * copies.age.x, frequency), copies.key.x + 120u).x * copies.weight.x +
            noise(spot(water.plane - water.flow * copies.age.y, frequency), copies.key.y + 120u).x * copies.weight.y;

@@ -1,7 +1,7 @@
 /*{
   "description": "Keeps pixel art to short ramps through the map's own water colours. Smooth art is left smooth.",
   "stages": {"warp": 11, "paint": 98},
-  "state": {"middle": "vec3", "down": "vec3", "up": "vec3", "dark": "vec4", "light": "vec4"},
+  "state": {"middle": "vec3", "down": "vec2", "up": "vec2", "dark": "vec4", "light": "vec4", "aside": "float"},
   "parameters": {
     "step": {"type": "number", "default": 0.06, "range": [0.01, 0.25],
              "description": "About how much brighter each shade is than the last."},
@@ -23,11 +23,11 @@ vec3 ramps_shade(vec3 own, vec3 usual, bool tinted) {
     return tinted || abs(dot(own - own_shades[1], RAMPS_LUMA)) < 0.02 ? usual : own;
 }
 
-// How much brighter or darker a shade is; a step that lands on it; and the steps to a unit.
-vec3 ramps_steps(vec3 middle, vec3 shade) {
+// How much brighter or darker a shade is, and a step that lands on it.
+vec2 ramps_steps(vec3 middle, vec3 shade) {
     float gap = max(abs(dot(shade - middle, RAMPS_LUMA)), 0.001);
     float stride = max(gap / max(floor(gap / ramps_step + 0.5), 1.0), 0.5 * ramps_step);
-    return vec3(gap, stride, 1.0 / stride);
+    return vec2(gap, stride);
 }
 
 // How red and blue change with brightness, up to the shade and then on to black or white.
@@ -46,25 +46,29 @@ void ramps_prepare(inout State state) {
     state.ramps_up = ramps_steps(middle, light);
     state.ramps_dark = ramps_slopes(middle, dark, vec3(0.0));
     state.ramps_light = ramps_slopes(middle, light, vec3(1.0));
+    state.ramps_aside = 0.0; // how far a pixel is from its dash's sample: warp finds it for thin lines
 }
 
-void ramps_warp(State state, inout Water water) {
+void ramps_warp(inout State state, inout Water water) {
 #ifndef TILEABLE
     vec2 size = vec2(2.0, 1.0) * max(ART_PIXEL, 1.0);
 #ifdef WITH_pixelate
     size = max(size, vec2(2.0, 1.0) * pixelate_size);
 #endif
     // Not between the two, which is often on a pattern's own grid, where renderers round differently.
-    if (ramps_wide && ART_PIXEL > 0.0)
-        water.plane = (floor(water.pair / size) + vec2(0.25, 0.5)) * size;
+    if (ramps_wide && ART_PIXEL > 0.0) {
+        vec2 dash = (floor(water.pair / size) + vec2(0.25, 0.5)) * size;
+        state.ramps_aside = water.plane.x - dash.x;
+        water.plane = dash;
+    }
 #endif
 }
 
 void ramps_paint(State state, inout Water water) {
     float brighter = dot(water.color, RAMPS_LUMA) - state.ramps_middle.z;
-    vec3 steps = brighter > 0.0 ? state.ramps_up : state.ramps_down;
+    vec2 steps = brighter > 0.0 ? state.ramps_up : state.ramps_down;
     vec4 slopes = brighter > 0.0 ? state.ramps_light : state.ramps_dark;
-    float away = floor(abs(brighter) * steps.z + 0.5) * steps.y;
+    float away = floor(abs(brighter) / steps.y + 0.5) * steps.y;
     float brightness = state.ramps_middle.z + (brighter > 0.0 ? away : -away);
     vec2 ramp = state.ramps_middle.xy + slopes.xy * min(away, steps.x) + slopes.zw * max(away - steps.x, 0.0);
     vec2 hue = water.color.rb - ramp;

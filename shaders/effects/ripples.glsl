@@ -1,6 +1,6 @@
 /*{
   "description": "Draws rings around sprites that stand in the water, and wakes behind those that move.",
-  "stages": {"warp": 1, "raise": 40, "paint": 70},
+  "stages": {"warp": 1, "raise": 99, "paint": 70},
   "fields": ["ripples"],
   "state": {"turn": "float", "gap": "float"},
   "parameters": {

@@ -1,9 +1,9 @@
 /*{
   "description": "What the water reflects overhead.",
   "scene": true,
-  "stages": {"paint": 30},
-  "state": {"cloud_paint": "vec4", "cover": "vec2", "frequency": "vec2", "shifts": "vec2",
-            "rows": "vec2", "trip": "vec3", "depth": "float", "puffs": "vec4"},
+  "stages": {"raise": 98, "paint": 30},
+  "state": {"cloud_paint": "vec4", "shifts": "vec2", "rows": "float", "trip": "vec2",
+            "puffs": "vec4", "pan": "vec2", "push": "vec2"},
   "parameters": {
     "color": {"type": "color", "default": "auto",
               "description": "The clear sky; auto leaves the water its own colour, and is blue in a backdrop."},
@@ -28,6 +28,9 @@
   }
 }*/
 
+// The squares of the banks' grid to a cloud's width.
+const vec2 SKY_BANKS = vec2(0.68, 1.6);
+
 // The clouds' puffs lie on a lattice that moves on by whole cells in a loop, so they never fade or
 // turn back. Gives its cells to a pixel, and how many it has moved.
 vec4 sky_lattice(vec2 velocity) {
@@ -43,26 +46,23 @@ void sky_prepare(inout State state) {
     state.sky_cloud_paint = color_or(sky_cloud_color, pale_water(state.base_color, 0.3, whiteness));
     if (sky_backdrop)
         state.sky_cloud_paint = color_or(sky_cloud_color, vec3(1.0));
-    // First the banks grow, and then a veil fills the gaps. 0 is a clear sky and 1 is overcast.
-    state.sky_cover = vec2(sky_clouds > 0.0 ? sky_clouds * 1.8 : -1.0, max(sky_clouds * 3.0 - 2.0, 0.0));
     vec2 velocity = heading(sky_direction) * sky_speed;
-    state.sky_frequency = vec2(0.68, 1.6) / sky_size;
     // A row of banks travels across for one loop, growing and then shrinking. Down the map, the rows
     // repeat instead. Where the loop is too short for either, the banks rest.
-    vec2 trip = velocity * loop_seconds * tiled(state.sky_frequency, 1.0);
+    vec2 trip = velocity * loop_seconds * tiled(SKY_BANKS / sky_size, 1.0);
     float rows = abs(trip.y) < 2.5 ? 0.0 : floor(trip.y + 0.5), now = turn(loop_seconds);
     float repeat = abs(rows);
 #ifdef TILEABLE
-    repeat = spot(vec2(0.0), state.sky_frequency).squares.y;
+    repeat = spot(vec2(0.0), SKY_BANKS / sky_size).squares.y;
     rows = floor(trip.y / repeat + 0.5) * repeat;
 #endif
     state.sky_shifts = vec2(0.0, rows * now);
-    state.sky_rows = vec2(repeat, 1.0 / max(repeat, 1.0));
-    // The squares across, the time, and the least growth.
-    state.sky_trip = abs(trip.x) < 0.5 ? vec3(0.0, now, 1.0) : vec3(trip.x, now, 0.0);
+    state.sky_rows = repeat;
+    // The squares across, and the time.
+    state.sky_trip = vec2(abs(trip.x) < 0.5 ? 0.0 : trip.x, now);
     state.sky_puffs = sky_lattice(velocity);
-    // Puffs that had to shrink to fit the loop stand out less.
-    state.sky_depth = min(12.0 / (sky_size * max(state.sky_puffs.x, state.sky_puffs.y)), 2.9);
+    state.sky_pan = camera * sky_parallax;
+    state.sky_push = vec2(0.0); // raise finds it for each pixel, and paint reads it
     if (sky_image_given) {
         // A picture cannot fade into itself unseen. It drifts by whole repeats, or else rests.
         vec2 size = vec2(textureSize(sky_image, 0));
@@ -73,16 +73,16 @@ void sky_prepare(inout State state) {
 // Each square of a grid has a bank: a dome on a flat base, upside down. Gives how far inside it a
 // place is, up to 1, and how far that is from the base.
 vec2 sky_bank(State state, vec2 at) {
-    Spot place = spot(at, state.sky_frequency);
+    Spot place = spot(at, SKY_BANKS / sky_size);
     place.at.y -= state.sky_shifts.y;
-    place.at.y -= state.sky_rows.x * floor(place.at.y * state.sky_rows.y);
+    place.at.y -= state.sky_rows * floor(place.at.y / max(state.sky_rows, 1.0));
     vec2 row = floor(place.at.y) * vec2(0.618, 0.414); // staggers its place and its age
     float age = fract(state.sky_trip.y + row.y + 0.3);
     place.at.x += row.x - state.sky_trip.x * age;
     vec2 chance = random(place, 11u);
-    float size = min(state.sky_cover.x + 0.6 * chance.x, 1.0);
+    float size = min((sky_clouds > 0.0 ? sky_clouds * 1.8 : -1.0) + 0.6 * chance.x, 1.0);
     vec2 away = fract(place.at) - vec2(0.5, 0.24) - chance.y * (0.38 - 0.38 * size);
-    size = max(size * clamp(7.0 * age * (1.0 - age), state.sky_trip.z, 1.0), 0.001);
+    size = max(size * clamp(7.0 * age * (1.0 - age), float(state.sky_trip.x == 0.0), 1.0), 0.001);
     away *= vec2(2.5, 1.66) * (1.0 / size);
     vec2 dome = vec2(away.x + 0.45 * chance.y * away.y, max(away.y, -4.0 * away.y));
     return vec2((1.0 - dot(dome, dome)) * (0.4 + 0.6 * size) - step(size, 0.01), away.y);
@@ -93,9 +93,12 @@ float sky_cloud(State state, vec2 at) {
     vec2 bank = sky_bank(state, at);
     vec2 cell = at * state.sky_puffs.xy - state.sky_puffs.zw;
     vec2 large = fract(cell) - 0.5, small = fract(cell + vec2(0.5, 0.42)) - 0.5;
-    float puff = state.sky_depth * (0.07 - min(dot(large, large), dot(small, small) + 0.02));
+    // Puffs that had to shrink to fit the loop stand out less.
+    float depth = min(12.0 / (sky_size * max(state.sky_puffs.x, state.sky_puffs.y)), 2.9);
+    float puff = depth * (0.07 - min(dot(large, large), dot(small, small) + 0.02));
     float lit = clamp(0.3 + bank.y * 2.5 + puff, 0.5, 1.0);
-    return max(clamp((bank.x + puff) * 12.0, 0.0, 1.0) * lit, state.sky_cover.y);
+    // First the banks grow, and then a veil fills the gaps.
+    return max(clamp((bank.x + puff) * 12.0, 0.0, 1.0) * lit, sky_clouds * 3.0 - 2.0);
 }
 
 // The sky as water shows it, upside down.
@@ -113,8 +116,13 @@ vec4 sky_behind(State state, vec2 at) {
     if (light_time == 1) // a sunset
         clear.rgb = mix(clear.rgb, mix(vec3(0.55, 0.42, 0.9), vec3(1.0, 0.7, 0.45), min(1.8 * haze, 1.0)), 0.75);
 #endif
-    at -= camera * sky_parallax;
+    at -= state.sky_pan;
     return sky_at(state, vec2(at.x, sky_image_given ? at.y : -at.y), clear);
+}
+
+// Rings are left out, since they differ within a pair and its clouds would be worked out twice.
+void sky_raise(inout State state, inout Water water) {
+    state.sky_push = vec2(water.slope.x * 7.0, water.height * 2.0) * (sky_image_given ? 1.0 : 0.6);
 }
 
 void sky_paint(State state, inout Water water) {
@@ -122,8 +130,7 @@ void sky_paint(State state, inout Water water) {
     water.sky = sky_behind(state, water.plane);
     cover_with(water, water.sky.rgb, water.sky.a);
 #else
-    vec2 at = water.plane + water.shift;
-    at += vec2(water.slope.x * 7.0, water.height * 2.0) * (sky_image_given ? 1.0 : 0.6);
+    vec2 at = water.plane + water.shift + state.sky_push;
 #ifdef FIELD_pools
     if (sky_backdrop) {
         // It is mirrored straight down, as the scenery is.
@@ -132,6 +139,6 @@ void sky_paint(State state, inout Water water) {
         return;
     }
 #endif
-    water.sky = sky_at(state, at - camera * sky_parallax, color_or(sky_color, water.color));
+    water.sky = sky_at(state, at - state.sky_pan, color_or(sky_color, water.color));
 #endif
 }

@@ -35,6 +35,9 @@ vec4 texture_detail(State state, vec2 at, uint key) {
 void texture_paint(State state, inout Water water) {
     Drift copies = drift(state.texture_pace, stagger(water.plane * 2.0) + 0.25);
     vec2 velocity = water.flow + texture_velocity, at = water.plane + water.slope * 1.2;
+#ifdef WITH_ramps
+    at.x += state.ramps_aside; // dashes would break up the thin lines
+#endif
     vec2 first = at - velocity * copies.age.x, second = at - velocity * copies.age.y;
     if (texture_image_given) {
         vec4 color = state.texture_mean + texture_detail(state, first, copies.key.x) * copies.weight.x +

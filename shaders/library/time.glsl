@@ -41,7 +41,7 @@ vec4 pace(float seconds) {
 Drift drift(vec4 timing, float offset) {
     vec2 lives = timing.x + offset + vec2(0.0, 0.5);
     vec2 whole = floor(lives), part = lives - whole;
-    whole -= timing.z * floor((whole + 0.5) * timing.w);
+    whole -= timing.z * floor((whole + 0.5) / timing.z);
     return Drift((part - offset) * timing.y, arch(part), uvec2(ivec2(whole)) * 2u + uvec2(0u, 1u));
 }
 
