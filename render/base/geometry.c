@@ -20,21 +20,6 @@ bool transform_invert(struct transform t, struct transform *inverse) {
     return true;
 }
 
-/* The pixels along one axis between a corner and the far ends of two edges. */
-static void span_of(double corner, double a, double b, int *start, int *length) {
-    double low = corner + (a < 0 ? a : 0) + (b < 0 ? b : 0);
-    *start = floor_int(low + 0.5);
-    *length = floor_int(low + fabs(a) + fabs(b) + 0.5) - *start;
-}
-
-struct rect transform_bounds(struct transform t, struct rect rect) {
-    struct point corner = transform_point(t, (struct point){rect.x, rect.y});
-    struct rect bounds;
-    span_of(corner.x, t.xx * rect.width, t.xy * rect.height, &bounds.x, &bounds.width);
-    span_of(corner.y, t.yx * rect.width, t.yy * rect.height, &bounds.y, &bounds.height);
-    return bounds;
-}
-
 struct rect outline_bounds(const struct point *corners, size_t count) {
     if (!count)
         return (struct rect){0};

@@ -131,8 +131,22 @@ struct rect outline_bounds(const struct point *corners, size_t count);
 struct transform rotation(double degrees);
 /* False when the transform flattens everything onto a line. */
 bool transform_invert(struct transform t, struct transform *inverse);
+
+/* The pixels along one axis between a corner and the far ends of two edges. */
+static inline void span_of(double corner, double a, double b, int *start, int *length) {
+    double low = corner + (a < 0 ? a : 0) + (b < 0 ? b : 0);
+    *start = floor_int(low + 0.5);
+    *length = floor_int(low + fabs(a) + fabs(b) + 0.5) - *start;
+}
+
 /* The pixels whose centres may lie in the transformed rectangle. */
-struct rect transform_bounds(struct transform t, struct rect rect);
+static inline struct rect transform_bounds(struct transform t, struct rect rect) {
+    struct point corner = transform_point(t, (struct point){rect.x, rect.y});
+    struct rect bounds;
+    span_of(corner.x, t.xx * rect.width, t.xy * rect.height, &bounds.x, &bounds.width);
+    span_of(corner.y, t.yx * rect.width, t.yy * rect.height, &bounds.y, &bounds.height);
+    return bounds;
+}
 
 static inline struct rect rect_scale(struct rect rect, double by) {
     return transform_bounds(scaling(by, by), rect);

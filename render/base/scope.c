@@ -16,6 +16,7 @@
 
 enum {
     FIRST_CAPACITY = 8,
+    HUGE_PAGE = 2 << 20,
     WORTH_HUGE_PAGES = 4 << 20,
     WORTH_FORGETTING = 16 << 20
 };
@@ -40,6 +41,7 @@ struct attempt {
 struct scope {
     pthread_mutex_t lock;
     struct block blocks;
+    size_t allocated; /* in those blocks */
     _Atomic size_t charged;
     struct deferred *deferred;
     struct attempt *attempt;
@@ -65,6 +67,7 @@ static void *link_block(struct scope *scope, struct block *block) {
     pthread_mutex_lock(&scope->lock);
     *block = (struct block){.older = scope->blocks.older, .newer = &scope->blocks};
     block->older->newer = block->newer->older = block;
+    scope->allocated += malloc_usable_size(block);
     pthread_mutex_unlock(&scope->lock);
     return block + 1;
 }
@@ -74,6 +77,7 @@ static struct block *unlink_block(struct scope *scope, void *memory) {
     pthread_mutex_lock(&scope->lock);
     block->older->newer = block->newer;
     block->newer->older = block->older;
+    scope->allocated -= malloc_usable_size(block);
     pthread_mutex_unlock(&scope->lock);
     return block;
 }
@@ -116,9 +120,7 @@ void scope_charge(struct scope *scope, size_t bytes) {
 }
 
 size_t scope_size(const struct scope *scope) {
-    size_t size = scope->charged;
-    for (struct block *block = scope->blocks.older; block != &scope->blocks; block = block->older)
-        size += malloc_usable_size(block);
+    size_t size = scope->charged + scope->allocated;
     for (const struct deferred *call = scope->deferred; call; call = call->older)
         if (call->release == destroy_child && call->object)
             size += scope_size(call->object);
@@ -214,8 +216,11 @@ void *scope_grow(struct scope *scope, void *items, size_t *capacity, size_t size
 char *scope_format(struct scope *scope, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char brief[256];
+    size_t size = (size_t)vsnprintf(brief, sizeof brief, format, arguments) + 1;
     va_end(arguments);
+    if (size <= sizeof brief)
+        return scope_copy(scope, brief, size);
     char *text = scope_reserve(scope, 1, size);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);
@@ -226,6 +231,16 @@ char *scope_format(struct scope *scope, const char *format, ...) {
 void scope_forget(void *memory, size_t size) {
     if (size >= WORTH_FORGETTING)
         advise(memory, size, MADV_DONTNEED);
+}
+
+void scope_forget_zeros(void *memory, size_t size) {
+    if (size < WORTH_FORGETTING)
+        return;
+    char *end = (char *)memory + size;
+    for (char *at = (char *)memory + -(uintptr_t)memory % HUGE_PAGE; at + HUGE_PAGE <= end;
+         at += HUGE_PAGE)
+        if (!*at && memcmp(at, at + 1, HUGE_PAGE - 1) == 0)
+            advise(at, HUGE_PAGE, MADV_DONTNEED);
 }
 
 void scope_defer(struct scope *scope, void (*release)(void *), void *object) {

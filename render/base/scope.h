@@ -57,6 +57,8 @@ NEVER_NULL void *scope_copy(struct scope *scope, const void *data, size_t size);
 PRINTF_LIKE(2) NEVER_NULL char *scope_format(struct scope *scope, const char *format, ...);
 /* Returns the pages of a large allocation to the system. It stays usable, but loses its data. */
 void scope_forget(void *memory, size_t size);
+/* The same for its long stretches of zeros alone, so its content does not change. */
+void scope_forget_zeros(void *memory, size_t size);
 void scope_defer(struct scope *scope, void (*release)(void *), void *object);
 
 #define NEW(scope, type, count) ((type *)scope_alloc(scope, count, sizeof(type)))

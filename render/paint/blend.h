@@ -37,24 +37,22 @@ static inline pixel blend_tint(pixel color, pixel tint) {
     return tinted;
 }
 
-/* Whether every pixel is either opaque or transparent. */
-static inline bool row_is_cut_out(const pixel *row, int count) {
-    pixel partial = 0;
-    for (int i = 0; i < count; i++)
-        partial |= (row[i] + 0x01000000U) & 0xfe000000U;
-    return !partial;
-}
-
+/* Most art is cut out: each pixel opaque or transparent. That takes four at a time. */
 static inline void blend_row(pixel *restrict bottom, const pixel *restrict top, int count) {
-    if (row_is_cut_out(top, count)) {
-        for (int i = 0; i < count; i++) {
-            pixel opaque = (pixel)((int32_t)top[i] >> 31);
-            bottom[i] = (top[i] & opaque) | (bottom[i] & ~opaque);
-        }
-    } else {
-        for (int i = 0; i < count; i++)
-            bottom[i] = blend_over(top[i], bottom[i]);
+    typedef int32_t four __attribute__((vector_size(16), aligned(4), may_alias));
+    typedef int64_t two __attribute__((vector_size(16)));
+    int i = 0;
+    for (; i + 4 <= count; i += 4) {
+        four above = *(const four *)(top + i), opaque = above >> 31;
+        two partial = (two)((above >> 24) ^ opaque);
+        if (partial[0] | partial[1])
+            for (int k = i; k < i + 4; k++)
+                bottom[k] = blend_over(top[k], bottom[k]);
+        else
+            *(four *)(bottom + i) = (above & opaque) | (*(four *)(bottom + i) & ~opaque);
     }
+    for (; i < count; i++)
+        bottom[i] = blend_over(top[i], bottom[i]);
 }
 
 static inline void fill_row(pixel *row, pixel color, size_t count) {

@@ -116,17 +116,31 @@ static const pixel *within_reach(const struct stamp *stamp, const struct project
     return scratch;
 }
 
+/* Whether painting it is blending alone. */
+static bool is_plain(const struct canvas *canvas, const struct stamp *stamp) {
+    return !stamp->body && !stamp->reach && stamp->item.tint == PIXEL_WHITE &&
+           stamp->item.mode == BLEND_NORMAL &&
+           !(canvas->body && (stamp->behind || stamp->role == ROLE_GROUND));
+}
+
 /* `area` is no wider than a bin. */
 static void paint_cel(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
                       const struct cel *cel, const struct projection *projection) {
     struct cel_sampler sampler = sampler_create(stamp, cel, projection);
     area = rect_intersect(area, sampler.bounds);
     pixel scratch[BIN_SIZE];
-    for (int y = area.y; y < area.y + area.height; y++) {
+    const size_t stride = (size_t)canvas->rect.width;
+    size_t at = rect_index(canvas->rect, area.x, area.y);
+    if (sampler.top && is_plain(canvas, stamp)) {
+        for (int y = area.y; y < area.y + area.height; y++, at += stride)
+            blend_row(canvas->over + at, sampler_row(&sampler, area.x, y, area.width, scratch),
+                      area.width);
+        return;
+    }
+    for (int y = area.y; y < area.y + area.height; y++, at += stride) {
         const pixel *row = sampler_row(&sampler, area.x, y, area.width, scratch);
         if (stamp->reach)
             row = within_reach(stamp, projection, area.x, y, row, area.width, scratch);
-        size_t at = rect_index(canvas->rect, area.x, y);
         if (stamp->body)
             paint_water(canvas, at, stamp, row, area.width);
         else

@@ -9,7 +9,8 @@ enum {
 /* Just short of the middle, so that art at half a pixel rounds up whichever way it is flipped. */
 #define CENTRE (0.5 - 1e-6)
 
-static struct transform to_canvas(const struct stamp *stamp, const struct projection *projection) {
+static inline struct transform to_canvas(const struct stamp *stamp,
+                                         const struct projection *projection) {
     return projection->density == 1
                ? stamp->item.to_map
                : transform_then(stamp->item.to_map,
@@ -38,20 +39,18 @@ struct rect stamp_bounds(const struct stamp *stamp, const struct projection *pro
 struct cel_sampler sampler_create(const struct stamp *stamp, const struct cel *cel,
                                   const struct projection *projection) {
     struct transform t = to_canvas(stamp, projection);
-    struct cel_sampler sampler = {
-        .cel = cel,
-        .bounds = transform_bounds(t, cel_rect(cel)),
-        .samples = projection->filtered
-                       ? clamp_int(ceil_int(1 / projection->density), 1, MOST_SAMPLES)
-                       : 1,
-        .aligned = t.xx == 1 && t.yy == 1 && t.xy == 0 && t.yx == 0,
-    };
-    if (sampler.aligned) {
+    struct cel_sampler sampler = {.cel = cel, .bounds = transform_bounds(t, cel_rect(cel))};
+    if (t.xx == 1 && fabs(t.yy) == 1 && t.xy == 0 && t.yx == 0 && !rect_is_empty(cel->source)) {
         /* The two ends are rounded apart, and may disagree by a pixel. */
         sampler.bounds.width = cel->source.width;
         sampler.bounds.height = cel->source.height;
+        sampler.top = image_at(cel->image, cel->source.x,
+                               cel->source.y + (t.yy < 0 ? cel->source.height - 1 : 0));
+        sampler.stride = t.yy < 0 ? -cel->image->width : cel->image->width;
         return sampler;
     }
+    sampler.samples =
+        projection->filtered ? clamp_int(ceil_int(1 / projection->density), 1, MOST_SAMPLES) : 1;
     if (!transform_invert(transform_then(translation(cel->x, cel->y), t), &sampler.to_cel))
         sampler.bounds = (struct rect){0};
     return sampler;
@@ -94,12 +93,9 @@ static const pixel *unrotated_row(const struct cel *cel, struct point start, dou
     return scratch;
 }
 
-const pixel *sampler_row(const struct cel_sampler *sampler, int x, int y, int count,
-                         pixel *scratch) {
+const pixel *sampler_transformed_row(const struct cel_sampler *sampler, int x, int y, int count,
+                                     pixel *scratch) {
     const struct cel *cel = sampler->cel;
-    if (sampler->aligned)
-        return image_at(cel->image, cel->source.x + x - sampler->bounds.x,
-                        cel->source.y + y - sampler->bounds.y);
     const struct transform t = sampler->to_cel;
     struct point start = transform_point(t, (struct point){CENTRE, y + CENTRE});
     if (t.yx == 0 && sampler->samples == 1)

@@ -44,12 +44,21 @@ struct cel_sampler {
     struct transform to_cel;
     struct rect bounds; /* on the canvas */
     int samples;        /* along each axis */
-    bool aligned;       /* moved by whole pixels, and nothing else */
+    /* If its rows are only moved by whole pixels, upside down or not: the top one. Else NULL. */
+    const pixel *top;
+    ptrdiff_t stride;
 };
 
 struct cel_sampler sampler_create(const struct stamp *stamp, const struct cel *cel,
                                   const struct projection *projection);
 
+const pixel *sampler_transformed_row(const struct cel_sampler *sampler, int x, int y, int count,
+                                     pixel *scratch);
+
 /* `count` pixels within the bounds, from (x, y) on: either in the cel's image or in `scratch`. */
-const pixel *sampler_row(const struct cel_sampler *sampler, int x, int y, int count,
-                         pixel *scratch);
+static inline const pixel *sampler_row(const struct cel_sampler *sampler, int x, int y, int count,
+                                       pixel *scratch) {
+    return sampler->top
+               ? sampler->top + (y - sampler->bounds.y) * sampler->stride + (x - sampler->bounds.x)
+               : sampler_transformed_row(sampler, x, y, count, scratch);
+}

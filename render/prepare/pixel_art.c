@@ -44,7 +44,8 @@ static void vote(struct scope *scope, struct votes *votes, const struct item *it
         if (!left && !top)
             continue;
         edges += left + top;
-        grid = common_divisor(common_divisor(grid, left ? x : 0), top ? y : 0);
+        if (grid != 1)
+            grid = common_divisor(common_divisor(grid, left ? x : 0), top ? y : 0);
         table_set(&colors, color, votes);
     }
     if (edges < FEWEST_EDGES)

@@ -54,6 +54,8 @@ static void paint_stills(struct scope *scope, struct prepared_scene *prepared) {
             prepared->planes[plane] =
                 scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
     parallel_for(divide_up(prepared->window.height, BIN_SIZE), paint_band, prepared);
+    /* Nothing lies over most of a sea. */
+    scope_forget_zeros(prepared->still.over, rect_area(prepared->window) * sizeof(pixel));
 }
 
 static void measure_water(struct scope *scope, struct prepared_scene *prepared,
@@ -220,6 +222,7 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     prepared->map = layout_create(scope, &painted, &prepared->camera.projection, prepared->window);
     if (has_water && scene->sprites.count)
         prepared->world.map = probe_create(scope, scene->map, &stamps);
+    sprites_find_water(scope, &prepared->world);
     if (prepared->fields & FIELD_REFLECTIONS)
         prepared->map_reflections = layout_create(scope, &prepared->waters.reflections,
                                                   &prepared->camera.projection, prepared->window);

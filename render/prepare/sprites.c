@@ -66,7 +66,10 @@ static void tilt(const struct sprite *sprite, const struct settings *water, stru
     pose->to_map = transform_then(pose->to_map, translation(at.x, at.y));
 }
 
-static const struct settings *water_under(const struct sprite_world *world, struct point at) {
+static const struct settings *water_under(const struct sprite_world *world,
+                                          const struct sprite *sprite, struct point at) {
+    if (sprite->height != 0 || !(sprite->floats || sprite->submerged > 0))
+        return NULL;
     const struct settings *water = open_water_at(world, at);
     if (water)
         return water;
@@ -74,11 +77,18 @@ static const struct settings *water_under(const struct sprite_world *world, stru
     return water && settings_number(water, WATERLINE_HEIGHT) > 0 ? water : NULL;
 }
 
+void sprites_find_water(struct scope *scope, struct sprite_world *world) {
+    const size_t count = world->scene->sprites.count;
+    world->waters = NEW(scope, const struct settings *, count);
+    for (size_t i = 0; i < count; i++)
+        world->waters[i] =
+            water_under(world, &world->scene->sprites.items[i], world->scene->sprites.items[i].at);
+}
+
 static void set_afloat(const struct sprite_world *world, const struct sprite *sprite,
                        struct point at, struct clock clock, struct pose *pose) {
-    const struct settings *water = sprite->height == 0 && (sprite->floats || sprite->submerged > 0)
-                                       ? water_under(world, at)
-                                       : NULL;
+    const struct settings *water =
+        sprite->track ? water_under(world, sprite, at) : world->waters[pose->index];
     if (!water)
         return;
     double rise = sprite->floats ? swell_rise(water, &world->scene->output, at, clock) : 0;

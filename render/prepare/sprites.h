@@ -6,9 +6,13 @@
 /* The sprites, and the map that they move on. */
 struct sprite_world {
     const struct scene *scene;
-    const struct probe *map; /* NULL when it has no water */
-    const bool *behind;      /* for their stamps */
+    const struct probe *map;        /* NULL when it has no water */
+    const bool *behind;             /* for their stamps */
+    const struct settings **waters; /* what each sprite with no track floats in, or NULL */
 };
+
+/* Fills in `waters`, once `map` is set and before any pose. */
+void sprites_find_water(struct scope *scope, struct sprite_world *world);
 
 /* Each list is ordered by y, with children straight after their parents. */
 struct poses {

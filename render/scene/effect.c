@@ -35,7 +35,8 @@ static const struct {
 
 float settings_number(const struct settings *settings, enum known_parameter known) {
     vector_each (setting, settings) {
-        if (strcmp(setting->effect->name, known_parameters[known].effect) != 0)
+        const char *name = setting->effect->name, *wanted = known_parameters[known].effect;
+        if (*name != *wanted || strcmp(name, wanted) != 0)
             continue;
         for (size_t i = 0; i < setting->effect->parameters.count; i++)
             if (strcmp(setting->effect->parameters.items[i].name,

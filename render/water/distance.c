@@ -64,20 +64,26 @@ static void fill_squares(const struct measure *measure, const struct row *row,
 static void measure_group(const struct measure *measure, const struct row *row, int x,
                           int steps[GROUP]) {
     const float *squares = row->squares + measure->far + x;
-    float nearest[GROUP], worst = 0;
+    float nearest[GROUP];
     memcpy(nearest, squares, sizeof nearest);
+    int wet = 0;
+    for (int i = 0; i < GROUP; i++)
+        wet |= -(nearest[i] > 0);
+    if (!wet) {
+        memset(steps, 0, GROUP * sizeof *steps);
+        return;
+    }
     bool any = row->near[x + GROUP + 2 * measure->far - 1] > row->near[x];
     for (int out = 1; any && out < measure->far; out++) {
-        for (int i = 0; out % 4 == 1 && i < GROUP; i++)
-            worst = i && worst > nearest[i] ? worst : nearest[i];
         const float across = (float)(out * out);
-        if (across >= worst)
-            break;
+        int further = 0;
         for (int i = 0; i < GROUP; i++) {
+            further |= -(nearest[i] > across);
             float sides = across + (squares[i - out] < squares[i + out] ? squares[i - out]
                                                                         : squares[i + out]);
             nearest[i] = sides < nearest[i] ? sides : nearest[i];
         }
+        any = further;
     }
     for (int i = 0; i < GROUP; i++)
         steps[i] = clamp_int((int)(sqrtf(nearest[i]) * measure->steps + 0.5F), nearest[i] > 0, 255);

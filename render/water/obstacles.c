@@ -132,6 +132,8 @@ static void mark_footprint(struct painting *painting, const struct footprint *fo
         rect_scale(rect_grow(outline_bounds(ends, 2), reach), density), painting->window);
     rect_each (x, y, area) {
         const size_t at = rect_index(painting->window, x, y);
+        if (!is_open_water(painting->search->canvas->body[at]))
+            continue;
         const struct point offset = {(x + 0.5) / density - foot->at.x,
                                      (y + 0.5) / density - foot->at.y};
         const double radii = hypot(offset.x / foot->radius.x, offset.y / foot->radius.y);
