@@ -135,6 +135,7 @@ static void begin(struct attempt *attempt, struct chunks *chunks) {
         attempt->backdrop = uncovered_backdrop(attempt->scope, &attempt->sequence);
         add_chunks(chunks, attempt->backdrop, backdrop_size(&attempt->sequence));
         convert_chunks(chunks);
+        scope_forget_zeros(attempt->backdrop, backdrop_size(&attempt->sequence) * sizeof(pixel));
         attempt->sequence.backdrop = attempt->backdrop;
         attempt->sequence.stride = (size_t)attempt->sequence.width;
     }

@@ -69,24 +69,18 @@ static void compose_rows(const struct composition *composition, const struct can
     }
 }
 
-void compose_band(const struct composition *composition, int band) {
-    enum {
-        ROWS = BIN_SIZE / BLOCK_SIZE
-    };
-    const struct prepared_scene *prepared = composition->prepared;
-    const struct rect view = composition->list->view;
+void compose_blocks(const struct composition *frames, int count, int row) {
+    const struct prepared_scene *prepared = frames->prepared;
+    const struct rect view = frames->list->view;
+    const struct rect area = {view.x, prepared->window.y + row * BLOCK_SIZE, view.width,
+                              BLOCK_SIZE};
     struct scope *scratch = scope_create();
     struct canvas fresh = prepared->still;
     if (prepared->live.any)
-        fresh = canvas_create(scratch, (struct rect){0, 0, view.width, BLOCK_SIZE},
-                              prepared_has_water(prepared));
-    for (int row = band * ROWS; row < min_int((band + 1) * ROWS, prepared->live.grid.height);
-         row++) {
-        fresh.rect =
-            (struct rect){view.x, prepared->window.y + row * BLOCK_SIZE, view.width, BLOCK_SIZE};
-        for (struct rect run = {0}; blocks_next_run(&prepared->live, row, &run);)
-            prepared_paint(prepared, composition->state, &fresh, rect_intersect(run, view));
-        compose_rows(composition, &fresh, rect_intersect(fresh.rect, view));
-    }
+        fresh = canvas_create(scratch, area, prepared_has_water(prepared));
+    for (struct rect run = {0}; blocks_next_run(&prepared->live, row, &run);)
+        prepared_paint(prepared, frames->state, &fresh, rect_intersect(run, view));
+    for (int i = 0; i < count; i++)
+        compose_rows(&frames[i], &fresh, rect_intersect(area, view));
     scope_destroy(scratch);
 }

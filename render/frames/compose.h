@@ -11,8 +11,11 @@ struct composition {
     pixel *frame;
 };
 
-/* Does the part of the view that lies in one row of the window's bins. Any thread may call it. */
-void compose_band(const struct composition *composition, int band);
+/*
+ * Does the part of the view that lies in one row of the window's blocks, for frames that have the
+ * same view and art, which is painted once. Any thread may call it.
+ */
+void compose_blocks(const struct composition *frames, int count, int row);
 
 /* What a pixel with no visible water shows. */
 pixel compose_dry(enum show show, pixel over);

@@ -34,7 +34,6 @@ struct pending_batch {
     int first, count;
     struct frame_state states[MOST_BATCH_FRAMES];
     const struct run_list *lists[MOST_BATCH_FRAMES];
-    struct shaded water; /* of each frame in turn */
 };
 
 /* The encoder does not care why a pixel changes, so runs that touch become one span. */
@@ -145,31 +144,37 @@ static struct pending_batch draw_batch(struct scope *scope, struct frame_source 
     return pending;
 }
 
-static int band_count(const struct frame_source *source) {
-    return divide_up(source->prepared->window.height, BIN_SIZE);
-}
+/* A batch's frames, in groups that differ only in their water. */
+struct compositions {
+    struct composition frames[MOST_BATCH_FRAMES];
+    int starts[MOST_BATCH_FRAMES + 1], group_count;
+};
 
 static void compose_task(void *context, int index) {
-    const struct pending_batch *pending = context;
-    const struct frame_source *source = pending->source;
-    int frame = index / band_count(source);
-    struct shaded water = pending->water;
-    for (int side = 0; source->shading && side < 2; side++)
-        water.sides[side] += frame * source->list_size / 2;
-    compose_band(&(struct composition){source->prepared, pending->lists[frame],
-                                       &pending->states[frame], water, source->frames[frame + 1]},
-                 index % band_count(source));
+    const struct compositions *all = context;
+    const int rows = all->frames->prepared->live.grid.height, *start = &all->starts[index / rows];
+    compose_blocks(all->frames + start[0], start[1] - start[0], index % rows);
 }
 
 static void compose_batch(struct pending_batch *pending) {
     struct frame_source *source = pending->source;
-    if (source->shading)
-        pending->water = shading_pixels(source->shading);
-    for (int i = 1; i <= pending->count; i++)
-        if (!source->frames[i])
-            source->frames[i] =
-                scope_reserve(source->scope, source->sequence->frame_size, sizeof(pixel));
-    parallel_for(pending->count * band_count(source), compose_task, pending);
+    const struct prepared_scene *prepared = source->prepared;
+    struct shaded water = source->shading ? shading_pixels(source->shading) : (struct shaded){0};
+    struct compositions all = {0};
+    for (int i = 0; i < pending->count; i++) {
+        pixel **frame = &source->frames[i + 1];
+        if (!*frame)
+            *frame = scope_reserve(source->scope, source->sequence->frame_size, sizeof(pixel));
+        all.frames[i] =
+            (struct composition){prepared, pending->lists[i], &pending->states[i], water, *frame};
+        for (int side = 0; source->shading && side < 2; side++)
+            water.sides[side] += source->list_size / 2;
+        if (!i || prepared->camera.pans || prepared->sprites_move ||
+            tiles_have_moved(prepared, pending->states[i].frame, pending->states[i - 1].frame))
+            all.group_count++;
+        all.starts[all.group_count] = i + 1;
+    }
+    parallel_for(all.group_count * prepared->live.grid.height, compose_task, &all);
     scope_destroy(pending->scope);
 }
 

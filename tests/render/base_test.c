@@ -104,6 +104,19 @@ static const char *const error_texts[][2] = {
     {"cut \xe6\xb9", "cut ??"}, {"\xc2\x9b[0m", "??[0m"},
 };
 
+START_TEST(forgetting_zeros_changes_no_byte) {
+    const size_t size = 24 << 20;
+    uint8_t *bytes = memset(scope_reserve(test_scope(), size, 1), 0, size);
+    uint32_t seed = (uint32_t)_i;
+    for (int i = 0; i < 6; i++)
+        bytes[random_between(&seed, 0, (int)size - 1)] = 1;
+    bytes[0] = bytes[size - 1] = 1;
+    const uint8_t *before = scope_copy(test_scope(), bytes, size);
+    scope_forget_zeros(bytes, size);
+    ck_assert(memcmp(bytes, before, size) == 0);
+}
+END_TEST
+
 START_TEST(errors_hold_only_text) {
     const char *given = error_texts[_i][0], *expected = error_texts[_i][1];
     struct error error;
@@ -317,6 +330,7 @@ Suite *test_suite(void) {
     tcase_add_test_raise_signal(tests, an_unhandled_failure_aborts, SIGABRT);
     tcase_add_test(tests, vectors_keep_their_items_as_they_grow);
     tcase_add_loop_test(tests, errors_hold_only_text, 0, COUNT(error_texts));
+    tcase_add_loop_test(tests, forgetting_zeros_changes_no_byte, 0, 3);
     tcase_add_test(tests, any_bytes_make_an_error_of_valid_utf8);
     tcase_add_test(tests, a_limit_is_the_last_amount_allowed);
     tcase_add_test(tests, embedded_files_equal_their_sources);
