@@ -26,11 +26,11 @@ references:
 
 # One instrumented build serves `sanitize` and `fuzz`. Only parsers have their comparisons traced,
 # since that slows loops over pixels and finds no new input there. Clang 14 does not define
-# __SANITIZE_ADDRESS__ by itself, and as a C driver it links no runtime for vptr.
+# __SANITIZE_ADDRESS__ by itself, and as a C driver it links no runtime for the checks of C++.
 SANITIZED := $(BUILD)/sanitize
 SANITIZED_MAKE = $(MAKE) BUILD=$(SANITIZED) CC=clang EXTRA_OBJECTS=$(SANITIZED)/tools/sanitize.o \
 	CFLAGS='-O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
-	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -D__SANITIZE_ADDRESS__' INSTRUMENTED=1
+	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr,function -D__SANITIZE_ADDRESS__' INSTRUMENTED=1
 ifdef INSTRUMENTED
 COVERAGE := -fsanitize=fuzzer-no-link
 PIXEL_FOLDERS := render api/output api/diff api/sketch
