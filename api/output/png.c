@@ -160,7 +160,7 @@ static void add_frame_control(struct png *png, struct rect area, int blend) {
 }
 
 static void reserve_chunk(struct png *png, bool numbered) {
-    vector_push(png->scope, &png->pieces, {0});
+    vector_push(png->scope, &png->pieces, {(const uint8_t *)"", 0}); /* one may stay empty */
     png->next_number += numbered;
 }
 
