@@ -74,7 +74,7 @@ static const char *read_name(const struct cursor *output) {
 
 /* Lossless formats pass it over, so that one scene serves them all. */
 static int read_quality(const struct cursor *output) {
-    const int for_video = 50, given = (int)cursor_number(output, "quality");
+    const int for_video = 52, given = (int)cursor_number(output, "quality");
     enum format format = cursor_choice(output, "format");
     if (format == FORMAT_WEBM)
         return given ? given : for_video;

@@ -20,7 +20,7 @@ const FORMATS = {
 
 /** What the formats that have a quality do without one. WebP is then lossless. */
 const USUAL_QUALITY = new Map([
-  ["webm", 50],
+  ["webm", 52],
   ["webp", undefined],
 ]);
 
