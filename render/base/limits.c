@@ -29,7 +29,7 @@ static const int64_t highest[LIMIT_COUNT] = {
 
 static int relaxed_scopes;
 static double work_budget;
-static bool was_over_budget;
+static _Atomic bool was_over_budget;
 
 void limit_set_work_budget(double most) {
     work_budget = most;

@@ -123,22 +123,29 @@ static void draw_frame(const struct pending_batch *pending, int slot) {
     }
 }
 
+static void lay_out_frame(struct scope *scope, void *context, int slot) {
+    struct pending_batch *pending = context;
+    const struct frame_source *source = pending->source;
+    pending->states[slot] =
+        frame_state_create(scope, source->prepared, pending->states[slot].frame);
+    pending->lists[slot] =
+        source->prepared->camera.pans
+            ? run_list_create(scope, source->prepared, pending->states[slot].view,
+                              source->list->list_width)
+            : source->list;
+}
+
 /* Past the last frame, the batch is empty. */
 static struct pending_batch draw_batch(struct scope *scope, struct frame_source *source, int first,
                                        int step) {
-    const struct prepared_scene *prepared = source->prepared;
     struct pending_batch pending = {
         source, scope_create_child(scope), first,
         min_int(source->batch_size, divide_up(source->sequence->frame_count, step) - first)};
-    for (int i = 0; i < pending.count; i++) {
-        pending.states[i] = frame_state_create(pending.scope, prepared, (first + i) * step);
-        pending.lists[i] = prepared->camera.pans
-                               ? run_list_create(pending.scope, prepared, pending.states[i].view,
-                                                 source->list->list_width)
-                               : source->list;
-        if (source->shading)
-            draw_frame(&pending, i);
-    }
+    for (int i = 0; i < pending.count; i++)
+        pending.states[i].frame = (first + i) * step;
+    parallel_try(pending.scope, pending.count, lay_out_frame, &pending);
+    for (int i = 0; source->shading && i < pending.count; i++)
+        draw_frame(&pending, i);
     if (source->shading)
         shading_flush();
     return pending;

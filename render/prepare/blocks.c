@@ -13,6 +13,14 @@ double blocks_mark(struct blocks *blocks, struct rect area) {
     return (double)rect_area(rect_intersect(area, blocks->window));
 }
 
+void blocks_add(struct blocks *blocks, const struct blocks *others) {
+    uint8_t *restrict marks = blocks->marks;
+    const size_t count = others->any ? rect_area(blocks->grid) : 0;
+    for (size_t i = 0; i < count; i++)
+        marks[i] |= others->marks[i];
+    blocks->any |= others->any;
+}
+
 const uint8_t *blocks_row(const struct blocks *blocks, int y) {
     return blocks->marks + rect_index(blocks->grid, 0, (y - blocks->window.y) / BLOCK_SIZE);
 }

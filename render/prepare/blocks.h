@@ -17,6 +17,9 @@ struct blocks blocks_create(struct scope *scope, struct rect window);
 /* Returns how many pixels of the window that is. */
 double blocks_mark(struct blocks *blocks, struct rect area);
 
+/* Adds the marks of others that have the same window. */
+void blocks_add(struct blocks *blocks, const struct blocks *others);
+
 /* The marks of the row of blocks that canvas row `y` lies in. */
 const uint8_t *blocks_row(const struct blocks *blocks, int y);
 

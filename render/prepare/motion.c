@@ -1,12 +1,13 @@
 #include "render/prepare/motion.h"
 
 #include "render/base/limits.h"
+#include "render/base/parallel.h"
 #include "render/base/table.h"
 #include "render/prepare/wakes.h"
 
-/* What a stamp or a ripple costs to place, as if it were pixels. */
 enum {
-    PLACING_WORK = 64
+    PLACING_WORK = 64, /* what a stamp or a ripple costs to place, as if it were pixels */
+    FRAMES_AT_ONCE = 16
 };
 
 /* Whether the stamp is art that the next one turns into water from edge to edge. */
@@ -54,8 +55,18 @@ static void mark_animations(struct scope *scope, struct prepared_scene *prepared
     }
 }
 
-static double mark_stamps(const struct prepared_scene *prepared, struct blocks *blocks,
-                          const struct stamps *stamps) {
+/* Where the sprites move in one frame. */
+struct frame_motion {
+    const struct prepared_scene *prepared;
+    int frame;
+    struct blocks sprites, reflections;
+    bool has_sprites, has_ripples;
+    double work; /* that the frame will be */
+};
+
+static double mark_stamps(struct scope *scope, const struct prepared_scene *prepared,
+                          struct blocks *blocks, const struct stamps *stamps) {
+    *blocks = blocks_create(scope, prepared->window);
     double work = 0;
     vector_each (stamp, stamps)
         work +=
@@ -63,29 +74,61 @@ static double mark_stamps(const struct prepared_scene *prepared, struct blocks *
     return work;
 }
 
-/* Adds the work that the frame will be. */
-static void mark_frame(struct scope *scope, struct prepared_scene *prepared, int frame,
-                       double *work) {
-    struct clock clock = clock_at(&prepared->scene->output, frame);
-    if (frame == 0 || prepared->sprites_move) {
-        struct poses poses = sprites_pose(scope, &prepared->world, clock, SPRITES_MOVING);
-        prepared->sprites_move = poses.sprites.count;
-        *work += mark_stamps(prepared, &prepared->live, &poses.sprites);
-        if (prepared->fields & FIELD_SCENERY)
-            *work += mark_stamps(prepared, &prepared->live_planes[PLANE_SCENERY], &poses.sprites);
-        if (prepared->fields & FIELD_REFLECTIONS)
-            *work += mark_stamps(prepared, &prepared->live_planes[PLANE_REFLECTIONS],
-                                 &poses.reflections);
-    }
-    if (!(prepared->fields & FIELD_RIPPLES))
-        return;
+static void weigh_ripples(struct scope *scope, struct frame_motion *motion, struct clock clock) {
+    const struct prepared_scene *prepared = motion->prepared;
     struct ripples ripples = sprites_wakes(scope, &prepared->world, clock);
     const struct rect *bounds =
         wakes_bounds(scope, prepared->scene, &ripples, prepared->camera.projection.density);
     for (size_t i = 0; i < ripples.count; i++) {
         size_t area = rect_area(rect_intersect(bounds[i], prepared->window));
-        *work += PLACING_WORK + (double)area;
-        prepared->has_moving_ripples |= area > 0;
+        motion->work += PLACING_WORK + (double)area;
+        motion->has_ripples |= area > 0;
+    }
+}
+
+static void mark_frame(struct scope *scope, void *motions, int index) {
+    struct frame_motion *motion = (struct frame_motion *)motions + index;
+    const struct prepared_scene *prepared = motion->prepared;
+    struct clock clock = clock_at(&prepared->scene->output, motion->frame);
+    struct scope *scratch = scope_create_child(scope);
+    struct poses poses = sprites_pose(scratch, &prepared->world, clock, SPRITES_MOVING);
+    motion->has_sprites = poses.sprites.count;
+    motion->work = mark_stamps(scope, prepared, &motion->sprites, &poses.sprites) *
+                   (prepared->fields & FIELD_SCENERY ? 2 : 1);
+    if (prepared->fields & FIELD_REFLECTIONS)
+        motion->work += mark_stamps(scope, prepared, &motion->reflections, &poses.reflections);
+    if (prepared->fields & FIELD_RIPPLES)
+        weigh_ripples(scratch, motion, clock);
+    scope_destroy(scratch);
+}
+
+static void add_motion(struct prepared_scene *prepared, const struct frame_motion *motion) {
+    prepared->sprites_move |= motion->has_sprites;
+    prepared->has_moving_ripples |= motion->has_ripples;
+    blocks_add(&prepared->live, &motion->sprites);
+    if (prepared->fields & FIELD_SCENERY)
+        blocks_add(&prepared->live_planes[PLANE_SCENERY], &motion->sprites);
+    blocks_add(&prepared->live_planes[PLANE_REFLECTIONS], &motion->reflections);
+}
+
+/* The first frame goes alone: if no sprite moves in it, none ever does. */
+static void mark_frames(struct scope *scope, struct prepared_scene *prepared) {
+    const int frames = frames_to_render(&prepared->scene->output);
+    double work = 0;
+    for (int first = 0, count = 0; first < frames && (!first || prepared->sprites_move);
+         first += count) {
+        count = first ? min_int(frames - first, FRAMES_AT_ONCE) : 1;
+        struct scope *scratch = scope_create_child(scope);
+        struct frame_motion *motions = NEW(scratch, struct frame_motion, count);
+        for (int i = 0; i < count; i++)
+            motions[i] = (struct frame_motion){prepared, first + i};
+        parallel_try(scratch, count, mark_frame, motions);
+        for (int i = 0; i < count; i++) {
+            add_motion(prepared, &motions[i]);
+            work += motions[i].work;
+            limit_check(scope, LIMIT_WORK, work, (struct place){.pointer = "/sprites"});
+        }
+        scope_destroy(scratch);
     }
 }
 
@@ -99,13 +142,5 @@ void prepared_find_motion(struct scope *scope, struct prepared_scene *prepared,
         if (stamp->item.tile->cel_count > 1)
             blocks_mark(&prepared->live_planes[PLANE_REFLECTIONS],
                         stamp_bounds(stamp, &prepared->camera.projection));
-    double work = 0;
-    for (int frame = 0; frame < frames_to_render(&prepared->scene->output); frame++) {
-        struct scope *scratch = scope_create_child(scope);
-        mark_frame(scratch, prepared, frame, &work);
-        limit_check(
-            scope, LIMIT_WORK, work,
-            (struct place){.pointer = prepared->scene->sprites.count ? "/sprites" : "/water"});
-        scope_destroy(scratch);
-    }
+    mark_frames(scope, prepared);
 }

@@ -172,14 +172,17 @@ static void add_stamps(struct scope *scope, struct poses *poses, const struct sp
 struct poses sprites_pose(struct scope *scope, const struct sprite_world *world, struct clock clock,
                           enum sprite_filter filter) {
     size_t count = world->scene->sprites.count;
-    struct pose *all = scope_reserve(scope, count, sizeof *all);
+    struct scope *scratch = scope_create_child(scope);
+    struct pose *all = scope_reserve(scratch, count, sizeof *all);
     for (size_t i = 0; i < count; i++)
         all[i] = pose_of(world, i, all, clock);
-    qsort(all, count, sizeof *all, compare_poses);
+    if (filter != SPRITES_MOVING)
+        qsort(all, count, sizeof *all, compare_poses);
 
     struct poses poses = {0};
     for (const struct pose *pose = all; pose < all + count; pose++)
         if (filter & (pose->moves ? SPRITES_MOVING : SPRITES_STILL))
             add_stamps(scope, &poses, &world->scene->sprites.items[pose->index], *pose);
+    scope_destroy(scratch);
     return poses;
 }

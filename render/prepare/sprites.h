@@ -22,7 +22,7 @@ struct poses {
 
 enum sprite_filter {
     SPRITES_STILL = 1 << 0,  /* the sprites that look the same in every frame */
-    SPRITES_MOVING = 1 << 1, /* the others */
+    SPRITES_MOVING = 1 << 1, /* the others, which by themselves come in no order */
     SPRITES_ALL = SPRITES_STILL | SPRITES_MOVING,
 };
 

@@ -41,7 +41,11 @@ float settings_number(const struct settings *settings, enum known_parameter know
         for (size_t i = 0; i < setting->effect->parameters.count; i++)
             if (strcmp(setting->effect->parameters.items[i].name,
                        known_parameters[known].parameter) == 0) {
-                setting->values[i].consulted |= 1U << known_parameters[known].channel;
+                /* Many threads read at once, and a write would cost each its cache line. */
+                unsigned *consulted = &setting->values[i].consulted;
+                const unsigned bit = 1U << known_parameters[known].channel;
+                if (!(__atomic_load_n(consulted, __ATOMIC_RELAXED) & bit))
+                    __atomic_fetch_or(consulted, bit, __ATOMIC_RELAXED);
                 return setting->values[i].numbers[known_parameters[known].channel];
             }
     }

@@ -307,6 +307,59 @@ START_TEST(a_parallel_loop_visits_each_index_once) {
 }
 END_TEST
 
+static void visit_row(void *visits, int row) {
+    parallel_for(row, visit, (atomic_int *)visits + (size_t)row * SAMPLES);
+}
+
+START_TEST(parallel_loops_nest) {
+    atomic_int *visits = NEW(test_scope(), atomic_int, (size_t)SAMPLES * SAMPLES);
+    parallel_for(SAMPLES, visit_row, visits);
+    int wrong = 0;
+    for (int i = 0; i < SAMPLES * SAMPLES; i++)
+        wrong += visits[i] != (i % SAMPLES < i / SAMPLES);
+    ck_assert_int_eq(wrong, 0);
+}
+END_TEST
+
+static void visit_band(void *widths, struct rect band) {
+    for (int y = band.y; y < band.y + band.height; y++)
+        ((atomic_int *)widths)[y] += band.x + band.width;
+}
+
+START_TEST(bands_cover_their_area_once) {
+    uint32_t seed = 1;
+    for (int i = 0; i < SAMPLES; i++) {
+        const struct rect area = {2, random_between(&seed, 0, 9), 5,
+                                  i < 20 ? i : random_between(&seed, 0, 2000)};
+        atomic_int widths[2010] = {0};
+        parallel_bands(area, visit_band, widths);
+        int wrong = 0;
+        for (int y = 0; y < (int)COUNT(widths); y++)
+            wrong += widths[y] != (rect_holds(area, 2, y) ? 7 : 0);
+        ck_assert_int_eq(wrong, 0);
+    }
+}
+END_TEST
+
+static void fail_from_the_seventh(struct scope *scope, void *visits, int index) {
+    visit(visits, index);
+    if (index >= 7)
+        fail(scope, ERROR_BAD_MAP, "Task %d.", index);
+}
+
+static void try_all(struct scope *scope, void *visits) {
+    parallel_try(scope, SAMPLES, fail_from_the_seventh, visits);
+}
+
+START_TEST(tasks_fail_as_the_first_did_once_all_have_ended) {
+    atomic_int visits[SAMPLES] = {0};
+    struct error error = test_failure(try_all, visits);
+    ck_assert_str_eq(error.detail, "Task 7.");
+    for (int i = 0; i < SAMPLES; i++)
+        ck_assert(visits[i] == 1);
+}
+END_TEST
+
 static void name_index(void *names, int index) {
     struct text text = {.scope = test_scope()};
     text_add(&text, "%40d", index);
@@ -343,6 +396,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, an_inverse_undoes_its_transform);
     tcase_add_test(tests, bounds_hold_every_covered_pixel);
     tcase_add_test(tests, a_parallel_loop_visits_each_index_once);
+    tcase_add_test(tests, parallel_loops_nest);
+    tcase_add_test(tests, bands_cover_their_area_once);
+    tcase_add_test(tests, tasks_fail_as_the_first_did_once_all_have_ended);
     tcase_add_test(tests, threads_share_a_scope);
     suite_add_tcase(suite, tests);
     return suite;
