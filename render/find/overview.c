@@ -36,8 +36,7 @@ struct overview overview_create(struct scope *scope, const struct map *map,
     struct scope *scratch = scope_create_child(scope);
     struct layout layout = layout_create(scratch, stamps, &projection, rect);
     struct canvas canvas = canvas_create(scratch, rect, true);
-    canvas_clear(&canvas, rect, map->background);
-    canvas_paint(&canvas, rect, &layout, NULL);
+    canvas_fill(&canvas, &layout, map->background);
     for (size_t i = 0; i < rect_area(rect); i++) {
         bool wet = is_open_water(canvas.body[i]) && alpha_of(canvas.over[i]) < 255;
         overview.samples[i] = wet ? (struct sighting){canvas.under[i], canvas.body[i]}

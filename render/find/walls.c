@@ -6,6 +6,7 @@
  */
 #include "render/find/walls.h"
 
+#include "render/base/parallel.h"
 #include "render/find/shades.h"
 
 enum {
@@ -23,18 +24,24 @@ enum {
 #define DARK 0.62  /* the same: darker than a beach is at the water, or a floor beside another */
 
 struct search {
-    struct scope *scope;
-    struct layout ground;
+    const struct layout *ground;
     int cell;
     struct canvas canvas; /* one cell wide, and painted afresh for each */
     struct image *face;   /* row 0 is just above the waterline */
     int *waterline;       /* for each column; 0 where it has none */
 };
 
+static struct search search_create(struct scope *scope, const struct layout *ground, int cell) {
+    const int rows = (TALLEST_CLIFF + 1) * cell;
+    return (struct search){ground, cell,
+                           canvas_create(scope, (struct rect){0, 0, cell, rows + 2 * cell}, true),
+                           image_create(scope, cell, rows), NEW(scope, int, cell)};
+}
+
 static void paint(struct search *search, int x, int y, int height) {
     search->canvas.rect = (struct rect){x, y, search->cell, height};
     canvas_clear(&search->canvas, search->canvas.rect, 0);
-    canvas_paint(&search->canvas, search->canvas.rect, &search->ground, NULL);
+    canvas_paint(&search->canvas, search->canvas.rect, search->ground, NULL);
 }
 
 static bool is_wet(const struct canvas *canvas, int x, int y) {
@@ -163,14 +170,15 @@ static int measure_wall(struct search *search, int left, int y) {
 }
 
 /* Each column is mirrored about its own waterline. */
-static struct stamp mirror(struct search *search, int left, int y, int height) {
+static struct stamp mirror(struct scope *scope, struct search *search, int left, int y,
+                           int height) {
     const int top = y - search->cell, below = search->cell / 2;
     straighten(search, left, y, below, height);
-    struct image *image = image_create(search->scope, search->cell, search->cell + below + height);
+    struct image *image = image_create(scope, search->cell, search->cell + below + height);
     rect_each (x, up, ((struct rect){0, 0, search->cell, height}))
         if (search->waterline[x])
             *image_at(image, x, search->waterline[x] - top + up) = *image_at(search->face, x, up);
-    return (struct stamp){.item = {tile_create(search->scope, image, image_rect(image)),
+    return (struct stamp){.item = {tile_create(scope, image, image_rect(image)),
                                    translation(left, top), PIXEL_WHITE}};
 }
 
@@ -191,6 +199,31 @@ static int agreed_height(const int *heights, struct rect cells, int column, int 
     return own == NO_WALL ? min_int(west, east) : west || east ? own : 0;
 }
 
+struct shores {
+    struct layout ground;
+    int cell;
+    struct rect cells;
+    const uint8_t *bodies;
+    int *heights;
+};
+
+static void measure_row(void *context, int index) {
+    const struct shores *shores = context;
+    const struct rect cells = shores->cells;
+    const int cell = shores->cell, row = cells.y + 1 + index;
+    struct scope *scratch = scope_create();
+    struct search search = {0};
+    for (int column = cells.x; column < cells.x + cells.width; column++) {
+        const size_t at = rect_index(cells, column, row);
+        if (!is_open_water(shores->bodies[at]) || is_open_water(shores->bodies[at - cells.width]))
+            continue;
+        if (!search.face)
+            search = search_create(scratch, &shores->ground, cell);
+        shores->heights[at] = measure_wall(&search, column * cell, row * cell + cell / 2);
+    }
+    scope_destroy(scratch);
+}
+
 struct stamps walls_mirror(struct scope *scope, const struct map *map, const struct stamps *stamps,
                            struct rect area) {
     struct scope *scratch = scope_create_child(scope);
@@ -204,25 +237,16 @@ struct stamps walls_mirror(struct scope *scope, const struct map *map, const str
         if ((stamp->body || stamp->role == ROLE_GROUND) &&
             !rect_is_empty(rect_intersect(stamp_bounds(stamp, &whole), reach)))
             vector_push(scratch, &ground, *stamp);
-    struct search search = {
-        scope,
-        layout_create(scratch, &ground, &whole, rect_intersect(reach, map_rect(map))),
-        cell,
-        canvas_create(scratch, (struct rect){0, 0, cell, rows + 2 * cell}, true),
-        image_create(scratch, cell, rows),
-        NEW(scratch, int, cell)};
-    const uint8_t *bodies = paint_bodies(scratch, &ground, &coarse, cells);
-    int *heights = NEW(scratch, int, rect_area(cells));
+    struct shores shores = {
+        layout_create(scratch, &ground, &whole, rect_intersect(reach, map_rect(map))), cell, cells,
+        paint_bodies(scratch, &ground, &coarse, cells), NEW(scratch, int, rect_area(cells))};
+    parallel_for(cells.height - 1, measure_row, &shores);
+    struct search search = search_create(scratch, &shores.ground, cell);
     rect_each (column, row, cells) {
-        const size_t at = rect_index(cells, column, row);
-        if (row > cells.y && is_open_water(bodies[at]) && !is_open_water(bodies[at - cells.width]))
-            heights[at] = measure_wall(&search, column * cell, row * cell + cell / 2);
-    }
-    rect_each (column, row, cells) {
-        const int height = agreed_height(heights, cells, column, row);
+        const int height = agreed_height(shores.heights, cells, column, row);
         if (height)
             vector_push(scope, &mirrored,
-                        mirror(&search, column * cell, row * cell + cell / 2, height));
+                        mirror(scope, &search, column * cell, row * cell + cell / 2, height));
     }
     scope_destroy(scratch);
     return mirrored;

@@ -49,10 +49,9 @@ static struct velocity base_current_at(const void *context, struct point at) {
     return lattice_mix(&painting->solved, &corners);
 }
 
-static void paint_band(void *context, int band) {
+static void paint_band(void *context, struct rect area) {
     const struct painting *painting = context;
     struct rect window = painting->canvas->rect;
-    struct rect area = rect_band(window, BIN_SIZE, band);
     rect_each (x, y, area) {
         size_t index = rect_index(window, x, y);
         if ((painting->canvas->body[index] & BODY_NUMBER) != painting->body)
@@ -96,6 +95,6 @@ void flow_paint(struct scope *scope, const struct scene *scene, const struct sta
                                         wanted_area(flow, map, canvas, projection));
     painting.strokes =
         stroke_layer_create(scratch, flow, map, (struct base_current){base_current_at, &painting});
-    parallel_for(divide_up(canvas->rect.height, BIN_SIZE), paint_band, &painting);
+    parallel_bands(canvas->rect, paint_band, &painting);
     scope_destroy(scratch);
 }

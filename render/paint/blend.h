@@ -37,19 +37,24 @@ static inline pixel blend_tint(pixel color, pixel tint) {
     return tinted;
 }
 
+typedef int32_t four_pixels __attribute__((vector_size(16), aligned(4), may_alias));
+
+static inline bool any_bit(four_pixels pixels) {
+    typedef int64_t halves __attribute__((vector_size(16)));
+    return ((halves)pixels)[0] | ((halves)pixels)[1];
+}
+
 /* Most art is cut out: each pixel opaque or transparent. That takes four at a time. */
 static inline void blend_row(pixel *restrict bottom, const pixel *restrict top, int count) {
-    typedef int32_t four __attribute__((vector_size(16), aligned(4), may_alias));
-    typedef int64_t two __attribute__((vector_size(16)));
     int i = 0;
     for (; i + 4 <= count; i += 4) {
-        four above = *(const four *)(top + i), opaque = above >> 31;
-        two partial = (two)((above >> 24) ^ opaque);
-        if (partial[0] | partial[1])
+        four_pixels above = *(const four_pixels *)(top + i), opaque = above >> 31;
+        four_pixels *below = (four_pixels *)(bottom + i);
+        if (__builtin_expect(any_bit((above >> 24) ^ opaque), 0))
             for (int k = i; k < i + 4; k++)
                 bottom[k] = blend_over(top[k], bottom[k]);
         else
-            *(four *)(bottom + i) = (above & opaque) | (*(four *)(bottom + i) & ~opaque);
+            *below = (above & opaque) | (*below & ~opaque);
     }
     for (; i < count; i++)
         bottom[i] = blend_over(top[i], bottom[i]);

@@ -1,5 +1,6 @@
 #include "render/paint/canvas.h"
 
+#include "render/base/parallel.h"
 #include "render/paint/blend.h"
 #include "render/paint/modes.h"
 
@@ -80,28 +81,38 @@ static void paint_art(const struct canvas *canvas, size_t at, const struct stamp
         body[i] |= (uint8_t)(row[i] >> 24 & BODY_BURIED);
 }
 
-static void paint_water(const struct canvas *canvas, size_t at, const struct stamp *stamp,
+static void flood_pixel(const struct canvas *canvas, size_t at, const struct stamp *stamp,
+                        int coverage) {
+    pixel bed = blend_over(canvas->over[at], canvas->under[at]);
+    canvas->under[at] = blend_over(blend_over(stamp->item.tint, bed), PLAIN_WATER);
+    canvas->over[at] =
+        coverage == 255 ? 0 : with_alpha(bed, scale_byte(alpha_of(bed), 255 - coverage));
+    canvas->body[at] = stamp->body;
+}
+
+/* Says whether it left nothing but open water. */
+static bool paint_water(const struct canvas *canvas, size_t at, const struct stamp *stamp,
                         const pixel *row, int count) {
     pixel *over = canvas->over + at, *under = canvas->under + at;
-    uint8_t *body = canvas->body + at;
-    pixel solid = PIXEL_WHITE;
-    for (int i = 0; i < count; i++)
-        solid &= row[i] & over[i];
-    if (alpha_of(solid) == 255 && !stamp->item.tint) { /* open water, as most is */
-        memcpy(under, over, (size_t)count * sizeof *over);
-        memset(over, 0, (size_t)count * sizeof *over);
-        memset(body, stamp->body, (size_t)count);
-        return;
+    uint8_t *bodies = canvas->body + at;
+    const uint8_t body = stamp->body;
+    int i = 0;
+    /* Opaque art that turns wholly into water, as most does, goes four pixels at a time. */
+    for (const int end = stamp->item.tint ? 0 : count; i + 4 <= end; i += 4) {
+        const four_pixels art = *(four_pixels *)(over + i);
+        if (any_bit(~(art & *(const four_pixels *)(row + i)) >> 24))
+            break;
+        *(four_pixels *)(under + i) = art;
+        *(four_pixels *)(over + i) = (four_pixels){0};
+        memset(bodies + i, body, 4);
     }
-    for (int i = 0; i < count; i++) {
-        int coverage = alpha_of(row[i]);
-        if (!coverage)
-            continue;
-        pixel bed = blend_over(over[i], under[i]);
-        under[i] = blend_over(blend_over(stamp->item.tint, bed), PLAIN_WATER);
-        over[i] = coverage == 255 ? 0 : with_alpha(bed, scale_byte(alpha_of(bed), 255 - coverage));
-        body[i] = stamp->body;
+    bool is_open = !stamp->item.tint;
+    for (; i < count; i++) {
+        is_open &= alpha_of(row[i]) == 255;
+        if (alpha_of(row[i]))
+            flood_pixel(canvas, at + i, stamp, alpha_of(row[i]));
     }
+    return is_open;
 }
 
 static const pixel *within_reach(const struct stamp *stamp, const struct projection *projection,
@@ -123,10 +134,11 @@ static bool is_plain(const struct canvas *canvas, const struct stamp *stamp) {
            !(canvas->body && (stamp->behind || stamp->role == ROLE_GROUND));
 }
 
-/* `area` is no wider than a bin. */
-static void paint_cel(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
+/* `area` is no wider than a bin. Says whether all of it is now open water. */
+static bool paint_cel(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
                       const struct cel *cel, const struct projection *projection) {
     struct cel_sampler sampler = sampler_create(stamp, cel, projection);
+    const size_t asked = rect_area(area);
     area = rect_intersect(area, sampler.bounds);
     pixel scratch[BIN_SIZE];
     const size_t stride = (size_t)canvas->rect.width;
@@ -135,38 +147,71 @@ static void paint_cel(const struct canvas *canvas, struct rect area, const struc
         for (int y = area.y; y < area.y + area.height; y++, at += stride)
             blend_row(canvas->over + at, sampler_row(&sampler, area.x, y, area.width, scratch),
                       area.width);
-        return;
+        return false;
     }
+    bool is_open = stamp->body && rect_area(area) == asked;
     for (int y = area.y; y < area.y + area.height; y++, at += stride) {
         const pixel *row = sampler_row(&sampler, area.x, y, area.width, scratch);
         if (stamp->reach)
             row = within_reach(stamp, projection, area.x, y, row, area.width, scratch);
         if (stamp->body)
-            paint_water(canvas, at, stamp, row, area.width);
+            is_open &= paint_water(canvas, at, stamp, row, area.width);
         else
             paint_art(canvas, at, stamp, row, area.width);
     }
+    return is_open;
 }
 
+/* The cel that the last animated tile showed, since the next is often the same. */
+struct showing {
+    const struct clock *clock;
+    const struct tile *tile;
+    const struct cel *cel;
+};
+
 static void paint_stamp(const struct canvas *canvas, struct rect area, const struct stamp *stamp,
-                        const struct projection *projection, const struct clock *clock) {
+                        const struct projection *projection, struct showing *showing) {
     const struct tile *tile = stamp->item.tile;
     if (stamp->body && !canvas->body)
         return;
-    paint_cel(canvas, area, stamp, clock ? tile_cel(tile, *clock) : tile->cels, projection);
-    for (int i = 1; !clock && stamp->body && i < tile->cel_count; i++)
-        paint_cel(canvas, area, stamp, &tile->cels[i], projection);
+    const struct cel *cel = tile->cels, *end = cel + (stamp->body ? tile->cel_count : 1);
+    if (showing->clock && tile->cel_count > 1) {
+        if (tile != showing->tile)
+            *showing = (struct showing){showing->clock, tile, tile_cel(tile, *showing->clock)};
+        cel = showing->cel;
+        end = cel + 1;
+    }
+    /* Once all is water, the other cels have none to add. */
+    while (cel < end && !paint_cel(canvas, area, stamp, cel, projection))
+        cel++;
 }
 
 void canvas_paint(const struct canvas *canvas, struct rect area, const struct layout *layout,
                   const struct clock *clock) {
     struct rect cells = cells_touching(layout->bins.area, BIN_SIZE, area);
+    struct showing showing = {clock};
     rect_each (column, row, cells) {
         struct bin bin = bins_get(&layout->bins, column, row, area);
         for (const uint32_t *entry = bin.first; entry < bin.end; entry++) {
             struct rect part = rect_intersect(bin.part, layout->bounds[*entry]);
             if (!rect_is_empty(part))
-                paint_stamp(canvas, part, &layout->stamps[*entry], &layout->projection, clock);
+                paint_stamp(canvas, part, &layout->stamps[*entry], &layout->projection, &showing);
         }
     }
+}
+
+struct filling {
+    const struct canvas *canvas;
+    const struct layout *layout;
+    pixel background;
+};
+
+static void fill_band(void *context, struct rect band) {
+    const struct filling *filling = context;
+    canvas_clear(filling->canvas, band, filling->background);
+    canvas_paint(filling->canvas, band, filling->layout, NULL);
+}
+
+void canvas_fill(const struct canvas *canvas, const struct layout *layout, pixel background) {
+    parallel_bands(canvas->rect, fill_band, &(struct filling){canvas, layout, background});
 }

@@ -49,6 +49,9 @@ void canvas_clear(const struct canvas *canvas, struct rect area, pixel backgroun
 void canvas_paint(const struct canvas *canvas, struct rect area, const struct layout *layout,
                   const struct clock *clock);
 
+/* Clears and paints the whole canvas with no clock, on all cores. */
+void canvas_fill(const struct canvas *canvas, const struct layout *layout, pixel background);
+
 static inline bool is_open_water(uint8_t body) {
     return (int8_t)body > 0;
 }

@@ -63,18 +63,17 @@ static void paint_art(const struct prepared_scene *prepared, const struct clock 
         size_t at = rect_index(prepared->window, area.x, y);
         pixel *restrict art = canvas->over + rect_index(canvas->rect, area.x, y);
         const pixel *now = fresh.under + rect_index(area, area.x, y);
-        pixel gaps = 0;
+        const uint8_t *shore = prepared->shore + at, *body = prepared->still.body + at;
+        int gaps = 0;
         for (int x = 0; x < area.width; x++) {
-            art[x] = with_alpha(now[x], prepared->shore[at + x]);
-            gaps |= ~now[x];
+            art[x] = with_alpha(now[x], shore[x]);
+            gaps |= now[x] ? 0 : body[x];
         }
         /* Where the shore has moved in, there is no art. */
-        for (int x = 0; alpha_of(gaps) && x < area.width; x++)
-            if (!now[x] && prepared->still.body[at + x] & BODY_NUMBER)
-                art[x] |= with_alpha(
-                    prepared->water_colors[(prepared->still.body[at + x] & BODY_NUMBER) - 1]
-                        .typical,
-                    0);
+        for (int x = 0; gaps & BODY_NUMBER && x < area.width; x++)
+            if (!now[x] && body[x] & BODY_NUMBER)
+                art[x] |=
+                    with_alpha(prepared->water_colors[(body[x] & BODY_NUMBER) - 1].typical, 0);
     }
     scope_destroy(scratch);
 }

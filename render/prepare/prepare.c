@@ -31,9 +31,8 @@ static struct rect choose_window(struct scope *scope, const struct prepared_scen
     return window;
 }
 
-static void paint_band(void *context, int band) {
+static void paint_band(void *context, struct rect area) {
     const struct prepared_scene *prepared = context;
-    struct rect area = rect_band(prepared->window, BIN_SIZE, band);
     prepared_paint(prepared, NULL, &prepared->still, area);
     for (enum plane plane = PLANE_REFLECTIONS; plane <= PLANE_SCENERY; plane++)
         if (prepared->planes[plane])
@@ -53,41 +52,64 @@ static void paint_stills(struct scope *scope, struct prepared_scene *prepared) {
         if (prepared->fields & plane_table[plane].field)
             prepared->planes[plane] =
                 scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
-    parallel_for(divide_up(prepared->window.height, BIN_SIZE), paint_band, prepared);
+    parallel_bands(prepared->window, paint_band, prepared);
     /* Nothing lies over most of a sea. */
     scope_forget_zeros(prepared->still.over, rect_area(prepared->window) * sizeof(pixel));
 }
 
-static void measure_water(struct scope *scope, struct prepared_scene *prepared,
-                          const struct stamps *stamps) {
-    const struct scene *scene = prepared->scene;
-    measure_map_shore(scope, &prepared->still, prepared->camera.projection.density, scene->map);
-    if (prepared->live_planes[PLANE_ART].any) {
-        prepared->shore = scope_reserve(scope, rect_area(prepared->window), 1);
-        for (size_t i = 0; i < rect_area(prepared->window); i++)
-            prepared->shore[i] = (uint8_t)alpha_of(prepared->still.under[i]);
-    }
-    if (prepared->fields & FIELD_RIPPLES) {
-        struct standing_sprites sprites = sprites_standing(scope, &prepared->world);
-        prepared->planes[PLANE_RIPPLES] = ripples_paint_plane(
-            scope, &sprites, prepared->camera.projection.density, prepared->window);
-        if (!prepared->planes[PLANE_RIPPLES])
-            prepared->fields &= ~(unsigned)FIELD_RIPPLES;
-    }
-    if (prepared->fields & FIELD_POOLS) {
-        struct pools pools = pools_find(
-            scope, &(struct pool_search){scene->map, stamps, &prepared->waters.falls,
-                                         prepared->waters.view, &prepared->camera.projection,
-                                         prepared->camera.map, prepared->window});
-        prepared->planes[PLANE_POOLS_ACROSS] = pools.across;
-        prepared->planes[PLANE_POOLS_DOWN] = pools.down;
-    }
-    if (prepared->fields & FIELD_FALLS)
-        prepared->planes[PLANE_FALLS] =
-            falls_paint_plane(scope, &prepared->waters.streaming, scene->map, prepared->waters.view,
-                              &prepared->still, prepared->camera.projection.density);
-    if (!(prepared->fields & FIELD_FLOW))
+static struct stamps with_banks(struct scope *scope, const struct prepared_scene *prepared,
+                                struct stamps stamps) {
+    if (!prepared->banks.count)
+        return stamps;
+    struct stamps all = {0};
+    vector_each (stamp, &stamps)
+        vector_push(scope, &all, *stamp);
+    vector_each (stamp, &prepared->banks)
+        vector_push(scope, &all, *stamp);
+    return all;
+}
+
+static void find_shore(struct scope *scope, struct prepared_scene *prepared) {
+    measure_map_shore(scope, &prepared->still, prepared->camera.projection.density,
+                      prepared->scene->map);
+    if (!prepared->live_planes[PLANE_ART].any)
         return;
+    const size_t area = rect_area(prepared->window);
+    const pixel *art = prepared->still.under;
+    uint8_t *shore = prepared->shore = scope_reserve(scope, area, 1);
+    for (size_t i = 0; i < area; i++)
+        shore[i] = (uint8_t)alpha_of(art[i]);
+}
+
+static void find_ripples(struct scope *scope, struct prepared_scene *prepared) {
+    if (!(prepared->fields & FIELD_RIPPLES))
+        return;
+    struct standing_sprites sprites = sprites_standing(scope, &prepared->world);
+    prepared->planes[PLANE_RIPPLES] =
+        ripples_paint_plane(scope, &sprites, prepared->camera.projection.density, prepared->window);
+}
+
+static void find_pools(struct scope *scope, struct prepared_scene *prepared) {
+    if (!(prepared->fields & FIELD_POOLS))
+        return;
+    const struct stamps stamps = with_banks(scope, prepared, prepared->waters.stamps);
+    struct pools pools = pools_find(
+        scope, &(struct pool_search){prepared->scene->map, &stamps, &prepared->waters.falls,
+                                     prepared->waters.view, &prepared->camera.projection,
+                                     prepared->camera.map, prepared->window});
+    prepared->planes[PLANE_POOLS_ACROSS] = pools.across;
+    prepared->planes[PLANE_POOLS_DOWN] = pools.down;
+}
+
+static void find_falls(struct scope *scope, struct prepared_scene *prepared) {
+    if (prepared->fields & FIELD_FALLS)
+        prepared->planes[PLANE_FALLS] = falls_paint_plane(
+            scope, &prepared->waters.streaming, prepared->scene->map, prepared->waters.view,
+            &prepared->still, prepared->camera.projection.density);
+}
+
+static void find_current(struct scope *scope, struct prepared_scene *prepared) {
+    const struct scene *scene = prepared->scene;
     pixel *flow = prepared->planes[PLANE_FLOW] =
         scope_reserve(scope, rect_area(prepared->window), sizeof(pixel));
     fill_row(flow, STILL_WATER, rect_area(prepared->window));
@@ -96,15 +118,31 @@ static void measure_water(struct scope *scope, struct prepared_scene *prepared,
                    &prepared->still, &prepared->camera.projection, flow);
 }
 
-/* After the current, which their wakes follow. From the side, nothing lies on a surface. */
-static void find_obstacles(struct scope *scope, struct prepared_scene *prepared) {
-    if (prepared->fields & FIELD_OBSTACLES && prepared->waters.view == VIEW_TOP) {
-        const struct standing_sprites sprites = sprites_standing(scope, &prepared->world);
-        prepared->planes[PLANE_OBSTACLES] = obstacles_paint_plane(
-            scope, &(struct obstacle_search){prepared->scene->map, &prepared->waters.stamps,
-                                             &sprites, &prepared->camera.projection,
-                                             &prepared->still, prepared->planes[PLANE_FLOW]});
-    }
+/* Their wakes follow the current. From the side, nothing lies on a surface. */
+static void find_current_and_obstacles(struct scope *scope, struct prepared_scene *prepared) {
+    if (prepared->fields & FIELD_FLOW)
+        find_current(scope, prepared);
+    if (!(prepared->fields & FIELD_OBSTACLES) || prepared->waters.view != VIEW_TOP)
+        return;
+    const struct standing_sprites sprites = sprites_standing(scope, &prepared->world);
+    prepared->planes[PLANE_OBSTACLES] = obstacles_paint_plane(
+        scope, &(struct obstacle_search){prepared->scene->map, &prepared->waters.stamps, &sprites,
+                                         &prepared->camera.projection, &prepared->still,
+                                         prepared->planes[PLANE_FLOW]});
+}
+
+/* Each reads the painted map and fills its own planes, so they run side by side. */
+static void (*const measures[])(struct scope *, struct prepared_scene *) = {
+    find_ripples, find_pools, find_falls, find_current_and_obstacles, find_shore};
+
+static void take_measure(struct scope *scope, void *prepared, int index) {
+    measures[index](scope, prepared);
+}
+
+static void measure_water(struct scope *scope, struct prepared_scene *prepared) {
+    parallel_try(scope, COUNT(measures), take_measure, prepared);
+    if (!prepared->planes[PLANE_RIPPLES])
+        prepared->fields &= ~(unsigned)FIELD_RIPPLES;
     if (!prepared->planes[PLANE_OBSTACLES])
         prepared->fields &= ~(unsigned)FIELD_OBSTACLES;
 }
@@ -122,6 +160,40 @@ static void gather_reflections(struct scope *scope, struct prepared_scene *prepa
     }
     if (!waters->reflections.count && !prepared->scene->sprites.count)
         prepared->fields &= ~(unsigned)FIELD_REFLECTIONS;
+    if (prepared->fields & FIELD_REFLECTIONS)
+        prepared->map_reflections = layout_create(scope, &waters->reflections,
+                                                  &prepared->camera.projection, prepared->window);
+}
+
+static bool needs_water(const struct prepared_scene *prepared) {
+    return prepared->waters.any || prepared->air.body;
+}
+
+/* What can be told from the map alone, side by side. Each body's colours come last. */
+enum {
+    STUDY_REFLECTIONS,
+    STUDY_ART_PIXEL,
+    STUDY_AFLOAT,
+    STUDY_COLORS
+};
+
+static void study_map(struct scope *scope, void *context, int study) {
+    struct prepared_scene *prepared = context;
+    const struct scene *scene = prepared->scene;
+    const struct stamps *stamps = &prepared->waters.stamps;
+    if (study == STUDY_REFLECTIONS) {
+        gather_reflections(scope, prepared);
+    } else if (study == STUDY_ART_PIXEL) {
+        if (needs_water(prepared) || scene->light.lamps.count)
+            prepared->art_pixel = art_pixel_size(scope, scene->map);
+    } else if (study == STUDY_AFLOAT) {
+        if (needs_water(prepared) && scene->sprites.count)
+            prepared->world.map = probe_create(scope, scene->map, stamps);
+        sprites_find_water(scope, &prepared->world);
+    } else {
+        const int body = study - STUDY_COLORS;
+        prepared->water_colors[body] = own_colors_find(scope, scene->map, stamps, body + 1);
+    }
 }
 
 static struct program program_of(struct scope *scope, const struct prepared_scene *prepared,
@@ -165,18 +237,6 @@ static struct program program_of(struct scope *scope, const struct prepared_scen
     return program;
 }
 
-static struct stamps with_banks(struct scope *scope, const struct prepared_scene *prepared,
-                                struct stamps stamps) {
-    if (!prepared->banks.count)
-        return stamps;
-    struct stamps all = {0};
-    vector_each (stamp, &stamps)
-        vector_push(scope, &all, *stamp);
-    vector_each (stamp, &prepared->banks)
-        vector_push(scope, &all, *stamp);
-    return all;
-}
-
 /* Those whose shaders draw the sprites, as a stamp's `behind` has them. */
 static const bool *find_bodies_with_sprites(struct scope *scope,
                                             const struct prepared_scene *prepared) {
@@ -194,14 +254,10 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     prepared->camera = camera_create(scope, scene);
     prepared->waters = *scene->waters;
     const struct stamps stamps = prepared->waters.stamps;
-    bool has_water = prepared->waters.any || prepared->air.body;
-    for (size_t i = 0; has_water && i < scene->bodies.count; i++) {
-        prepared->water_colors[i] = own_colors_find(scope, scene->map, &stamps, (int)i + 1);
+    const bool has_water = needs_water(prepared);
+    const int bodies = has_water ? (int)scene->bodies.count : 0;
+    for (int i = 0; i < bodies; i++)
         prepared->fields |= settings_fields(&scene->bodies.items[i].settings);
-    }
-    if (prepared->air.body)
-        prepared->water_colors[prepared->air.body - 1] =
-            prepared->water_colors[prepared->air.model];
     if (!prepared->waters.streaming.count)
         prepared->fields &= ~(unsigned)FIELD_FALLS;
     if (scene->output.show == SHOW_FLOW && !(prepared->fields & FIELD_FLOW))
@@ -214,18 +270,13 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
                 "another style.");
 
     prepared->window = choose_window(scope, prepared, has_water);
-    gather_reflections(scope, prepared);
-    if (has_water || scene->light.lamps.count)
-        prepared->art_pixel = art_pixel_size(scope, scene->map);
+    parallel_try(scope, STUDY_COLORS + bodies, study_map, prepared);
+    if (prepared->air.body)
+        prepared->water_colors[prepared->air.body - 1] =
+            prepared->water_colors[prepared->air.model];
     prepared->banks = banks_create(scope, prepared);
     const struct stamps painted = with_banks(scope, prepared, stamps);
     prepared->map = layout_create(scope, &painted, &prepared->camera.projection, prepared->window);
-    if (has_water && scene->sprites.count)
-        prepared->world.map = probe_create(scope, scene->map, &stamps);
-    sprites_find_water(scope, &prepared->world);
-    if (prepared->fields & FIELD_REFLECTIONS)
-        prepared->map_reflections = layout_create(scope, &prepared->waters.reflections,
-                                                  &prepared->camera.projection, prepared->window);
     prepared->world.behind = find_bodies_with_sprites(scope, prepared);
     air_find_pools(scope, &prepared->air, scene, &prepared->camera.projection, prepared->window);
     prepared->still = canvas_create(scope, prepared->window, has_water);
@@ -235,10 +286,9 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     light_paint_planes(scope, prepared);
     paint_stills(scope, prepared);
     if (has_water)
-        measure_water(scope, prepared, &painted);
-    find_obstacles(scope, prepared);
-    for (size_t i = 0; has_water && i < scene->bodies.count; i++)
-        prepared->programs[i] = program_of(scope, prepared, i);
+        measure_water(scope, prepared);
+    for (int i = 0; i < bodies; i++)
+        prepared->programs[i] = program_of(scope, prepared, (size_t)i);
     return prepared;
 }
 

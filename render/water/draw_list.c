@@ -67,8 +67,7 @@ struct canvas paint_map(struct scope *scope, const struct map *map, const struct
     struct projection projection = {density, false, map->width, map->height};
     struct layout layout = layout_create(scope, stamps, &projection, area);
     struct canvas canvas = canvas_create(scope, area, true);
-    canvas_clear(&canvas, area, map->background);
-    canvas_paint(&canvas, area, &layout, NULL);
+    canvas_fill(&canvas, &layout, map->background);
     return canvas;
 }
 
@@ -88,9 +87,8 @@ struct body_painting {
     uint8_t *bodies;
 };
 
-static void paint_band(void *context, int band) {
+static void paint_band(void *context, struct rect area) {
     const struct body_painting *painting = context;
-    struct rect area = rect_band(painting->area, BIN_SIZE, band);
     struct scope *scratch = scope_create();
     struct canvas canvas = canvas_create(scratch, area, true);
     canvas.body = painting->bodies + rect_index(painting->area, area.x, area.y);
@@ -103,7 +101,7 @@ uint8_t *paint_bodies(struct scope *scope, const struct stamps *stamps,
                       const struct projection *projection, struct rect area) {
     struct body_painting painting = {layout_create(scope, stamps, projection, area), area,
                                      scope_reserve(scope, rect_area(area), 1)};
-    parallel_for(divide_up(area.height, BIN_SIZE), paint_band, &painting);
+    parallel_bands(area, paint_band, &painting);
     return painting.bodies;
 }
 

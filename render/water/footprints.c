@@ -65,9 +65,10 @@ void footprints_of_rocks(struct footprint_search *search, uint8_t *mask) {
 
 void footprints_of_islets(struct footprint_search *search) {
     const size_t area = rect_area(search->canvas->rect);
+    const uint8_t *body = search->canvas->body;
     uint8_t *land = scope_reserve(search->scope, area, 1);
     for (size_t i = 0; i < area; i++)
-        land[i] = !is_open_water(search->canvas->body[i]);
+        land[i] = !is_open_water(body[i]);
     struct flood flood = flood_of(search, land);
     const int widest = min_int(WIDEST_ISLET * search->cell, WIDEST_FOOTPRINT);
     for (size_t from = 0; next_patch(&flood, &from, widest * search->density);)

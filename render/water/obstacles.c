@@ -1,5 +1,6 @@
 #include "render/water/obstacles.h"
 
+#include "render/base/parallel.h"
 #include "render/water/footprints.h"
 
 /* In map pixels. The shader has the first too. */
@@ -17,27 +18,52 @@ enum channel {
     LEE
 };
 
+/* What is looked for, side by side. */
+enum {
+    ROCKS,
+    POSTS,
+    ISLETS,
+    SHADOWS,
+    KIND_COUNT
+};
+
+struct wake {
+    struct point heading;
+    double strength; /* from 0 to 1 */
+    double half;     /* of the thing's width across the current */
+    double length;
+};
+
+/* A footprint that leaves a trace on the water. */
+struct trace {
+    struct footprint foot;
+    struct wake wake;
+    struct rect bounds; /* on the canvas */
+};
+
 struct painting {
-    struct scope *scope;
     const struct obstacle_search *search;
     struct rect window;
-    pixel *plane; /* made at the first mark */
+    struct canvas shadows;
+    struct footprint_search feet[KIND_COUNT];
+    VECTOR(struct trace) traces;
+    pixel *plane;
+    _Atomic bool is_marked;
 };
 
 static void mark(struct painting *painting, size_t at, enum channel channel, double value) {
     int byte = (int)(255 * fmin(value, 1));
     if (byte <= 0 || !is_open_water(painting->search->canvas->body[at]))
         return;
-    if (!painting->plane)
-        painting->plane = NEW(painting->scope, pixel, rect_area(painting->window));
+    if (!painting->is_marked)
+        painting->is_marked = true;
     uint8_t *bytes = (uint8_t *)&painting->plane[at];
     bytes[channel] = (uint8_t)max_int(bytes[channel], byte);
 }
 
-/* 1 on the opaque art of that role, moved by `shift`. NULL if there is none in the window. */
-static uint8_t *paint_mask(struct scope *scope, const struct obstacle_search *search,
-                           enum role role, struct transform shift) {
-    const struct rect window = search->canvas->rect;
+/* The art of that role, moved by `shift`, on no more of the window than it needs. */
+static struct canvas paint_role(struct scope *scope, const struct obstacle_search *search,
+                                enum role role, struct transform shift) {
     struct stamps stamps = {0};
     struct rect area = {0};
     vector_each (stamp, search->stamps) {
@@ -45,21 +71,53 @@ static uint8_t *paint_mask(struct scope *scope, const struct obstacle_search *se
             continue;
         struct stamp moved = *stamp;
         moved.item.to_map = transform_then(moved.item.to_map, shift);
-        area = rect_union(area, rect_intersect(stamp_bounds(&moved, search->projection), window));
+        area = rect_union(
+            area, rect_intersect(stamp_bounds(&moved, search->projection), search->canvas->rect));
         vector_push(scope, &stamps, moved);
     }
-    if (rect_is_empty(area))
-        return NULL;
-    uint8_t *mask = NEW(scope, uint8_t, rect_area(window));
+    const struct layout layout = layout_create(scope, &stamps, search->projection, area);
+    const struct canvas canvas = canvas_create(scope, area, false);
+    canvas_fill(&canvas, &layout, 0);
+    return canvas;
+}
+
+static bool is_solid(pixel art) {
+    return alpha_of(art) >= 192;
+}
+
+/* 1 on the opaque art of that role. NULL if there is none in the window. */
+static uint8_t *paint_mask(struct scope *scope, const struct obstacle_search *search,
+                           enum role role) {
     struct scope *scratch = scope_create_child(scope);
-    const struct layout layout = layout_create(scratch, &stamps, search->projection, area);
-    const struct canvas canvas = canvas_create(scratch, area, false);
-    canvas_clear(&canvas, area, 0);
-    canvas_paint(&canvas, area, &layout, NULL);
-    rect_each (x, y, area)
-        mask[rect_index(window, x, y)] = alpha_of(canvas.over[rect_index(area, x, y)]) >= 192;
+    const struct canvas art = paint_role(scratch, search, role, translation(0, 0));
+    const struct rect window = search->canvas->rect, area = art.rect;
+    uint8_t *mask = rect_is_empty(area) ? NULL : NEW(scope, uint8_t, rect_area(window));
+    for (int y = area.y; mask && y < area.y + area.height; y++) {
+        uint8_t *restrict to = mask + rect_index(window, area.x, y);
+        const pixel *from = art.over + rect_index(area, area.x, y);
+        for (int x = 0; x < area.width; x++)
+            to[x] = is_solid(from[x]);
+    }
     scope_destroy(scratch);
     return mask;
+}
+
+static void find_kind(struct scope *scope, void *context, int kind) {
+    struct painting *painting = context;
+    const struct obstacle_search *search = painting->search;
+    const int cell = map_cell(search->map);
+    struct footprint_search *feet = &painting->feet[kind];
+    *feet = (struct footprint_search){scope, search->canvas, search->projection->density, cell};
+    uint8_t *mask = NULL;
+    if (kind == ROCKS && (mask = paint_mask(scope, search, ROLE_OBSTACLE)))
+        footprints_of_rocks(feet, mask);
+    if (kind == POSTS && (mask = paint_mask(scope, search, ROLE_DECK)))
+        footprints_of_posts(feet, mask);
+    if (kind == ISLETS && search->flow)
+        footprints_of_islets(feet);
+    if (kind == SHADOWS) /* the light comes from the top left, as in most art */
+        painting->shadows = paint_role(scope, search, ROLE_DECK,
+                                       translation(divide_up(cell, 6), divide_up(cell, 4)));
 }
 
 /* The mean of the current in a ring round the footprint. */
@@ -80,13 +138,6 @@ static struct point current_round(const struct obstacle_search *search,
     }
     return count ? (struct point){sum.x / (127 * count), sum.y / (127 * count)} : sum;
 }
-
-struct wake {
-    struct point heading;
-    double strength; /* from 0 to 1 */
-    double half;     /* of the thing's width across the current */
-    double length;
-};
 
 static struct wake wake_of(const struct obstacle_search *search, const struct footprint *foot) {
     const struct point current = current_round(search, foot);
@@ -118,7 +169,8 @@ static void mark_wake(struct painting *painting, size_t at, const struct wake *w
     mark(painting, at, LEE, fade * fmin((arm - across) / 2, 1));
 }
 
-static void mark_footprint(struct painting *painting, const struct footprint *foot) {
+static void add_trace(struct scope *scope, struct painting *painting,
+                      const struct footprint *foot) {
     const double density = painting->search->projection->density;
     const struct wake wake = wake_of(painting->search, foot);
     if (!wake.strength && !foot->foams)
@@ -130,6 +182,13 @@ static void mark_footprint(struct painting *painting, const struct footprint *fo
         ceil_int(fmax(foot->radius.x, foot->radius.y) + FOAM_REACH + WAKE_SPREAD * wake.length);
     const struct rect area = rect_intersect(
         rect_scale(rect_grow(outline_bounds(ends, 2), reach), density), painting->window);
+    if (!rect_is_empty(area))
+        vector_push(scope, &painting->traces, {*foot, wake, area});
+}
+
+static void mark_trace(struct painting *painting, const struct trace *trace, struct rect area) {
+    const double density = painting->search->projection->density;
+    const struct footprint *foot = &trace->foot;
     rect_each (x, y, area) {
         const size_t at = rect_index(painting->window, x, y);
         if (!is_open_water(painting->search->canvas->body[at]))
@@ -141,36 +200,40 @@ static void mark_footprint(struct painting *painting, const struct footprint *fo
         const double behind = fmax(0.2 * foot->radius.y - offset.y, 0); /* where it hides foam */
         if (foot->foams)
             mark(painting, at, NEARNESS, 1 - (away + behind) / FOAM_REACH);
-        if (wake.strength)
-            mark_wake(painting, at, &wake, offset, away);
+        if (trace->wake.strength)
+            mark_wake(painting, at, &trace->wake, offset, away);
     }
 }
 
+static void mark_band(void *context, struct rect band) {
+    struct painting *painting = context;
+    const struct canvas *shadows = &painting->shadows;
+    const struct rect shaded = rect_intersect(band, shadows->rect);
+    rect_each (x, y, shaded)
+        if (is_solid(shadows->over[rect_index(shadows->rect, x, y)]))
+            mark(painting, rect_index(painting->window, x, y), SHADOW, 1);
+    vector_each (trace, &painting->traces)
+        mark_trace(painting, trace, rect_intersect(band, trace->bounds));
+}
+
 pixel *obstacles_paint_plane(struct scope *scope, const struct obstacle_search *search) {
-    struct scope *scratch = scope_create_child(scope);
-    struct painting painting = {scope, search, search->canvas->rect};
-    const int cell = map_cell(search->map);
-    struct footprint_search feet = {scratch, search->canvas, search->projection->density, cell};
-    uint8_t *rocks = paint_mask(scratch, search, ROLE_OBSTACLE, translation(0, 0));
-    uint8_t *decks = paint_mask(scratch, search, ROLE_DECK, translation(0, 0));
-    /* The light comes from the top left, as in most art. */
-    const uint8_t *shadows =
-        paint_mask(scratch, search, ROLE_DECK, translation(divide_up(cell, 6), divide_up(cell, 4)));
-    for (size_t i = 0; shadows && i < rect_area(painting.window); i++)
-        if (shadows[i])
-            mark(&painting, i, SHADOW, 1);
-    if (rocks)
-        footprints_of_rocks(&feet, rocks);
-    if (decks)
-        footprints_of_posts(&feet, decks);
-    if (search->flow)
-        footprints_of_islets(&feet);
-    vector_each (foot, &feet.found)
-        mark_footprint(&painting, foot);
+    struct scope *scratch = scope_create_child(scope), *kept = scope_create_child(scope);
+    struct painting painting = {search, search->canvas->rect};
+    parallel_try(scratch, KIND_COUNT, find_kind, &painting);
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        vector_each (foot, &painting.feet[kind].found)
+            add_trace(scratch, &painting, foot);
     vector_each (sprite, search->sprites) {
         const double radius = fmin(sprite->radius, WIDEST_FOOTPRINT / 2.0);
-        mark_footprint(&painting, &(struct footprint){sprite->at, {radius, radius / SQUASH}});
+        add_trace(scratch, &painting, &(struct footprint){sprite->at, {radius, radius / SQUASH}});
+    }
+    if (painting.traces.count || !rect_is_empty(painting.shadows.rect)) {
+        painting.plane = NEW(kept, pixel, rect_area(painting.window));
+        parallel_bands(painting.window, mark_band, &painting);
     }
     scope_destroy(scratch);
-    return painting.plane;
+    if (painting.is_marked)
+        return painting.plane;
+    scope_destroy(kept);
+    return NULL;
 }
