@@ -43,7 +43,8 @@ static inline double clamp(double value, double low, double high) {
 
 /* Rounds down, and clamps so that sums of results cannot overflow. */
 static inline int floor_int(double value) {
-    value = clamp(value, -1e8, 1e8);
+    if (__builtin_expect(!(fabs(value) < 1e8), 0))
+        return value > 0 ? 100000000 : -100000000;
     return (int)value - (value < (int)value);
 }
 

@@ -4,6 +4,16 @@
 #include "render/base/geometry.h"
 #include "render/base/scope.h"
 
+/*
+ * For a function whose loops gain from wider vectors: it is compiled a second time, for the
+ * processors that have them. The results are the same.
+ */
+#if defined(__x86_64__) && !defined(__clang__)
+#define WIDE_LOOPS __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define WIDE_LOOPS
+#endif
+
 /* The cores that this process may use, by its affinity and its cgroup's quota. */
 int core_count(void);
 

@@ -71,6 +71,10 @@ void scope_defer(struct scope *scope, void (*release)(void *), void *object);
     }
 #define VECTOR(type) VECTOR_TYPE(, type)
 
+/* Gives an empty vector room for so many items. */
+#define vector_reserve(scope, vector, room)                                                        \
+    ((vector)->items = scope_reserve(scope, (vector)->capacity = (room), sizeof *(vector)->items))
+
 /* Appends a value, or an initialiser in braces. */
 #define vector_push(scope, vector, ...)                                                            \
     do {                                                                                           \
@@ -86,5 +90,5 @@ void scope_defer(struct scope *scope, void (*release)(void *), void *object);
     for (__typeof__(&*(vector)->items) item = (vector)->items;                                     \
          item && item < (vector)->items + (vector)->count; item++)
 
-/* Doubles `capacity`. `items` is NULL or what this returned before. */
+/* Doubles `capacity`. `items` is NULL or memory of that scope. */
 NEVER_NULL void *scope_grow(struct scope *scope, void *items, size_t *capacity, size_t size);

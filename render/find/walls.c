@@ -233,6 +233,7 @@ struct stamps walls_mirror(struct scope *scope, const struct map *map, const str
     const struct rect cells = cells_touching(map_rect(map), cell, rect_grow(area, rows + 2 * cell));
     const struct rect reach = rect_grow(area, 2 * rows + (FAR_SHORE + 3) * cell);
     struct stamps ground = {0}, mirrored = {0};
+    vector_reserve(scratch, &ground, stamps->count);
     vector_each (stamp, stamps)
         if ((stamp->body || stamp->role == ROLE_GROUND) &&
             !rect_is_empty(rect_intersect(stamp_bounds(stamp, &whole), reach)))

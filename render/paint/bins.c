@@ -2,16 +2,6 @@
 
 #include "render/base/limits.h"
 
-struct rect cells_touching(struct rect area, int cell_size, struct rect rect) {
-    rect = rect_intersect(rect, area);
-    if (rect_is_empty(rect))
-        return (struct rect){0};
-    int x = rect.x - area.x, y = rect.y - area.y;
-    int column = x / cell_size, row = y / cell_size;
-    return (struct rect){column, row, divide_up(x + rect.width, cell_size) - column,
-                         divide_up(y + rect.height, cell_size) - row};
-}
-
 /* A counting sort, which keeps the order within each bin. */
 struct bins bins_create(struct scope *scope, const struct rect *bounds, size_t count,
                         struct rect area, int size) {

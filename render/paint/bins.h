@@ -30,4 +30,12 @@ struct bin {
 struct bin bins_get(const struct bins *bins, int column, int row, struct rect area);
 
 /* The columns and rows of the square cells, counted from `area`'s corner, that `rect` touches. */
-struct rect cells_touching(struct rect area, int cell_size, struct rect rect);
+static inline struct rect cells_touching(struct rect area, int cell_size, struct rect rect) {
+    rect = rect_intersect(rect, area);
+    if (rect_is_empty(rect))
+        return (struct rect){0};
+    int x = rect.x - area.x, y = rect.y - area.y;
+    int column = x / cell_size, row = y / cell_size;
+    return (struct rect){column, row, divide_up(x + rect.width, cell_size) - column,
+                         divide_up(y + rect.height, cell_size) - row};
+}

@@ -46,18 +46,17 @@ static inline bool any_bit(four_pixels pixels) {
 
 /* Most art is cut out: each pixel opaque or transparent. That takes four at a time. */
 static inline void blend_row(pixel *restrict bottom, const pixel *restrict top, int count) {
-    int i = 0;
-    for (; i + 4 <= count; i += 4) {
-        four_pixels above = *(const four_pixels *)(top + i), opaque = above >> 31;
-        four_pixels *below = (four_pixels *)(bottom + i);
-        if (__builtin_expect(any_bit((above >> 24) ^ opaque), 0))
-            for (int k = i; k < i + 4; k++)
-                bottom[k] = blend_over(top[k], bottom[k]);
-        else
-            *below = (above & opaque) | (*below & ~opaque);
+    four_pixels partial = {0};
+    for (int i = 0; count >= 4 && i < count; i += 4) {
+        const int at = min_int(i, count - 4); /* taking a pixel twice does no harm */
+        four_pixels above = *(const four_pixels *)(top + at), opaque = above >> 24 == -1;
+        four_pixels *below = (four_pixels *)(bottom + at);
+        partial |= (above >> 24) ^ opaque;
+        *below = (above & opaque) | (*below & ~opaque);
     }
-    for (; i < count; i++)
-        bottom[i] = blend_over(top[i], bottom[i]);
+    if (count < 4 || any_bit(partial))
+        for (int i = 0; i < count; i++)
+            bottom[i] = blend_over(top[i], bottom[i]);
 }
 
 static inline void fill_row(pixel *row, pixel color, size_t count) {

@@ -186,8 +186,8 @@ static void paint_stamp(const struct canvas *canvas, struct rect area, const str
         cel++;
 }
 
-void canvas_paint(const struct canvas *canvas, struct rect area, const struct layout *layout,
-                  const struct clock *clock) {
+WIDE_LOOPS void canvas_paint(const struct canvas *canvas, struct rect area,
+                             const struct layout *layout, const struct clock *clock) {
     struct rect cells = cells_touching(layout->bins.area, BIN_SIZE, area);
     struct showing showing = {clock};
     rect_each (column, row, cells) {

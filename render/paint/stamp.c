@@ -39,16 +39,20 @@ struct rect stamp_bounds(const struct stamp *stamp, const struct projection *pro
 struct cel_sampler sampler_create(const struct stamp *stamp, const struct cel *cel,
                                   const struct projection *projection) {
     struct transform t = to_canvas(stamp, projection);
-    struct cel_sampler sampler = {.cel = cel, .bounds = transform_bounds(t, cel_rect(cel))};
     if (t.xx == 1 && fabs(t.yy) == 1 && t.xy == 0 && t.yx == 0 && !rect_is_empty(cel->source)) {
-        /* The two ends are rounded apart, and may disagree by a pixel. */
-        sampler.bounds.width = cel->source.width;
-        sampler.bounds.height = cel->source.height;
-        sampler.top = image_at(cel->image, cel->source.x,
-                               cel->source.y + (t.yy < 0 ? cel->source.height - 1 : 0));
-        sampler.stride = t.yy < 0 ? -cel->image->width : cel->image->width;
-        return sampler;
+        const struct rect source = cel->source;
+        const bool flips = t.yy < 0;
+        const double top = t.yy * cel->y + t.y - (flips ? source.height : 0);
+        /* The size is the cel's own: ends that were rounded apart might disagree by a pixel. */
+        return (struct cel_sampler){
+            cel,
+            t,
+            {floor_int(cel->x + t.x + 0.5), floor_int(top + 0.5), source.width, source.height},
+            1,
+            image_at(cel->image, source.x, source.y + (flips ? source.height - 1 : 0)),
+            flips ? -cel->image->width : cel->image->width};
     }
+    struct cel_sampler sampler = {cel, t, transform_bounds(t, cel_rect(cel))};
     sampler.samples =
         projection->filtered ? clamp_int(ceil_int(1 / projection->density), 1, MOST_SAMPLES) : 1;
     if (!transform_invert(transform_then(translation(cel->x, cel->y), t), &sampler.to_cel))

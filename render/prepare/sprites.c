@@ -180,6 +180,8 @@ struct poses sprites_pose(struct scope *scope, const struct sprite_world *world,
         qsort(all, count, sizeof *all, compare_poses);
 
     struct poses poses = {0};
+    vector_reserve(scope, &poses.sprites, count);
+    vector_reserve(scope, &poses.reflections, count);
     for (const struct pose *pose = all; pose < all + count; pose++)
         if (filter & (pose->moves ? SPRITES_MOVING : SPRITES_STILL))
             add_stamps(scope, &poses, &world->scene->sprites.items[pose->index], *pose);

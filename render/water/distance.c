@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum {
-    STRIP_WIDTH = 256,
-    BAND_HEIGHT = 32,
+    STRIP_WIDTH = 128,
     GROUP = 32
 };
 
@@ -18,7 +17,7 @@ struct measure {
     float steps;        /* to a canvas pixel */
 };
 
-static void measure_columns(void *context, int strip) {
+WIDE_LOOPS static void measure_columns(void *context, int strip) {
     const struct measure *measure = context;
     size_t width = (size_t)measure->canvas->rect.width, first = (size_t)strip * STRIP_WIDTH;
     int height = measure->canvas->rect.height;
@@ -89,9 +88,9 @@ static void measure_group(const struct measure *measure, const struct row *row, 
         steps[i] = clamp_int((int)(sqrtf(nearest[i]) * measure->steps + 0.5F), nearest[i] > 0, 255);
 }
 
-static void measure_rows(void *context, int band) {
+WIDE_LOOPS static void measure_rows(void *context, struct rect area) {
     const struct measure *measure = context;
-    const struct rect whole = measure->canvas->rect, area = rect_band(whole, BAND_HEIGHT, band);
+    const struct rect whole = measure->canvas->rect;
     struct scope *scratch = scope_create();
     int length = whole.width + GROUP + 2 * measure->far;
     struct row row = {NEW(scratch, float, length), NEW(scratch, int, length)};
@@ -120,7 +119,7 @@ void measure_shore(struct scope *scope, const struct canvas *canvas, double dens
         .steps = (float)(SHORE_STEPS / density),
     };
     parallel_for(divide_up(canvas->rect.width, STRIP_WIDTH), measure_columns, &measure);
-    parallel_for(divide_up(canvas->rect.height, BAND_HEIGHT), measure_rows, &measure);
+    parallel_bands(canvas->rect, measure_rows, &measure);
     scope_destroy(scratch);
 }
 

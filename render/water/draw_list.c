@@ -40,7 +40,11 @@ struct stamps draw_list_create(struct scope *scope, const struct map *map,
         next[i] = &water_stamps->items[i];
     qsort(next, water_stamps->count, sizeof(const struct water_stamp *), compare_water_stamps);
 
+    size_t most = water_stamps->count;
+    vector_each (layer, &map->layers)
+        most += layer->hidden ? 0 : layer->items.count;
     struct stamps stamps = {0};
+    vector_reserve(scope, &stamps, most);
     for (size_t index = 0; index < map->layers.count; index++) {
         const struct layer *layer = &map->layers.items[index];
         next = add_water(scope, &stamps, next, index, 0);

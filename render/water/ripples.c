@@ -67,7 +67,7 @@ static void paint_row(pixel *restrict row, struct rect span, const struct standi
     }
 }
 
-static void paint_band(void *context, int band) {
+WIDE_LOOPS static void paint_band(void *context, int band) {
     const struct painting *painting = context;
     const struct rect window = painting->canvas.rect;
     canvas_clear(&painting->canvas, rect_band(window, BIN_SIZE, band), PIXEL_WHITE);
