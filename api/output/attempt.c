@@ -1,108 +1,15 @@
 #include "api/output/attempt.h"
 
+#include "api/output/indexer.h"
 #include "render/base/limits.h"
-#include "render/base/parallel.h"
 
 enum {
-    CHUNK_PIXELS = 64 << 10,
     SAMPLED_FRAMES = 3,
     CHECKED_EVERY = 8, /* frames */
 };
 
 /* How far over the budget an estimate must be for an attempt to stop. */
 #define CLEARLY_OVER 1.15
-
-struct chunk {
-    pixel *pixels;
-    size_t count, indexed;
-    struct palette *own; /* the palette as it was, with this chunk's new colours; or NULL */
-    bool opaque;
-    bool misnumbered; /* an earlier chunk has given those numbers to other colours */
-};
-
-/* Work on many pixels, cut up for the cores. */
-struct chunks {
-    struct scope *scope;
-    VECTOR(struct chunk) list;
-    size_t done; /* those before this have been converted */
-    struct recoloring *recoloring;
-    struct palette *palette;
-    bool overflowed; /* in a frame after the first */
-};
-
-static void add_chunks(struct chunks *chunks, pixel *pixels, size_t count) {
-    for (size_t at = 0; at < count; at += CHUNK_PIXELS)
-        vector_push(chunks->scope, &chunks->list,
-                    {pixels + at, count - at < CHUNK_PIXELS ? count - at : CHUNK_PIXELS});
-}
-
-/* As indexing does, so that the bytes do not depend on the batch in which the palette overflows. */
-static void clear_invisible(pixel *pixels, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        pixels[i] = alpha_of(pixels[i]) ? pixels[i] : 0;
-}
-
-static void convert_chunk(void *context, int index) {
-    const struct chunks *chunks = context;
-    struct chunk *chunk = &chunks->list.items[chunks->done + (size_t)index];
-    if (chunks->recoloring)
-        recoloring_apply(chunks->recoloring, chunk->pixels, chunk->count);
-    if (chunks->overflowed)
-        clear_invisible(chunk->pixels, chunk->count);
-    if (chunks->palette) {
-        chunk->own = scope_copy(chunks->scope, chunks->palette, sizeof *chunk->own);
-        chunk->indexed = palette_index(chunk->own, chunk->pixels, chunk->count);
-    }
-    chunk->opaque = pixels_are_opaque(chunk->pixels, chunk->count); /* while it is in the cache */
-}
-
-static void renumber_chunk(void *context, int index) {
-    const struct chunks *chunks = context;
-    struct chunk *chunk = &chunks->list.items[chunks->done + (size_t)index];
-    if (!chunk->misnumbered)
-        return;
-    /* Each number's "colour" becomes the indexed pixel that takes its place. */
-    palette_index(chunks->palette, chunk->own->colors, (size_t)chunk->own->count);
-    palette_expand(chunk->own, chunk->pixels, chunk->count);
-    chunk->own = chunks->palette;
-}
-
-static void restore_chunk(void *context, int index) {
-    const struct chunk *chunk = &((const struct chunks *)context)->list.items[index];
-    palette_expand(chunk->own, chunk->pixels, chunk->indexed);
-    clear_invisible(chunk->pixels + chunk->indexed, chunk->count - chunk->indexed);
-}
-
-/* Adds the chunk's colours from the number `known` on. False if they do not fit. */
-static bool merge_colors(struct palette *palette, struct chunk *chunk, int known) {
-    for (int i = known; i < chunk->own->count; i++) {
-        int number = palette_number(palette, chunk->own->colors[i]);
-        if (number < 0)
-            return false;
-        chunk->misnumbered |= number != i;
-    }
-    return chunk->indexed == chunk->count;
-}
-
-/* Recolours and indexes the new chunks. If they overflow the palette, no chunk stays indexed. */
-static void convert_chunks(struct chunks *chunks) {
-    int count = (int)(chunks->list.count - chunks->done);
-    parallel_for(count, convert_chunk, chunks);
-    if (chunks->palette) {
-        int known = chunks->palette->count;
-        bool fits = true;
-        /* In order, so that the numbers do not depend on the cores. */
-        for (size_t i = chunks->done; fits && i < chunks->list.count; i++)
-            fits = merge_colors(chunks->palette, &chunks->list.items[i], known);
-        if (fits) {
-            parallel_for(count, renumber_chunk, chunks);
-        } else {
-            parallel_for((int)chunks->list.count, restore_chunk, chunks);
-            chunks->palette = NULL;
-        }
-    }
-    chunks->done = chunks->list.count;
-}
 
 /* A copy of the backdrop, transparent wherever the frames cover it. */
 static pixel *uncovered_backdrop(struct scope *scope, const struct sequence *sequence) {
@@ -117,9 +24,8 @@ struct attempt {
     struct scope *scope;
     const struct attempt_options *options;
     struct sequence sequence;
-    struct palette *palette; /* NULL once the colours are known not to fit */
-    pixel *backdrop;         /* the sequence's, if it is a copy */
-    bool overflowed;
+    struct indexer indexer;
+    pixel *backdrop; /* the sequence's, if it is a copy */
     void *encoding;
     double first_size, size, estimate;
 };
@@ -129,26 +35,26 @@ static size_t backdrop_size(const struct sequence *sequence) {
 }
 
 /* The first frame decides whether to index, so that most sequences that cannot be lose no time. */
-static void begin(struct attempt *attempt, struct chunks *chunks) {
-    convert_chunks(chunks);
-    if (chunks->palette || chunks->recoloring) {
+static void begin(struct attempt *attempt) {
+    struct indexer *indexer = &attempt->indexer;
+    indexer_convert(indexer);
+    if (indexer->palette || indexer->recoloring) {
         attempt->backdrop = uncovered_backdrop(attempt->scope, &attempt->sequence);
-        add_chunks(chunks, attempt->backdrop, backdrop_size(&attempt->sequence));
-        convert_chunks(chunks);
+        indexer_add(indexer, attempt->backdrop, backdrop_size(&attempt->sequence));
+        indexer_convert(indexer);
         scope_forget_zeros(attempt->backdrop, backdrop_size(&attempt->sequence) * sizeof(pixel));
         attempt->sequence.backdrop = attempt->backdrop;
         attempt->sequence.stride = (size_t)attempt->sequence.width;
     }
-    attempt->sequence.palette = attempt->palette = chunks->palette;
+    attempt->sequence.palette = indexer->palette;
     attempt->encoding = attempt->options->encoder->begin(attempt->scope, &attempt->sequence);
 }
 
 /* Goes on in full colour. All that is indexed is turned back, so no frame is shaded twice. */
 static void drop_palette(struct attempt *attempt, struct frame_batch batch) {
-    const struct palette *palette = attempt->palette;
-    attempt->sequence.palette = attempt->palette = NULL;
-    attempt->overflowed = true;
-    if (batch.first) { /* or else these were among the batch's chunks */
+    const struct palette *palette = attempt->sequence.palette;
+    attempt->sequence.palette = NULL;
+    if (batch.first) { /* or else these were in the indexer's group */
         palette_expand(palette, attempt->backdrop, backdrop_size(&attempt->sequence));
         palette_expand(palette, batch.frames[-1], attempt->sequence.frame_size);
     }
@@ -162,22 +68,16 @@ static bool is_past_limit(const struct attempt_options *options, double size) {
 }
 
 static bool encode_frames(struct attempt *attempt, struct frame_batch batch) {
-    struct chunks chunks = {.scope = scope_create_child(attempt->scope),
-                            .recoloring = attempt->options->recoloring,
-                            .palette = attempt->palette,
-                            .overflowed = attempt->overflowed};
+    struct indexer *indexer = &attempt->indexer;
+    indexer_begin(indexer, attempt->scope);
     for (int i = 0; i < batch.count; i++) {
-        if (chunks.recoloring || chunks.palette || chunks.overflowed)
-            add_chunks(&chunks, batch.frames[i], attempt->sequence.frame_size);
+        if (indexer->recoloring || attempt->options->encoder->indexing != INDEXING_NEVER)
+            indexer_add(indexer, batch.frames[i], attempt->sequence.frame_size);
         if (batch.first + i == 0)
-            begin(attempt, &chunks);
+            begin(attempt);
     }
-    convert_chunks(&chunks);
-    attempt->sequence.opaque = chunks.list.count;
-    vector_each (chunk, &chunks.list)
-        attempt->sequence.opaque &= chunk->opaque;
-    scope_destroy(chunks.scope);
-    if (attempt->palette && !chunks.palette)
+    attempt->sequence.opaque = indexer_end(indexer);
+    if (attempt->sequence.palette && !indexer->palette)
         drop_palette(attempt, batch);
     attempt->size = (double)attempt->options->encoder->add(attempt->encoding, batch);
     return !is_past_limit(attempt->options, attempt->size);
@@ -219,9 +119,9 @@ struct attempt_result attempt_encode(struct scope *scope, struct frame_source *s
     sequence.quality = options->quality ? options->quality : sequence.quality;
     if (options->encoder->check)
         options->encoder->check(scope, &sequence);
-    struct attempt attempt = {scope_create_child(scope), options, sequence};
+    struct attempt attempt = {scope_create_child(scope), options, sequence, {options->recoloring}};
     if (options->encoder->indexing != INDEXING_NEVER)
-        attempt.palette =
+        attempt.indexer.palette =
             scope_copy(attempt.scope, &(struct palette){.count = 1}, sizeof(struct palette));
     bool whole = frame_source_run(scope, source, 1, encode_batch, &attempt);
     struct attempt_result result = {.size = attempt.estimate, .first_size = attempt.first_size};
