@@ -30,8 +30,8 @@ static const char *level_path(const struct writer *writer, const char *folder, c
     return scope_format(writer->scope, "%s/levels/%s/%s", folder, writer->name, file);
 }
 
-static void add_image(struct writer *writer, const char *path, const struct image *image) {
-    export_add_image(writer->scope, &writer->files, path, image);
+static void add_png(struct writer *writer, const char *path, struct pieces png) {
+    vector_push(writer->scope, &writer->files, {path, png});
     if (table_text(writer, "image_settings"))
         export_add_text(writer->scope, &writer->files,
                         scope_format(writer->scope, "%s.import", path),
@@ -53,22 +53,18 @@ static void add_level(struct writer *writer) {
                         shaders[body].text);
         vector_each (uniform, &shaders[body].uniforms)
             if ((*uniform)->image)
-                add_image(writer, level_path(writer, "water", image_file(scope, body, *uniform)),
-                          (*uniform)->image);
+                add_png(writer, level_path(writer, "water", image_file(scope, body, *uniform)),
+                        export_png(scope, (*uniform)->image));
     }
     export_add_text(
         scope, &writer->files, level_path(writer, "water", data),
         level_write(scope, level_describe(scope, prepared, &pages, shaders), strstr(data, ".lua")));
-    add_image(writer, level_path(writer, "water", "index.png"), pages.index);
-    vector_each (page, &pages.list) {
-        struct scope *scratch = scope_create_child(scope);
-        add_image(writer,
-                  level_path(writer,
-                             strcmp(page->plane, picture_name(EXPORT_MAP)) == 0 ? "demo" : "water",
-                             page_file(scope, page)),
-                  page_image(scratch, &pages, page));
-        scope_destroy(scratch);
-    }
+    add_png(writer, level_path(writer, "water", "index.png"), export_png(scope, pages.index));
+    vector_each (page, &pages.list)
+        add_png(writer,
+                level_path(writer, page->plane == EXPORT_MAP ? "demo" : "water",
+                           page_file(scope, page)),
+                page->png);
 }
 
 /* What the runtime's templates may ask for. Each of "for_each_body" is repeated. */

@@ -14,5 +14,6 @@ const char *export_checksum(struct scope *scope, struct pieces content);
 /* The text must last as long as the scope. */
 void export_add_text(struct scope *scope, struct export_files *files, const char *path,
                      const char *text);
-void export_add_image(struct scope *scope, struct export_files *files, const char *path,
-                      const struct image *image);
+
+/* Indexed, if that loses nothing. Any thread may call it. */
+struct pieces export_png(struct scope *scope, const struct image *image);

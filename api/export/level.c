@@ -10,9 +10,9 @@ enum {
 };
 
 const char *page_file(struct scope *scope, const struct page *page) {
-    if (strcmp(page->plane, "motion") == 0)
+    if (page->plane == MOTION_PAGE)
         return scope_format(scope, "motion-%d.png", page->x);
-    return scope_format(scope, "%s-%d-%d.png", page->plane, page->x, page->y);
+    return scope_format(scope, "%s-%d-%d.png", page_plane(page), page->x, page->y);
 }
 
 const char *image_file(struct scope *scope, size_t body, const struct uniform *uniform) {
@@ -111,7 +111,7 @@ json_t *level_describe(struct scope *scope, const struct prepared_scene *prepare
     vector_each (page, &pages->list)
         json_array_append_new(list,
                               json_pack("{s:s, s:s, s:i, s:i}", "file", page_file(scope, page),
-                                        "plane", page->plane, "x", page->x, "y", page->y));
+                                        "plane", page_plane(page), "x", page->x, "y", page->y));
     for (size_t body = 0; body < scene->bodies.count; body++)
         json_array_append_new(bodies, describe_body(scope, prepared, pages, &shaders[body], body));
     return json_owned(

@@ -2,7 +2,9 @@
 
 #include "render/base/parallel.h"
 #include "render/base/table.h"
+#include "render/paint/blend.h"
 
+#include <isa-l/crc64.h>
 #include <string.h>
 
 /* shaders/targets/shared/pages.glsl has these too. */
@@ -15,9 +17,16 @@ enum {
 
 enum {
     BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
-    STRIP_HEIGHT = 32 * BLOCK_SIZE,
+    STRIP_ROWS = 32,
+    STRIP_HEIGHT = STRIP_ROWS * BLOCK_SIZE,
     READ_REACH = 128, /* in map pixels: how far from the water an effect may read a plane */
     UNCHANGED = -1,   /* in place of an entry: the block is as its still page has it */
+};
+
+/* All that is kept of a block's pixels, so that the export's own planes are never whole. */
+struct summary {
+    uint64_t hash;
+    uint32_t shown; /* in the mask, a bit for each body; in any other plane, 1 unless it is blank */
 };
 
 struct cutter {
@@ -25,15 +34,14 @@ struct cutter {
     const struct prepared_scene *prepared;
     struct pages pages;
     int frames, most_pages;
-    bool *repeats; /* for each frame, whether it is as the one before */
-    struct pictures still;
+    bool *repeats;       /* for each frame, whether it is as the one before */
     struct table blocks; /* the motion pages' blocks by their hash, each with its entry plus 1 */
     int block_count;
-    uint32_t *bodies; /* a bit for each body that shows in a block, in any frame */
-    uint32_t *over;   /* likewise, 1 if anything is over the water */
     struct {
-        struct blocks needed; /* where its pixels matter */
-        int **tracks;         /* for each block that changes, an entry for each frame */
+        struct summary *still; /* for each block */
+        uint32_t *shown;       /* for each block, in any frame */
+        struct blocks needed;  /* where its pixels matter */
+        int **tracks;          /* for each block that changes, an entry for each frame */
     } planes[EXPORT_PLANE_COUNT];
 };
 
@@ -44,11 +52,8 @@ static noreturn void refuse(const struct cutter *cutter) {
             cutter->most_pages, ANIMATED);
 }
 
-static uint64_t hash_of(const uint32_t *words, size_t count) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < count; i++)
-        hash = (hash ^ hash >> 29 ^ words[i]) * 0x9e3779b97f4a7c15U + 1;
-    return hash;
+static uint64_t hash_of(const void *data, size_t size) {
+    return crc64_ecma_refl(0, data, size);
 }
 
 static int entry_of(size_t page, int x, int y) {
@@ -62,12 +67,51 @@ static struct rect block_at(const struct cutter *cutter, int column, int row) {
                                         BLOCK_SIZE, BLOCK_SIZE});
 }
 
-/* Copies an area of pixels that cover `from` to the top left of a place in an image. */
-static void copy_area(const struct image *image, int x, int y, const pixel *pixels,
-                      struct rect from, struct rect area) {
-    for (int row = 0; row < area.height; row++)
-        memcpy(image_at(image, x, y + row), pixels + rect_index(from, area.x, area.y + row),
-               area.width * sizeof(pixel));
+/* Copies an area of a canvas to the top left of a place in an image. */
+static void copy_area(const struct image *image, int x, int y, struct canvas from,
+                      struct rect area) {
+    for (int row = 0; row < area.height; row++) {
+        pixel *to = image_at(image, x, y + row);
+        const pixel *pixels = from.over + rect_index(from.rect, area.x, area.y + row);
+        if (area.width == BLOCK_SIZE) /* which needs no call */
+            memcpy(to, pixels, BLOCK_SIZE * sizeof(pixel));
+        else
+            memcpy(to, pixels, area.width * sizeof(pixel));
+    }
+}
+
+static struct summary summarize(int plane, struct canvas canvas, struct rect area) {
+    pixel block[BLOCK_PIXELS], blank = picture_blank(plane), others = 0;
+    fill_row(block, blank, BLOCK_PIXELS);
+    if (canvas.over)
+        copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, block}, 0, 0, canvas, area);
+    for (int i = 0; i < BLOCK_PIXELS; i++)
+        others |= block[i] ^ blank;
+    uint32_t shown = plane != EXPORT_MASK && others;
+    for (int i = 0; plane == EXPORT_MASK && others && i < BLOCK_PIXELS; i++)
+        shown |= block[i] ? 1U << (channel_of(block[i], 0) - 1) : 0;
+    return (struct summary){hash_of(block, sizeof block), shown};
+}
+
+static void summarize_still(void *context, int band) {
+    const struct cutter *cutter = context;
+    const struct prepared_scene *prepared = cutter->prepared;
+    struct scope *scratch = scope_create();
+    const struct pictures own =
+        pictures_still(scratch, prepared, rect_band(prepared->window, BIN_SIZE, band));
+    const struct rect blocks = cells_touching(prepared->window, BLOCK_SIZE, own.rect);
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
+        if (cutter->pages.numbers[plane] < 0)
+            continue;
+        const struct canvas canvas = picture_still(prepared, &own, plane);
+        rect_each (column, row, blocks) {
+            size_t block = rect_index(cutter->pages.grid, column, row);
+            struct summary summary = summarize(plane, canvas, block_at(cutter, column, row));
+            cutter->planes[plane].still[block] = summary;
+            cutter->planes[plane].shown[block] = summary.shown;
+        }
+    }
+    scope_destroy(scratch);
 }
 
 static void add_page(struct cutter *cutter, struct page page) {
@@ -78,8 +122,7 @@ static void add_page(struct cutter *cutter, struct page page) {
 }
 
 /* Equal blocks share a place in the motion pages. */
-static int place_block(struct cutter *cutter, const pixel *block) {
-    uint64_t hash = hash_of(block, BLOCK_PIXELS);
+static int place_block(struct cutter *cutter, uint64_t hash, struct canvas from, struct rect area) {
     const int *known = table_get(&cutter->blocks, hash);
     if (known)
         return *known;
@@ -88,77 +131,75 @@ static int place_block(struct cutter *cutter, const pixel *block) {
         slot = cutter->block_count++ % (columns * pages->height / BLOCK_SIZE);
     if (!slot)
         add_page(cutter,
-                 (struct page){"motion", (int)pages->list.count,
+                 (struct page){MOTION_PAGE, (int)pages->list.count,
                                .image = image_create(cutter->scope, pages->width, pages->height)});
-    const struct rect whole = {0, 0, BLOCK_SIZE, BLOCK_SIZE};
     int x = slot % columns * BLOCK_SIZE, y = slot / columns * BLOCK_SIZE;
-    copy_area(pages->list.items[pages->list.count - 1].image, x, y, block, whole, whole);
+    copy_area(pages->list.items[pages->list.count - 1].image, x, y, from, area);
     int entry = entry_of(pages->list.count - 1, x, y);
     table_set(&cutter->blocks, hash, scope_copy(cutter->scope, &entry, sizeof entry));
     return entry;
 }
 
-/* Notes what an area of the mask or of the cover shows, so that it gets drawn. */
-static void note_drawn(struct cutter *cutter, int plane, const struct pictures *pictures,
-                       struct rect area) {
-    const struct rect window = cutter->prepared->window;
-    rect_each (x, y, area) {
-        pixel color = pictures->planes[plane][rect_index(pictures->rect, x, y)];
-        size_t block = rect_index(cutter->pages.grid, (x - window.x) / BLOCK_SIZE,
-                                  (y - window.y) / BLOCK_SIZE);
-        if (color && plane == EXPORT_MASK)
-            cutter->bodies[block] |= 1U << (channel_of(color, 0) - 1);
-        else if (color)
-            cutter->over[block] = 1;
-    }
-}
-
-static void record_block(struct cutter *cutter, int plane, int frame, const struct pictures *fresh,
-                         int column, int row) {
-    const struct rect area = block_at(cutter, column, row);
-    pixel now[BLOCK_PIXELS] = {0}, still[BLOCK_PIXELS] = {0};
-    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, now}, 0, 0, fresh->planes[plane], fresh->rect,
-              area);
-    copy_area(&(struct image){BLOCK_SIZE, BLOCK_SIZE, still}, 0, 0, cutter->still.planes[plane],
-              cutter->still.rect, area);
-    if (memcmp(now, still, sizeof now) == 0)
-        return;
-    int **track = &cutter->planes[plane].tracks[rect_index(cutter->pages.grid, column, row)];
-    if (!*track)
-        *track = memset(NEW(cutter->scope, int, cutter->frames), UNCHANGED,
-                        cutter->frames * sizeof(int));
-    (*track)[frame] = place_block(cutter, now);
-    if (plane == EXPORT_MASK || plane == EXPORT_OVER)
-        note_drawn(cutter, plane, fresh, area);
-}
-
-/* Some rows of blocks in one frame, which the cores paint side by side. */
-struct strip {
-    const struct prepared_scene *prepared;
-    struct frame_state state;
-    struct pictures pictures;
-    struct rect blocks;
+/* A block that is not as its still page has it. */
+struct change {
+    int plane, column;
+    uint64_t hash;
 };
 
-static void paint_row(void *context, int row) {
-    const struct strip *strip = context;
-    pictures_paint_live(strip->prepared, &strip->state, &strip->pictures, strip->blocks.y + row);
+VECTOR_TYPE(changes, struct change);
+
+/* Some rows of blocks in one frame, which the cores paint and compare side by side. */
+struct strip {
+    const struct cutter *cutter;
+    struct frame_state state;
+    struct pictures pictures;
+    int first_row;
+    struct changes changes[STRIP_ROWS];
+};
+
+static struct canvas canvas_of(const struct strip *strip, int plane) {
+    return (struct canvas){strip->pictures.rect, strip->pictures.planes[plane]};
 }
 
-static void record_strip(struct cutter *cutter, struct strip *strip, struct rect area) {
-    strip->pictures.rect = area;
-    strip->blocks = cells_touching(cutter->still.rect, BLOCK_SIZE, area);
-    parallel_for(strip->blocks.height, paint_row, strip);
+static void find_changes(void *context, int index) {
+    struct strip *strip = context;
+    const struct cutter *cutter = strip->cutter;
+    const int row = strip->first_row + index;
+    pictures_paint_live(cutter->prepared, &strip->state, &strip->pictures, row);
+    strip->changes[index].count = 0;
     for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
         const struct blocks *live = picture_live_blocks(cutter->prepared, plane);
         if (!live->any || !strip->pictures.planes[plane])
             continue;
-        rect_each (column, row, strip->blocks) {
+        for (int column = 0; column < live->grid.width; column++) {
             size_t block = rect_index(live->grid, column, row);
-            if (live->marks[block] && cutter->planes[plane].needed.marks[block])
-                record_block(cutter, plane, strip->state.frame, &strip->pictures, column, row);
+            if (!live->marks[block] || !cutter->planes[plane].needed.marks[block])
+                continue;
+            struct summary now =
+                summarize(plane, canvas_of(strip, plane), block_at(cutter, column, row));
+            cutter->planes[plane].shown[block] |= now.shown;
+            if (now.hash != cutter->planes[plane].still[block].hash)
+                vector_push(cutter->scope, &strip->changes[index], {plane, column, now.hash});
         }
     }
+}
+
+static void record_strip(struct cutter *cutter, struct strip *strip, struct rect area) {
+    const struct rect blocks = cells_touching(cutter->prepared->window, BLOCK_SIZE, area);
+    strip->pictures.rect = area;
+    strip->first_row = blocks.y;
+    parallel_for(blocks.height, find_changes, strip);
+    for (int row = blocks.y; row < blocks.y + blocks.height; row++)
+        vector_each (change, &strip->changes[row - blocks.y]) {
+            int **track = cutter->planes[change->plane].tracks +
+                          rect_index(cutter->pages.grid, change->column, row);
+            if (!*track)
+                *track = memset(NEW(cutter->scope, int, cutter->frames), UNCHANGED,
+                                cutter->frames * sizeof(int));
+            (*track)[strip->state.frame] =
+                place_block(cutter, change->hash, canvas_of(strip, change->plane),
+                            block_at(cutter, change->column, row));
+        }
 }
 
 static bool repeats_last_frame(const struct prepared_scene *prepared, int frame) {
@@ -168,9 +209,9 @@ static bool repeats_last_frame(const struct prepared_scene *prepared, int frame)
 static void record_motion(struct cutter *cutter) {
     const struct prepared_scene *prepared = cutter->prepared;
     const struct rect window = prepared->window;
-    struct strip strip = {prepared};
+    struct strip strip = {cutter};
     for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
-        if (cutter->still.planes[plane])
+        if (plane < EXPORT_FIRST_PLANE || prepared->planes[plane - EXPORT_FIRST_PLANE])
             strip.pictures.planes[plane] =
                 scope_reserve(cutter->scope, (size_t)window.width * STRIP_HEIGHT, sizeof(pixel));
     for (int frame = 0; frame < cutter->frames; frame++) {
@@ -200,7 +241,8 @@ static struct blocks find_needed(const struct cutter *cutter, int plane) {
     bool is_all = plane < EXPORT_FIRST_PLANE || prepared->scene->output.tileable;
     const struct rect grid = needed.grid;
     for (size_t block = 0; block < rect_area(grid); block++)
-        needed.marks[block] = is_all || cutter->bodies[block] || prepared->live.marks[block];
+        needed.marks[block] =
+            is_all || cutter->planes[EXPORT_MASK].shown[block] || prepared->live.marks[block];
     int reach = ceil_int(READ_REACH * prepared->camera.projection.density / BLOCK_SIZE);
     /* Anything above may be mirrored. */
     int upwards = plane == EXPORT_FIRST_PLANE + PLANE_SCENERY ? grid.height : reach;
@@ -217,16 +259,11 @@ static struct blocks find_needed(const struct cutter *cutter, int plane) {
 }
 
 static bool is_page_needed(const struct cutter *cutter, int plane, struct rect area) {
-    const struct rect window = cutter->prepared->window;
-    const pixel *still = cutter->still.planes[plane], blank = picture_blank(plane);
-    const struct rect blocks = cells_touching(window, BLOCK_SIZE, area);
+    const struct rect blocks = cells_touching(cutter->prepared->window, BLOCK_SIZE, area);
     rect_each (column, row, blocks) {
-        struct rect block = block_at(cutter, column, row);
-        if (still &&
-            cutter->planes[plane].needed.marks[rect_index(cutter->pages.grid, column, row)])
-            rect_each (x, y, block)
-                if (still[rect_index(window, x, y)] != blank)
-                    return true;
+        size_t block = rect_index(cutter->pages.grid, column, row);
+        if (cutter->planes[plane].needed.marks[block] && cutter->planes[plane].still[block].shown)
+            return true;
     }
     return false;
 }
@@ -241,8 +278,7 @@ static void add_still_pages(struct cutter *cutter, int plane, int blank_entry, i
                 window, (struct rect){window.x + x, window.y + y, pages->width, pages->height});
             bool is_needed = is_page_needed(cutter, plane, area);
             if (is_needed)
-                add_page(cutter, (struct page){picture_name(plane), x, y,
-                                               .still = cutter->still.planes[plane]});
+                add_page(cutter, (struct page){plane, x, y});
             const struct rect blocks = cells_touching(window, BLOCK_SIZE, area);
             rect_each (column, row, blocks)
                 entries[rect_index(pages->grid, column, row)] =
@@ -271,7 +307,7 @@ static void add_tracks(struct cutter *cutter, int plane, struct entries *entries
                 track[frame] = track[frame - 1];
             else if (track[frame] == UNCHANGED)
                 track[frame] = entries->items[first + block];
-        uint64_t hash = hash_of((const uint32_t *)track, (size_t)cutter->frames);
+        uint64_t hash = hash_of(track, cutter->frames * sizeof *track);
         if (!table_get(known, hash)) {
             table_set(known, hash,
                       scope_copy(cutter->scope, &(int){(int)entries->count}, sizeof(int)));
@@ -289,9 +325,9 @@ static void write_index(struct cutter *cutter, int plane_count) {
     int blanks[EXPORT_PLANE_COUNT];
     for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
         pixel block[BLOCK_PIXELS];
-        for (int i = 0; i < BLOCK_PIXELS; i++)
-            block[i] = picture_blank(plane);
-        blanks[plane] = place_block(cutter, block);
+        fill_row(block, picture_blank(plane), BLOCK_PIXELS);
+        const struct canvas blank = {{0, 0, BLOCK_SIZE, BLOCK_SIZE}, block};
+        blanks[plane] = place_block(cutter, hash_of(block, sizeof block), blank, blank.rect);
     }
     size_t count = rect_area(pages->grid);
     struct entries entries = {0};
@@ -337,6 +373,32 @@ static struct rects rects_of(const struct cutter *cutter, const uint32_t *marks,
     return rects;
 }
 
+static const struct image *paint_page(struct scope *scope, const struct cutter *cutter,
+                                      const struct page *page) {
+    const struct rect window = cutter->prepared->window;
+    struct image *image = image_create(scope, cutter->pages.width, cutter->pages.height);
+    const struct rect area = rect_intersect(
+        window, (struct rect){window.x + page->x, window.y + page->y, image->width, image->height});
+    for (int y = 0; y < area.height; y += BIN_SIZE) {
+        struct scope *scratch = scope_create();
+        struct pictures own = {rect_band(area, BIN_SIZE, y / BIN_SIZE)};
+        if (page->plane < EXPORT_FIRST_PLANE)
+            own = pictures_still(scratch, cutter->prepared, own.rect);
+        copy_area(image, 0, y, picture_still(cutter->prepared, &own, page->plane), own.rect);
+        scope_destroy(scratch);
+    }
+    return image;
+}
+
+static void compress_page(void *context, int index) {
+    const struct cutter *cutter = context;
+    struct page *page = &cutter->pages.list.items[index];
+    struct scope *scratch = scope_create();
+    page->png =
+        export_png(cutter->scope, page->image ? page->image : paint_page(scratch, cutter, page));
+    scope_destroy(scratch);
+}
+
 /* The least that covers a side in as few pages as can be. */
 static int page_side_for(int side) {
     int even = divide_up(side, divide_up(side, LARGEST_PAGE));
@@ -353,38 +415,27 @@ struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepare
         frames,
         most_pages,
         NEW(scope, bool, frames),
-        .blocks = {.scope = scope},
-        .bodies = NEW(scope, uint32_t, rect_area(grid)),
-        .over = NEW(scope, uint32_t, rect_area(grid))};
+        .blocks = {.scope = scope}};
     int count = 0;
     for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
         cutter.pages.numbers[plane] = picture_is_read(prepared, plane) ? count++ : -1;
     if (rect_area(grid) * count > ANIMATED)
         refuse(&cutter);
-    cutter.still = pictures_still(scope, prepared);
-    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++) {
-        if (cutter.pages.numbers[plane] < 0)
-            continue;
-        if (plane == EXPORT_MASK || plane == EXPORT_OVER)
-            note_drawn(&cutter, plane, &cutter.still, window);
-        cutter.planes[plane].needed = find_needed(&cutter, plane);
-        cutter.planes[plane].tracks = NEW(scope, int *, rect_area(grid));
-    }
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
+        if (cutter.pages.numbers[plane] >= 0) {
+            cutter.planes[plane].still = NEW(scope, struct summary, rect_area(grid));
+            cutter.planes[plane].shown = NEW(scope, uint32_t, rect_area(grid));
+            cutter.planes[plane].tracks = NEW(scope, int *, rect_area(grid));
+        }
+    parallel_for(divide_up(window.height, BIN_SIZE), summarize_still, &cutter);
+    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
+        if (cutter.pages.numbers[plane] >= 0)
+            cutter.planes[plane].needed = find_needed(&cutter, plane);
     record_motion(&cutter);
     write_index(&cutter, count);
     for (size_t body = 0; body < prepared->scene->bodies.count; body++)
-        cutter.pages.bodies[body] = rects_of(&cutter, cutter.bodies, 1U << body);
-    cutter.pages.over = rects_of(&cutter, cutter.over, 1);
+        cutter.pages.bodies[body] = rects_of(&cutter, cutter.planes[EXPORT_MASK].shown, 1U << body);
+    cutter.pages.over = rects_of(&cutter, cutter.planes[EXPORT_OVER].shown, 1);
+    parallel_for((int)cutter.pages.list.count, compress_page, &cutter);
     return cutter.pages;
-}
-
-const struct image *page_image(struct scope *scope, const struct pages *pages,
-                               const struct page *page) {
-    if (page->image)
-        return page->image;
-    const struct rect window = pages->window,
-                      area = {window.x + page->x, window.y + page->y, pages->width, pages->height};
-    struct image *image = image_create(scope, pages->width, pages->height);
-    copy_area(image, 0, 0, page->still, window, rect_intersect(window, area));
-    return image;
 }

@@ -6,14 +6,23 @@
  */
 #pragma once
 
+#include "api/export/files.h"
 #include "api/export/pictures.h"
 
-struct page {
-    const char *plane;   /* its name, or "motion" for the blocks that change */
-    int x, y;            /* in the window */
-    struct image *image; /* a motion page has this, */
-    const pixel *still;  /* and any other its whole plane */
+enum {
+    MOTION_PAGE = -1
 };
+
+struct page {
+    int plane;           /* or MOTION_PAGE, for the blocks that change */
+    int x, y;            /* in the window */
+    struct image *image; /* of a motion page */
+    struct pieces png;
+};
+
+static inline const char *page_plane(const struct page *page) {
+    return page->plane == MOTION_PAGE ? "motion" : picture_name(page->plane);
+}
 
 struct rects {
     struct rect *items;
@@ -32,5 +41,3 @@ struct pages {
 
 /* Fails if an engine could not load them. The index can name 2048 pages at the most. */
 struct pages pages_cut(struct scope *scope, const struct prepared_scene *prepared, int most_pages);
-const struct image *page_image(struct scope *scope, const struct pages *pages,
-                               const struct page *page);

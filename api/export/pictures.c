@@ -1,6 +1,5 @@
 #include "api/export/pictures.h"
 
-#include "render/base/parallel.h"
 #include "render/flow/flow.h"
 #include "render/prepare/light.h"
 
@@ -47,15 +46,17 @@ const struct blocks *picture_live_blocks(const struct prepared_scene *prepared, 
 
 /*
  * A bank that hides the water is part of the map, so that it never covers the game's characters.
- * `bare` is the picture before the sprites, and `over` the one after.
+ * `bare` is the picture before the sprites, and `all` the one after.
  */
-static pixel own_pixel(int plane, uint8_t body, pixel bare, pixel over) {
-    bool is_wet = body & BODY_NUMBER && !(body & BODY_BURIED && alpha_of(bare) == 255);
-    if (plane == EXPORT_MASK)
-        return is_wet && alpha_of(over) < 255 ? rgba(body & BODY_NUMBER, 160, 255, 255) : 0;
-    if (plane == EXPORT_OVER)
-        return (is_wet || over != bare) && alpha_of(over) ? over : 0;
-    return is_wet ? 0 : bare;
+static void split_row(const uint8_t *bodies, const pixel *bare, const pixel *all, int count,
+                      pixel *restrict mask, pixel *restrict over, pixel *restrict map) {
+    for (int x = 0; x < count; x++) {
+        const pixel body = bodies[x] & BODY_NUMBER, before = bare[x], after = all[x];
+        bool is_wet = (body != 0) & !(((bodies[x] & BODY_BURIED) != 0) & (before >= PIXEL_BLACK));
+        mask[x] = is_wet & (after < PIXEL_BLACK) ? rgba(0, 160, 255, 255) | body : 0;
+        over[x] = (is_wet | (after != before)) & (alpha_of(after) != 0) ? after : 0;
+        map[x] = is_wet ? 0 : before;
+    }
 }
 
 /* The export's own three planes come from one painting. */
@@ -67,12 +68,12 @@ static void paint_own(const struct prepared_scene *prepared, const struct frame_
     prepared_paint_map(prepared, clock, &all, area);
     const pixel *bare = scope_copy(scratch, all.over, rect_area(area) * sizeof(pixel));
     canvas_paint(&all, area, state ? &state->sprites : &prepared->still_sprites, clock);
-    for (int plane = 0; plane < EXPORT_FIRST_PLANE; plane++)
-        rect_each (x, y, area) {
-            size_t at = rect_index(area, x, y);
-            pictures->planes[plane][rect_index(pictures->rect, x, y)] =
-                own_pixel(plane, all.body[at], bare[at], all.over[at]);
-        }
+    for (int y = area.y; y < area.y + area.height; y++) {
+        size_t from = rect_index(area, area.x, y), to = rect_index(pictures->rect, area.x, y);
+        split_row(all.body + from, bare + from, all.over + from, area.width,
+                  pictures->planes[EXPORT_MASK] + to, pictures->planes[EXPORT_OVER] + to,
+                  pictures->planes[EXPORT_MAP] + to);
+    }
     for (int plane = EXPORT_OVER; plane <= EXPORT_MAP; plane++)
         light_apply(prepared, &(struct canvas){pictures->rect, pictures->planes[plane]}, area);
     scope_destroy(scratch);
@@ -90,24 +91,18 @@ void pictures_paint_live(const struct prepared_scene *prepared, const struct fra
     }
 }
 
-struct painting {
-    const struct prepared_scene *prepared;
-    struct pictures pictures;
-};
-
-static void paint_band(void *context, int band) {
-    const struct painting *painting = context;
-    paint_own(painting->prepared, NULL, &painting->pictures,
-              rect_band(painting->pictures.rect, BIN_SIZE, band));
+struct pictures pictures_still(struct scope *scope, const struct prepared_scene *prepared,
+                               struct rect area) {
+    struct pictures pictures = {area};
+    for (int plane = 0; plane < EXPORT_FIRST_PLANE; plane++)
+        pictures.planes[plane] = scope_reserve(scope, rect_area(area), sizeof(pixel));
+    paint_own(prepared, NULL, &pictures, area);
+    return pictures;
 }
 
-struct pictures pictures_still(struct scope *scope, const struct prepared_scene *prepared) {
-    struct painting painting = {prepared, {prepared->window}};
-    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
-        painting.pictures.planes[plane] =
-            plane < EXPORT_FIRST_PLANE
-                ? scope_reserve(scope, rect_area(prepared->window), sizeof(pixel))
-                : prepared->planes[plane - EXPORT_FIRST_PLANE];
-    parallel_for(divide_up(prepared->window.height, BIN_SIZE), paint_band, &painting);
-    return painting.pictures;
+struct canvas picture_still(const struct prepared_scene *prepared, const struct pictures *own,
+                            int plane) {
+    return plane < EXPORT_FIRST_PLANE
+               ? (struct canvas){own->rect, own->planes[plane]}
+               : (struct canvas){prepared->window, prepared->planes[plane - EXPORT_FIRST_PLANE]};
 }

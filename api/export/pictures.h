@@ -23,8 +23,12 @@ struct pictures {
     pixel *planes[EXPORT_PLANE_COUNT];
 };
 
-/* The whole window, without what moves. A plane is NULL if it is blank. */
-struct pictures pictures_still(struct scope *scope, const struct prepared_scene *prepared);
+/* The export's own planes over an area, without what moves. On any thread. */
+struct pictures pictures_still(struct scope *scope, const struct prepared_scene *prepared,
+                               struct rect area);
+/* One of those, or of the prepared scene's planes, as `over`. That is NULL if it is blank. */
+struct canvas picture_still(const struct prepared_scene *prepared, const struct pictures *own,
+                            int plane);
 
 const struct blocks *picture_live_blocks(const struct prepared_scene *prepared, int plane);
 /* Paints the live blocks of one row of the grid, in each plane that is there. On any thread. */

@@ -204,7 +204,7 @@ struct export_files export_for_tiled(struct scope *scope, struct renderer *rende
     const struct baked_water baked = water_bake(scope, renderer, prepared);
     water_layer_add(&edited, scene->map, &baked, path_from(scope, path_folder(scope, name), sheet));
     vector_push(scope, &copier.files, {name, edit_finish(&edited)});
-    export_add_image(scope, &copier.files, sheet, baked.sheet);
+    vector_push(scope, &copier.files, {sheet, export_png(scope, baked.sheet)});
     export_add_text(
         scope, &copier.files, readme,
         write_readme(scope, &baked, baked.has_gaps ? advice_on_gaps(scope, prepared) : ""));

@@ -1,5 +1,6 @@
 /* Pages, read through their index as shaders/targets/shared/pages.glsl reads them. */
 #include "api/export/pages.h"
+#include "api/files/image.h"
 #include "api/scene/read.h"
 #include "render/base/random.h"
 #include "tests/support/frames.h"
@@ -20,7 +21,8 @@ static struct loaded load(struct request request) {
     struct loaded loaded = {scene_prepare(scope, scene_read(scope, test_catalog(), &request))};
     loaded.pages = pages_cut(scope, loaded.prepared, 2048);
     vector_each (page, &loaded.pages.list) /* NOLINTNEXTLINE(bugprone-sizeof-expression) */
-        vector_push(scope, &loaded.layers, page_image(scope, &loaded.pages, page));
+        vector_push(scope, &loaded.layers,
+                    image_decode(scope, &(struct file){"page", pieces_join(scope, page->png)}));
     return loaded;
 }
 
@@ -50,11 +52,11 @@ static struct pictures paint_frame(struct scope *scope, const struct prepared_sc
     blocks_mark(&everywhere.live, prepared->window);
     everywhere.live_planes[PLANE_REFLECTIONS] = everywhere.live_planes[PLANE_SCENERY] =
         everywhere.live;
-    struct pictures pictures = pictures_still(scope, prepared);
-    for (int plane = 0; plane < EXPORT_PLANE_COUNT; plane++)
-        if (pictures.planes[plane])
-            pictures.planes[plane] =
-                scope_copy(scope, pictures.planes[plane], rect_area(pictures.rect) * sizeof(pixel));
+    struct pictures pictures = pictures_still(scope, prepared, prepared->window);
+    for (enum plane plane = 0; plane < PLANE_COUNT; plane++)
+        if (prepared->planes[plane])
+            pictures.planes[EXPORT_FIRST_PLANE + plane] = scope_copy(
+                scope, prepared->planes[plane], rect_area(pictures.rect) * sizeof(pixel));
     const struct frame_state state = frame_state_create(scope, prepared, frame);
     for (int row = 0; row < everywhere.live.grid.height; row++)
         pictures_paint_live(&everywhere, &state, &pictures, row);
@@ -108,7 +110,7 @@ static void check_frame(const struct loaded *loaded, int frame) {
 static int count_pages(const struct loaded *loaded, const char *plane) {
     int count = 0;
     vector_each (page, &loaded->pages.list)
-        count += strcmp(page->plane, plane) == 0;
+        count += strcmp(page_plane(page), plane) == 0;
     return count;
 }
 
@@ -164,7 +166,7 @@ START_TEST(a_dry_page_has_only_the_demos_map) {
     ck_assert_int_eq(count_pages(&loaded, "map"), 3);
     ck_assert_int_eq(count_pages(&loaded, "mask"), 1);
     vector_each (page, &loaded.pages.list)
-        ck_assert_msg(page->x == 0 || strcmp(page->plane, "map") == 0, "%s", page->plane);
+        ck_assert_msg(page->x == 0 || strcmp(page_plane(page), "map") == 0, "%s", page_plane(page));
     check_frame(&loaded, 0);
 }
 END_TEST
