@@ -20,6 +20,8 @@ struct view_text {
     struct table ends; /* of long lists and objects, by their starts */
 };
 
+static struct json_view remembered;
+
 /* Each `past_` gives the end of what starts at `at`, or NULL if that is malformed. */
 
 static inline bool is_at(const uint8_t *at, const uint8_t *end, char character) {
@@ -121,8 +123,25 @@ struct json_view view_peek(struct scope *scope, const struct file *file) {
     const uint8_t *start = start_of(file->bytes), *end = file->bytes.data + file->bytes.size;
     struct view_text *text = NEW(scope, struct view_text, 1);
     *text = (struct view_text){scope, file, end, {.scope = scope}};
+    if (remembered.at == start && remembered.text->end == end) {
+        text->ends = remembered.text->ends;
+        return (struct json_view){text, start};
+    }
     const uint8_t *past = past_container(start, end, &text->ends, limit_value(LIMIT_DEPTH));
     return (struct json_view){text, past && past_space(past, end) == end ? start : NULL};
+}
+
+static void forget(void *text) {
+    if (remembered.text == text)
+        remembered = (struct json_view){0};
+}
+
+void view_remember(struct scope *scope, const struct file *file) {
+    struct json_view root = view_peek(scope, file);
+    if (root.at && root.at != remembered.at) {
+        remembered = root;
+        scope_defer(scope, forget, (void *)root.text);
+    }
 }
 
 struct json_view view_read(struct scope *scope, const struct file *file) {

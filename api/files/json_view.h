@@ -24,6 +24,11 @@ bool view_starts_object(struct bytes bytes);
 struct json_view view_peek(struct scope *scope, const struct file *file);
 /* The same, but fails with the line and the cause. */
 struct json_view view_read(struct scope *scope, const struct file *file);
+/*
+ * Spares later views of the same bytes their pass, until the scope ends or another file is
+ * remembered. The bytes must last as long as the scope, and those views last no longer.
+ */
+void view_remember(struct scope *scope, const struct file *file);
 
 struct json_view view_key(struct json_view object, const char *key);
 /* For a key that may be null, which then counts as absent. */

@@ -70,8 +70,8 @@ struct names project_candidates(struct scope *scope, const struct bundle *files,
     }
 }
 
-const struct project_file *project_find(struct scope *scope, const struct bundle *files,
-                                        const char *input) {
+struct project_file *project_find(struct scope *scope, const struct bundle *files,
+                                  const char *input) {
     if (strlen(input) >= PATH_MAX) /* opening it will say so */
         return NULL;
     struct names paths = project_candidates(scope, files, input);

@@ -5,9 +5,10 @@
 
 struct project_file {
     struct file file;
-    json_t *json;       /* not yet checked */
+    json_t *json;
     const char *here;   /* the working folder, or empty in an upload; ends with a slash */
     const char *folder; /* the file's, from the root of the disk or the upload; likewise */
+    bool is_checked;    /* so the jobs of a run need not check it again */
 };
 
 /* By its name and its content, since a scene, a map or a sheet may be called tarn.json too. */
@@ -16,8 +17,8 @@ bool is_project_file(struct scope *scope, const struct file *file);
 /* Where the project file of `input` may be, the nearest first. `input` need not exist. */
 struct names project_candidates(struct scope *scope, const struct bundle *files, const char *input);
 /* The nearest, or NULL. Fails if it is not JSON. `files` neither gains it nor counts it as used. */
-const struct project_file *project_find(struct scope *scope, const struct bundle *files,
-                                        const char *input);
+struct project_file *project_find(struct scope *scope, const struct bundle *files,
+                                  const char *input);
 
 /* The catalog's declarations and those of a project file, whose root is "project". */
 json_t *project_types(struct scope *scope, const struct catalog *catalog);

@@ -125,7 +125,7 @@ static struct cursor check_gathered(struct scope *scope, const struct catalog *c
 struct cursor scene_check(struct scope *scope, const struct catalog *catalog,
                           const struct request *request) {
     struct gathered gathered = scene_gather_all(scope, request, NULL);
-    if (gathered.project)
+    if (gathered.project && !gathered.project->is_checked)
         project_check(scope, catalog, gathered.project);
     struct cursor root = check_gathered(scope, catalog, request, gathered);
     if (!gathered.level_entries)

@@ -2,6 +2,7 @@
 
 #include "api/files/archive.h"
 #include "api/files/image.h"
+#include "api/files/json_view.h"
 #include "api/files/multipart.h"
 #include "api/files/xml.h"
 #include "api/scene/classify.h"
@@ -150,6 +151,7 @@ static struct request request_on_disk(struct scope *scope, struct bundle *files,
     if (!file->bytes.size)
         fail_at(scope, ERROR_BAD_VALUE, (struct place){.file = file->path},
                 "The file is empty. Save it again.");
+    view_remember(scope, file);
     if (is_archive(file->bytes))
         request = request_from_archive(scope, file);
     else if (stands_for_scene(scope, file))

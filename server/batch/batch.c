@@ -119,12 +119,20 @@ static struct dependency *project_file(struct scope *scope, const struct entry *
     return NULL;
 }
 
+/* It renders with the project file as the recipe has it, even if that is saved during the run. */
+static struct job job_of(struct scope *scope, const struct batch *batch,
+                         const struct input *input) {
+    return (struct job){input->path, input_overrides(scope, input, batch->options->overrides),
+                        .target = batch->options->target,
+                        .project = project_cache_find(batch->projects, input->path),
+                        .is_level = input->level.name};
+}
+
 /* It has what a project file gives the input, so the rest of that file may change. */
 static const char *with_settings(struct scope *scope, const struct batch *batch,
                                  const struct input *input, const char *recipe) {
-    struct job job = {input->path, input_overrides(scope, input, batch->options->overrides),
-                      .target = batch->options->target};
-    const char *parts[] = {recipe, settings_key(scope, batch->projects, input, &job)};
+    struct job job = job_of(scope, batch, input);
+    const char *parts[] = {recipe, settings_key(scope, input, &job)};
     return *parts[1] ? digest_names(scope, &(struct names){parts, COUNT(parts)}) : recipe;
 }
 
@@ -166,12 +174,9 @@ static void plan(struct scope *scope, struct batch *batch) {
     vector_each (entry, &batch->manifest.entries)
         if (entry->status == ENTRY_PENDING) {
             vector_push(scope, &batch->pending, entry); /* NOLINT(bugprone-sizeof-expression) */
-            vector_push(scope, &batch->jobs,
-                        {entry->input,
-                         input_overrides(scope, input_of(batch, entry), batch->options->overrides),
-                         path_name(batch->options->target ? input_of(batch, entry)->export_name
-                                                          : entry->name),
-                         .target = batch->options->target});
+            struct job job = job_of(scope, batch, input_of(batch, entry));
+            job.name = path_name(job.target ? input_of(batch, entry)->export_name : entry->name);
+            vector_push(scope, &batch->jobs, job);
         }
 }
 
@@ -219,8 +224,6 @@ static void on_finished(struct scope *scratch, void *context, const struct outco
     const struct dependency *project = project_file(scratch, entry);
     if (project && strcmp(project->digest, input_of(batch, entry)->level.file_digest) != 0)
         entry->recipe = ""; /* it was saved during the run, so the recipe is of another version */
-    if (settings_have_changed(scratch, batch->projects, entry->input))
-        entry->recipe = "";
     batch->outcome = outcome;
     struct error error;
     entry->status = scope_try(scratch, write_outputs, batch, &error) ? ENTRY_OK : ENTRY_FAILED;

@@ -2,6 +2,7 @@
 
 #include "api/files/bytes.h"
 #include "api/files/index.h"
+#include "api/files/json_view.h"
 #include "server/batch/gallery.h"
 #include "server/descriptor.h"
 #include "server/pool/pool.h"
@@ -9,11 +10,20 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* The levels of an LDtk project come in a row, so a worker reads, parses and hashes it once. */
+struct kept_input {
+    struct scope *scope;
+    const char *input; /* or NULL */
+    const struct file *file;
+    const char *digest;
+};
+
 /* In a worker. After the result, a reply's file has fields: the video, then each dependency's path
  * and digest. */
 struct state {
     const struct fork_options *options;
     const struct render_backend *backend;
+    struct kept_input *kept;
     struct task task;
     struct request request;
     struct reply reply;
@@ -37,9 +47,26 @@ static void render_video(struct scope *scope, void *context) {
     state->video = pieces_join(scope, render_backend_run(scope, state->backend, &request).pieces);
 }
 
+static const struct file *keep_input(struct scope *scope, struct kept_input *kept,
+                                     const char *input) {
+    if (kept->input && strcmp(kept->input, input) == 0)
+        return kept->file;
+    scope_destroy(kept->scope);
+    *kept = (struct kept_input){0};
+    struct scope *own = scope_create_child(scope);
+    const struct file *file = bundle_open(bundle_create_on_disk(own), input, (struct place){0});
+    view_remember(own, file);
+    scope_move(own, NULL);
+    *kept = (struct kept_input){own, input, file, digest_pieces(own, &file->bytes, 1)};
+    return file;
+}
+
 static void render(struct scope *scope, void *context) {
     struct state *state = context;
-    state->request = job_request(scope, &state->options->jobs[state->task.index]);
+    struct job job = state->options->jobs[state->task.index];
+    if (job.is_level)
+        job.piped = keep_input(scope, state->kept, job.input);
+    state->request = job_request(scope, &job);
     state->result = render_backend_run(scope, state->backend, &state->request);
     state->file = reply_fill(scope, &state->reply, &state->result);
     /* If there can be no video, the gallery shows the result itself. */
@@ -48,7 +75,7 @@ static void render(struct scope *scope, void *context) {
 
 /* Digests are of the bytes that were rendered, so an edit during the render is not missed. */
 static void add_files(struct scope *scope, struct dependencies *dependencies,
-                      const struct request *request) {
+                      const struct request *request, const struct kept_input *kept) {
     struct index *inline_files = index_create(scope);
     const char *path = NULL;
     json_t *url = NULL;
@@ -58,11 +85,14 @@ static void add_files(struct scope *scope, struct dependencies *dependencies,
     json_object_foreach (files, path, url)
         index_set(inline_files,
                   path_resolve(scope, request->scene ? request->scene->path : NULL, path), url);
-    struct dependencies all = {0};
-    dependencies_add_bundle(scope, &all, request->disk);
-    vector_each (file, &all)
+    for (size_t i = 0; i < bundle_count(request->disk); i++) {
+        const struct file *file = bundle_file(request->disk, i);
+        bool is_kept = kept->input && file->bytes.data == kept->file->bytes.data;
         if (!index_get(inline_files, file->path))
-            vector_push(scope, dependencies, *file);
+            vector_push(
+                scope, dependencies,
+                {file->path, is_kept ? kept->digest : digest_pieces(scope, &file->bytes, 1)});
+    }
     struct names missed = bundle_missed(request->disk);
     vector_each (name, &missed)
         vector_push(scope, dependencies, {*name, ""});
@@ -70,17 +100,17 @@ static void add_files(struct scope *scope, struct dependencies *dependencies,
 
 static void run_task(struct scope *scope, void *context) {
     struct state *state = context;
-    const char *input = state->options->jobs[state->task.index].input;
-    const char *digest = digest_file(scope, input);
+    const struct job *job = &state->options->jobs[state->task.index];
+    const char *digest = job->is_level ? "" : digest_file(scope, job->input);
     state->reply.failed = !scope_try(scope, render, state, &state->reply.error);
     if (state->reply.failed)
         state->file = memory_file_create(scope, "tarn-result");
     field_write(scope, state->file, state->video);
     struct dependencies dependencies = {0};
     if (state->request.disk)
-        add_files(scope, &dependencies, &state->request);
+        add_files(scope, &dependencies, &state->request, state->kept);
     else
-        vector_push(scope, &dependencies, {input, digest});
+        vector_push(scope, &dependencies, {job->input, digest});
     vector_each (file, &dependencies) {
         field_write(scope, state->file, bytes_of(file->path));
         field_write(scope, state->file, bytes_of(file->digest));
@@ -88,7 +118,7 @@ static void run_task(struct scope *scope, void *context) {
 }
 
 static void worker_main(int channel, const void *options) {
-    struct state idle = {options};
+    struct state idle = {options, .kept = &(struct kept_input){0}};
     idle.reply.failed = !scope_try(scope_create(), start, &idle, &idle.reply.error);
     channel_send(channel, &idle.reply, sizeof idle.reply, -1);
     while (channel_receive(channel, &idle.task, sizeof idle.task, NULL) == CHANNEL_MESSAGE) {

@@ -1,5 +1,6 @@
 #include "server/batch/settings.h"
 
+#include "api/files/disk.h"
 #include "api/scene/classify.h"
 #include "api/scene/sources.h"
 #include "server/cli/report.h"
@@ -10,7 +11,7 @@
 struct project_cache {
     struct scope *scope;
     struct bundle *disk;
-    struct index *by_folder; /* the cache itself stands for none */
+    struct index *by_path; /* of a folder or a project file; the cache itself stands for none */
 };
 
 struct project_cache *project_cache_create(struct scope *scope) {
@@ -18,12 +19,25 @@ struct project_cache *project_cache_create(struct scope *scope) {
     return scope_copy(scope, &cache, sizeof cache);
 }
 
-const struct project_file *project_cache_find(struct project_cache *cache, const char *path) {
+/* Where the search first meets a file, which decides what it finds. */
+static const char *nearest_candidate(const struct project_cache *cache, const char *path) {
+    struct names paths = project_candidates(cache->scope, cache->disk, path);
+    size_t i = 0;
+    while (i + 1 < paths.count && !disk_has(paths.items[i]))
+        i++;
+    return paths.items[i];
+}
+
+struct project_file *project_cache_find(struct project_cache *cache, const char *path) {
     const char *folder = path_folder(cache->scope, path);
-    const void *found = index_get(cache->by_folder, folder);
+    void *found = index_get(cache->by_path, folder);
     if (!found) {
-        found = project_find(cache->scope, cache->disk, path);
-        index_set(cache->by_folder, folder, found ? (void *)found : cache);
+        const char *nearest = nearest_candidate(cache, path);
+        found = index_get(cache->by_path, nearest);
+        found = found ? found : project_find(cache->scope, cache->disk, path);
+        found = found ? found : cache;
+        index_set(cache->by_path, nearest, found);
+        index_set(cache->by_path, folder, found);
     }
     return found == cache ? NULL : found;
 }
@@ -50,7 +64,7 @@ static void add_candidates(struct project_cache *cache, const struct names *inpu
 
 struct checking {
     const struct catalog *catalog;
-    const struct project_file *project;
+    struct project_file *project;
 };
 
 static void check(struct scope *scope, void *context) {
@@ -75,13 +89,14 @@ struct project_cache *settings_load(struct scope *scope, const struct names *inp
         if (backend->server && !scope_try(scope, check, &checking, &(struct error){0}))
             checking.catalog = remote_catalog(scope, backend->server);
         check(scope, &checking);
+        /* With a service, a job's own check tells it that it needs the service's plugins. */
+        checking.project->is_checked = !backend->server;
         report_unmatched(scope, cache->disk, checking.project);
     }
     return cache;
 }
 
 struct keying {
-    const struct project_file *project;
     const struct input *input;
     const struct job *job;
     const char *key;
@@ -93,29 +108,21 @@ static void make_key(struct scope *scope, void *context) {
     const struct job *job = keying->job;
     const char *level = keying->input->level.name;
     struct file map = {path_resolve(scope, NULL, job->input)};
-    struct request request =
-        level || is_named_as_map(job->input)
-            ? (struct request){bundle_create_on_disk(scope), .map = &map,
-                               .overrides = job->overrides, .target = job->target}
-            : job_request(scope, job);
-    request.project = bundle_is_on_disk(request.files) ? keying->project : NULL;
+    struct request request = level || is_named_as_map(job->input)
+                                 ? (struct request){bundle_create_on_disk(scope), .map = &map,
+                                                    .overrides = job->overrides,
+                                                    .target = job->target, .project = job->project}
+                                 : job_request(scope, job);
     keying->key = project_key(scope, &request, level);
 }
 
-const char *settings_key(struct scope *scope, struct project_cache *cache,
-                         const struct input *input, const struct job *job) {
-    struct keying keying = {project_cache_find(cache, input->path), input, job, "broken"};
-    if (!keying.project)
+const char *settings_key(struct scope *scope, const struct input *input, const struct job *job) {
+    struct keying keying = {input, job, "broken"};
+    if (!job->project)
         return "";
     struct scope *scratch = scope_create_child(scope);
     scope_try(scratch, make_key, &keying, &(struct error){0}); /* the job will say why */
     const char *key = scope_format(scope, "%s", keying.key);
     scope_destroy(scratch);
     return key;
-}
-
-bool settings_have_changed(struct scope *scope, struct project_cache *cache, const char *path) {
-    const struct project_file *project = project_cache_find(cache, path);
-    return project && strcmp(digest_file(scope, project->file.path),
-                             digest_pieces(scope, &project->file.bytes, 1)) != 0;
 }

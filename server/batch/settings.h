@@ -8,7 +8,7 @@
 
 struct project_cache *project_cache_create(struct scope *scope);
 /* The project file of `path`, or NULL. Fails if it is not JSON. */
-const struct project_file *project_cache_find(struct project_cache *cache, const char *path);
+struct project_file *project_cache_find(struct project_cache *cache, const char *path);
 
 /*
  * Reads the project files of these inputs, fails if one is wrong, and prints the patterns that
@@ -19,7 +19,4 @@ struct project_cache *settings_load(struct scope *scope, const struct names *inp
                                     struct dependencies *dependencies);
 
 /* As `project_key`, for a job that renders `input`. */
-const char *settings_key(struct scope *scope, struct project_cache *cache,
-                         const struct input *input, const struct job *job);
-/* Whether the project file of `path` has been saved since it was read. */
-bool settings_have_changed(struct scope *scope, struct project_cache *cache, const char *path);
+const char *settings_key(struct scope *scope, const struct input *input, const struct job *job);

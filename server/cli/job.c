@@ -105,6 +105,7 @@ struct request job_request(struct scope *scope, const struct job *job) {
     vector_each (override, &job->overrides)
         vector_push(scope, &request.overrides, *override);
     request.target = job->target;
+    request.project = bundle_is_on_disk(request.files) ? job->project : NULL;
     struct peek peek = {&request};
     if (job->name &&
         (job->target || has_format(scope, peek, "sheet") || has_format(scope, peek, "frames"))) {

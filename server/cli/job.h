@@ -8,8 +8,10 @@ struct job {
     const char *input; /* a path, or "-" for standard input */
     struct overrides overrides;
     const char *name; /* of a sheet, frames or an exported level; NULL leaves that to the scene */
-    const struct file *piped; /* standard input, if `input` stands for it */
-    const char *target;       /* of an export; NULL for a render */
+    const struct file *piped;           /* standard input, or `input` as it has been read already */
+    const char *target;                 /* of an export; NULL for a render */
+    const struct project_file *project; /* of `input`, or NULL to have it sought */
+    bool is_level;                      /* of an LDtk project, whose other levels are jobs too */
 };
 
 bool names_standard_input(const char *name);

@@ -101,6 +101,19 @@ START_TEST(it_reads_what_jansson_reads) {
 }
 END_TEST
 
+START_TEST(a_remembered_file_vouches_for_no_other_bytes) {
+    char text[] = "{\"a\": [1, 2]}";
+    struct file file = {"a.json", bytes_of(text)}, start = {"a.json", {file.bytes.data, 8}};
+    struct scope *scope = scope_create_child(test_scope());
+    view_remember(scope, &file);
+    ck_assert(view_number(view_first(view_key(view_peek(scope, &file), "a")), 0) == 1);
+    ck_assert_ptr_null(view_peek(scope, &start).at);
+    scope_destroy(scope);
+    *strchr(text, ']') = ',';
+    ck_assert_ptr_null(view_peek(test_scope(), &file).at);
+}
+END_TEST
+
 START_TEST(no_part_of_a_document_passes) {
     const char whole[] = "\xef\xbb\xbf{\"a\": [1.5e+3, -2, true, {\"b\\\"\": null}], \"c\": false}";
     for (size_t size = 0; size < sizeof whole; size++)
@@ -120,6 +133,7 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = tcase_create("json_view");
     tcase_add_loop_test(tests, it_reads_what_jansson_reads, 0, 40);
+    tcase_add_test(tests, a_remembered_file_vouches_for_no_other_bytes);
     tcase_add_test(tests, no_part_of_a_document_passes);
     tcase_add_test(tests, bad_syntax_does_not_pass);
     Suite *suite = suite_create("json_view");
