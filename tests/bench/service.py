@@ -31,6 +31,7 @@ def encode_form(parts: dict[str, bytes]) -> tuple[bytes, str]:
 @dataclass
 class Service:
     port: int
+    pid: int
     renderer: str = "an unnamed renderer"
     last_upload: dict[str, bytes] | None = None
 
@@ -62,7 +63,7 @@ def await_service(process: subprocess.Popen[bytes], log: Path) -> Service:
     while process.poll() is None and time.monotonic() < deadline:
         address = re.search(rb"127\.0\.0\.1:([1-9]\d*)\D", log.read_bytes())
         with contextlib.suppress(ConnectionError):
-            if address and (service := Service(int(address[1]))).is_ready():
+            if address and (service := Service(int(address[1]), process.pid)).is_ready():
                 return service
         time.sleep(0.05)
     raise BenchError(f"tarn serve did not get ready:\n{log.read_text(errors='replace')}")
