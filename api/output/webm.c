@@ -46,7 +46,7 @@ static bool open_codec(struct webm *webm, unsigned width, unsigned height) {
     config->g_timebase = (vpx_rational_t){1, 30}; /* at a fixed quantiser, time decides nothing */
     config->g_lag_in_frames = 0;
     config->kf_min_dist = config->kf_max_dist = KEY_FRAME_EVERY;
-    config->rc_end_usage = VPX_Q;
+    config->rc_end_usage = VPX_CBR; /* the quantisers decide, but this mode has more shortcuts */
     vpx_codec_ctx_t *codec = &webm->codec;
     return !(vpx_codec_enc_init(codec, vpx_codec_vp9_cx(), config, 0) ||
              vpx_codec_control(codec, VP8E_SET_CPUUSED, SPEED) ||

@@ -12,7 +12,7 @@
 #include <webp/mux.h>
 
 enum {
-    FAST_LEVEL = 1, /* 0 is no faster, and twice as large */
+    FAST_LEVEL = 1, /* 0 is up to five times as large, and with a palette no faster */
     SMALL_LEVEL = 3,
     FAST_LOSSY_METHOD = 1,
     SMALL_LOSSY_METHOD = 4,
