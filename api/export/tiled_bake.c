@@ -84,31 +84,34 @@ static void refuse_parallax(struct scope *scope, const struct prepared_scene *pr
                     map->layers.items[stamp->layer].name);
 }
 
-struct claim {
-    uint32_t cell; /* from 1 */
-    int distance;
-};
+static int distance_in(struct rect box, int x, int y) {
+    return abs(2 * (x - box.x) + 1 - box.width) * box.height +
+           abs(2 * (y - box.y) + 1 - box.height) * box.width;
+}
 
-/* Boxes overlap on all but square grids, so each pixel goes to the nearest cell that covers it. */
-static struct claim *claim_pixels(struct scope *scope, const struct map *map) {
+/*
+ * Boxes overlap on all but square grids, so each pixel goes to the nearest cell that covers it.
+ * Cells count from 1.
+ */
+static uint32_t *claim_pixels(struct scope *scope, const struct map *map) {
     const struct rect all = map_rect(map);
-    limit_check(scope, LIMIT_TILES, (double)rect_area(map->tiled->cells), map->tiled->root->place);
-    struct claim *claims = NEW(scope, struct claim, rect_area(all));
-    for (size_t index = 0; index < rect_area(map->tiled->cells); index++) {
-        const struct rect box = box_of(map, index), part = rect_intersect(box, all);
+    const size_t count = rect_area(map->tiled->cells);
+    limit_check(scope, LIMIT_TILES, (double)count, map->tiled->root->place);
+    uint32_t *claims = NEW(scope, uint32_t, rect_area(all));
+    struct rect *boxes = scope_reserve(scope, count, sizeof *boxes);
+    for (size_t index = 0; index < count; index++) {
+        const struct rect box = boxes[index] = box_of(map, index), part = rect_intersect(box, all);
         rect_each (x, y, part) {
-            int distance = abs(2 * (x - box.x) + 1 - box.width) * box.height +
-                           abs(2 * (y - box.y) + 1 - box.height) * box.width;
-            struct claim *claim = &claims[rect_index(all, x, y)];
-            if (!claim->cell || distance < claim->distance)
-                *claim = (struct claim){(uint32_t)index + 1, distance};
+            uint32_t *claim = &claims[rect_index(all, x, y)];
+            if (!*claim || distance_in(box, x, y) < distance_in(boxes[*claim - 1], x, y))
+                *claim = (uint32_t)index + 1;
         }
     }
     return claims;
 }
 
 /* Lists the cells in which water shows. */
-static void find_cells(struct baker *baker, const struct claim *claims) {
+static void find_cells(struct baker *baker, const uint32_t *claims) {
     const struct map *map = baker->map;
     size_t wet = 0, stray = 0;
     int *tiles = baker->baked.tiles = NEW(baker->scope, int, rect_area(map->tiled->cells));
@@ -116,8 +119,8 @@ static void find_cells(struct baker *baker, const struct claim *claims) {
         if (!is_wet(&baker->prepared->still, at))
             continue;
         wet++;
-        if (claims[at].cell)
-            tiles[claims[at].cell - 1] = 1;
+        if (claims[at])
+            tiles[claims[at] - 1] = 1;
         else
             stray++;
     }
@@ -133,7 +136,7 @@ static void find_cells(struct baker *baker, const struct claim *claims) {
         }
 }
 
-static void find_sources(struct baker *baker, const struct claim *claims) {
+static void find_sources(struct baker *baker, const uint32_t *claims) {
     const struct sequence *sequence = frame_source_sequence(baker->source);
     const struct map *map = baker->map;
     struct rect *boxes = NEW(baker->scope, struct rect, baker->cells.count);
@@ -147,7 +150,7 @@ static void find_sources(struct baker *baker, const struct claim *claims) {
             const struct span span = sequence->spans[i];
             for (int x = span.x; x < span.x + span.length; x++) {
                 size_t at = rect_index(map_rect(map), x, y);
-                int number = claims[at].cell ? baker->baked.tiles[claims[at].cell - 1] : 0;
+                int number = claims[at] ? baker->baked.tiles[claims[at] - 1] : 0;
                 if (number && is_wet(&baker->prepared->still, at))
                     baker->cells.items[number - 1].sources[rect_index(boxes[number - 1], x, y)] =
                         (uint32_t)(span.start + x - span.x) + 1;
@@ -292,7 +295,8 @@ struct baked_water water_bake(struct scope *scope, struct renderer *renderer,
     const struct map *map = given->map;
     struct baker baker = {scope, map, prepared, .tile_area = map->tile_width * map->tile_height};
     refuse_parallax(scope, prepared);
-    const struct claim *claims = claim_pixels(scope, map);
+    struct scope *scratch = scope_create_child(scope);
+    const uint32_t *claims = claim_pixels(scratch, map);
     find_cells(&baker, claims);
     if (!baker.cells.count)
         fail_at(scope, ERROR_NO_WATER, (struct place){.pointer = "/water"},
@@ -308,12 +312,15 @@ struct baked_water water_bake(struct scope *scope, struct renderer *renderer,
         scene->bodies.count -= prepared->air.body > 0; /* which is added again */
         scene->output.tileable = false;
         scene->output.repeat = baker.baked.repeat = repeat;
+        prepared_release_planes(prepared);
         baker.prepared = scene_prepare(scope, scene);
     }
     baker.baked.layers_below = count_layers_below(baker.prepared);
     prepared_drop_layers(scope, baker.prepared, baker.baked.layers_below);
     baker.source = frame_source_create(scope, renderer, baker.prepared);
+    prepared_release_planes(baker.prepared);
     find_sources(&baker, claims);
+    scope_destroy(scratch);
     if (repeats) {
         group_by_place(&baker);
         frame_source_run(scope, baker.source, 1, part_cells, &baker);
