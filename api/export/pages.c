@@ -80,7 +80,7 @@ static void copy_area(const struct image *image, int x, int y, struct canvas fro
     }
 }
 
-static struct summary summarize(int plane, struct canvas canvas, struct rect area) {
+WIDE_LOOPS static struct summary summarize(int plane, struct canvas canvas, struct rect area) {
     pixel block[BLOCK_PIXELS], blank = picture_blank(plane), others = 0;
     fill_row(block, blank, BLOCK_PIXELS);
     if (canvas.over)

@@ -1,5 +1,6 @@
 #include "api/export/pictures.h"
 
+#include "render/base/parallel.h"
 #include "render/flow/flow.h"
 #include "render/prepare/light.h"
 
@@ -48,8 +49,9 @@ const struct blocks *picture_live_blocks(const struct prepared_scene *prepared, 
  * A bank that hides the water is part of the map, so that it never covers the game's characters.
  * `bare` is the picture before the sprites, and `all` the one after.
  */
-static void split_row(const uint8_t *bodies, const pixel *bare, const pixel *all, int count,
-                      pixel *restrict mask, pixel *restrict over, pixel *restrict map) {
+WIDE_LOOPS static void split_row(const uint8_t *bodies, const pixel *bare, const pixel *all,
+                                 int count, pixel *restrict mask, pixel *restrict over,
+                                 pixel *restrict map) {
     for (int x = 0; x < count; x++) {
         const pixel body = bodies[x] & BODY_NUMBER, before = bare[x], after = all[x];
         bool is_wet = (body != 0) & !(((bodies[x] & BODY_BURIED) != 0) & (before >= PIXEL_BLACK));

@@ -89,7 +89,7 @@ static void convert_pair(const struct conversion *job, pixel *const rows[2], int
     }
 }
 
-static void convert_band(void *context, int band) {
+WIDE_LOOPS static void convert_band(void *context, int band) {
     const struct conversion *job = context;
     struct scope *scratch = scope_create();
     size_t room = job->picture->d_w + 1;

@@ -1,5 +1,6 @@
 #include "render/frames/sequence.h"
 
+#include "render/base/parallel.h"
 #include "render/paint/blend.h"
 
 #include <string.h>
@@ -36,8 +37,8 @@ void sequence_row(const struct sequence *sequence, const pixel *frame, struct re
     }
 }
 
-void sequence_changes(const struct sequence *sequence, const pixel *frame, const pixel *before,
-                      struct rect area, int y, pixel *row) {
+WIDE_LOOPS void sequence_changes(const struct sequence *sequence, const pixel *frame,
+                                 const pixel *before, struct rect area, int y, pixel *row) {
     memset(row, 0, area.width * sizeof *row);
     for (size_t i = sequence->row_starts[y]; i < sequence->row_starts[y + 1]; i++) {
         const struct span span = sequence->spans[i];
@@ -66,8 +67,8 @@ static void narrow(const pixel *restrict now, const pixel *restrict before, int 
         numbers[x] = (uint8_t)now[x] & (before && (uint8_t)now[x] == (uint8_t)before[x] ? 0 : 255);
 }
 
-void sequence_number_row(const struct sequence *sequence, const pixel *frame, const pixel *before,
-                         struct rect area, int y, uint8_t *row) {
+WIDE_LOOPS void sequence_number_row(const struct sequence *sequence, const pixel *frame,
+                                    const pixel *before, struct rect area, int y, uint8_t *row) {
     if (before)
         memset(row, 0, (size_t)area.width);
     else
@@ -103,7 +104,7 @@ void sequence_check_sides(struct scope *scope, const struct sequence *sequence, 
                 width, height, format, most);
 }
 
-bool pixels_are_opaque(const pixel *pixels, size_t count) {
+WIDE_LOOPS bool pixels_are_opaque(const pixel *pixels, size_t count) {
     pixel common = PIXEL_BLACK;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
