@@ -46,9 +46,13 @@ void ground_learn(struct ground *ground, const struct tile *tile) {
     table_set(&ground->tiles, (uintptr_t)tile->cels, ground);
     if (!is_plain(tile) || looks_like_water(main_color_of(tile).color))
         return;
-    rect_each (x, y, area_of(tile->cels))
-        if (alpha_of(cel_pixel(tile->cels, x, y)) == 255)
-            table_set(&ground->colors, cel_pixel(tile->cels, x, y), ground);
+    pixel last = 0;
+    rect_each (x, y, area_of(tile->cels)) {
+        const pixel color = cel_pixel(tile->cels, x, y);
+        if (color != last && alpha_of(color) == 255)
+            table_set(&ground->colors, color, ground);
+        last = color;
+    }
 }
 
 static bool is_on_border(const struct cel *cel, int x, int y) {

@@ -41,6 +41,7 @@ static struct measured measure(const struct tile *tile) {
     const struct cel *cel = tile->cels;
     const int width = cel->source.width - 1, height = cel->source.height - 1;
     int seen = 0, blue = 0, foam = 0, across = 0, down = 0;
+    pixel last_blue = 0; /* a hue is slow to work out */
     for (int i = 0; width > 0 && height > 0 && i < SAMPLES_ACROSS * SAMPLES_ACROSS; i++) {
         /* Each row is shifted a little, so that no streak lies between the samples. */
         int row = i / SAMPLES_ACROSS, column = i % SAMPLES_ACROSS * SAMPLES_ACROSS + row;
@@ -50,11 +51,12 @@ static struct measured measure(const struct tile *tile) {
         if (alpha_of(color) < LEAST_ALPHA)
             continue;
         seen++;
-        bool is_blue = is_wet(color) && looks_like_water(color);
+        bool is_blue = color == last_blue || (is_wet(color) && looks_like_water(color));
         blue += is_blue;
         foam += !is_blue && brightness(color) >= FOAM;
         if (!is_blue)
             continue;
+        last_blue = color;
         pixel right = cel_pixel(cel, x + 1, y), below = cel_pixel(cel, x, y + 1);
         int sideways = color_distance(color, right), downward = color_distance(color, below);
         /* The edge of a bank is no streak. */

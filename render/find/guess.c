@@ -5,6 +5,7 @@
  */
 #include "render/find/guess.h"
 
+#include "render/base/parallel.h"
 #include "render/base/random.h"
 #include "render/find/features.h"
 #include "render/find/view.h"
@@ -132,10 +133,28 @@ static bool is_side_view(struct scope *scope, const struct map *map,
     return view_is_surely_side(&signs);
 }
 
+/* Two looks at the map, which are taken side by side. */
+struct looking {
+    const struct map *map;
+    const struct water_stamps *known;
+    struct survey survey;
+    bool side_view;
+};
+
+static void look_at_map(struct scope *scope, void *context, int index) {
+    struct looking *looking = context;
+    if (index)
+        looking->side_view = is_side_view(scope, looking->map, looking->known);
+    else
+        looking->survey = survey_create(scope, looking->map, looking->known);
+}
+
 static void judge_regions(struct guessing *guessing, struct water_stamps known) {
     struct scope *scope = guessing->selection->scope;
-    struct survey survey = survey_create(guessing->scratch, guessing->selection->map, &known);
-    survey.side_view = is_side_view(guessing->scratch, survey.map, &known);
+    struct looking looking = {guessing->selection->map, &known};
+    parallel_try(guessing->scratch, 2, look_at_map, &looking);
+    struct survey survey = looking.survey;
+    survey.side_view = looking.side_view;
     struct regions regions = regions_cut(guessing->scratch, &survey);
     struct features *features = features_of_regions(guessing->scratch, &regions, guessing->facts);
     for (size_t i = 0, added = 0; i < regions.list.count; i++) {

@@ -2,6 +2,8 @@
 #include "render/find/inventory.h"
 #include "render/find/select.h"
 
+#include <string.h>
+
 /* The side of the cells by which tiles are found to touch. */
 enum {
     NEARNESS = 4
@@ -51,8 +53,8 @@ static struct rect cells_of(const struct picking *picking, struct rect area) {
 
 static void cover(const struct picking *picking, struct rect area) {
     struct rect cells = cells_of(picking, area);
-    rect_each (x, y, cells)
-        picking->cells[rect_index(picking->grid, x, y)] = 1;
+    for (int y = cells.y; y < cells.y + cells.height; y++)
+        memset(picking->cells + rect_index(picking->grid, cells.x, y), 1, (size_t)cells.width);
 }
 
 static bool touches_cover(const struct picking *picking, struct rect area) {

@@ -15,10 +15,6 @@ static double length_of(struct point p) {
     return sqrt(p.x * p.x + p.y * p.y);
 }
 
-int brightness(pixel color) {
-    return (channel_of(color, 0) + 2 * channel_of(color, 1) + channel_of(color, 2)) / 4;
-}
-
 static double chroma(pixel color) {
     return length_of(chroma_of(color));
 }

@@ -36,7 +36,10 @@ static inline pixel color_sum_mean(const struct color_sum *sum) {
     return count ? rgba(all[0] / count, all[1] / count, all[2] / count, 255) : 0;
 }
 
-int brightness(pixel color);
+static inline int brightness(pixel color) {
+    return (channel_of(color, 0) + 2 * channel_of(color, 1) + channel_of(color, 2)) / 4;
+}
+
 /* How far it is from grey, over its brightness. */
 double saturation(pixel color);
 /* How far its hue is from azure. Grey is a quarter turn away. */
