@@ -44,7 +44,7 @@ static bool is_limited(int resource) {
 
 void memory_keep_freed(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
 }
 
 void memory_guard(void) {

@@ -5,6 +5,7 @@
 #include "api/unpack.h"
 #include "render/base/limits.h"
 #include "render/base/log.h"
+#include "render/base/memory.h"
 #include "render/gl/renderer.h"
 #include "server/cli/values.h"
 #include "server/descriptor.h"
@@ -21,7 +22,6 @@
 enum {
     CHANNEL = STDIN_FILENO,
     GUESSES_BYTES = 1024,   /* the header Tarn-Guessed is shorter than this */
-    KEPT_BYTES = 64 << 20,  /* growth since the start that is kept for the next request */
     BLOATED_BYTES = 1 << 30 /* growth that only a restart will give back */
 };
 
