@@ -66,6 +66,8 @@ struct render_setup *render_setup_create(struct scope *parent, struct renderer *
     setup->prepared = scene_prepare(scope, &setup->scene);
     if (scene->output.own_palette)
         setup->allowed = own_colors(scope, setup->prepared);
+    if (!scene->output.max_bytes) /* which may prepare it again, smaller */
+        prepared_release_map(setup->prepared);
     setup->source = frame_source_create(scope, renderer, setup->prepared);
     if (scene->output.show != SHOW_FLOW) /* which shows a plane itself */
         prepared_release_planes(setup->prepared);

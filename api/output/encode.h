@@ -6,6 +6,7 @@
 #include "render/gl/renderer.h"
 #include "render/prepare/prepare.h"
 
+/* This and `render_setup_create` use the scene up: see `prepared_release_map`. */
 struct result scene_encode(struct scope *scope, struct renderer *renderer,
                            const struct scene *scene);
 

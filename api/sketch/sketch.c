@@ -122,8 +122,9 @@ struct sketch sketch_draw(struct scope *scope, const struct names *rows, int til
                           uint32_t seed) {
     struct plan plan = plan_read(scope, rows, tile_size, seed);
     struct sketch sketch = {.map = NEW(scope, struct map, 1)};
-    *sketch.map = (struct map){plan.columns * tile_size, plan.rows * tile_size,
-                               .tile_width = tile_size, .tile_height = tile_size};
+    *sketch.map =
+        (struct map){plan.columns * tile_size, plan.rows * tile_size, .tile_width = tile_size,
+                     .tile_height = tile_size, .owns_pictures = true};
 
     struct scope *scratch = scope_create_child(scope);
     struct terrain terrain = terrain_shape(scratch, &plan);

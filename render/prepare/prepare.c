@@ -309,3 +309,15 @@ void prepared_release_planes(struct prepared_scene *prepared) {
         if (prepared->planes[plane] && plane != PLANE_LAMPS) /* which lights live blocks */
             scope_forget(prepared->planes[plane], rect_area(prepared->window) * sizeof(pixel));
 }
+
+void prepared_release_map(const struct prepared_scene *prepared) {
+    const struct map *map = prepared->scene->map;
+    if (!map->owns_pictures || prepared->sprites_move || prepared->animations.count ||
+        prepared->live_planes[PLANE_REFLECTIONS].any)
+        return;
+    vector_each (layer, &map->layers)
+        for (size_t i = 0; layer->kind == LAYER_IMAGE && i < layer->items.count; i++) {
+            const struct image *image = layer->items.items[i].tile->cels->image;
+            scope_forget(image->pixels, rect_area(image_rect(image)) * sizeof(pixel));
+        }
+}

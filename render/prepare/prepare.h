@@ -50,6 +50,9 @@ void prepared_drop_layers(struct scope *scope, struct prepared_scene *prepared, 
 /* Gives the planes' memory back, for an owner whose only consumer has copied them. */
 void prepared_release_planes(struct prepared_scene *prepared);
 
+/* The same for the map's own pictures, if no frame reads them. It cannot be prepared again. */
+void prepared_release_map(const struct prepared_scene *prepared);
+
 static inline bool prepared_has_water(const struct prepared_scene *prepared) {
     return prepared->still.body != NULL;
 }

@@ -120,6 +120,7 @@ struct map {
     struct names levels;              /* all of them */
     const struct tiled_source *tiled; /* for writing a copy of a Tiled map; NULL for any other */
     enum view view;
+    bool owns_pictures; /* those of its image layers were drawn for it, and nothing shares them */
     VECTOR(struct rect) parts; /* of a world: where its levels lie. The rest is gaps. */
 };
 

@@ -148,6 +148,27 @@ START_TEST(sway_leans_the_top_and_its_reflection_but_not_the_foot) {
 }
 END_TEST
 
+/* Its pictures are large enough to be given back, unless a duck or a smaller attempt needs them. */
+START_TEST(a_large_sketch_lasts_while_it_is_needed) {
+    static const char *const needs[] = {
+        "}", "}, 'sprites': [{'image': 'tarn:duck', 'x': 60, 'y': 60, 'sway': 2}]",
+        ", 'max_bytes': 4096}"};
+    struct text rows = {.scope = test_scope()};
+    for (int cell = 0; cell < 128 * 128; cell++)
+        text_add(&rows, "%s~", cell && cell % 128 == 0 ? "','" : "");
+    const struct frames frames =
+        test_render("{'tilemap': {'rows': ['%s'], 'tile_size': 16}, 'water': {'style': 'toon'},"
+                    " 'output': {'frames': 2, 'region': [0, 0, 512, 512]%s}",
+                    text_string(&rows), needs[_i]);
+    const struct image *last = &frames.images[frames.count - 1];
+    ck_assert_int_eq(last->width < 512, _i == 2);
+    int holes = 0;
+    rect_each (x, y, image_rect(last))
+        holes += alpha_of(*image_at(last, x, y)) < 255;
+    ck_assert_int_eq(holes, 0);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("sprites");
     tcase_add_test(tests, a_reflection_lies_under_its_sprite_and_is_mirrored);
@@ -156,6 +177,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, frames_play_in_the_sprite_and_its_reflection);
     tcase_add_test(tests, sway_leans_the_top_and_its_reflection_but_not_the_foot);
     Suite *suite = suite_create("sprites");
+    tcase_add_loop_test(tests, a_large_sketch_lasts_while_it_is_needed, 0, 3);
     suite_add_tcase(suite, tests);
     return suite;
 }
