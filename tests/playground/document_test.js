@@ -173,6 +173,33 @@ test("a damaged tarn.json is never written over", async () => {
   assert.match(app.notice.value, /tarn.json cannot be read/);
 });
 
+test("text that is typed meanwhile is kept, and lies over the mended tarn.json", async () => {
+  const files = { "a.tmx": tmx(), "b.tmx": tmx(), "tarn.json": '{"maps": [' };
+  const app = await drop(start(), "game", files);
+  const texts = { "b.tmx": '{"seed": 2}', "a.tmx": '{"tilemap": "a.tmx", "seed": 1}' };
+  for (const [path, text] of Object.entries(texts)) {
+    show(app, path);
+    app.type(text);
+    assert.deepEqual([app.draft, app.project], [text, files["tarn.json"]]);
+  }
+  const own = { tilemap: { view: "side" }, water: { style: "toon" } };
+  const mended = await filesOf({ "tarn.json": { maps: [{ match: "a.tmx", scene: own }] } });
+  await app.open((work) => dropFiles(work, { files: mended, name: "", ask: assert.fail }));
+  await app.open((work) => openPath(work, "b.tmx"));
+  assert.deepEqual(app.work.value.drafts ?? {}, {});
+  assert.deepEqual(app.project.maps, [
+    { match: "a.tmx", scene: { ...own, seed: 1 } },
+    { match: "b.tmx", scene: { seed: 2 } },
+  ]);
+});
+
+test("a scene file can be edited beside a damaged tarn.json", async () => {
+  const scene = { tilemap: { rows: ["~"] } };
+  const app = await drop(start(), "game", { "s.json": scene, "tarn.json": '{"maps": [' });
+  app.type(JSON.stringify({ ...scene, seed: 3 }));
+  assert.deepEqual([app.scene, app.project], [{ ...scene, seed: 3 }, '{"maps": [']);
+});
+
 test("the first release's work opens whole, with its shelf and its draft", async () => {
   const levels = [{ identifier: "West" }, { identifier: "East" }];
   const east = {

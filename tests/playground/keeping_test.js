@@ -143,6 +143,56 @@ test("tabs keep their own work, however many there have been", async (t) => {
   assert.equal(await seedIn(user.page), 0);
 });
 
+/** Tries to close the tab, and stays if the browser asks. */
+async function asksOnClosing({ page }) {
+  const answer = new Promise((done) => {
+    page.once("dialog", (dialog) => dialog.dismiss().then(() => done(true)));
+    page.once("close", () => done(false));
+  });
+  await page.close({ runBeforeUnload: true });
+  return answer;
+}
+
+test("closing the tab asks while the storage is full, and not once the work is kept", async (t) => {
+  const user = await open(t, POND);
+  await user.page.evaluate(() => {
+    window.put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function () {
+      this.transaction.abort();
+    };
+  });
+  await user.click("Toon");
+  await user.page.locator("#unsaved").waitFor();
+  assert.equal(await asksOnClosing(user), true);
+
+  await user.page.evaluate(() => void (IDBObjectStore.prototype.put = window.put));
+  await user.click("Pixel");
+  await user.page.locator("#unsaved").waitFor({ state: "hidden" });
+  assert.equal(await asksOnClosing(user), false);
+});
+
+test("with no storage at all, closing the tab asks once there is work", async (t) => {
+  const user = await open(t);
+  await user.page.addInitScript(() => delete IDBFactory.prototype.open);
+  await reload(user);
+  await user.click("Toon");
+  assert.equal(await asksOnClosing(user), true);
+});
+
+test("text that is typed while tarn.json is damaged outlasts a reload", async (t) => {
+  const user = await open(t);
+  await user.choose("Open folder…", folderOf(t, { ...level(), "tarn.json": '{"maps": [' }));
+  const typed = { tilemap: "maps/lake.tmx", seed: 4 };
+  await user.type(typed);
+  await reload(user, "failed");
+  assert.deepEqual(await user.scene(), typed);
+  assert.match(await user.page.locator("#problem").textContent(), /tarn\.json/);
+  await user.choose("Open files…", join(folderOf(t, { "tarn.json": "{}" }), "tarn.json"));
+  await user.settle("still");
+  await user.click("Toon");
+  assert.deepEqual(await user.scene(), { ...typed, water: { style: "toon" } });
+});
+
 test("what the first release stored opens, and only once", async (t) => {
   const user = await open(t);
   const files = Object.entries(level()).map(([path, bytes]) => [path, [...Buffer.from(bytes)]]);

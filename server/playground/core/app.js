@@ -7,7 +7,7 @@ import { getAt, isObject, parseObject, same, setAt } from "./json.js";
 import { followBodies, offPath } from "./off.js";
 import { nameOf } from "./paths.js";
 import { documentPath, draftOf, keyOf, projectOf, projectPath } from "./project.js";
-import { sceneOf, withScene } from "./project.js";
+import { isBlocked, sceneOf, sceneOfDraft, withDraft, withScene } from "./project.js";
 import { bodyPaths, outputOf, styleOf, usualAt } from "./scene.js";
 import { Problem } from "./service.js";
 import { Signal } from "./signal.js";
@@ -60,7 +60,7 @@ export class App {
     return documentPath(this.work.value);
   }
 
-  /** Text in the editor that is not yet a JSON object. */
+  /** Text in the editor that cannot yet be written to a document. */
   get draft() {
     return draftOf(this.work.value);
   }
@@ -136,9 +136,8 @@ export class App {
   type(text, gesture) {
     const work = this.work.value;
     const scene = parseObject(text);
-    const drafts = setAt(work.drafts, [keyOf(work.open)], scene ? undefined : text);
-    if (scene) this.#record({ ...work, drafts }, scene, gesture);
-    else this.work.record({ ...work, drafts }, gesture);
+    if (scene && !isBlocked(work, scene)) this.#record(withDraft(work), scene, gesture);
+    else this.work.record(withDraft(work, text), gesture);
   }
 
   /**
@@ -169,14 +168,23 @@ export class App {
    * @param {unknown} [gesture]
    */
   #record(work, scene, gesture) {
-    if (typeof this.project === "string") {
+    if (isBlocked(work, scene)) {
       return this.notice.set(`${this.projectPath} cannot be read. Correct it, and drop it here.`);
     }
+    this.work.record(this.#withScene(work, scene), gesture);
+  }
+
+  /**
+   * @param {Work} work
+   * @param {Json} scene
+   * @returns {Work}
+   */
+  #withScene(work, scene) {
     const next = withScene(work, scene, (at) =>
       usualAt(this.catalog, scene, at, this.report.value),
     );
-    const kept = followBodies(work.off[keyOf(work.open)], this.scene, scene);
-    this.work.record({ ...next, off: setAt(work.off, [keyOf(next.open)], kept) }, gesture);
+    const kept = followBodies(work.off[keyOf(work.open)], sceneOf(work), scene);
+    return { ...next, off: setAt(work.off, [keyOf(next.open)], kept) };
   }
 
   /**
@@ -189,7 +197,9 @@ export class App {
       for (;;) {
         const before = this.work.value;
         const next = await this.#withLevel(await change(before));
-        if (before === this.work.value) return this.work.record(next);
+        if (before !== this.work.value) continue;
+        const typed = sceneOfDraft(next);
+        return this.work.record(typed ? this.#withScene(withDraft(next), typed) : next);
       }
     });
     this.#opening = opened.catch(() => undefined);

@@ -4,7 +4,8 @@ import { addFiles } from "./drop.js";
 import { levelsOf, takeIn } from "./files.js";
 import { isObject, same, setAt } from "./json.js";
 import { offPath } from "./off.js";
-import { emptyProject, fitsEntry, keyOf, sceneOf, withScene, withSketch } from "./project.js";
+import { emptyProject, fitsEntry, keyOf, sceneOf } from "./project.js";
+import { withDraft, withScene, withSketch } from "./project.js";
 import { mapFile, withMapKey } from "./scene.js";
 
 /**
@@ -62,5 +63,5 @@ export async function migrate({ scene, home, files, shelf = {}, draft }) {
       work = { ...work, off: setAt(work.off, [keyOf(work.open), ...offPath(path)], settings) };
     }
   }
-  return { ...work, drafts: setAt(work.drafts, [keyOf(work.open)], draft) };
+  return withDraft(work, draft);
 }

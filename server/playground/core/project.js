@@ -5,7 +5,7 @@
 /** @import { Files, Json, Path, Place, Project } from "./types.js" */
 import { LAKE } from "./examples.js";
 import { KINDS, PROJECT_NAME } from "./files.js";
-import { formatJson, getAt, isObject, listOf, same, setAt } from "./json.js";
+import { formatJson, getAt, isObject, listOf, parseObject, same, setAt } from "./json.js";
 import { merge, unmerge } from "./merge.js";
 import { folderOf, freePath, matches, nameOf, parentOf } from "./paths.js";
 import { patternFor, relativeTo, resolveFrom } from "./paths.js";
@@ -180,6 +180,13 @@ export function fitsEntry(project, scene) {
 }
 
 /**
+ * Whether a scene cannot be written, since it belongs in a tarn.json that could not be read.
+ * @type {(project: Project, scene: Json) => boolean}
+ */
+export const isBlocked = (project, scene) =>
+  typeof projectOf(project) === "string" && !showsScene(project) && fitsEntry(project, scene);
+
+/**
  * The project in which `sceneOf` gives this scene. One that names another map becomes a sketch.
  * @template {Project} P
  * @param {P} project
@@ -206,10 +213,26 @@ export function withScene(project, scene, usualAt) {
 }
 
 /**
- * Text in the editor that is not yet a JSON object.
+ * Text in the editor that is not yet a JSON object, or that waits for tarn.json to be mended.
  * @type {(project: Project) => string | undefined}
  */
 export const draftOf = ({ drafts, open }) => drafts[keyOf(open)];
+
+/**
+ * A draft that no longer has to wait. It was typed without tarn.json's settings, so it lies over them.
+ * @type {(project: Project) => Json}
+ */
+export function sceneOfDraft(project) {
+  const typed = parseObject(draftOf(project) ?? "");
+  if (!typed || isBlocked(project, typed)) return undefined;
+  return merge(withLongMap(sceneOf(project)), withLongMap(typed));
+}
+
+/** @type {<P extends Project>(project: P, text?: string) => P} */
+export const withDraft = (project, text) => ({
+  ...project,
+  drafts: setAt(project.drafts, [keyOf(project.open)], text),
+});
 
 /** @type {(project: Project) => string} */
 export const textOf = (project) => draftOf(project) ?? formatJson(sceneOf(project)) + "\n";

@@ -22,7 +22,7 @@
  * @property {Files} files as they were opened
  * @property {Record<string, Json>} projects each tarn.json as it is now, or its text if damaged
  * @property {Record<string, Json>} scenes each scene file and sketch as it is now
- * @property {Record<string, string>} drafts by place: text that is not yet a JSON object
+ * @property {Record<string, string>} drafts by place: text that cannot yet be written to a document
  * @property {Record<string, Json>} off by place: the settings of effects that are switched off
  * @property {string[]} [added] the files that came apart from the folder, which may lack them
  * @property {Place} open

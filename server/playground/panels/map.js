@@ -33,8 +33,8 @@ function showSources(app) {
 function showLevels(app) {
   const select = find("select", "level");
   select.onchange = () => {
-    const path = mapOf(app.work.value)?.path;
-    if (path) app.work.record({ ...app.work.value, open: { path, level: select.value } });
+    const [path, level] = [mapOf(app.work.value)?.path, select.value];
+    if (path) app.attempt(() => app.open((work) => ({ ...work, open: { path, level } })));
   };
   watch([app.work, app.report], async () => {
     const work = app.work.value;

@@ -16,7 +16,8 @@ export const firstWork = () => withSketch({ ...emptyProject(), others: [] });
 const titleOf = ({ name, open }) => name || open.path;
 
 /**
- * Writes one state at a time, and always ends on the newest.
+ * Writes one state at a time, and always ends on the newest. Until that is written, the browser
+ * asks before it leaves the page.
  * @param {App} app
  * @param {Saved | undefined} saved
  */
@@ -24,18 +25,21 @@ function keepWork(app, saved) {
   const warning = find("span", "unsaved");
   const keeping = { work: app.work.value, done: Promise.resolve() };
   async function write() {
-    if (keeping.work === app.work.value) return;
+    if (!saved || keeping.work === app.work.value) return;
     const work = app.work.value;
     try {
-      await saved?.save(app.work);
+      await saved.save(app.work);
       keeping.work = work;
-      warning.hidden = Boolean(saved);
+      warning.hidden = true;
     } catch {
       warning.hidden = false;
     }
   }
   warning.hidden = Boolean(saved);
   watch([app.work], () => (keeping.done = keeping.done.then(write)));
+  window.onbeforeunload = (event) => {
+    if (keeping.work !== app.work.value) event.preventDefault();
+  };
   return keeping;
 }
 
