@@ -106,14 +106,11 @@ check_outputs
 here=$(git rev-parse --show-prefix)
 copy_commit "$(git rev-parse --show-toplevel)" "$base" "$scratch/base"
 
-# Another build of the same version may draw otherwise, so its renders are not used again.
-program=$(sha256sum <"$(command -v "$tarn")")
-
 new=$scratch/new
 mkdir -p "$new/before"
 whole=false
 if [ -d "$scratch/base/$here$maps" ]; then
-    if [ -d "$out/before" ] && grep -qsxF "$program" "$record"; then
+    if [ -d "$out/before" ]; then
         seed "$out/before" "$new/before"
     fi
     # A broken map there may be what the change mends.
@@ -180,7 +177,7 @@ jq -r '.entries[] | select(.error) | "\(.name) failed: \(.error.message)"' \
 
 # Digests are much of the time of a run that changes nothing, so that one replaces nothing.
 is_current() {
-    grep -qsxF "$program" "$record" || return 1
+    [ -f "$record" ] || return 1
     for name in before after changes summary.md; do
         [ -e "$new/$name" ] || [ -e "$out/$name" ] || continue
         diff -rq "$new/$name" "$out/$name" >/dev/null 2>&1 || return 1
@@ -194,5 +191,4 @@ check_outputs
 rm -rf "$out/before" "$out/after" "$out/changes" "$out/summary.md"
 mv "$new"/* "$out" || status=3
 list_outputs >"$record"
-echo "$program" >>"$record"
 exit "$status"

@@ -1,5 +1,7 @@
 #include "tests/server/project.h"
 
+#include <limits.h>
+
 static const char *script;
 
 static void enter_repository(void) {
@@ -95,6 +97,17 @@ START_TEST(the_ci_script_keeps_what_is_not_its_own) {
 }
 END_TEST
 
+START_TEST(the_ci_script_uses_no_render_of_another_build) {
+    commit();
+    expect(0, TEST_RUN(script, "main", "maps", "out"));
+    expect(0, TEST_RUN("sh", "-c", "cp \"$TARN\" other && echo >>other"));
+    setenv("TARN", realpath("other", (char[PATH_MAX]){0}), true);
+    assert_contains(expect(0, TEST_RUN(script, "main", "maps", "out")), "[2/2]");
+    assert_contains(text_of("out/summary.md"), "No water has changed");
+    ck_assert_str_eq(expect(0, TEST_RUN(script, "main", "maps", "out")), "");
+}
+END_TEST
+
 static void commit_art(void) {
     expect(0, TEST_RUN("git", "-C", "art", "add", "."));
     expect(0, TEST_RUN("git", "-C", "art", "-c", "user.name=test", "-c",
@@ -126,6 +139,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_budget_does_not_change_the_report, 0, 2);
     tcase_add_loop_test(tests, the_ci_script_keeps_what_is_not_its_own, 0, 3);
     tcase_add_test(tests, the_ci_script_follows_the_project_file);
+    tcase_add_test(tests, the_ci_script_uses_no_render_of_another_build);
     tcase_add_test(tests, the_ci_script_follows_submodules);
     suite_add_tcase(suite, tests);
     return suite;
