@@ -1,7 +1,8 @@
 #!/bin/sh
 # Usage: image.sh CFLAGS [BASE]
-# Builds docker/Dockerfile with buildah, and renders through the running container. It needs root
-# and no container engine. BASE is an image as `buildah pull` names it; the default is a new one.
+# Builds docker/Dockerfile with buildah, and renders and exports through the running container. It
+# needs root and no container engine. BASE is an image as `buildah pull` names it; the default is a
+# new one.
 set -eu
 cd "$(dirname "$0")/../.."
 
@@ -55,8 +56,20 @@ inside() {
 }
 
 post() {
+    route=$1
+    shift
     curl -q -sS --noproxy '*' --max-time 60 --data-binary @examples/pixel.json \
-        -H 'Content-Type: application/json' -w '%{http_code}' "http://$address/v1/render" "$@"
+        -H 'Content-Type: application/json' -w '%{http_code}' "http://$address/v1/$route" "$@"
+}
+
+# The route $2 and the command after it must give the same bytes, which are left in the file $1.
+compare() {
+    served=$work/$1 route=$2
+    shift 2
+    [ "$(post "$route" -o "$served" -H "Authorization: Bearer $token")" = 200 ] ||
+        fail "/v1/$route failed: $(cat "$served")"
+    inside tarn "$@" /scene.json -o - >"$work/direct"
+    cmp "$served" "$work/direct"
 }
 
 [ "$(id -u)" = 0 ] || fail "This needs root: sudo make image-test"
@@ -102,13 +115,14 @@ address=$(grep -om1 '127\.0\.0\.1:[0-9]*' "$work/log")
 
 # shellcheck disable=SC2086
 inside $health || fail "The health check fails."
-[ "$(post -o /dev/null)" = 401 ] || fail "A request without the token was not refused."
-[ "$(post -o "$work/served.png" -H "Authorization: Bearer $token")" = 200 ] ||
-    fail "The render failed: $(cat "$work/served.png")"
-pngcheck -q "$work/served.png"
+[ "$(post render -o /dev/null)" = 401 ] || fail "A request without the token was not refused."
 store copy --quiet --chmod 644 "$container" examples/pixel.json /scene.json
-inside tarn render /scene.json -o - >"$work/direct.png"
-cmp "$work/served.png" "$work/direct.png"
+compare served.png render render
+pngcheck -q "$work/served.png"
+compare served.webm 'render?output.format=webm' render --set output.format=webm
+ffmpeg -nostdin -v error -xerror -c:v vp9 -i "$work/served.webm" -f null -
+compare served.zip 'export?to=godot&output.name=lake' export --to godot --set output.name=lake
+unzip -tq "$work/served.zip" project.godot water/levels/lake/level.json
 
 [ -n "$(find "$root/tmp" -path '*/mesa_shader_cache*' -type f)" ] || fail "No shader cache is in /tmp."
 ! find "$root" -path "$root/tmp" -prune -o -user 10001 -print | grep . ||
