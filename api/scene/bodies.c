@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-/* `bodies_list` gives this key, which no scene can have, to a body that is seen from the side. */
-static const char SIDE_MARK[] = "from the side";
-
 struct value value_read(const struct parameter *parameter, const struct cursor *json) {
     struct value value = {0};
     pixel color = 0;
@@ -53,36 +50,33 @@ static struct setting read_setting(const struct effect *effect, const struct cur
     return (struct setting){effect, values};
 }
 
-static bool is_falls(const struct effect *effect) {
-    return effect->fields & FIELD_FALLS && strcmp(effect->name, "falls") == 0;
+const struct cursor *body_owner(const struct given_body *body, const struct effect *effect) {
+    return catalog_is_scene_wide(body->catalog, effect) ? body->root : &body->json;
 }
 
-static bool adds_plugin(const struct catalog *catalog, const struct cursor *root,
-                        const struct cursor *body) {
+static bool adds_plugin(const struct given_body *body) {
+    const struct catalog *catalog = body->catalog;
     for (size_t i = catalog->built_in_count; i < catalog->compiled.count; i++) {
         const struct effect *plugin = &catalog->compiled.items[i];
-        struct cursor own =
-            cursor_key(catalog_is_scene_wide(catalog, plugin) ? root : body, plugin->key);
+        struct cursor own = cursor_key(body_owner(body, plugin), plugin->key);
         if (own.given && !json_is_false(own.value))
             return true;
     }
     return false;
 }
 
-struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
-                           const struct cursor *body, const struct effect *effect) {
-    struct scope *scope = root->document->scope;
-    json_t *style = json_object_get(catalog->styles, cursor_string(body, "style"));
+struct cursor body_setting(const struct given_body *body, const struct effect *effect) {
+    struct scope *scope = body->root->document->scope;
+    json_t *style = json_object_get(body->catalog->styles, cursor_string(&body->json, "style"));
     json_t *preset = json_object_get(json_object_get(style, "effects"), effect->key);
     json_t *from_side = json_object_get(json_object_get(style, "side"), effect->key);
-    preset = from_side && json_object_get(body->value, SIDE_MARK) ? from_side : preset;
-    struct cursor parent = catalog_is_scene_wide(catalog, effect) ? *root : *body;
+    preset = from_side && body->is_from_side ? from_side : preset;
+    struct cursor parent = *body_owner(body, effect);
     struct cursor own = cursor_key(&parent, effect->key);
-    /* A style does not round the work of a plugin that it knows nothing of. */
-    if (!own.given && strcmp(effect->name, "ramps") == 0 && adds_plugin(catalog, root, body))
+    if (!own.given && effect->is_off_with_plugins && adds_plugin(body))
         return (struct cursor){0};
     json_t *deciding = own.given || !preset ? own.value : preset;
-    if (deciding ? json_is_false(deciding) : !is_falls(effect))
+    if (deciding ? json_is_false(deciding) : !effect->is_on_by_default)
         return (struct cursor){0};
     json_t *parameters = json_object();
     json_object_update(parameters, preset);
@@ -104,12 +98,12 @@ const char *body_auto_style(const struct catalog *catalog, const struct scene *s
     return catalog_built_in_style(catalog, underwater ? "underwater" : "side");
 }
 
-struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root,
-                           const struct scene *scene) {
+struct given_bodies bodies_list(const struct catalog *catalog, const struct cursor *root,
+                                const struct scene *scene) {
     struct scope *scope = root->document->scope;
     struct cursor *water = NEW(scope, struct cursor, 1);
     *water = cursor_key(root, "water");
-    struct cursors bodies = {0};
+    struct given_bodies bodies = {0};
     cursor_each (body, water) {
         body.declaration = json_object_get(catalog->types, "body"); /* also when it is `true` */
         json_t *styled = json_owned(scope, json_object());
@@ -117,27 +111,21 @@ struct cursors bodies_list(const struct catalog *catalog, const struct cursor *r
         if (strcmp(cursor_string(&body, "style"), catalog_built_in_style(catalog, "auto")) == 0)
             json_object_set_new(styled, "style",
                                 json_string(body_auto_style(catalog, scene, bodies.count)));
-        if (is_from_side(scene))
-            json_object_set_new(styled, SIDE_MARK, json_true());
         body.value = styled;
-        vector_push(scope, &bodies, body);
+        vector_push(scope, &bodies, {body, root, catalog, is_from_side(scene)});
     }
-    return json_is_false(water->value) ? (struct cursors){0} : bodies;
+    return json_is_false(water->value) ? (struct given_bodies){0} : bodies;
 }
 
 void bodies_read(struct scene *scene, const struct catalog *catalog, const struct cursor *root) {
-    struct cursors bodies = bodies_list(catalog, root, scene);
-    vector_each (json, &bodies) {
-        struct cursor where = cursor_key(json, "where");
-        struct body body = {.where = where_read(&where), .has_still_falls = true};
-        vector_each (effect, &catalog->compiled) {
-            struct cursor falls =
-                is_falls(effect) ? body_setting(catalog, root, json, effect) : (struct cursor){0};
-            if (!falls.value)
-                continue;
+    struct given_bodies bodies = bodies_list(catalog, root, scene);
+    vector_each (given, &bodies) {
+        struct cursor where = cursor_key(&given->json, "where");
+        struct cursor falls = body_setting(given, catalog_built_in_effect(catalog, "falls"));
+        struct body body = {.where = where_read(&where), .has_still_falls = !falls.value};
+        if (falls.value) {
             where = cursor_key(&falls, "where");
             body.falls = where_read(&where);
-            body.has_still_falls = false;
         }
         vector_push(root->document->scope, &scene->bodies, body);
     }
@@ -145,17 +133,20 @@ void bodies_read(struct scene *scene, const struct catalog *catalog, const struc
 
 void bodies_read_effects(struct scene *scene, const struct catalog *catalog,
                          const struct cursor *root) {
-    struct cursors bodies = bodies_list(catalog, root, scene);
+    struct given_bodies bodies = bodies_list(catalog, root, scene);
+    const struct effect *falls = catalog_built_in_effect(catalog, "falls"),
+                        *flow = catalog_built_in_effect(catalog, "flow");
     const bool has_falls = !scene->waters || scene->waters->falls.count;
     for (size_t i = 0; i < bodies.count; i++) {
+        const struct given_body *given = &bodies.items[i];
         struct body *body = &scene->bodies.items[i];
         vector_each (effect, &catalog->compiled) {
-            if (is_falls(effect) && !has_falls && !cursor_key(&bodies.items[i], "falls").given)
+            if (effect == falls && !has_falls && !cursor_key(&given->json, falls->key).given)
                 continue;
-            struct cursor setting = body_setting(catalog, root, &bodies.items[i], effect);
+            struct cursor setting = body_setting(given, effect);
             if (setting.value)
                 vector_push(root->document->scope, &body->settings, read_setting(effect, &setting));
-            if (setting.value && strcmp(effect->name, "flow") == 0)
+            if (setting.value && effect == flow)
                 body->flow = flow_read(&setting);
         }
     }

@@ -121,7 +121,8 @@ static json_t *declare_style(struct scope *scope, const struct catalog *catalog)
         json_t *keys = keys_of(catalog, catalog_is_scene_wide(catalog, effect) ? "scene" : "body");
         json_object_set(effects, effect->key, json_object_get(keys, effect->key));
     }
-    json_object_del(effects, catalog_light(catalog)->key);
+    /* It lights the land too, so it is the scene's to set. */
+    json_object_del(effects, catalog_built_in_effect(catalog, "light")->key);
     return json_owned(scope,
                       json_pack("{s:s, s:[s, s], s:{s:{s:s}, s:{s:s, s:O}, s:{s:s, s:o}}}", "type",
                                 "object", "required", "description", "effects", "keys",
@@ -223,9 +224,9 @@ bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *e
     return json_is_true(json_object_get(header, "scene"));
 }
 
-const struct effect *catalog_light(const struct catalog *catalog) {
+const struct effect *catalog_built_in_effect(const struct catalog *catalog, const char *name) {
     const struct effect *effect = catalog->compiled.items;
-    while (!(effect->fields & FIELD_LIGHT))
+    while (strcmp(effect->name, name) != 0)
         effect++;
     return effect;
 }

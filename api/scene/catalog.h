@@ -23,8 +23,8 @@ struct catalog *catalog_create_with(struct scope *scope, struct bundle *plugins)
 /* Whether the effect is set by a key of the scene, as the sky is, rather than of a body. */
 bool catalog_is_scene_wide(const struct catalog *catalog, const struct effect *effect);
 
-/* The effect whose settings light the land too. Styles cannot set it. */
-const struct effect *catalog_light(const struct catalog *catalog);
+/* It must exist. Its key is another name if a plugin has taken this one. */
+const struct effect *catalog_built_in_effect(const struct catalog *catalog, const char *name);
 
 /* What scenes call this built-in style. */
 const char *catalog_built_in_style(const struct catalog *catalog, const char *name);

@@ -67,18 +67,17 @@ static json_t *fill(const struct cursor *cursor) {
 }
 
 /* What the effect comes to for one body. */
-static json_t *fill_effect(const struct catalog *catalog, const struct cursor *root,
-                           const struct cursor *body, const struct effect *effect) {
-    struct cursor setting = body_setting(catalog, root, body, effect);
-    return json_owned(root->document->scope, setting.value ? fill(&setting) : json_false());
+static json_t *fill_effect(const struct given_body *body, const struct effect *effect) {
+    struct cursor setting = body_setting(body, effect);
+    return json_owned(body->root->document->scope, setting.value ? fill(&setting) : json_false());
 }
 
 /* One key of the scene serves all bodies, so it can be written out only if their styles agree. */
-static void fill_scene_wide(const struct catalog *catalog, const struct cursor *root,
-                            struct cursors bodies, const struct effect *effect, json_t *scene) {
-    json_t *shared = bodies.count ? fill_effect(catalog, root, bodies.items, effect) : NULL;
+static void fill_scene_wide(const struct cursor *root, struct given_bodies bodies,
+                            const struct effect *effect, json_t *scene) {
+    json_t *shared = bodies.count ? fill_effect(bodies.items, effect) : NULL;
     for (size_t i = 1; i < bodies.count; i++)
-        if (!json_equal(shared, fill_effect(catalog, root, &bodies.items[i], effect)))
+        if (!json_equal(shared, fill_effect(&bodies.items[i], effect)))
             shared = NULL;
     shared = shared ? shared : json_object_get(root->value, effect->key);
     if (shared)
@@ -87,28 +86,27 @@ static void fill_scene_wide(const struct catalog *catalog, const struct cursor *
         json_object_del(scene, effect->key);
 }
 
-static json_t *fill_body(const struct catalog *catalog, const struct cursor *root,
-                         struct cursor body) {
-    json_t *filled = fill(&body);
-    vector_each (effect, &catalog->compiled)
-        if (!catalog_is_scene_wide(catalog, effect))
-            json_object_set(filled, effect->key, fill_effect(catalog, root, &body, effect));
+static json_t *fill_body(const struct given_body *body) {
+    json_t *filled = fill(&body->json);
+    vector_each (effect, &body->catalog->compiled)
+        if (!catalog_is_scene_wide(body->catalog, effect))
+            json_object_set(filled, effect->key, fill_effect(body, effect));
     return filled;
 }
 
 json_t *scene_filled(const struct catalog *catalog, const struct cursor *root,
                      const struct scene *built) {
     struct scope *scope = root->document->scope;
-    struct cursors given = bodies_list(catalog, root, built);
+    struct given_bodies given = bodies_list(catalog, root, built);
     json_t *scene = json_owned(scope, fill(root)), *bodies = json_owned(scope, json_array());
     vector_each (body, &given)
-        json_array_append_new(bodies, fill_body(catalog, root, *body));
+        json_array_append_new(bodies, fill_body(body));
     if (given.count)
         json_object_set(scene, "water",
                         json_is_array(cursor_key(root, "water").value) ? bodies
                                                                        : json_array_get(bodies, 0));
     vector_each (effect, &catalog->compiled)
         if (catalog_is_scene_wide(catalog, effect))
-            fill_scene_wide(catalog, root, given, effect, scene);
+            fill_scene_wide(root, given, effect, scene);
     return scene;
 }

@@ -174,6 +174,9 @@ json_t *header_read(const struct document *headers, json_t *types, const struct 
     struct cursor fields = cursor_key(&header, "fields");
     cursor_each (field, &fields)
         effect->fields |= 1U << choice_index(&field);
+    effect->air = (enum in_air)cursor_choice(&header, "air");
+    effect->is_on_by_default = json_is_true(cursor_key(&header, "on_by_default").value);
+    effect->is_off_with_plugins = json_is_true(cursor_key(&header, "off_with_plugins").value);
     read_stages(&header, effect);
     read_parameters(&header, types, effect);
     return header.value;

@@ -21,14 +21,22 @@ void bodies_read_effects(struct scene *scene, const struct catalog *catalog,
 /* What the style "auto" stands for. */
 const char *body_auto_style(const struct catalog *catalog, const struct scene *scene, size_t index);
 
-VECTOR_TYPE(cursors, struct cursor);
+/* A body as the scene gives it, with all else that decides its effects. */
+struct given_body {
+    struct cursor json; /* an object, whose style is never "auto" */
+    const struct cursor *root;
+    const struct catalog *catalog;
+    bool is_from_side;
+};
 
-/* Each is an object, and its style is never "auto". */
-struct cursors bodies_list(const struct catalog *catalog, const struct cursor *root,
-                           const struct scene *scene);
+VECTOR_TYPE(given_bodies, struct given_body);
+
+struct given_bodies bodies_list(const struct catalog *catalog, const struct cursor *root,
+                                const struct scene *scene);
+/* The object that has an effect's key: the body's, or the scene's. */
+const struct cursor *body_owner(const struct given_body *body, const struct effect *effect);
 /* An effect's parameters laid over the style's, with no value if it is off. */
-struct cursor body_setting(const struct catalog *catalog, const struct cursor *root,
-                           const struct cursor *body, const struct effect *effect);
+struct cursor body_setting(const struct given_body *body, const struct effect *effect);
 
 struct value value_read(const struct parameter *parameter, const struct cursor *json);
 struct light light_read(const struct cursor *json);

@@ -157,7 +157,7 @@ static struct scene *read_parts(const struct catalog *catalog, struct cursor roo
     scene->map = sketch.map;
     scene->output = read_output(&root, scene->map);
     sprites_read(scene, &sprites, &sketch);
-    struct cursor light = cursor_key(&root, catalog_light(catalog)->key);
+    struct cursor light = cursor_key(&root, catalog_built_in_effect(catalog, "light")->key);
     scene->light = light_read(&light);
     bodies_read(scene, catalog, &root);
     return scene;

@@ -18,13 +18,12 @@ static json_t *without_uniforms(json_t *parameters, const struct effect *effect)
 }
 
 /* It has just the effects that are on, whether the scene or the style turned them on. */
-static json_t *body_without_uniforms(const struct catalog *catalog, const struct cursor *root,
-                                     const struct cursor *body) {
-    json_t *stripped = shallow_copy(body->value);
-    vector_each (effect, &catalog->compiled) {
-        const struct cursor *owner = catalog_is_scene_wide(catalog, effect) ? root : body;
+static json_t *body_without_uniforms(const struct given_body *body) {
+    json_t *stripped = shallow_copy(body->json.value);
+    vector_each (effect, &body->catalog->compiled) {
+        const struct cursor *owner = body_owner(body, effect);
         json_object_del(stripped, effect->key);
-        if (body_setting(catalog, root, body, effect).value)
+        if (body_setting(body, effect).value)
             json_object_set_new(
                 stripped, effect->key,
                 without_uniforms(json_object_get(owner->value, effect->key), effect));
@@ -36,14 +35,14 @@ const char *scene_reuse_key(const struct catalog *catalog, const struct cursor *
                             const struct scene *built) {
     struct scope *scope = root->document->scope;
     json_t *stripped = json_owned(scope, shallow_copy(root->value)), *bodies = json_array();
-    struct cursors given = bodies_list(catalog, root, built);
+    struct given_bodies given = bodies_list(catalog, root, built);
     vector_each (effect, &catalog->compiled) /* with no body, the light still grades the land */
         if (given.count && catalog_is_scene_wide(catalog, effect))
             json_object_del(stripped, effect->key);
     json_object_del(stripped, "water");
     json_object_set_new(stripped, "water", bodies);
     vector_each (body, &given)
-        json_array_append_new(bodies, body_without_uniforms(catalog, root, body));
+        json_array_append_new(bodies, body_without_uniforms(body));
     const char *text = json_text(scope, stripped, JSON_COMPACT);
     /* The same paths mean other files in a scene that lies elsewhere. */
     return scope_format(scope, "%s%s%s", text, root->document->file ? root->document->file : "",
@@ -67,10 +66,10 @@ static bool update_setting(const struct setting *setting, const struct cursor *j
 
 bool scene_update_uniforms(const struct scene *scene, const struct catalog *catalog,
                            const struct cursor *root) {
-    struct cursors bodies = bodies_list(catalog, root, scene);
+    struct given_bodies bodies = bodies_list(catalog, root, scene);
     for (size_t i = 0; i < bodies.count; i++)
         vector_each (setting, &scene->bodies.items[i].settings) {
-            struct cursor json = body_setting(catalog, root, &bodies.items[i], setting->effect);
+            struct cursor json = body_setting(&bodies.items[i], setting->effect);
             if (!update_setting(setting, &json))
                 return false;
         }

@@ -13,10 +13,9 @@ static bool can_splash(const struct scene *scene) {
     return moves && scene->waters->any;
 }
 
-static bool works_in_air(const struct air *air, const char *effect) {
-    return strcmp(effect, "tint") == 0 || strcmp(effect, "pixelate") == 0 ||
-           strcmp(effect, "light") == 0 || (air->has_sky && strcmp(effect, "sky") == 0) ||
-           (air->has_splashes && strcmp(effect, "splash") == 0);
+static bool works_in_air(const struct air *air, const struct effect *effect) {
+    return effect->air == IN_AIR_ALWAYS || (effect->air == IN_AIR_WITH_BACKDROP && air->has_sky) ||
+           (effect->air == IN_AIR_WITH_SPLASHES && air->has_splashes);
 }
 
 const struct scene *air_add(struct scope *scope, const struct scene *scene, struct air *air) {
@@ -38,7 +37,7 @@ const struct scene *air_add(struct scope *scope, const struct scene *scene, stru
                 MOST_BODIES - 1);
     struct body body = {0};
     vector_each (setting, &scene->bodies.items[air->model].settings)
-        if (works_in_air(air, setting->effect->name))
+        if (works_in_air(air, setting->effect))
             vector_push(scope, &body.settings, *setting);
     struct scene *copy = scope_copy(scope, scene, sizeof *scene);
     memset(&copy->bodies, 0, sizeof copy->bodies);

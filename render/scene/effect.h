@@ -36,6 +36,14 @@ enum {
 /* In the order of their bits. */
 extern const char *const field_names[FIELD_COUNT];
 
+/* When an effect also shades the pixels beside the water (render/prepare/air.h). */
+enum in_air {
+    IN_AIR_NEVER,
+    IN_AIR_ALWAYS,
+    IN_AIR_WITH_BACKDROP,
+    IN_AIR_WITH_SPLASHES,
+};
+
 enum parameter_kind {
     PARAMETER_NUMBER,
     PARAMETER_POINT,
@@ -78,6 +86,9 @@ struct effect {
     VECTOR(struct state_member) state;
     int order[STAGE_COUNT]; /* within each stage, lowest first; 0 where it takes no part */
     unsigned fields;
+    enum in_air air;
+    bool is_on_by_default;    /* in a style that does not name it */
+    bool is_off_with_plugins; /* in a style, once the scene adds a plugin to that */
     VECTOR(struct parameter) parameters;
 };
 

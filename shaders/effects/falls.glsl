@@ -1,5 +1,6 @@
 /*{
   "description": "Makes waterfalls stream, with a lip, and churn, mist and rings at the foot. It is on unless turned off.",
+  "on_by_default": true,
   "stages": {"warp": 11, "paint": 96},
   "fields": ["falls"],
   "state": {"fast": "vec4", "pace": "vec4", "rings": "vec2", "beat": "float", "at": "vec2", "near": "vec4",

@@ -1,6 +1,7 @@
 /*{
   "description": "Lights the whole scene by the time of day and by lamps, which lay streaks on the water.",
   "scene": true,
+  "air": "always",
   "stages": {"paint": 99},
   "fields": ["light"],
   "state": {"beat": "vec2", "path": "vec3"},

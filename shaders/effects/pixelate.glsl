@@ -1,5 +1,6 @@
 /*{
   "description": "Draws the water's patterns in square pixels on the map's own grid.",
+  "air": "always",
   "stages": {"warp": 10},
   "parameters": {
     "size": {"type": "integer", "default": 1, "range": [1, 16], "unit": "pixels",

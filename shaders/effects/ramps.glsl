@@ -1,5 +1,6 @@
 /*{
   "description": "Keeps pixel art to short ramps through the map's own water colours. Smooth art is left smooth.",
+  "off_with_plugins": true,
   "stages": {"warp": 11, "paint": 98},
   "state": {"middle": "vec3", "down": "vec2", "up": "vec2", "dark": "vec4", "light": "vec4", "aside": "float"},
   "parameters": {

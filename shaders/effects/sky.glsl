@@ -1,6 +1,7 @@
 /*{
   "description": "What the water reflects overhead.",
   "scene": true,
+  "air": "backdrop",
   "stages": {"raise": 98, "paint": 30},
   "state": {"cloud_paint": "vec4", "shifts": "vec2", "rows": "float", "trip": "vec2",
             "puffs": "vec4", "pan": "vec2", "push": "vec2"},

@@ -1,5 +1,6 @@
 /*{
   "description": "From the side, throws up drops and drags down bubbles where a sprite crosses the surface.",
+  "air": "splashes",
   "stages": {"paint": 92},
   "fields": ["ripples", "scenery"],
   "state": {"foam": "vec4", "body": "vec3"},

@@ -1,5 +1,6 @@
 /*{
   "description": "Sets the water's own colour, which other effects shade and take their colours from.",
+  "air": "always",
   "stages": {"paint": 10},
   "state": {"hue": "vec4"},
   "parameters": {

@@ -180,6 +180,26 @@ START_TEST(a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on) {
 }
 END_TEST
 
+static struct bytes rendered_with_keys(const char *keys, const char *setting) {
+    test_write_text(".", "fx/glow.glsl", FORMAT("/*{%s%s", keys, &GLOW[strlen("/*{")]));
+    test_write_text(".", "open.json",
+                    "{\"tilemap\": {\"rows\": [\"  \", \"~~\"]}, \"sky\": {\"backdrop\": true}, "
+                    "\"output\": {\"format\": \"png\"}}");
+    return rendered("open.json", WORDS("--effects=fx", "--set", setting));
+}
+
+START_TEST(a_header_says_when_its_effect_draws) {
+    const char *on = "water.glow=true", *off = "water.glow=false", *usual = "seed=0";
+    ck_assert(!same_bytes(rendered_with_keys("\"on_by_default\": true,", usual),
+                          rendered_with_keys("", usual)));
+    ck_assert(same_bytes(rendered_with_keys("\"on_by_default\": true,", off),
+                         rendered_with_keys("", off)));
+    struct bytes in_water = rendered_with_keys("", on);
+    ck_assert(same_bytes(in_water, rendered_with_keys("\"air\": \"splashes\",", on)));
+    ck_assert(!same_bytes(in_water, rendered_with_keys("\"air\": \"backdrop\",", on)));
+}
+END_TEST
+
 static const char *const taken_styles[] = {"auto", "pixel", "toon"};
 
 START_TEST(a_style_takes_a_built_in_name_and_leaves_the_default_alone) {
@@ -280,6 +300,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_byte_order_mark_and_crlf_change_nothing);
     tcase_add_test(tests, a_replacement_worker_has_the_plugins_and_pictures_of_the_start);
     tcase_add_test(tests, a_style_can_turn_the_sky_off_and_a_scene_can_turn_it_on);
+    tcase_add_test(tests, a_header_says_when_its_effect_draws);
     tcase_add_loop_test(tests, a_style_takes_a_built_in_name_and_leaves_the_default_alone, 0,
                         COUNT(taken_styles));
     tcase_add_loop_test(tests, an_effect_draws_the_same_whatever_built_in_name_it_has, 0,
