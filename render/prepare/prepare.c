@@ -8,7 +8,8 @@
 #include "render/paint/blend.h"
 #include "render/prepare/banks.h"
 #include "render/prepare/frame.h"
-#include "render/prepare/light.h"
+#include "render/prepare/lamps.h"
+#include "render/prepare/light_path.h"
 #include "render/prepare/motion.h"
 #include "render/prepare/pixel_art.h"
 #include "render/prepare/wakes.h"
@@ -282,8 +283,8 @@ struct prepared_scene *scene_prepare(struct scope *scope, const struct scene *sc
     prepared->still = canvas_create(scope, prepared->window, has_water);
     prepared_find_motion(scope, prepared, &stamps);
     if (has_water && scene->light.time != LIGHT_DAY)
-        prepared->open_water_x = light_open_water_x(scope, prepared);
-    light_paint_planes(scope, prepared);
+        prepared->open_water_x = light_path_x(scope, prepared);
+    lamps_paint_planes(scope, prepared);
     paint_stills(scope, prepared);
     if (has_water)
         measure_water(scope, prepared);
