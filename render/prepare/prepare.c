@@ -94,10 +94,13 @@ static void find_pools(struct scope *scope, struct prepared_scene *prepared) {
     if (!(prepared->fields & FIELD_POOLS))
         return;
     const struct stamps stamps = with_banks(scope, prepared, prepared->waters.stamps);
+    bool has_perspective = false;
+    vector_each (body, &prepared->scene->bodies)
+        has_perspective |= settings_have(&body->settings, PERSPECTIVE_AMOUNT);
     struct pools pools = pools_find(
         scope, &(struct pool_search){prepared->scene->map, &stamps, &prepared->waters.falls,
                                      prepared->waters.view, &prepared->camera.projection,
-                                     prepared->camera.map, prepared->window});
+                                     prepared->camera.map, prepared->window, has_perspective});
     prepared->planes[PLANE_POOLS_ACROSS] = pools.across;
     prepared->planes[PLANE_POOLS_DOWN] = pools.down;
 }

@@ -21,6 +21,7 @@ static const struct {
     [GLOW_STRENGTH] = {"glow", "strength"},
     [TINT_ALPHA] = {"tint", "color", 3},
     [TINT_RIM] = {"tint", "rim"},
+    [PERSPECTIVE_AMOUNT] = {"perspective", "amount"},
     [REFRACTION_SPRITES] = {"refraction", "sprites"},
     [SKY_BACKDROP] = {"sky", "backdrop"},
     [SPLASH_STRENGTH] = {"splash", "strength"},
@@ -33,23 +34,32 @@ static const struct {
     [WAVES_PERIOD] = {"waves", "period"},
 };
 
-float settings_number(const struct settings *settings, enum known_parameter known) {
+static struct value *find_value(const struct settings *settings, enum known_parameter known) {
     vector_each (setting, settings) {
         const char *name = setting->effect->name, *wanted = known_parameters[known].effect;
         if (*name != *wanted || strcmp(name, wanted) != 0)
             continue;
         for (size_t i = 0; i < setting->effect->parameters.count; i++)
             if (strcmp(setting->effect->parameters.items[i].name,
-                       known_parameters[known].parameter) == 0) {
-                /* Many threads read at once, and a write would cost each its cache line. */
-                unsigned *consulted = &setting->values[i].consulted;
-                const unsigned bit = 1U << known_parameters[known].channel;
-                if (!(__atomic_load_n(consulted, __ATOMIC_RELAXED) & bit))
-                    __atomic_fetch_or(consulted, bit, __ATOMIC_RELAXED);
-                return setting->values[i].numbers[known_parameters[known].channel];
-            }
+                       known_parameters[known].parameter) == 0)
+                return &setting->values[i];
     }
-    return 0;
+    return NULL;
+}
+
+float settings_number(const struct settings *settings, enum known_parameter known) {
+    struct value *value = find_value(settings, known);
+    if (!value)
+        return 0;
+    /* Many threads read at once, and a write would cost each its cache line. */
+    const unsigned bit = 1U << known_parameters[known].channel;
+    if (!(__atomic_load_n(&value->consulted, __ATOMIC_RELAXED) & bit))
+        __atomic_fetch_or(&value->consulted, bit, __ATOMIC_RELAXED);
+    return value->numbers[known_parameters[known].channel];
+}
+
+bool settings_have(const struct settings *settings, enum known_parameter known) {
+    return find_value(settings, known) != NULL;
 }
 
 unsigned settings_fields(const struct settings *settings) {

@@ -117,6 +117,7 @@ enum known_parameter {
     GLOW_ALPHA,
     GLOW_REACH,
     GLOW_STRENGTH,
+    PERSPECTIVE_AMOUNT,
     REFRACTION_SPRITES,
     RIPPLES_WAKE_LENGTH,
     SKY_BACKDROP,
@@ -135,6 +136,9 @@ enum known_parameter {
 
 /* 0 if its effect is off; a switch is 0 or 1. C reads only here, which marks them as consulted. */
 float settings_number(const struct settings *settings, enum known_parameter known);
+
+/* Whether its effect is on. That consults no value. */
+bool settings_have(const struct settings *settings, enum known_parameter known);
 
 /* All the fields that these effects read. */
 unsigned settings_fields(const struct settings *settings);

@@ -17,6 +17,8 @@ struct column {
     int top;
     struct column *surface; /* the first column of the surface that it lies under */
     struct rect pool;       /* in such a first column, the bounds of all that lies under it */
+    bool has_ceiling;
+    pixel across, down; /* what the planes get */
 };
 
 struct splitter {
@@ -82,8 +84,10 @@ static void find_surfaces(struct splitter *splitter, struct rect bounds, struct 
             surface = first;
         else if (stretch.width >= SHORTEST_SURFACE * density && is_open(splitter, stretch, highest))
             surface = *level = *level ? *level : &columns[x];
-        for (; x < stretch.x + stretch.width; x++)
+        for (; x < stretch.x + stretch.width; x++) {
             columns[x].surface = surface;
+            columns[x].has_ceiling = !surface;
+        }
     }
     for (int x = bounds.x + 1; x < end; x++)
         spread(&columns[x - 1], &columns[x]);
@@ -116,24 +120,54 @@ static struct rect piece_of(const struct column *columns, const struct flood_run
     return (struct rect){x, run->y, end - x, 1};
 }
 
-static void note_pools(const struct pools *pools, const struct column *columns,
-                       const struct flood *flood, struct rect window) {
+static void pack(struct column *column, struct rect pool) {
+    column->across = (pixel)pool.x | (pixel)pool.width << 16;
+    column->down = (pixel)pool.y | (pixel)pool.height << 16;
+}
+
+static int mix_int(int from, int to, double share) {
+    return from + (int)lround((to - from) * share);
+}
+
+/* Under the ceiling where two pools meet, one's bounds slide into the other's, to leave no edge. */
+static void join(struct column *columns, int edge, struct rect bounds) {
+    const struct rect from = columns[edge - 1].surface->pool, to = columns[edge].surface->pool;
+    const int lowest = max_int(from.y, to.y);
+    int start = edge, end = edge;
+    while (start > bounds.x && columns[start - 1].has_ceiling && columns[start - 1].top >= lowest)
+        start--;
+    while (end < bounds.x + bounds.width && columns[end].has_ceiling && columns[end].top >= lowest)
+        end++;
+    for (int x = start; x < end; x++) {
+        const double share = (x + 0.5 - start) / (end - start);
+        pack(&columns[x], (struct rect){mix_int(from.x, to.x, share), mix_int(from.y, to.y, share),
+                                        mix_int(from.width, to.width, share),
+                                        mix_int(from.height, to.height, share)});
+    }
+}
+
+static void note_pools(const struct pools *pools, struct column *columns, const struct flood *flood,
+                       const struct pool_search *search) {
+    const struct rect bounds = flood->bounds, window = search->window;
     struct rect piece;
     vector_each (run, &flood->runs)
         for (int x = run->x; x < run->x + run->length; x += piece.width) {
             piece = piece_of(columns, run, x);
             columns[x].surface->pool = rect_union(columns[x].surface->pool, piece);
         }
-    vector_each (run, &flood->runs)
-        for (int x = run->x; x < run->x + run->length; x += piece.width) {
-            piece = piece_of(columns, run, x);
-            const struct rect pool = columns[x].surface->pool, part = rect_intersect(window, piece);
-            if (rect_is_empty(part))
-                continue;
-            size_t at = rect_index(window, part.x, part.y), count = (size_t)part.width;
-            fill_row(pools->across + at, (pixel)pool.x | (pixel)pool.width << 16, count);
-            fill_row(pools->down + at, (pixel)pool.y | (pixel)pool.height << 16, count);
+    for (int x = bounds.x; x < bounds.x + bounds.width; x++)
+        pack(&columns[x], columns[x].surface->pool);
+    for (int x = bounds.x + 1; x < bounds.x + bounds.width; x++)
+        if (columns[x].surface != columns[x - 1].surface && !search->has_perspective)
+            join(columns, x, bounds);
+    vector_each (run, &flood->runs) {
+        const struct rect part =
+            rect_intersect(window, (struct rect){run->x, run->y, run->length, 1});
+        rect_each (x, y, part) {
+            pools->across[rect_index(window, x, y)] = columns[x].across;
+            pools->down[rect_index(window, x, y)] = columns[x].down;
         }
+    }
 }
 
 /* A fall's bounds are coarse, so water that lies close beside them is its own too. */
@@ -169,7 +203,7 @@ struct pools pools_find(struct scope *scope, const struct pool_search *search) {
         if (is_open_water(*flood_cell(&flood, x, y))) {
             flood_fill(&flood, x, y, 0);
             split(&splitter, &flood);
-            note_pools(&pools, splitter.columns, &flood, window);
+            note_pools(&pools, splitter.columns, &flood, search);
         }
     scope_destroy(scratch);
     return pools;

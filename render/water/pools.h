@@ -16,6 +16,7 @@ struct pool_search {
     const struct projection *projection;
     struct rect whole; /* the map's canvas, since a pool may reach far beyond the window */
     struct rect window;
+    bool has_perspective; /* whose patterns need each pool's bounds to be the same all over it */
 };
 
 struct pools pools_find(struct scope *scope, const struct pool_search *search);

@@ -141,6 +141,22 @@ START_TEST(a_lower_surface_has_its_own_waterline_and_a_ceiling_has_none) {
 }
 END_TEST
 
+START_TEST(depth_has_no_step_under_the_wall_between_two_surfaces) {
+    const struct rect waters[] = {{16, 64, 64, 96}, {80, 128, 32, 32}, {112, 96, 96, 64}};
+    struct image *image = cave(waters, COUNT(waters));
+    test_fill(image, (struct rect){80, 32, 32, 96}, ROCK);
+    test_override("water.style", _i ? "side" : "underwater");
+    const struct prepared_scene *prepared = prepare(image, "side");
+    int steepest = 0;
+    for (int x = 17; x < 208; x++)
+        steepest =
+            max_int(steepest, abs(pool_at(prepared, x, 150).y - pool_at(prepared, x - 1, 150).y));
+    ck_assert_int_eq(steepest, _i ? 32 : 1); /* a slope would break up a perspective's patterns */
+    ck_assert_int_eq(pool_at(prepared, 79, 150).y, 64);
+    assert_rect(pool_at(prepared, 112, 150), waters[2]);
+}
+END_TEST
+
 /* The tiles are grass, water, upright streaks, level streaks and short upright dashes. */
 static const struct {
     const char *layer;
@@ -204,6 +220,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_deep_pool_suits_underwater_and_a_shallow_band_does_not, 0, 2);
     tcase_add_loop_test(tests, a_fall_parts_the_pools_that_it_joins, 0, 8);
     tcase_add_test(tests, a_fall_has_no_waterline);
+    tcase_add_loop_test(tests, depth_has_no_step_under_the_wall_between_two_surfaces, 0, 2);
     tcase_add_loop_test(tests, a_lower_surface_has_its_own_waterline_and_a_ceiling_has_none, 0, 2);
     tcase_add_loop_test(tests, from_the_top_a_fall_is_streaked_or_named_and_blue, 0, COUNT(drops));
     tcase_add_loop_test(tests, a_single_tile_needs_more_to_be_a_fall, 0, 2);
