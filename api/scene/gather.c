@@ -187,12 +187,15 @@ static json_t *merge_project(const struct merger *merger, struct gathered *gathe
                        (struct origin){project->file.path, "/defaults", true});
     bool knows_level = level, has_levels = false;
     json_t *matching = json_owned(scope, json_array());
-    json_each (entry, json_object_get(project->json, "maps")) {
-        const char *pattern = json_string_value(json_object_get(entry, "match"));
+    for (size_t i = 0; i < project->patterns.count; i++) {
+        const char *pattern = project->patterns.items[i];
+        int fit = max_int(fit_of(scope, pattern, scene), fit_of(scope, pattern, map));
+        if (fit == FIT_NONE)
+            continue;
+        json_t *entry = json_array_get(json_object_get(project->json, "maps"), i);
         const char *wanted = json_string_value(json_object_get(entry, "level"));
         json_t *settings = json_object_get(entry, "scene");
-        int fit = max_int(fit_of(scope, pattern, scene), fit_of(scope, pattern, map));
-        if (fit == FIT_NONE || !json_is_object(settings))
+        if (!json_is_object(settings))
             continue;
         has_levels |= wanted && map;
         json_array_append(matching, entry);
@@ -200,10 +203,9 @@ static json_t *merge_project(const struct merger *merger, struct gathered *gathe
             continue;
         knows_level |= wanted != NULL;
         bool is_shared = fit != FIT_ALONE || (subject.may_have_levels && !wanted);
-        merged =
-            merge(merger, merged, settings, "",
-                  (struct origin){project->file.path,
-                                  scope_format(scope, "/maps/%zu/scene", entry_index), is_shared});
+        merged = merge(merger, merged, settings, "",
+                       (struct origin){project->file.path,
+                                       scope_format(scope, "/maps/%zu/scene", i), is_shared});
     }
     gathered->level_entries = has_levels && !knows_level ? matching : NULL;
     return merged;

@@ -88,6 +88,9 @@ struct project_file *project_find(struct scope *scope, const struct bundle *file
             continue;
         project.json = json_read(scope, &project.file);
         project.folder = path_folder(scope, resolved);
+        json_each (entry, json_object_get(project.json, "maps"))
+            vector_push(scope, &project.patterns,
+                        json_string_value(json_object_get(entry, "match")));
         return scope_copy(scope, &project, sizeof project);
     }
     return NULL;

@@ -6,9 +6,10 @@
 struct project_file {
     struct file file;
     json_t *json;
-    const char *here;   /* the working folder, or empty in an upload; ends with a slash */
-    const char *folder; /* the file's, from the root of the disk or the upload; likewise */
-    bool is_checked;    /* so the jobs of a run need not check it again */
+    const char *here;      /* the working folder, or empty in an upload; ends with a slash */
+    const char *folder;    /* the file's, from the root of the disk or the upload; likewise */
+    struct names patterns; /* of the entries in "maps", which every input is tried on; or NULL */
+    bool is_checked;       /* so the jobs of a run need not check it again */
 };
 
 /* By its name and its content, since a scene, a map or a sheet may be called tarn.json too. */
