@@ -119,13 +119,10 @@ static struct dependency *project_file(struct scope *scope, const struct entry *
     return NULL;
 }
 
-/* It renders with the project file as the recipe has it, even if that is saved during the run. */
 static struct job job_of(struct scope *scope, const struct batch *batch,
                          const struct input *input) {
-    return (struct job){input->path, input_overrides(scope, input, batch->options->overrides),
-                        .target = batch->options->target,
-                        .project = project_cache_find(batch->projects, input->path),
-                        .is_level = input->level.name};
+    return settings_job(scope, batch->projects, input, batch->options->overrides,
+                        batch->options->target);
 }
 
 /* It has what a project file gives the input, so the rest of that file may change. */
@@ -309,7 +306,7 @@ void batch_run(struct scope *scope, const struct batch_options *options,
     inputs_split_levels(scope, &batch.inputs, options->overrides);
     if (options->target) {
         exports_drop_worlds(options->target, &batch.inputs);
-        exports_name(scope, options->target, &batch.inputs, options->overrides);
+        exports_name(scope, options->target, &batch.inputs, batch.projects, options->overrides);
     }
     open_folder(scope, &batch);
     protect(&batch, dependencies);

@@ -2,7 +2,6 @@
 
 #include "api/export/engines.h"
 #include "api/export/export.h"
-#include "server/batch/levels.h"
 #include "server/cli/target.h"
 
 #include <string.h>
@@ -18,10 +17,10 @@ static bool is_tiled(const char *target) {
 
 /* The `output.name` that the input's settings give, or else its path without the extension. */
 static const char *wanted_name(struct scope *scope, const char *target, const struct input *input,
-                               struct overrides overrides) {
+                               struct project_cache *projects, struct overrides overrides) {
     struct scope *scratch = scope_create_child(scope);
-    const json_t *scene =
-        job_peek(scratch, &(struct job){input->path, input_overrides(scratch, input, overrides)});
+    struct job job = settings_job(scratch, projects, input, overrides, NULL);
+    const json_t *scene = settings_peek(scratch, &job);
     const char *given =
         json_string_value(json_object_get(json_object_get(scene, "output"), "name"));
     const char *file = input->level.name ? input->level.project : input->name;
@@ -53,12 +52,13 @@ void exports_drop_worlds(const char *target, struct inputs *inputs) {
 }
 
 void exports_name(struct scope *scope, const char *target, struct inputs *inputs,
-                  struct overrides overrides) {
+                  struct project_cache *projects, struct overrides overrides) {
     struct index *taken = index_create(scope), *shared = index_create(scope);
     if (is_tiled(target))
         index_set(taken, path_stem(scope, MANIFEST_NAME), taken);
     vector_each (input, inputs) {
-        input->export_name = spelt(scope, target, wanted_name(scope, target, input, overrides));
+        input->export_name =
+            spelt(scope, target, wanted_name(scope, target, input, projects, overrides));
         const char *key = path_fold(scope, input->export_name);
         index_set(index_get(taken, key) ? shared : taken, key, input);
     }

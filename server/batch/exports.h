@@ -3,12 +3,12 @@
 
 #include "server/batch/inputs.h"
 #include "server/batch/manifest.h"
-#include "server/cli/job.h"
+#include "server/batch/settings.h"
 #include "server/cli/output.h"
 
 /* Gives each input an `export_name` that no other has. */
 void exports_name(struct scope *scope, const char *target, struct inputs *inputs,
-                  struct overrides overrides);
+                  struct project_cache *projects, struct overrides overrides);
 
 /* The input's own files and those that it shares, without the demo's. */
 struct output_files exports_level(struct scope *scope, const char *target,

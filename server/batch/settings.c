@@ -3,6 +3,7 @@
 #include "api/files/disk.h"
 #include "api/scene/classify.h"
 #include "api/scene/sources.h"
+#include "server/batch/levels.h"
 #include "server/cli/report.h"
 #include "server/remote/remote.h"
 
@@ -96,33 +97,55 @@ struct project_cache *settings_load(struct scope *scope, const struct names *inp
     return cache;
 }
 
-struct keying {
-    const struct input *input;
+struct job settings_job(struct scope *scope, struct project_cache *cache, const struct input *input,
+                        struct overrides overrides, const char *target) {
+    return (struct job){input->path, input_overrides(scope, input, overrides), .target = target,
+                        .project = project_cache_find(cache, input->path),
+                        .is_level = input->level.name};
+}
+
+struct reading {
     const struct job *job;
+    const char *level;
     const char *key;
+    const json_t *scene;
 };
 
 /* A map's settings depend on its path alone, so it is not read. */
-static void make_key(struct scope *scope, void *context) {
-    struct keying *keying = context;
-    const struct job *job = keying->job;
-    const char *level = keying->input->level.name;
+static struct request request_of(struct scope *scope, const struct job *job) {
+    if (!job->is_level && !is_named_as_map(job->input))
+        return job_request(scope, job);
     struct file map = {path_resolve(scope, NULL, job->input)};
-    struct request request = level || is_named_as_map(job->input)
-                                 ? (struct request){bundle_create_on_disk(scope), .map = &map,
-                                                    .overrides = job->overrides,
-                                                    .target = job->target, .project = job->project}
-                                 : job_request(scope, job);
-    keying->key = project_key(scope, &request, level);
+    return (struct request){bundle_create_on_disk(scope),
+                            .map = scope_copy(scope, &map, sizeof map), .overrides = job->overrides,
+                            .target = job->target, .project = job->project};
+}
+
+static void make_key(struct scope *scope, void *context) {
+    struct reading *reading = context;
+    struct request request = request_of(scope, reading->job);
+    reading->key = project_key(scope, &request, reading->level);
 }
 
 const char *settings_key(struct scope *scope, const struct input *input, const struct job *job) {
-    struct keying keying = {input, job, "broken"};
+    struct reading reading = {job, input->level.name, "broken"};
     if (!job->project)
         return "";
     struct scope *scratch = scope_create_child(scope);
-    scope_try(scratch, make_key, &keying, &(struct error){0}); /* the job will say why */
-    const char *key = scope_format(scope, "%s", keying.key);
+    scope_try(scratch, make_key, &reading, &(struct error){0}); /* the job will say why */
+    const char *key = scope_format(scope, "%s", reading.key);
     scope_destroy(scratch);
     return key;
+}
+
+static void peek(struct scope *scope, void *context) {
+    struct reading *reading = context;
+    struct request request = request_of(scope, reading->job);
+    reading->scene = request_peek(scope, &request);
+}
+
+const json_t *settings_peek(struct scope *scope, const struct job *job) {
+    struct reading reading = {job};
+    scope_try(scope, peek, &reading, &(struct error){0});
+    return reading.scene;
 }

@@ -18,5 +18,10 @@ struct project_cache *settings_load(struct scope *scope, const struct names *inp
                                     const struct backend_options *backend,
                                     struct dependencies *dependencies);
 
+/* It renders with the project file as it was loaded, even if that is saved during the run. */
+struct job settings_job(struct scope *scope, struct project_cache *cache, const struct input *input,
+                        struct overrides overrides, const char *target);
+/* As `request_peek`, for such a job. */
+const json_t *settings_peek(struct scope *scope, const struct job *job);
 /* As `project_key`, for a job that renders `input`. */
 const char *settings_key(struct scope *scope, const struct input *input, const struct job *job);

@@ -79,12 +79,6 @@ const json_t *request_peek(struct scope *scope, const struct request *request) {
     return peek.scene;
 }
 
-const json_t *job_peek(struct scope *scope, const struct job *job) {
-    struct peek peek = {.job = job};
-    scope_try(scope, gather, &peek, &(struct error){0});
-    return peek.scene;
-}
-
 static bool has_format(struct scope *scope, struct peek peek, const char *format) {
     struct scope *scratch = scope_create_child(scope);
     const char *own = "";

@@ -22,7 +22,6 @@ struct request job_request(struct scope *scope, const struct job *job);
 /* False also if the input is broken. */
 bool job_makes_frames(struct scope *scope, const struct job *job);
 /* The scene with its overrides, or NULL if it is broken: rendering it will say how. */
-const json_t *job_peek(struct scope *scope, const struct job *job);
 const json_t *request_peek(struct scope *scope, const struct request *request);
 
 struct backend_options {
