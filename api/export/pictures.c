@@ -47,7 +47,8 @@ const struct blocks *picture_live_blocks(const struct prepared_scene *prepared, 
 
 /*
  * A bank that hides the water is part of the map, so that it never covers the game's characters.
- * `bare` is the picture before the sprites, and `all` the one after.
+ * `bare` is the picture before the sprites, and `all` the one after. The loop has no branches, so
+ * that it is vectorised.
  */
 WIDE_LOOPS static void split_row(const uint8_t *bodies, const pixel *bare, const pixel *all,
                                  int count, pixel *restrict mask, pixel *restrict over,
@@ -55,8 +56,10 @@ WIDE_LOOPS static void split_row(const uint8_t *bodies, const pixel *bare, const
     for (int x = 0; x < count; x++) {
         const pixel body = bodies[x] & BODY_NUMBER, before = bare[x], after = all[x];
         bool is_wet = (body != 0) & !(((bodies[x] & BODY_BURIED) != 0) & (before >= PIXEL_BLACK));
-        mask[x] = is_wet & (after < PIXEL_BLACK) ? rgba(0, 160, 255, 255) | body : 0;
-        over[x] = (is_wet | (after != before)) & (alpha_of(after) != 0) ? after : 0;
+        bool shows_water = is_wet & (after < PIXEL_BLACK);
+        bool is_over = (is_wet | (after != before)) & (alpha_of(after) != 0);
+        mask[x] = shows_water ? rgba(0, 160, 255, 255) | body : 0;
+        over[x] = is_over ? after : 0;
         map[x] = is_wet ? 0 : before;
     }
 }

@@ -35,6 +35,20 @@ START_TEST(each_level_is_rendered_skipped_and_fails_alone) {
 }
 END_TEST
 
+START_TEST(a_worker_tells_one_project_from_the_next) {
+    write_project(FORMAT("%s,%s", level("A", "#805020"), level("B", "#202020")));
+    ck_assert_int_eq(rename("game/w.ldtk", "game/v.ldtk"), 0);
+    write_project(FORMAT("%s,%s", level("A", "#205080"), level("B", "#404040")));
+    expect(0, RENDER_GAME("-j", "1"));
+    for (const char *name = "vw"; *name; name++)
+        ck_assert(
+            same_bytes(test_read(FORMAT("out/%c.ldtk.B.png", *name)),
+                       rendered(FORMAT("game/%c.ldtk", *name),
+                                WORDS("--set", "tilemap.level=B", "--set", "output.format=png"))));
+    ck_assert_str_eq(expect(0, RENDER_GAME()), "");
+}
+END_TEST
+
 START_TEST(each_level_is_exported_unless_one_is_chosen) {
     write_project(FORMAT("%s,%s", level("Hill", "#805020"), level("Cave", "#202020")));
     const char *wet = "water.where.rect=[0,0,4,4]";
@@ -117,6 +131,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("levels");
     tcase_add_checked_fixture(tests, enter_project, NULL);
     tcase_add_test(tests, each_level_is_rendered_skipped_and_fails_alone);
+    tcase_add_test(tests, a_worker_tells_one_project_from_the_next);
     tcase_add_test(tests, each_level_is_exported_unless_one_is_chosen);
     tcase_add_loop_test(tests, any_level_gets_a_file_of_its_own, 0, 2);
     tcase_add_test(tests, a_project_file_reaches_one_level);
