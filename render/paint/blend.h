@@ -44,17 +44,25 @@ static inline bool any_bit(four_pixels pixels) {
     return ((halves)pixels)[0] | ((halves)pixels)[1];
 }
 
+/* `top` where it is opaque, or else `bottom`. Adds bits to `partial` where it is translucent. */
+static inline four_pixels pick_opaque(const pixel *top, const pixel *bottom, four_pixels *partial) {
+    const four_pixels above = *(const four_pixels *)top, opaque = above >> 24 == -1;
+    *partial |= (above >> 24) ^ opaque;
+    return (above & opaque) | (*(const four_pixels *)bottom & ~opaque);
+}
+
 /* Most art is cut out: each pixel opaque or transparent. That takes four at a time. */
 static inline void blend_row(pixel *restrict bottom, const pixel *restrict top, int count) {
     four_pixels partial = {0};
-    for (int i = 0; count >= 4 && i < count; i += 4) {
-        const int at = min_int(i, count - 4); /* taking a pixel twice does no harm */
-        four_pixels above = *(const four_pixels *)(top + at), opaque = above >> 24 == -1;
-        four_pixels *below = (four_pixels *)(bottom + at);
-        partial |= (above >> 24) ^ opaque;
-        *below = (above & opaque) | (*below & ~opaque);
+    const int last = count - 4;
+    if (last >= 0) {
+        /* The last four may overlap others, and reading what was just written would stall. */
+        const four_pixels end = pick_opaque(top + last, bottom + last, &partial);
+        for (int i = 0; i < last; i += 4)
+            *(four_pixels *)(bottom + i) = pick_opaque(top + i, bottom + i, &partial);
+        *(four_pixels *)(bottom + last) = end;
     }
-    if (count < 4 || any_bit(partial))
+    if (last < 0 || any_bit(partial))
         for (int i = 0; i < count; i++)
             bottom[i] = blend_over(top[i], bottom[i]);
 }

@@ -140,13 +140,16 @@ static bool paint_cel(const struct canvas *canvas, struct rect area, const struc
     struct cel_sampler sampler = sampler_create(stamp, cel, projection);
     const size_t asked = rect_area(area);
     area = rect_intersect(area, sampler.bounds);
+    if (rect_is_empty(area))
+        return false;
     pixel scratch[BIN_SIZE];
     const size_t stride = (size_t)canvas->rect.width;
     size_t at = rect_index(canvas->rect, area.x, area.y);
     if (sampler.top && is_plain(canvas, stamp)) {
-        for (int y = area.y; y < area.y + area.height; y++, at += stride)
-            blend_row(canvas->over + at, sampler_row(&sampler, area.x, y, area.width, scratch),
-                      area.width);
+        pixel *bottom = canvas->over + at;
+        const pixel *top = sampler_row(&sampler, area.x, area.y, area.width, scratch);
+        for (int row = 0; row < area.height; row++)
+            blend_row(bottom + row * stride, top + row * sampler.stride, area.width);
         return false;
     }
     bool is_open = stamp->body && rect_area(area) == asked;

@@ -67,7 +67,7 @@ static void paint_art(const struct prepared_scene *prepared, const struct clock 
         int gaps = 0;
         for (int x = 0; x < area.width; x++) {
             art[x] = with_alpha(now[x], shore[x]);
-            gaps |= now[x] ? 0 : body[x];
+            gaps |= -!now[x] & body[x]; /* with no branch, so that the loop is vectorised */
         }
         /* Where the shore has moved in, there is no art. */
         for (int x = 0; gaps & BODY_NUMBER && x < area.width; x++)

@@ -4,6 +4,7 @@
 #include "render/base/parallel.h"
 #include "render/base/random.h"
 #include "render/base/text.h"
+#include "render/paint/blend.h"
 #include "tests/support/suite.h"
 
 #include <signal.h>
@@ -360,6 +361,24 @@ START_TEST(tasks_fail_as_the_first_did_once_all_have_ended) {
 }
 END_TEST
 
+START_TEST(a_row_blends_as_its_pixels_do) {
+    uint32_t seed = 1;
+    for (int i = 0; i < 10 * SAMPLES; i++) {
+        pixel top[20], bottom[20], expected[20];
+        const int count = i % 20;
+        for (int x = 0; x < 20; x++) {
+            const int alphas[] = {0, 255, 0, 255, 1, 127, 128, 254};
+            top[x] = with_alpha(random_mix(seed, 2),
+                                alphas[random_between(&seed, 0, 3 + i % 7 / 3 * 2)]);
+            bottom[x] = random_mix(seed, 3);
+            expected[x] = x < count ? blend_over(top[x], bottom[x]) : bottom[x];
+        }
+        blend_row(bottom, top, count);
+        ck_assert_mem_eq(bottom, expected, sizeof bottom);
+    }
+}
+END_TEST
+
 static void name_index(void *names, int index) {
     struct text text = {.scope = test_scope()};
     text_add(&text, "%40d", index);
@@ -399,6 +418,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, parallel_loops_nest);
     tcase_add_test(tests, bands_cover_their_area_once);
     tcase_add_test(tests, tasks_fail_as_the_first_did_once_all_have_ended);
+    tcase_add_test(tests, a_row_blends_as_its_pixels_do);
     tcase_add_test(tests, threads_share_a_scope);
     suite_add_tcase(suite, tests);
     return suite;
