@@ -1,5 +1,7 @@
 #include "render/frames/runs.h"
 
+#include "render/base/parallel.h"
+
 #include <string.h>
 
 enum {
@@ -8,8 +10,8 @@ enum {
 _Static_assert(MOST_BODIES < 1 << KIND_SHIFT, "a kind and a body share a byte");
 
 /* Gives each pixel of a row its run's kind and body. */
-static void label_row(const struct prepared_scene *prepared, struct rect view, int y,
-                      uint8_t *restrict labels) {
+WIDE_LOOPS static void label_row(const struct prepared_scene *prepared, struct rect view, int y,
+                                 uint8_t *restrict labels) {
     size_t at = rect_index(prepared->window, view.x, y);
     const uint8_t *bodies = prepared_has_water(prepared) ? prepared->still.body + at : NULL;
     const pixel *over = prepared->still.over + at;
@@ -21,10 +23,13 @@ static void label_row(const struct prepared_scene *prepared, struct rect view, i
         uint8_t kind = alpha ? RUN_COVERED << KIND_SHIFT : RUN_OPEN << KIND_SHIFT;
         labels[x] = ((body != 0) & (alpha != 255)) ? kind | body : 0;
     }
-    const uint8_t *live = blocks_row(&prepared->live, y);
-    for (int x = 0; prepared->live.any && x < view.width; x++)
-        if (live[(view.x + x - prepared->window.x) / BLOCK_SIZE])
+    const int row = (y - prepared->window.y) / BLOCK_SIZE;
+    for (struct rect run = {0};
+         prepared->live.any && blocks_next_run(&prepared->live, row, &run);) {
+        const struct rect live = rect_intersect(run, view);
+        for (int x = live.x - view.x; x < live.x - view.x + live.width; x++)
             labels[x] = RUN_LIVE << KIND_SHIFT | (bodies ? bodies[x] & BODY_NUMBER : 0);
+    }
 }
 
 static int end_of_run(const uint8_t *labels, int start, int width) {

@@ -21,10 +21,6 @@ void blocks_add(struct blocks *blocks, const struct blocks *others) {
     blocks->any |= others->any;
 }
 
-const uint8_t *blocks_row(const struct blocks *blocks, int y) {
-    return blocks->marks + rect_index(blocks->grid, 0, (y - blocks->window.y) / BLOCK_SIZE);
-}
-
 bool blocks_next_run(const struct blocks *blocks, int row, struct rect *run) {
     const struct rect window = blocks->window;
     const uint8_t *marks = blocks->marks + rect_index(blocks->grid, 0, row);

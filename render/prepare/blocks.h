@@ -20,9 +20,6 @@ double blocks_mark(struct blocks *blocks, struct rect area);
 /* Adds the marks of others that have the same window. */
 void blocks_add(struct blocks *blocks, const struct blocks *others);
 
-/* The marks of the row of blocks that canvas row `y` lies in. */
-const uint8_t *blocks_row(const struct blocks *blocks, int y);
-
 /* Moves `*run`, which starts as all zeros, to the next run of marked blocks in a row of the grid.
  */
 bool blocks_next_run(const struct blocks *blocks, int row, struct rect *run);
