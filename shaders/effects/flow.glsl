@@ -26,18 +26,17 @@
 
 // With one current, a pair shares the patterns that it carries. Land has none, so the stronger wins.
 vec2 flow_of_pair(Water water) {
-    float left = 2.0 * floor(0.5 * density * water.pair.x) - window_corner.x + 0.5;
-    water.cell.x = max(left, 0.5);
+    water.cell = pair_cell(water, 0.0);
     vec2 one = current_at(water);
-    water.cell.x = min(left + 1.0, last_cell.x);
+    water.cell = pair_cell(water, 1.0);
     vec2 other = current_at(water);
     return dot(one, one) < dot(other, other) ? other : one;
 }
 
 void flow_warp(inout Water water) {
     vec2 current = current_at(water);
-#ifdef WITH_ramps
-    if (ramps_wide && ART_PIXEL > 0.0)
+#ifdef WITH_dashes
+    if (ART_PIXEL > 0.0)
         current = flow_of_pair(water);
 #endif
     water.flow += current * flow_speed;

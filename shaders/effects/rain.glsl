@@ -32,25 +32,27 @@ void rain_prepare(inout State state) {
     state.rain_lives = vec2(lives * (loop_time / loop_seconds), lives);
 }
 
-float rain_ring(State state, Spot place, vec2 room, uint key) {
+float rain_ring(State state, Spot place, vec2 aside, vec2 room, uint key) {
     float lives = state.rain_lives.x + 0.5 + 0.5 * random(place, key).x;
     float age = fract(lives);
     uint life = uint(floor(lives) >= state.rain_lives.y ? 0 : int(lives)) * 96u;
     vec2 centre = 0.5 + random(place, key + life + 24u) * room;
     vec2 luck = 0.5 + 0.5 * random(place, key + life + 48u);
-    float away = length((fract(place.at) - centre) / state.rain_frequency * RIPPLES_SQUASH);
+    float away = length(((fract(place.at) - centre) / state.rain_frequency + aside) * RIPPLES_SQUASH);
     float radius = rain_size * (0.65 + 0.35 * luck.y) * age * (2.0 - age);
     return luck.x < state.rain_layers.y ? ripples_crest(away - radius) * (1.0 - age * age) : 0.0;
 }
 
 void rain_warp(State state, inout Water water) {
-    Spot place = spot(water.position, state.rain_frequency);
+    // A pair shares its drops, and each pixel has its own distance from them.
+    Spot place = spot(water.pair, state.rain_frequency);
+    vec2 aside = (water.position - water.pair) / max(ART_PIXEL, 1.0);
     vec2 room = max(0.5 - rain_reach() * state.rain_frequency, 0.0);
     int layer = 0;
     // With the test at the top, llvmpipe would go through the body once more, masked.
     do {
         Spot shifted = beside(place, float(layer) * vec2(0.57, 0.39));
-        water.ripples.rain = ripples_taller(water.ripples.rain, rain_ring(state, shifted, room, uint(layer) + 300u));
+        water.ripples.rain = ripples_taller(water.ripples.rain, rain_ring(state, shifted, aside, room, uint(layer) + 300u));
         layer++;
     } while (layer < int(state.rain_layers.x));
 }

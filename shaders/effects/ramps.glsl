@@ -1,15 +1,13 @@
 /*{
   "description": "Keeps pixel art to short ramps through the map's own water colours. Smooth art is left smooth.",
   "off_with_plugins": true,
-  "stages": {"warp": 11, "paint": 98},
-  "state": {"middle": "vec3", "down": "vec2", "up": "vec2", "dark": "vec4", "light": "vec4", "aside": "float"},
+  "stages": {"paint": 98},
+  "state": {"middle": "vec3", "down": "vec2", "up": "vec2", "dark": "vec4", "light": "vec4"},
   "parameters": {
     "step": {"type": "number", "default": 0.06, "range": [0.01, 0.25],
              "description": "About how much brighter each shade is than the last."},
     "hue_step": {"type": "number", "default": 0.07, "range": [0.01, 0.5],
-                 "description": "How far apart the ramps of other hues are, which reflections use."},
-    "wide": {"type": "boolean", "default": false,
-             "description": "Draws patterns in level dashes, two pixels to a step, which is much quicker."}
+                 "description": "How far apart the ramps of other hues are, which reflections use."}
   }
 }*/
 
@@ -47,22 +45,6 @@ void ramps_prepare(inout State state) {
     state.ramps_up = ramps_steps(middle, light);
     state.ramps_dark = ramps_slopes(middle, dark, vec3(0.0));
     state.ramps_light = ramps_slopes(middle, light, vec3(1.0));
-    state.ramps_aside = 0.0; // how far a pixel is from its dash's sample: warp finds it for thin lines
-}
-
-void ramps_warp(inout State state, inout Water water) {
-#ifndef TILEABLE
-    vec2 size = vec2(2.0, 1.0) * max(ART_PIXEL, 1.0);
-#ifdef WITH_pixelate
-    size = max(size, vec2(2.0, 1.0) * pixelate_size);
-#endif
-    // Not between the two, which is often on a pattern's own grid, where renderers round differently.
-    if (ramps_wide && ART_PIXEL > 0.0) {
-        vec2 dash = (floor(water.pair / size) + vec2(0.25, 0.5)) * size;
-        state.ramps_aside = water.plane.x - dash.x;
-        water.plane = dash;
-    }
-#endif
 }
 
 void ramps_paint(State state, inout Water water) {

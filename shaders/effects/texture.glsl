@@ -35,8 +35,10 @@ vec4 texture_detail(State state, vec2 at, uint key) {
 void texture_paint(State state, inout Water water) {
     Drift copies = drift(state.texture_pace, stagger(water.plane * 2.0) + 0.25);
     vec2 velocity = water.flow + texture_velocity, at = water.plane + water.slope * 1.2;
-#ifdef WITH_ramps
-    at.x += state.ramps_aside; // dashes would break up the thin lines
+#ifdef WITH_dashes
+#ifndef WITH_perspective
+    at.x += state.dashes_aside; // dashes would break up the thin lines, unless those lie level
+#endif
 #endif
     vec2 first = at - velocity * copies.age.x, second = at - velocity * copies.age.y;
     if (texture_image_given) {

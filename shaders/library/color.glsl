@@ -26,10 +26,11 @@ vec3 shade(vec3 color, float amount) {
     return color + amount * (amount > 0.0 ? room_to_lighten(color) : room_to_darken(color));
 }
 
-// Rounds to a number of steps to the unit. With 0 steps it stays smooth.
+// Rounds to a number of steps to the unit. With 0 steps it stays smooth. Round values often fall
+// exactly between two steps, and would then go up or down with the compiler.
 float in_steps(float value, float steps) {
     steps = steps > 0.0 ? steps : 4096.0;
-    return floor(value * steps + 0.5) * (1.0 / steps);
+    return floor(value * steps + 0.5001) * (1.0 / steps);
 }
 
 // A colour parameter, or `automatic` where that is "auto".

@@ -19,6 +19,12 @@ vec2 cell_at(Water water, vec2 offset) {
     return clamp(water.cell + floor(offset * density + 0.5), vec2(0.5), last_cell);
 }
 
+// The cell of the left pixel of the water's pair, for side 0, or of the right one, for 1.
+vec2 pair_cell(Water water, float side) {
+    float x = 2.0 * floor(0.5 * density * water.pair.x) - window_corner.x + 0.5 + side;
+    return vec2(clamp(x, 0.5, last_cell.x), water.cell.y);
+}
+
 // The map's art some way off. Alpha is the distance to the shore over SHORE_REACH: 0 on land.
 vec4 art_at(Water water, vec2 offset) {
     return read_plane(art_plane, cell_at(water, offset));

@@ -130,7 +130,7 @@ START_TEST(patterns_move_at_the_speed_asked_for_everywhere) {
     const char *wrong = "";
     for (size_t i = 0; i < COUNT(drifts); i++) {
         if (slack && strcmp(drifts[i].style, "pixel") == 0) /* which would measure in twos */
-            test_override("water.ramps.wide", "false");
+            test_override("water.dashes", "false");
         struct frames frames = test_render(
             "{'tilemap': 'sea.png', 'sky': {'clouds': 0}, 'sprites': [{'image': 'tarn:duck', "
             "'path': [[40, 155], [70, 155]], 'scale': 0.5}], 'water': {'style': '%s', %s, "

@@ -6,6 +6,13 @@ struct Pool {
 };
 
 Pool pool_at(Water water) {
+#ifdef WITH_dashes
+    // With one pool, a pair shares its perspective and so its patterns. Land has no pool.
+    if (ART_PIXEL > 0.0) {
+        bool left_has_one = unpack_pair(read_plane(pool_across_plane, pair_cell(water, 0.0))).y > 0.5;
+        water.cell = pair_cell(water, left_has_one ? 0.0 : 1.0);
+    }
+#endif
     vec2 across = unpack_pair(read_plane(pool_across_plane, water.cell));
     vec2 down = unpack_pair(read_plane(pool_down_plane, water.cell));
     bool falls = across.y < 0.5;
