@@ -211,7 +211,7 @@ static void warm(struct scope *scope, struct engine *engine, const char *style, 
 void engine_warm(struct scope *scope, struct engine *engine) {
     /* Something to reflect changes the program, and so does a sprite in the water. */
     static const char *const sketches[] = {"[\"T~\"]", "[\".~\"]", "[\".~d~\"]"};
-    size_t room = CACHED_PROGRAMS - COUNT(sketches), count = 0;
+    size_t room = CACHED_PROGRAMS / 2 - COUNT(sketches), count = 0;
     json_each_key (style, preset, engine->catalog->styles)
         if (count++ < room)
             warm(scope, engine, style, sketches[0]);

@@ -91,7 +91,8 @@ static void claim_style_name(struct scope *scope, struct catalog *catalog, const
 static void load_effect(struct scope *scope, void *context) {
     const struct loader *loader = context;
     struct catalog *catalog = loader->catalog;
-    struct effect effect = {.name = path_stem(scope, loader->file->path)};
+    struct effect effect = {.name = path_stem(scope, loader->file->path),
+                            .is_plugin = loader->is_plugin};
     effect.key = effect.name;
     free_effect_key(scope, catalog, effect.key);
     if (json_object_get(keys_of(catalog, "body"), effect.name) ||

@@ -12,7 +12,9 @@ enum {
     BATCH_PIXELS_A_CORE = 1536 << 10,
     LEAST_FRAMES_A_CORE = 3,
     MOST_BATCH_PIXELS = 8 << 20,
-    MOST_BATCH_FRAMES = 32
+    MOST_BATCH_FRAMES = 32,
+    /* Over all frames. From here on, specializing saves more than loading its programs costs. */
+    SPECIALIZED_PIXELS = 2 << 20
 };
 
 struct frame_source {
@@ -20,6 +22,7 @@ struct frame_source {
     const struct sequence *sequence;
     struct uploader uploader;
     const struct prepared_scene *prepared;
+    struct passes *passes;
     const struct run_list *list; /* of the first frame, and of all unless the camera pans */
     struct shading *shading;     /* NULL when there is nothing to shade */
     int batch_size;
@@ -83,23 +86,22 @@ static struct sequence *sequence_of(struct scope *scope, const struct prepared_s
     return sequence;
 }
 
-/* The most rows that a list can have, in any view of this size: a pair may serve two bodies. */
-static int most_rows(const struct run_list *list, size_t bodies) {
+/* The most rows that a list can have, in any view of this size: a pair may serve two passes. */
+static int most_rows(const struct run_list *list, size_t passes) {
     size_t pixels = (size_t)(list->view.width + 2) * (size_t)list->view.height;
-    return (int)(pixels * (bodies > 1 ? 2 : 1) / (size_t)list->list_width + bodies);
+    return (int)(pixels * (passes > 1 ? 2 : 1) / (size_t)list->list_width + passes);
 }
 
 static void start_shading(struct scope *scope, struct renderer *renderer,
                           struct frame_source *source) {
     const struct prepared_scene *prepared = source->prepared;
-    source->list_size =
-        (size_t)source->list->list_width *
-        (prepared->camera.pans ? most_rows(source->list, prepared->scene->bodies.count)
-                               : source->list->list_height);
+    source->list_size = (size_t)source->list->list_width *
+                        (prepared->camera.pans ? most_rows(source->list, source->passes->count)
+                                               : source->list->list_height);
     source->shading = shading_create(
         scope, renderer,
-        &(struct shading_options){prepared->programs, prepared->scene->bodies.count,
-                                  prepared->window, prepared->scene->output.show == SHOW_WATER,
+        &(struct shading_options){source->passes->programs, source->passes->count, prepared->window,
+                                  prepared->scene->output.show == SHOW_WATER,
                                   source->list_size * source->batch_size});
     source->uploader = upload_planes(scope, prepared);
     if (!prepared->camera.pans) /* or else each frame has its own */
@@ -116,9 +118,9 @@ static void draw_frame(const struct pending_batch *pending, int slot) {
     upload_frame(pending->scope, &source->uploader, state);
     struct point panned = {(state->view.x - camera->home.x) / camera->projection.density,
                            (state->view.y - camera->home.y) / camera->projection.density};
-    for (size_t body = 0; body < prepared->scene->bodies.count; body++) {
-        struct list_rows rows = pending->lists[slot]->bodies[body];
-        shading_draw(source->shading, body, rows, state->clock.time, panned,
+    for (size_t pass = 0; pass < source->passes->count; pass++) {
+        struct list_rows rows = pending->lists[slot]->passes[pass];
+        shading_draw(source->shading, pass, rows, state->clock.time, panned,
                      slot * source->list_size + (size_t)rows.first * source->list->list_width);
     }
 }
@@ -130,7 +132,7 @@ static void lay_out_frame(struct scope *scope, void *context, int slot) {
         frame_state_create(scope, source->prepared, pending->states[slot].frame);
     pending->lists[slot] =
         source->prepared->camera.pans
-            ? run_list_create(scope, source->prepared, pending->states[slot].view,
+            ? run_list_create(scope, source->prepared, source->passes, pending->states[slot].view,
                               source->list->list_width)
             : source->list;
 }
@@ -231,6 +233,13 @@ static int batch_size_for(const struct sequence *sequence) {
     return clamp_int(frames, 1, min_int(sequence->frame_count, MOST_BATCH_FRAMES));
 }
 
+/* A GPU shades faster than it compiles, and a still may be kept for other values. */
+static bool is_worth_specializing(const struct renderer *renderer, const struct run_list *list,
+                                  int frames) {
+    return renderer->is_software && frames > 1 &&
+           (int64_t)frames * list->list_width * list->list_height >= SPECIALIZED_PIXELS;
+}
+
 struct frame_source *frame_source_create(struct scope *scope, struct renderer *renderer,
                                          const struct prepared_scene *prepared) {
     const struct output *output = &prepared->scene->output;
@@ -239,8 +248,13 @@ struct frame_source *frame_source_create(struct scope *scope, struct renderer *r
     bool shows_water = output->show == SHOW_ALL || output->show == SHOW_WATER;
     if (shows_water && prepared_has_water(prepared))
         renderer_start(scope, renderer);
-    source->list = run_list_create(scope, prepared, camera_view(&prepared->camera, output, 0),
-                                   renderer->list_width);
+    const struct rect view = camera_view(&prepared->camera, output, 0);
+    source->passes = passes_create(scope, prepared);
+    source->list = run_list_create(scope, prepared, source->passes, view, renderer->list_width);
+    if (shows_water && is_worth_specializing(renderer, source->list, frames_to_render(output))) {
+        passes_specialize(scope, source->passes, prepared);
+        source->list = run_list_create(scope, prepared, source->passes, view, renderer->list_width);
+    }
     source->sequence = sequence_of(scope, prepared, source->list);
     source->batch_size = batch_size_for(source->sequence);
     bool sees_water =

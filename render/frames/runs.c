@@ -44,54 +44,71 @@ static int end_of_run(const uint8_t *labels, int start, int width) {
     return end;
 }
 
-/* Each body's pixels start on a row of their own, since each is drawn by itself. */
-static void place_bodies(struct run_list *list, const uint32_t *water_counts) {
-    for (int i = 0; i < MOST_BODIES; i++) {
-        int rows = divide_up((int)water_counts[i + 1], list->list_width);
-        list->bodies[i] = (struct list_rows){list->list_height, rows};
+/* Each pass starts on a row of its own, since each is drawn by itself. */
+static void place_passes(struct run_list *list, const uint32_t *water_counts) {
+    for (int i = 0; i < MOST_PASSES; i++) {
+        int rows = divide_up((int)water_counts[i], list->list_width);
+        list->passes[i] = (struct list_rows){list->list_height, rows};
         list->list_height += rows;
     }
-    for (int i = 0; i < MOST_BODIES; i++)
-        list->bodies[i].total = list->list_height;
+    for (int i = 0; i < MOST_PASSES; i++)
+        list->passes[i].total = list->list_height;
     vector_each (run, &list->runs)
         if (run->body)
-            run->index += (uint32_t)list->bodies[run->body - 1].first * list->list_width;
+            run->index += (uint32_t)list->passes[run->pass].first * list->list_width;
+}
+
+/* Adds pixels that have one label, as a run for each pass. `water_counts` is of each so far. */
+static void add_runs(struct scope *scope, struct run_list *list, const struct passes *passes,
+                     struct rect row, uint8_t label, uint32_t *water_counts) {
+    for (const int end = row.x + row.width; row.x < end; row.x += row.width) {
+        struct run run = {row.x, .target = (uint32_t)list->pixel_count, .kind = label >> KIND_SHIFT,
+                          .body = label % (1 << KIND_SHIFT)};
+        row.width = end - row.x;
+        if (run.body) {
+            run.pass = passes_find(passes, run.body, &row);
+            /* A run starts a new pair, unless it goes on from the last. */
+            const size_t count = list->runs.count;
+            const struct run *last = count > list->row_starts[row.y - list->view.y]
+                                         ? &list->runs.items[count - 1]
+                                         : NULL;
+            run.index = water_counts[run.pass];
+            if (!last || !last->body || last->pass != run.pass || last->x + last->length != row.x)
+                run.index += run.index % 2 + (uint32_t)row.x % 2;
+            water_counts[run.pass] = run.index + (uint32_t)row.width;
+        }
+        run.length = row.width;
+        vector_push(scope, &list->runs, run);
+        list->pixel_count += (size_t)run.length;
+    }
 }
 
 struct run_list *run_list_create(struct scope *scope, const struct prepared_scene *prepared,
-                                 struct rect view, int list_width) {
+                                 const struct passes *passes, struct rect view, int list_width) {
     struct run_list *list = NEW(scope, struct run_list, 1);
     *list = (struct run_list){
         .view = view, .list_width = list_width, .row_starts = NEW(scope, size_t, view.height + 1)};
     uint8_t *labels = NEW(scope, uint8_t, view.width);
-    uint32_t water_counts[MOST_BODIES + 1] = {0};
+    uint32_t water_counts[MOST_PASSES] = {0};
     for (int row = 0; row < view.height; row++) {
         label_row(prepared, view, view.y + row, labels);
         for (int start = 0, end = 0; start < view.width; start = end) {
             end = end_of_run(labels, start, view.width);
-            uint8_t kind = labels[start] >> KIND_SHIFT, body = labels[start] % (1 << KIND_SHIFT);
-            if (kind == RUN_STILL && !prepared->camera.pans)
-                continue;
-            /* A run starts a new pair, unless it goes on from the last. */
-            uint32_t *count = &water_counts[body];
-            if (!start || labels[start - 1] % (1 << KIND_SHIFT) != body)
-                *count += *count % 2 + (uint32_t)(view.x + start) % 2;
-            vector_push(
-                scope, &list->runs,
-                {view.x + start, end - start, (uint32_t)list->pixel_count, *count, kind, body});
-            *count += (uint32_t)(end - start);
-            list->pixel_count += (size_t)(end - start);
+            if (labels[start] >> KIND_SHIFT != RUN_STILL || prepared->camera.pans)
+                add_runs(scope, list, passes,
+                         (struct rect){view.x + start, view.y + row, end - start, 1}, labels[start],
+                         water_counts);
         }
         list->row_starts[row + 1] = list->runs.count;
     }
-    place_bodies(list, water_counts);
+    place_passes(list, water_counts);
     return list;
 }
 
 void run_list_coordinates(const struct run_list *list, struct rect window, pixel *coordinates) {
-    /* What is left of a body's last row is shaded too, so it must name some pixel. */
+    /* What is left of a pass's last row is shaded too, so it must name some pixel. */
     size_t width = (size_t)list->list_width / 2;
-    for (const struct list_rows *rows = list->bodies; rows < list->bodies + MOST_BODIES; rows++)
+    for (const struct list_rows *rows = list->passes; rows < list->passes + MOST_PASSES; rows++)
         if (rows->count)
             memset(coordinates + (size_t)(rows->first + rows->count - 1) * width, 0,
                    width * sizeof *coordinates);

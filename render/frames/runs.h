@@ -1,10 +1,11 @@
 /*
  * The pixels of a view that can change, as runs along its rows. A frame holds just those pixels,
- * one after another. The shader gets a list of the water among them, body by body, in
+ * one after another. The shader gets a list of the water among them, pass by pass, in
  * pairs that start in the canvas's even columns.
  */
 #pragma once
 
+#include "render/frames/passes.h"
 #include "render/gl/shading.h"
 #include "render/prepare/frame.h"
 
@@ -19,7 +20,7 @@ struct run {
     int x, length;   /* on the canvas */
     uint32_t target; /* its first pixel's place in a frame */
     uint32_t index;  /* and in the shader's list, if it has a body */
-    uint8_t kind, body;
+    uint8_t kind, body, pass;
 };
 
 struct run_list {
@@ -28,11 +29,11 @@ struct run_list {
     size_t *row_starts; /* into `runs`, row by row, and one more for the end */
     size_t pixel_count;
     int list_width, list_height;
-    struct list_rows bodies[MOST_BODIES];
+    struct list_rows passes[MOST_PASSES];
 };
 
 struct run_list *run_list_create(struct scope *scope, const struct prepared_scene *prepared,
-                                 struct rect view, int list_width);
+                                 const struct passes *passes, struct rect view, int list_width);
 
 /* Fills in the shader's list, with each pair's right pixel as x | y << 16. */
 void run_list_coordinates(const struct run_list *list, struct rect window, pixel *coordinates);

@@ -4,9 +4,9 @@
 #include "render/gl/device.h"
 #include "render/gl/shaders.h"
 
-/* The service warms no more than this. On llvmpipe each takes about 10 MB. */
+/* On llvmpipe each takes up to 10 MB, and a long animation has two of its own. */
 enum {
-    CACHED_PROGRAMS = 16
+    CACHED_PROGRAMS = 32
 };
 
 struct programs {

@@ -44,6 +44,23 @@ static void pass_state(struct writer *writer, const struct settings *settings) {
                     pass(writer, scope_format(writer->pass.scope, "state.%s", member->name), type);
 }
 
+static bool is_constant(const struct program *program, const struct uniform *uniform) {
+    bool same =
+        program->has_constant_defaults && uniform->parameter && uniform->type <= UNIFORM_MAT3;
+    for (int i = 0; same && i < (int)uniform->type; i++)
+        same = uniform->numbers[i] == uniform->parameter->defaults[i];
+    return same;
+}
+
+static void declare_constant(struct writer *writer, const struct uniform *uniform) {
+    const char *type = uniform_type_name(uniform->type);
+    text_add(&writer->uniforms, "%s %s;\n", type, uniform->name);
+    text_add(&writer->load, "    %s = %s(", uniform->name, type);
+    for (int i = 0; i < (int)uniform->type; i++)
+        text_add(&writer->load, "%s%.8e", i ? ", " : "", uniform->numbers[i]);
+    text_add(&writer->load, ");\n");
+}
+
 /* Effects read a copy, so that a varying can take the uniform's place. */
 static void declare(struct writer *writer, const struct uniform *uniform, bool is_passed) {
     const char *name = uniform->name, *type = uniform_type_name(uniform->type);
@@ -63,7 +80,12 @@ static const char *defines_of(struct scope *scope, const struct program *program
 }
 
 const char *shaders_key(struct scope *scope, const struct program *program) {
-    return scope_format(scope, "%s%s", defines_of(scope, program), source_water(scope, program));
+    struct text key = {.scope = scope};
+    vector_each (uniform, &program->uniforms)
+        if (is_constant(program, uniform))
+            text_add(&key, "%s ", uniform->name);
+    text_add(&key, "%s%s", defines_of(scope, program), source_water(scope, program));
+    return text_string(&key);
 }
 
 struct shader_pair shaders_write(struct scope *scope, const struct program *program,
@@ -78,9 +100,12 @@ struct shader_pair shaders_write(struct scope *scope, const struct program *prog
     for (size_t i = 0; i < COUNT(own_uniforms); i++)
         declare(&writer, &own_uniforms[i], varyings.carry_uniforms);
     vector_each (uniform, &program->uniforms)
-        declare(&writer, uniform,
-                varyings.carry_uniforms &&
-                    table_get(&read, glsl_name(uniform->name, strlen(uniform->name))));
+        if (is_constant(program, uniform))
+            declare_constant(&writer, uniform);
+        else
+            declare(&writer, uniform,
+                    varyings.carry_uniforms &&
+                        table_get(&read, glsl_name(uniform->name, strlen(uniform->name))));
     struct text slots = {.scope = scope};
     for (int i = 0; i < divide_up(writer.passed, writer.width); i++)
         text_add(&slots, "flat VARYING %s water_varying%d;\n", uniform_type_name(writer.width), i);

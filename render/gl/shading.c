@@ -14,7 +14,7 @@ struct binding {
     GLuint texture;
 };
 
-/* One body's program. */
+/* One program, and where its uniforms are. */
 struct pass {
     GLuint program;
     GLint time, camera, first_row, strip_rows, row_size;
@@ -96,10 +96,10 @@ static void set_uniforms(const struct pass *pass) {
     }
 }
 
-/* Sets every uniform: another body, or an earlier render, may have used the same program. */
-static void use_pass(struct shading *shading, size_t body) {
+/* Sets every uniform: another pass, or an earlier render, may have used the same program. */
+static void use_pass(struct shading *shading, size_t pass) {
     const struct rect window = shading->options.window;
-    shading->current = &shading->passes[body];
+    shading->current = &shading->passes[pass];
     GLuint program = shading->current->program;
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "list_texture"), UNIT_LIST);
@@ -140,12 +140,12 @@ void shading_restart(struct shading *shading) {
     shading->strip_count = 0;
 }
 
-void shading_draw(struct shading *shading, size_t body, struct list_rows rows, double time,
+void shading_draw(struct shading *shading, size_t pass, struct list_rows rows, double time,
                   struct point camera, size_t at) {
     if (!rows.count)
         return;
-    if (shading->current != &shading->passes[body])
-        use_pass(shading, body);
+    if (shading->current != &shading->passes[pass])
+        use_pass(shading, pass);
     glUniform1f(shading->current->time, (float)time);
     glUniform2f(shading->current->camera, (float)camera.x, (float)camera.y);
     glUniform1f(shading->current->row_size, 1.0F / (float)page_side(rows.total));

@@ -10,17 +10,17 @@
 struct shading;
 
 struct shading_options {
-    const struct program *programs; /* one for each body */
+    const struct program *programs; /* one for each pass */
     size_t count;
     struct rect window; /* the canvas pixels that the planes hold */
     bool water_alone;   /* with no art showing through it */
     size_t room;        /* for the pixels of all the draws before a shading_finish */
 };
 
-/* A body's rows of the list. */
+/* A pass's rows of the list. */
 struct list_rows {
     int first, count;
-    int total; /* how many all the bodies have */
+    int total; /* how many all the passes have */
 };
 
 struct shading *shading_create(struct scope *scope, struct renderer *renderer,
@@ -30,10 +30,10 @@ struct shading *shading_create(struct scope *scope, struct renderer *renderer,
 void shading_restart(struct shading *shading);
 
 /*
- * Starts shading a body, counted from 0. `camera` is how far that has panned, in map pixels. The
+ * Starts shading a pass, counted from 0. `camera` is how far that has panned, in map pixels. The
  * pixels go from `at` on, in what shading_pixels gives.
  */
-void shading_draw(struct shading *shading, size_t body, struct list_rows rows, double time,
+void shading_draw(struct shading *shading, size_t pass, struct list_rows rows, double time,
                   struct point camera, size_t at);
 /* Lets the renderer work on what has been drawn while the caller does something else. */
 void shading_flush(void);

@@ -22,6 +22,8 @@ static const struct {
     [TINT_ALPHA] = {"tint", "color", 3},
     [TINT_RIM] = {"tint", "rim"},
     [PERSPECTIVE_AMOUNT] = {"perspective", "amount"},
+    [DISPLACE_AMPLITUDE] = {"displace", "amplitude"},
+    [REFLECTION_DISTORTION] = {"reflection", "distortion"},
     [REFRACTION_SPRITES] = {"refraction", "sprites"},
     [SKY_BACKDROP] = {"sky", "backdrop"},
     [SPLASH_STRENGTH] = {"splash", "strength"},

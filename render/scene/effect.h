@@ -83,6 +83,7 @@ struct effect {
     const char *types;   /* GLSL that must come before the state's declaration, or NULL */
     int line, last_line; /* of the file; both begin on the first of these */
     bool has_state;      /* and so a function NAME_prepare, and stages that take the state */
+    bool is_plugin;
     VECTOR(struct state_member) state;
     int order[STAGE_COUNT]; /* within each stage, lowest first; 0 where it takes no part */
     unsigned fields;
@@ -111,6 +112,7 @@ VECTOR_TYPE(settings, struct setting);
 /* The parameters that C reads too. A test checks that each of them exists. */
 enum known_parameter {
     CONTACT_WIDTH,
+    DISPLACE_AMPLITUDE,
     GLOW_RED,
     GLOW_GREEN,
     GLOW_BLUE,
@@ -118,6 +120,7 @@ enum known_parameter {
     GLOW_REACH,
     GLOW_STRENGTH,
     PERSPECTIVE_AMOUNT,
+    REFLECTION_DISTORTION,
     REFRACTION_SPRITES,
     RIPPLES_WAKE_LENGTH,
     SKY_BACKDROP,

@@ -43,6 +43,8 @@ struct program {
     bool wraps;    /* the planes repeat with the patterns */
     int art_pixel; /* the side of one of the artist's pixels; 0 for smooth art */
     bool is_air;   /* see render/prepare/air.h */
+    bool
+        has_constant_defaults; /* a parameter at its default is no uniform, in tarn's own shaders */
     VECTOR(struct uniform) uniforms;
 };
 
