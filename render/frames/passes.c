@@ -65,7 +65,7 @@ static void mark_busy(struct blocks *busy, const struct prepared_scene *prepared
             struct rect part = rect_intersect(window, (struct rect){window.x + column * BLOCK_SIZE,
                                                                     window.y + row * BLOCK_SIZE,
                                                                     BLOCK_SIZE, BLOCK_SIZE});
-            if (!blocks_row(live, part.y)[column])
+            if (!live->marks[rect_index(live->grid, column, row)])
                 part = filled_part(plane, window, part, sparse_planes[i].empty);
             if (!rect_is_empty(part))
                 blocks_mark(busy, rect_grow(part, reach));
@@ -95,8 +95,10 @@ uint8_t passes_find(const struct passes *passes, int body, struct rect *row) {
     const uint8_t own = (uint8_t)(body - 1), plain = passes->plain[own];
     if (!plain)
         return own;
-    const uint8_t *marks = blocks_row(&passes->busy, row->y);
-    const int left = row->x - passes->busy.window.x, first = left / BLOCK_SIZE;
+    const struct blocks *busy = &passes->busy;
+    const uint8_t *marks =
+        busy->marks + rect_index(busy->grid, 0, (row->y - busy->window.y) / BLOCK_SIZE);
+    const int left = row->x - busy->window.x, first = left / BLOCK_SIZE;
     int end = first + 1;
     while (end * BLOCK_SIZE < left + row->width && marks[end] == marks[first])
         end++;
