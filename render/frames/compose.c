@@ -74,6 +74,8 @@ void compose_blocks(const struct composition *frames, int count, int row) {
     const struct rect view = frames->list->view;
     const struct rect area = {view.x, prepared->window.y + row * BLOCK_SIZE, view.width,
                               BLOCK_SIZE};
+    if (rect_is_empty(rect_intersect(area, view)))
+        return;
     struct scope *scratch = scope_create();
     struct canvas fresh = prepared->still;
     if (prepared->live.any)

@@ -1,6 +1,7 @@
 /*
  * Frames go through in batches. While the cores compress one batch, the renderer already shades the
- * next; a batch is small enough that memory does not grow with the number of frames.
+ * next; a batch is small enough that memory does not grow with the number of frames. A huge frame
+ * goes through alone and in bands, so that only the frame itself takes memory of its size.
  */
 #include "render/frames/frames.h"
 
@@ -13,6 +14,8 @@ enum {
     LEAST_FRAMES_A_CORE = 3,
     MOST_BATCH_PIXELS = 8 << 20,
     MOST_BATCH_FRAMES = 32,
+    HUGE_FRAME_PIXELS = 16 << 20,
+    BAND_PIXELS = 1 << 20,
     /* Over all frames. From here on, specializing saves more than loading its programs costs. */
     SPECIALIZED_PIXELS = 2 << 20
 };
@@ -23,8 +26,10 @@ struct frame_source {
     struct uploader uploader;
     const struct prepared_scene *prepared;
     struct passes *passes;
-    const struct run_list *list; /* of the first frame, and of all unless the camera pans */
-    struct shading *shading;     /* NULL when there is nothing to shade */
+    const struct run_list *list; /* of the whole first frame */
+    bool relists;                /* each frame, or each band, has a list of its own */
+    int band_rows, band_count;
+    struct shading *shading; /* NULL when there is nothing to shade */
     int batch_size;
     size_t list_size;
     pixel *frames[MOST_BATCH_FRAMES + 1]; /* the one before the batch, then the batch */
@@ -33,8 +38,9 @@ struct frame_source {
 /* A batch on its way from the renderer to the encoder. */
 struct pending_batch {
     struct frame_source *source;
-    struct scope *scope; /* lives until it has been composed */
-    int first, count;
+    struct scope *scope;      /* lives until it has been composed */
+    struct scope *band_scope; /* and this until the band has */
+    int first, count, band;
     struct frame_state states[MOST_BATCH_FRAMES];
     const struct run_list *lists[MOST_BATCH_FRAMES];
 };
@@ -86,25 +92,25 @@ static struct sequence *sequence_of(struct scope *scope, const struct prepared_s
     return sequence;
 }
 
-/* The most rows that a list can have, in any view of this size: a pair may serve two passes. */
-static int most_rows(const struct run_list *list, size_t passes) {
-    size_t pixels = (size_t)(list->view.width + 2) * (size_t)list->view.height;
-    return (int)(pixels * (passes > 1 ? 2 : 1) / (size_t)list->list_width + passes);
+/* The most rows that the list of any band can have: a pair may serve two passes. */
+static int most_rows(const struct frame_source *source) {
+    const size_t passes = source->passes->count;
+    size_t pixels = (size_t)(source->list->view.width + 2) * (size_t)source->band_rows;
+    return (int)(pixels * (passes > 1 ? 2 : 1) / (size_t)source->list->list_width + passes);
 }
 
 static void start_shading(struct scope *scope, struct renderer *renderer,
                           struct frame_source *source) {
     const struct prepared_scene *prepared = source->prepared;
     source->list_size = (size_t)source->list->list_width *
-                        (prepared->camera.pans ? most_rows(source->list, source->passes->count)
-                                               : source->list->list_height);
+                        (source->relists ? most_rows(source) : source->list->list_height);
     source->shading = shading_create(
         scope, renderer,
         &(struct shading_options){source->passes->programs, source->passes->count, prepared->window,
                                   prepared->scene->output.show == SHOW_WATER,
                                   source->list_size * source->batch_size});
     source->uploader = upload_planes(scope, prepared);
-    if (!prepared->camera.pans) /* or else each frame has its own */
+    if (!source->relists)
         upload_coordinates(scope, prepared, source->list);
 }
 
@@ -113,9 +119,10 @@ static void draw_frame(const struct pending_batch *pending, int slot) {
     const struct prepared_scene *prepared = source->prepared;
     const struct camera *camera = &prepared->camera;
     const struct frame_state *state = &pending->states[slot];
-    if (camera->pans)
-        upload_coordinates(pending->scope, prepared, pending->lists[slot]);
-    upload_frame(pending->scope, &source->uploader, state);
+    if (source->relists)
+        upload_coordinates(pending->band_scope, prepared, pending->lists[slot]);
+    if (!pending->band)
+        upload_frame(pending->scope, &source->uploader, state);
     struct point panned = {(state->view.x - camera->home.x) / camera->projection.density,
                            (state->view.y - camera->home.y) / camera->projection.density};
     for (size_t pass = 0; pass < source->passes->count; pass++) {
@@ -125,32 +132,51 @@ static void draw_frame(const struct pending_batch *pending, int slot) {
     }
 }
 
-static void lay_out_frame(struct scope *scope, void *context, int slot) {
+static void list_band(struct scope *scope, void *context, int slot) {
     struct pending_batch *pending = context;
     const struct frame_source *source = pending->source;
-    pending->states[slot] =
-        frame_state_create(scope, source->prepared, pending->states[slot].frame);
+    const struct rect band =
+        rect_band(pending->states[slot].view, source->band_rows, pending->band);
     pending->lists[slot] =
-        source->prepared->camera.pans
-            ? run_list_create(scope, source->prepared, source->passes, pending->states[slot].view,
-                              source->list->list_width)
-            : source->list;
+        run_list_create(scope, source->prepared, source->passes, band, source->list->list_width);
 }
 
-/* Past the last frame, the batch is empty. */
-static struct pending_batch draw_batch(struct scope *scope, struct frame_source *source, int first,
-                                       int step) {
-    struct pending_batch pending = {
-        source, scope_create_child(scope), first,
-        min_int(source->batch_size, divide_up(source->sequence->frame_count, step) - first)};
-    for (int i = 0; i < pending.count; i++)
-        pending.states[i].frame = (first + i) * step;
-    parallel_try(pending.scope, pending.count, lay_out_frame, &pending);
+static struct pending_batch draw_band(struct pending_batch pending, int band) {
+    const struct frame_source *source = pending.source;
+    pending.band = band;
+    pending.band_scope = scope_create_child(pending.scope);
+    if (source->relists)
+        parallel_try(pending.band_scope, pending.count, list_band, &pending);
     for (int i = 0; source->shading && i < pending.count; i++)
         draw_frame(&pending, i);
     if (source->shading)
         shading_flush();
     return pending;
+}
+
+static void pose_frame(struct scope *scope, void *context, int slot) {
+    struct pending_batch *pending = context;
+    pending->states[slot] =
+        frame_state_create(scope, pending->source->prepared, pending->states[slot].frame);
+}
+
+/* Draws its first band. Past the last frame, the batch is empty. */
+static struct pending_batch draw_batch(struct scope *scope, struct frame_source *source, int first,
+                                       int step) {
+    struct pending_batch pending = {
+        source, scope_create_child(scope), .first = first,
+        .count =
+            min_int(source->batch_size, divide_up(source->sequence->frame_count, step) - first)};
+    for (int i = 0; i < pending.count; i++) {
+        pending.states[i].frame = (first + i) * step;
+        pending.lists[i] = source->list;
+    }
+    parallel_try(pending.scope, pending.count, pose_frame, &pending);
+    return draw_band(pending, 0);
+}
+
+static bool is_last_band(const struct pending_batch *pending) {
+    return pending->band + 1 == pending->source->band_count;
 }
 
 /* A batch's frames, in groups that differ only in their water. */
@@ -169,13 +195,16 @@ static void compose_batch(struct pending_batch *pending) {
     struct frame_source *source = pending->source;
     const struct prepared_scene *prepared = source->prepared;
     struct shaded water = source->shading ? shading_pixels(source->shading) : (struct shaded){0};
+    const struct run_list *whole = source->list;
+    const size_t run = whole->row_starts[(size_t)pending->band * (size_t)source->band_rows];
+    const size_t start = run < whole->runs.count ? whole->runs.items[run].target : 0;
     struct compositions all = {0};
     for (int i = 0; i < pending->count; i++) {
         pixel **frame = &source->frames[i + 1];
         if (!*frame)
             *frame = scope_reserve(source->scope, source->sequence->frame_size, sizeof(pixel));
-        all.frames[i] =
-            (struct composition){prepared, pending->lists[i], &pending->states[i], water, *frame};
+        all.frames[i] = (struct composition){prepared, pending->lists[i], &pending->states[i],
+                                             water, *frame + start};
         for (int side = 0; source->shading && side < 2; side++)
             water.sides[side] += source->list_size / 2;
         if (!i || prepared->camera.pans || prepared->sprites_move ||
@@ -184,10 +213,10 @@ static void compose_batch(struct pending_batch *pending) {
         all.starts[all.group_count] = i + 1;
     }
     parallel_for(all.group_count * prepared->live.grid.height, compose_task, &all);
-    scope_destroy(pending->scope);
+    scope_destroy(is_last_band(pending) ? pending->scope : pending->band_scope);
 }
 
-/* Composes the batch and returns the next, which is drawn meanwhile if there is room. */
+/* Composes the batch's band and returns the next, which is drawn meanwhile if there is room. */
 static struct pending_batch advance(struct scope *scope, struct pending_batch *pending, int step) {
     struct frame_source *source = pending->source;
     if (source->shading)
@@ -195,7 +224,9 @@ static struct pending_batch advance(struct scope *scope, struct pending_batch *p
     bool ahead = source->shading && shading_holds(source->shading, source->batch_size);
     if (!ahead)
         compose_batch(pending);
-    struct pending_batch next = draw_batch(scope, source, pending->first + pending->count, step);
+    struct pending_batch next =
+        is_last_band(pending) ? draw_batch(scope, source, pending->first + pending->count, step)
+                              : draw_band(*pending, pending->band + 1);
     if (ahead)
         compose_batch(pending);
     if (source->shading)
@@ -211,7 +242,8 @@ bool frame_source_run(struct scope *scope, struct frame_source *source, int step
     bool wanted = true;
     while (wanted && pending.count) {
         struct frame_batch batch = {pending.first, pending.count, source->frames + 1};
-        pending = advance(scope, &pending, step);
+        for (int band = 0; band < source->band_count; band++)
+            pending = advance(scope, &pending, step);
         pixel *before = source->frames[0];
         source->frames[0] = batch.first ? before : NULL;
         wanted = take(context, batch);
@@ -257,6 +289,11 @@ struct frame_source *frame_source_create(struct scope *scope, struct renderer *r
     }
     source->sequence = sequence_of(scope, prepared, source->list);
     source->batch_size = batch_size_for(source->sequence);
+    source->band_rows = source->sequence->frame_size > HUGE_FRAME_PIXELS
+                            ? divide_up(BAND_PIXELS, view.width)
+                            : view.height;
+    source->band_count = divide_up(view.height, source->band_rows);
+    source->relists = prepared->camera.pans || source->band_count > 1;
     bool sees_water =
         prepared->camera.pans ? prepared_has_water(prepared) : source->list->list_height;
     if (sees_water && shows_water)
