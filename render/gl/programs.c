@@ -87,12 +87,8 @@ static struct linked_program *link_anew(struct scope *scope, const struct progra
                                         const struct program *program, const char *key) {
     char log[LOG_SIZE] = "";
     const char *failed = NULL;
-    /* Mesa drops the varyings that are not read before it counts them, so more often fit. */
-    struct varyings hopeful = programs->varyings;
-    hopeful.count += hopeful.carry_uniforms ? hopeful.count / 3 : 0;
-    GLuint name = link_program(scope, shaders_write(scope, program, hopeful), log, &failed);
-    if (!name)
-        name = link_program(scope, shaders_write(scope, program, programs->varyings), log, &failed);
+    GLuint name =
+        link_program(scope, shaders_write(scope, program, programs->varyings), log, &failed);
     if (!name)
         refuse(scope, program->settings, failed, log);
     struct scope *own = scope_create();
