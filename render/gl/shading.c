@@ -135,6 +135,16 @@ static struct rect find_room(struct shading *shading, int rows) {
     return first;
 }
 
+/* A GPU stalls at every read, so a strip that goes on from the last becomes part of it. */
+static void add_strip(struct shading *shading, struct strip strip) {
+    struct strip *last = &shading->strips[max_int(shading->strip_count - 1, 0)];
+    if (shading->strip_count && last->area.x == strip.area.x &&
+        last->at + (size_t)last->area.height * shading->renderer->list_width == strip.at)
+        last->area.height += strip.area.height;
+    else
+        shading->strips[shading->strip_count++] = strip;
+}
+
 void shading_restart(struct shading *shading) {
     shading->current = NULL;
     shading->strip_count = 0;
@@ -151,8 +161,7 @@ void shading_draw(struct shading *shading, size_t pass, struct list_rows rows, d
     glUniform1f(shading->current->row_size, 1.0F / (float)page_side(rows.total));
     for (int row = 0; row < rows.count; row += TARGET_ROWS) {
         struct rect area = find_room(shading, min_int(rows.count - row, TARGET_ROWS));
-        shading->strips[shading->strip_count++] =
-            (struct strip){at + (size_t)row * shading->renderer->list_width, area};
+        add_strip(shading, (struct strip){at + (size_t)row * shading->renderer->list_width, area});
         glUniform1f(shading->current->first_row, (float)(rows.first + row) + 0.5F);
         glUniform1f(shading->current->strip_rows, (float)area.height);
         glViewport(area.x, area.y, 2 * area.width, 2 * area.height);
