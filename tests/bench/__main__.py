@@ -97,7 +97,7 @@ def print_table(results: dict[str, Result]) -> None:
     for a, b, goal, of_size in RATIOS:
         figures, kind = (sizes, "size") if of_size else (medians, "time")
         if a in results and b in results:
-            print(f"{b + ' / ' + a:30}{kind}{figures[b] / figures[a]:7.2f}  the goal is {goal}")
+            print(f"{b + ' / ' + a:33}{kind}{figures[b] / figures[a]:7.2f}  the goal is {goal}")
 
 
 def main() -> None:

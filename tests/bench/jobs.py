@@ -165,7 +165,7 @@ JOBS = {
     "clients": Job("8 clients at once, with 4 requests each", partial(loads.clients, count=8)),
     "clients-32": Job("32 clients at once, with 4 requests each",
                       partial(loads.clients, count=32), slow=True),
-    "memory": Job("tarn render of a sea of 4096x4096 pixels, 6 frames", loads.sea, slow=True),
+    "memory": Job("tarn render of a sea of 6400x6400 pixels, 6 frames", loads.sea, slow=True),
     **{f"{name}-{size}": Job(f"reading a Tiled map of {side}x{side} pixels in 4 layers, as {form}",
                              partial(tiled_reader, form=form, side=side), repeats=3)
        for name, form in [("tmx", "zlib"), ("tmx-csv", "csv"), ("tmj", "json")]

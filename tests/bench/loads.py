@@ -5,6 +5,7 @@ import math
 import os
 import statistics
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -95,22 +96,24 @@ def clients(bench: Bench, count: int) -> Run:
     return run
 
 
+# A child's peak starts at its parent's, and this process holds frames. So a small one starts tarn.
+PRINT_PEAK = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+              "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)")
+
+
 def sea(bench: Bench) -> Run:
-    side = 4096
     scene, output = bench.folder / "sea.json", bench.folder / "sea.png"
-    scene.write_text(json.dumps({"tilemap": {"rows": ["." * 8 + "~" * 24] * 32, "tile_size": 128},
+    scene.write_text(json.dumps({"tilemap": {"rows": ["~" * 50] * 50, "tile_size": 128},
                                  "output": {"frames": 6}}))
 
     def run() -> int:
-        command = [str(bench.program), "render", str(scene), "-o", str(output)]
-        with subprocess.Popen([*command, "--device", bench.device]) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise BenchError("tarn could not render the sea")
+        done = subprocess.run([sys.executable, "-c", PRINT_PEAK, bench.program, "render", scene,
+                               "-o", output, "--device", bench.device], capture_output=True)
+        if done.returncode:
+            raise BenchError(f"tarn could not render the sea: {done.stderr.decode()}")
         size = output.stat().st_size
-        allowed = 250 + (24 * side**2 + size) / 1e6
-        bench.notes["memory"] = (f"{usage.ru_maxrss / 1e3:.0f} MB at the peak; 250 MB, 24 bytes a "
-                                 f"pixel and the output are {allowed:.0f}")
+        bench.notes["memory"] = (f"{int(done.stdout) / 1e6:.0f} MB at the peak; the goal of 700 "
+                                 f"and the output is {700 + size / 1e6:.0f}")
         return size
 
     return run
