@@ -25,10 +25,7 @@ static unsigned sparse_fields(void) {
 
 /* A plugin may read a plane any way off, and water that wraps reads it at the far side. */
 static bool reads_nearby(const struct program *program) {
-    vector_each (setting, program->settings)
-        if (setting->effect->is_plugin)
-            return false;
-    return !program->wraps;
+    return !settings_have_plugin(program->settings) && !program->wraps;
 }
 
 /* How far off the built-in effects read those planes, in map pixels. */

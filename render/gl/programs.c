@@ -2,7 +2,7 @@
 
 #include "render/gl/compiler_log.h"
 
-#include <GLES3/gl3.h>
+#include <GLES3/gl31.h>
 #include <string.h>
 
 enum {
@@ -33,11 +33,18 @@ static void destroy_programs(void *object) {
 
 struct programs *programs_create(struct scope *scope, bool is_software) {
     struct programs *programs = NEW(scope, struct programs, 1);
-    GLint varyings = 0;
+    GLint varyings = 0, minor_version = 0;
+    glGetIntegerv(GL_MINOR_VERSION, &minor_version);
+    programs->prefers_compute = !is_software && minor_version >= 1;
     glGetIntegerv(GL_MAX_VARYING_VECTORS, &varyings);
     programs->varyings = (struct varyings){varyings - OWN_VARYINGS, is_software};
     scope_defer(scope, destroy_programs, programs);
     return programs;
+}
+
+/* A plugin is written for a fragment shader of ES 3.0, and 3.1 has more keywords. */
+bool programs_compute(const struct programs *programs, const struct program *program) {
+    return programs->prefers_compute && !settings_have_plugin(program->settings);
 }
 
 static bool attach(struct scope *scope, GLuint program, GLenum type, const char *source,
@@ -65,13 +72,22 @@ static noreturn void refuse(struct scope *scope, const struct settings *settings
     fail_at(scope, ERROR_BAD_EFFECT, place, "The shader does not compile: %s", complaint.words);
 }
 
-/* 0 if it fails, and then `log` and `failed` say why and in which source. */
-static GLuint link_program(struct scope *scope, struct shader_pair sources, char *log,
-                           const char **failed) {
+struct stage {
+    GLenum type;
+    const char *source; /* NULL ends a list */
+};
+
+static GLuint link_stages(struct scope *scope, const struct settings *settings,
+                          const struct stage *stage) {
+    char log[LOG_SIZE] = "";
     GLuint program = glCreateProgram();
     GLint linked = 0;
-    bool has_vertex = attach(scope, program, GL_VERTEX_SHADER, sources.vertex, log);
-    if (has_vertex && attach(scope, program, GL_FRAGMENT_SHADER, sources.fragment, log)) {
+    bool compiled = attach(scope, program, stage->type, stage->source, log);
+    while (compiled && stage[1].source) {
+        stage++;
+        compiled = attach(scope, program, stage->type, stage->source, log);
+    }
+    if (compiled) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(program, LOG_SIZE, NULL, log);
@@ -79,18 +95,20 @@ static GLuint link_program(struct scope *scope, struct shader_pair sources, char
     if (linked)
         return program;
     glDeleteProgram(program);
-    *failed = has_vertex ? sources.fragment : sources.vertex;
-    return 0;
+    refuse(scope, settings, stage->source, log);
 }
 
 static struct linked_program *link_anew(struct scope *scope, const struct programs *programs,
                                         const struct program *program, const char *key) {
-    char log[LOG_SIZE] = "";
-    const char *failed = NULL;
-    GLuint name =
-        link_program(scope, shaders_write(scope, program, programs->varyings), log, &failed);
-    if (!name)
-        refuse(scope, program->settings, failed, log);
+    struct stage stages[3] = {0};
+    if (programs_compute(programs, program)) {
+        stages[0] = (struct stage){GL_COMPUTE_SHADER, shaders_write_compute(scope, program)};
+    } else {
+        struct shader_pair pair = shaders_write(scope, program, programs->varyings);
+        stages[0] = (struct stage){GL_VERTEX_SHADER, pair.vertex};
+        stages[1] = (struct stage){GL_FRAGMENT_SHADER, pair.fragment};
+    }
+    GLuint name = link_stages(scope, program->settings, stages);
     struct scope *own = scope_create();
     struct linked_program linked = {own, scope_format(own, "%s", key), name, 1};
     return scope_copy(own, &linked, sizeof linked);

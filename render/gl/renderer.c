@@ -49,7 +49,7 @@ static void start(struct scope *scope, struct renderer *renderer) {
     const char *name = context_create(scope, renderer->device);
     renderer->is_software = context_is_software();
     renderer->list_width = renderer->is_software ? 2 * LLVMPIPE_TILE : PAGE_SIZE;
-    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderer->target_width);
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &renderer->target_width);
     renderer->target_width =
         min_int(renderer->target_width, min_int(8 * renderer->list_width, WIDEST_TARGET));
     GLint viewport[2] = {0};
@@ -65,12 +65,13 @@ static void start(struct scope *scope, struct renderer *renderer) {
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     for (size_t i = 0; i < COUNT(sides); i++) {
-        GLuint target = 0;
-        glGenRenderbuffers(1, &target);
-        glBindRenderbuffer(GL_RENDERBUFFER, target);
-        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, renderer->target_width, TARGET_ROWS);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, sides[i], GL_RENDERBUFFER, target);
+        GLuint *target = &renderer->targets[i];
+        glGenTextures(1, target);
+        glBindTexture(GL_TEXTURE_2D, *target);
+        glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, renderer->target_width, TARGET_ROWS);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, sides[i], GL_TEXTURE_2D, *target, 0);
     }
+    glBindTexture(GL_TEXTURE_2D, 0);
     glDrawBuffers(COUNT(sides), sides);
     glDisable(GL_DITHER);
     glEnable(GL_SCISSOR_TEST);

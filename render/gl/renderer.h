@@ -15,6 +15,7 @@ struct renderer {
     const char *name; /* NULL until it has started */
     bool is_software;
     struct programs *programs;
+    unsigned targets[2]; /* textures, for the left and the right pixels of pairs */
     struct readback readback;
     /*
      * The pixels to a row of the shader's list, half for each of the two targets. llvmpipe runs

@@ -88,8 +88,9 @@ const char *shaders_key(struct scope *scope, const struct program *program) {
     return text_string(&key);
 }
 
-struct shader_pair shaders_write(struct scope *scope, const struct program *program,
-                                 struct varyings varyings) {
+/* Every stage in one text, to follow a version and the defines that pick one. */
+static const char *write_stages(struct scope *scope, const struct program *program,
+                                struct varyings varyings) {
     /* Mesa can drop each float that is not read. NVIDIA's driver fails to pack loose floats. */
     struct writer writer = {
         {scope}, {scope}, {scope}, .room = 4 * varyings.count, varyings.carry_uniforms ? 1 : 4};
@@ -110,15 +111,28 @@ struct shader_pair shaders_write(struct scope *scope, const struct program *prog
     for (int i = 0; i < divide_up(writer.passed, writer.width); i++)
         text_add(&slots, "flat VARYING %s water_varying%d;\n", uniform_type_name(writer.width), i);
 
-    const char *template = embedded_find("shaders/targets/tarn.glsl")->data;
-    struct blank blanks[] = {{"defines", defines},
-                             {"uniforms", text_string(&writer.uniforms)},
-                             {"water", water},
-                             {"varyings", text_string(&slots)},
-                             {"load", text_string(&writer.load)},
-                             {"pass", text_string(&writer.pass)},
-                             {0}};
-    const char *fragment = template_fill(scope, template, blanks);
-    blanks[0].value = scope_format(scope, "#define VERTEX_SHADER\n%s", defines);
-    return (struct shader_pair){template_fill(scope, template, blanks), fragment};
+    return template_fill(scope, embedded_find("shaders/targets/tarn.glsl")->data,
+                         (struct blank[]){{"defines", defines},
+                                          {"uniforms", text_string(&writer.uniforms)},
+                                          {"water", water},
+                                          {"varyings", text_string(&slots)},
+                                          {"load", text_string(&writer.load)},
+                                          {"pass", text_string(&writer.pass)},
+                                          {0}});
+}
+
+struct shader_pair shaders_write(struct scope *scope, const struct program *program,
+                                 struct varyings varyings) {
+    const char *stages = write_stages(scope, program, varyings);
+    return (struct shader_pair){
+        scope_format(scope, "#version 300 es\n#define VERTEX_SHADER\n%s", stages),
+        scope_format(scope, "#version 300 es\n%s", stages)};
+}
+
+const char *shaders_write_compute(struct scope *scope, const struct program *program) {
+    return scope_format(scope,
+                        "#version 310 es\n#define COMPUTE_SHADER\n#define GROUP_COLUMNS %d\n"
+                        "#define GROUP_ROWS %d\n%s",
+                        GROUP_COLUMNS, GROUP_ROWS,
+                        write_stages(scope, program, (struct varyings){0}));
 }

@@ -2,7 +2,7 @@
 
 #include "render/gl/textures.h"
 
-#include <GLES3/gl3.h>
+#include <GLES3/gl31.h>
 
 enum {
     MOST_STRIPS = 64
@@ -17,7 +17,8 @@ struct binding {
 /* One program, and where its uniforms are. */
 struct pass {
     GLuint program;
-    GLint time, camera, first_row, strip_rows, row_size;
+    bool computes;
+    GLint time, camera, first_row, strip_rows, row_size, strip_corner;
     VECTOR(struct binding) bindings;
 };
 
@@ -36,7 +37,9 @@ struct shading {
 
 static struct pass pass_create(struct scope *scope, struct renderer *renderer,
                                const struct program *program) {
-    struct pass pass = {programs_get(scope, renderer->programs, program)};
+    struct pass pass = {programs_get(scope, renderer->programs, program),
+                        programs_compute(renderer->programs, program)};
+    pass.strip_corner = glGetUniformLocation(pass.program, "strip_corner");
     pass.time = glGetUniformLocation(pass.program, "given_loop_time");
     pass.camera = glGetUniformLocation(pass.program, "given_camera");
     pass.first_row = glGetUniformLocation(pass.program, "given_first_row");
@@ -110,9 +113,14 @@ static void use_pass(struct shading *shading, size_t pass) {
                 (float)divide_up(window.width, PAGE_SIZE));
     glUniform1f(glGetUniformLocation(program, "given_water_alone"), shading->options.water_alone);
     set_uniforms(shading->current);
+    for (GLuint side = 0; shading->current->computes && side < 2; side++)
+        glBindImageTexture(side, shading->renderer->targets[side], 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                           GL_RGBA8);
 }
 
 void shading_finish(struct shading *shading) {
+    if (shading->strip_count && shading->renderer->programs->prefers_compute)
+        glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT);
     for (int i = 0; i < shading->strip_count; i++)
         readback_fill(&shading->renderer->readback, shading->strips[i].area, shading->strips[i].at);
     shading->strip_count = 0;
@@ -150,6 +158,18 @@ void shading_restart(struct shading *shading) {
     shading->strip_count = 0;
 }
 
+static void shade_strip(const struct pass *pass, struct rect area) {
+    glUniform1f(pass->strip_rows, (float)area.height);
+    if (pass->computes) {
+        glUniform2i(pass->strip_corner, area.x, area.y);
+        glDispatchCompute(area.width / GROUP_COLUMNS, divide_up(area.height, GROUP_ROWS), 1);
+    } else {
+        glViewport(area.x, area.y, 2 * area.width, 2 * area.height);
+        glScissor(area.x, area.y, area.width, area.height);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+}
+
 void shading_draw(struct shading *shading, size_t pass, struct list_rows rows, double time,
                   struct point camera, size_t at) {
     if (!rows.count)
@@ -163,10 +183,7 @@ void shading_draw(struct shading *shading, size_t pass, struct list_rows rows, d
         struct rect area = find_room(shading, min_int(rows.count - row, TARGET_ROWS));
         add_strip(shading, (struct strip){at + (size_t)row * shading->renderer->list_width, area});
         glUniform1f(shading->current->first_row, (float)(rows.first + row) + 0.5F);
-        glUniform1f(shading->current->strip_rows, (float)area.height);
-        glViewport(area.x, area.y, 2 * area.width, 2 * area.height);
-        glScissor(area.x, area.y, area.width, area.height);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        shade_strip(shading->current, area);
     }
 }
 

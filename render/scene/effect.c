@@ -64,6 +64,13 @@ bool settings_have(const struct settings *settings, enum known_parameter known) 
     return find_value(settings, known) != NULL;
 }
 
+bool settings_have_plugin(const struct settings *settings) {
+    vector_each (setting, settings)
+        if (setting->effect->is_plugin)
+            return true;
+    return false;
+}
+
 unsigned settings_fields(const struct settings *settings) {
     unsigned fields = 0;
     vector_each (setting, settings)

@@ -145,3 +145,5 @@ bool settings_have(const struct settings *settings, enum known_parameter known);
 
 /* All the fields that these effects read. */
 unsigned settings_fields(const struct settings *settings);
+
+bool settings_have_plugin(const struct settings *settings);

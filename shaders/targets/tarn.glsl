@@ -1,6 +1,5 @@
-#version 300 es
-// tarn's own pair of shaders. The render target is no picture but a list of the water's pixels, so
-// that no dry one is shaded or read back.
+// tarn's own shaders: a vertex and a fragment shader, or a compute shader in their place. The target
+// is no picture but a list of the water's pixels, so that no dry one is shaded or read back.
 precision highp float;
 precision highp int;
 precision highp sampler2D;
@@ -45,7 +44,9 @@ ivec2 ripples_range(vec2 cell) {
 #define VARYING in
 #define PASS(value, slot) value = slot
 #endif
+#ifndef COMPUTE_SHADER
 VARYING vec2 list_place; // across the strip, from 0 to 1, and down it, in rows
+#endif
 {{varyings}}
 State water_state() {
 {{load}}
@@ -65,25 +66,49 @@ void main() {
 }
 #else
 uniform sampler2DArray list_texture;
-layout(location = 0) out vec4 results[2];
 
 // The list holds pairs of pixels side by side, each by its right one.
-vec2 cell_in_list() {
-    float row = (floor(list_place.y) + first_row) * row_size, page = floor(row);
-    return unpack_pair(texture(list_texture, vec3(list_place.x, row - page, page))) + 0.5;
+vec2 cell_in_list(vec2 place) {
+    float row = (floor(place.y) + first_row) * row_size, page = floor(row);
+    return unpack_pair(texture(list_texture, vec3(place.x, row - page, page))) + 0.5;
 }
 
 vec4 water_result(Water water) {
     return water_alone > 0.0 ? vec4(water.color, water.opacity * water.alpha) : water_over_art(water);
 }
 
-// A fragment shades a pair, so the compiler does once all that the two have in common.
-void main() {
-    State state = water_state();
-    vec2 cell = cell_in_list();
+// The compiler does once all that the two have in common.
+void shade_pair(State state, vec2 place, out vec4 left_result, out vec4 right_result) {
+    vec2 cell = cell_in_list(place);
     Water left = water_at(cell - vec2(1.0, 0.0)), right = water_at(cell);
     right.pair = left.pair;
-    results[0] = water_result(water_shade(state, left));
-    results[1] = water_result(water_shade(state, right));
+    left_result = water_result(water_shade(state, left));
+    right_result = water_result(water_shade(state, right));
 }
+
+#ifdef COMPUTE_SHADER
+// An invocation takes several rows, so that they share the work on the state.
+layout(local_size_x = GROUP_COLUMNS) in;
+layout(binding = 0, rgba8) writeonly uniform highp image2D left_target;
+layout(binding = 1, rgba8) writeonly uniform highp image2D right_target;
+uniform ivec2 strip_corner;
+
+void main() {
+    State state = water_state();
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, GROUP_ROWS);
+    float across = (float(at.x) + 0.5) / float(int(gl_NumWorkGroups.x) * GROUP_COLUMNS);
+    for (int end = min(at.y + GROUP_ROWS, int(strip_rows)); at.y < end; at.y++) {
+        vec4 left, right;
+        shade_pair(state, vec2(across, float(at.y)), left, right);
+        imageStore(left_target, strip_corner + at, left);
+        imageStore(right_target, strip_corner + at, right);
+    }
+}
+#else
+layout(location = 0) out vec4 results[2];
+
+void main() {
+    shade_pair(water_state(), list_place, results[0], results[1]);
+}
+#endif
 #endif

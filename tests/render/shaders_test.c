@@ -14,17 +14,20 @@ static const char *write_shader(const char *name, const char *source) {
     return test_write_text(test_folder(), name, source);
 }
 
-/* The pond's pair of shaders, under the overrides so far. Returns the number of effects. */
+/* The pond's shaders, under the overrides so far. Returns the number of effects. */
 static size_t validate_pond(const char *what) {
     struct request request = test_request(POND);
     const struct scene *scene = scene_read(test_scope(), test_catalog(), &request);
     const struct settings *settings = &scene->bodies.items->settings;
+    const struct program *program = scene_prepare(test_scope(), scene)->programs;
     struct shader_pair sources =
-        shaders_write(test_scope(), scene_prepare(test_scope(), scene)->programs,
-                      (struct varyings){LEAST_VARYINGS, true});
+        shaders_write(test_scope(), program, (struct varyings){LEAST_VARYINGS, true});
     struct test_outcome outcome =
         TEST_RUN("glslangValidator", "-l", write_shader("a.vert", sources.vertex),
                  write_shader("a.frag", sources.fragment));
+    ck_assert_msg(outcome.status == 0, "%s: %.2000s", what, outcome.out);
+    const char *compute = shaders_write_compute(test_scope(), program);
+    outcome = TEST_RUN("glslangValidator", test_write_text(test_folder(), "a.comp", compute));
     ck_assert_msg(outcome.status == 0, "%s: %.2000s", what, outcome.out);
     return settings->count;
 }
