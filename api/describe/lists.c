@@ -20,9 +20,10 @@ json_t *describe_effects(struct scope *scope, const struct catalog *catalog) {
         json_t *header = json_object_get(catalog->effects, effect->key);
         json_t *parameters = json_object_get(header, "parameters");
         json_object_set_new(effects, effect->key,
-                            json_pack("{s:O, s:b, s:O, s:o}", "description",
+                            json_pack("{s:O, s:b, s:b, s:O, s:o}", "description",
                                       json_object_get(header, "description"), "scene",
-                                      catalog_is_scene_wide(catalog, effect), "stages",
+                                      catalog_is_scene_wide(catalog, effect), "on_by_default",
+                                      effect->is_on_by_default, "stages",
                                       json_object_get(header, "stages"), "parameters",
                                       parameters ? json_incref(parameters) : json_object()));
     }

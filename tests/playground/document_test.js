@@ -8,6 +8,7 @@ import { History } from "../../server/playground/core/history.js";
 import { migrate } from "../../server/playground/core/migrate.js";
 import { matches, patternFor } from "../../server/playground/core/paths.js";
 import { emptyProject, withSketch } from "../../server/playground/core/project.js";
+import { presetOf } from "../../server/playground/core/scene.js";
 import { folderOf, tarn } from "./harness.js";
 
 const described = (name) => JSON.parse(tarn(["describe", name]));
@@ -237,4 +238,22 @@ test("the first release's work opens whole, with its shelf and its draft", async
     "s/sketch.json": edited,
     "sketch-2.json": gone,
   });
+});
+
+test("a switch is on where the effect's header says so, whatever its name", (context) => {
+  const plugin = (name, keys) =>
+    `/*${JSON.stringify({ description: "A test.", stages: { paint: 50 }, ...keys })}*/
+     void ${name}_paint(inout Water water) {}`;
+  const folder = folderOf(context, {
+    "haze.glsl": plugin("haze", { on_by_default: true }),
+    "falls.glsl": plugin("falls", {}),
+  });
+  const all = ["effects", "styles", "schema"].map((name) =>
+    JSON.parse(tarn(["describe", name, "--effects", folder])),
+  );
+  const own = { ...all[0], ...all[1], schema: all[2] };
+  assert.deepEqual(
+    ["haze", "falls", "tarn_falls"].map((name) => presetOf(own, "pixel", name).on),
+    [true, false, true],
+  );
 });

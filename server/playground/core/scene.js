@@ -37,11 +37,11 @@ export const effectPath = (catalog, body, effect) =>
  * @returns {{on: boolean, values: Record<string, Json>}}
  */
 export function presetOf(catalog, style, name, report) {
-  const { scene, parameters } = catalog.effects[name];
+  const { scene, on_by_default, parameters } = catalog.effects[name];
   const isUsual = scene && catalog.schema.$defs.scene.properties[name].default === true;
   const { effects, side } = catalog.styles[style] ?? {};
   const fromSide = report?.view === "side" ? side?.[name] : undefined;
-  const preset = fromSide ?? effects?.[name] ?? (isUsual || name === "falls");
+  const preset = fromSide ?? effects?.[name] ?? (isUsual || on_by_default);
   const defaults = Object.entries(parameters).map(([key, declared]) => [key, declared.default]);
   return { on: preset !== false, values: { ...Object.fromEntries(defaults), ...preset } };
 }

@@ -50,6 +50,7 @@
  * @typedef {object} Effect
  * @property {string} description
  * @property {boolean} scene whether it is a key of the scene rather than of a body of water
+ * @property {boolean} on_by_default in a style that does not name it
  * @property {Record<string, Declaration>} parameters
  */
 
