@@ -1,5 +1,6 @@
 #include "render/base/memory.h"
 
+#include "render/base/geometry.h"
 #include "render/base/log.h"
 
 #include <errno.h>
@@ -8,6 +9,12 @@
 #include <stdbool.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+enum {
+    LEAST_KEPT_BYTES = 64 << 20,
+    MOST_KEPT_BYTES = 256 << 20, /* about what a render of 1920x1080 takes */
+    KEPT_SHARE = 8 /* up to this many automatic workers are each allowed the same memory */
+};
 
 static struct sigaction earlier_actions[NSIG];
 static const char *inherited_ulimit;
@@ -44,7 +51,13 @@ static bool is_limited(int resource) {
 
 void memory_keep_freed(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, MOST_KEPT_BYTES);
+}
+
+size_t memory_keep_within(size_t allowed) {
+    size_t kept = (size_t)clamp((double)allowed / KEPT_SHARE, LEAST_KEPT_BYTES, MOST_KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, (int)kept);
+    return kept;
 }
 
 void memory_guard(void) {

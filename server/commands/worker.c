@@ -29,6 +29,7 @@ struct state {
     struct worker_setup setup;
     struct engine *engine;
     const char *assets; /* the folder of shared art, or NULL */
+    size_t kept_bytes;  /* growth since the start that is kept for the next request */
     struct task task;
     struct reply reply;
     int result;
@@ -52,6 +53,7 @@ static void start_engine(struct scope *scope, void *context) {
     limits_inherit(scratch); /* only now, since low ones would refuse the warming */
     scope_destroy(scratch);
     confine_memory(scope, state->setup.memory);
+    state->kept_bytes = memory_keep_within(state->setup.memory);
     snprintf(state->reply.renderer, sizeof state->reply.renderer, "%s",
              engine_renderer(state->engine));
 }
@@ -130,8 +132,8 @@ static void run_task(struct scope *scope, void *context) {
 }
 
 /* Gives freed memory back to the system. False if only a restart can do that. */
-static bool trim_memory(size_t warm_bytes, bool is_idle) {
-    if (!is_idle && resident_bytes() <= warm_bytes + KEPT_BYTES)
+static bool trim_memory(size_t warm_bytes, size_t kept_bytes, bool is_idle) {
+    if (!is_idle && resident_bytes() <= warm_bytes + kept_bytes)
         return true;
     malloc_trim(0);
     return resident_bytes() <= warm_bytes + BLOATED_BYTES;
@@ -165,7 +167,7 @@ static bool answer_task(struct state *idle, size_t warm_bytes) {
     /* The reply goes first, so that nobody waits for the freeing. */
     bool sent = channel_send(CHANNEL, reply, sizeof *reply, state.result);
     scope_destroy(scope);
-    idle->reply.needs_restart = !trim_memory(warm_bytes, is_probe);
+    idle->reply.needs_restart = !trim_memory(warm_bytes, state.kept_bytes, is_probe);
     return sent;
 }
 

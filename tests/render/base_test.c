@@ -1,12 +1,14 @@
 #include "render/base/embedded.h"
 #include "render/base/geometry.h"
 #include "render/base/limits.h"
+#include "render/base/memory.h"
 #include "render/base/parallel.h"
 #include "render/base/random.h"
 #include "render/base/text.h"
 #include "render/paint/blend.h"
 #include "tests/support/suite.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -393,6 +395,26 @@ START_TEST(threads_share_a_scope) {
 }
 END_TEST
 
+#ifndef __SANITIZE_ADDRESS__ /* which has its own allocator */
+static size_t mebibytes_kept_of(int count) {
+    struct scope *scope = scope_create();
+    for (int i = 0; i < count; i++)
+        scope_reserve(scope, 1, 1 << 20);
+    scope_destroy(scope);
+    return mallinfo2().fordblks >> 20;
+}
+
+START_TEST(less_freed_memory_is_kept_where_less_is_allowed) {
+    memory_keep_freed();
+    ck_assert_uint_eq(memory_keep_within(SIZE_MAX / 2), 256 << 20);
+    ck_assert_uint_ge(mebibytes_kept_of(200), 200);
+    ck_assert_uint_eq(memory_keep_within(1 << 30), 128 << 20);
+    ck_assert_uint_le(mebibytes_kept_of(200), 128);
+    ck_assert_uint_eq(memory_keep_within(1 << 20), 64 << 20);
+}
+END_TEST
+#endif
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("base");
     TCase *tests = tcase_create("base");
@@ -420,6 +442,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, tasks_fail_as_the_first_did_once_all_have_ended);
     tcase_add_test(tests, a_row_blends_as_its_pixels_do);
     tcase_add_test(tests, threads_share_a_scope);
+#ifndef __SANITIZE_ADDRESS__
+    tcase_add_test(tests, less_freed_memory_is_kept_where_less_is_allowed);
+#endif
     suite_add_tcase(suite, tests);
     return suite;
 }
