@@ -216,8 +216,8 @@ START_TEST(a_style_takes_a_built_in_name_and_leaves_the_default_alone) {
 }
 END_TEST
 
-/* A body's effect, the scene's, one that C reads, and the first words of `art_at` and `pool_at`. */
-static const char *const taken_names[] = {"tint", "sky", "flow", "waves", "art", "pool"};
+/* A body's effect, the scene's, some that others read, and the start of `art_at` and `pool_at`. */
+static const char *const taken_names[] = {"tint", "sky", "flow", "waves", "dashes", "art", "pool"};
 
 /* An effect with @ for its name, which a second one and a style use. */
 static void write_plugins_called(const char *folder, const char *name) {
