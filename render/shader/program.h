@@ -40,11 +40,10 @@ struct program {
     bool tileable;                   /* patterns repeat */
     unsigned fields; /* that have planes; the effects' other fields are known to be empty */
     bool has_moving_ripples;
-    bool wraps;    /* the planes repeat with the patterns */
-    int art_pixel; /* the side of one of the artist's pixels; 0 for smooth art */
-    bool is_air;   /* see render/prepare/air.h */
-    bool
-        has_constant_defaults; /* a parameter at its default is no uniform, in tarn's own shaders */
+    bool wraps;                 /* the planes repeat with the patterns */
+    int art_pixel;              /* the side of one of the artist's pixels; 0 for smooth art */
+    bool is_air;                /* see render/prepare/air.h */
+    bool has_constant_defaults; /* in tarn's own shaders, a default is no uniform */
     VECTOR(struct uniform) uniforms;
 };
 
