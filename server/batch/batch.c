@@ -32,6 +32,7 @@ struct batch {
     VECTOR(struct entry *) pending; /* by job */
     VECTOR(struct job) jobs;
     const struct outcome *outcome; /* the one being written */
+    bool was_saved_meanwhile;      /* an input, so that a level may only seem to be gone */
     size_t failures;
     enum error_code worst;
 };
@@ -110,11 +111,11 @@ static const struct input *input_of(const struct batch *batch, const struct entr
     return &batch->inputs.items[entry - batch->manifest.entries.items];
 }
 
-/* The entry's dependency on the file of its project, or NULL. */
-static struct dependency *project_file(struct scope *scope, const struct entry *entry) {
-    const char *path = entry->level ? path_resolve(scope, NULL, entry->input) : NULL;
+/* The entry's dependency on its input's file, or NULL. */
+static struct dependency *own_file(struct scope *scope, const struct entry *entry) {
+    const char *path = path_resolve(scope, NULL, entry->input);
     vector_each (file, &entry->dependencies)
-        if (path && strcmp(file->path, path) == 0)
+        if (strcmp(file->path, path) == 0)
             return file;
     return NULL;
 }
@@ -144,9 +145,9 @@ static void plan(struct scope *scope, struct batch *batch) {
             /* The recipe has the level's own part of the project, so the rest may change. */
             const char *parts[] = {entry.recipe, input->level.choice, input->level.digest};
             entry.recipe = digest_names(scope, &(struct names){parts, COUNT(parts)});
-            struct dependency *file = earlier ? project_file(scope, earlier) : NULL;
+            struct dependency *file = earlier ? own_file(scope, earlier) : NULL;
             if (file)
-                file->digest = input->level.file_digest;
+                file->digest = input->digest;
         }
         if (input->export_name) {
             const char *parts[] = {entry.recipe, batch->options->target, input->export_name};
@@ -218,9 +219,15 @@ static void on_finished(struct scope *scratch, void *context, const struct outco
     struct entry *entry = batch->pending.items[outcome->job];
     dependencies_copy(batch->scope, &entry->dependencies, &outcome->dependencies);
     protect(batch, &entry->dependencies);
-    const struct dependency *project = project_file(scratch, entry);
-    if (project && strcmp(project->digest, input_of(batch, entry)->level.file_digest) != 0)
-        entry->recipe = ""; /* it was saved during the run, so the recipe is of another version */
+    struct dependency *file = own_file(scratch, entry);
+    const char *listed = input_of(batch, entry)->digest;
+    if (file && strcmp(file->digest, listed) != 0) {
+        /* The recipe and the list of levels are of another version, so the next run must redo it.
+         */
+        batch->was_saved_meanwhile = true;
+        file->digest = listed;
+        entry->recipe = "";
+    }
     batch->outcome = outcome;
     struct error error;
     entry->status = scope_try(scratch, write_outputs, batch, &error) ? ENTRY_OK : ENTRY_FAILED;
@@ -284,7 +291,8 @@ static void render_pending(struct scope *scope, void *context) {
     struct batch *batch = context;
     if (forks_render(scope, &(struct fork_options){&batch->options->backend,
                                                    (size_t)batch->options->jobs, batch->jobs.items,
-                                                   batch->jobs.count, on_finished, batch}))
+                                                   batch->jobs.count, on_finished, batch}) &&
+        !batch->was_saved_meanwhile)
         drop_orphans(scope, batch);
     struct output_files demo = {0};
     if (batch->options->target)

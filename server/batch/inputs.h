@@ -8,9 +8,8 @@
 struct input_level {
     const char *project; /* the name that the file would have as an input */
     const char *name;
-    const char *choice;      /* `tilemap.level`, as JSON */
-    const char *digest;      /* of the parts of the file that the level depends on */
-    const char *file_digest; /* of the whole file, at the same moment */
+    const char *choice; /* `tilemap.level`, as JSON */
+    const char *digest; /* of the parts of the file that the level depends on */
 };
 
 struct input {
@@ -18,6 +17,7 @@ struct input {
     /* Relative to the folder that holds all the operands. UTF-8, and unique in any letter case. */
     const char *name;
     const char *real_path; /* from the root */
+    const char *digest;    /* of its file, just before its levels were looked for */
     struct input_level level;
     const char
         *export_name; /* or NULL: its level's name, or for Tiled its path with no extension */

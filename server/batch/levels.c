@@ -45,8 +45,7 @@ static void list_levels(struct scope *scratch, void *context) {
         ldtk_kind(scratch, &file) != LDTK_PROJECT || chooses_level(scratch, split))
         return;
     struct ldtk_contents contents = ldtk_list(scratch, &file);
-    const char *whole = digest_pieces(scope, &file.bytes, 1),
-               *shared = digest_pieces(scratch, contents.shared, COUNT(contents.shared));
+    const char *shared = digest_pieces(scratch, contents.shared, COUNT(contents.shared));
     struct inputs levels = {0};
     vector_each (level, &contents.levels) {
         struct input input = *split->project;
@@ -58,7 +57,7 @@ static void list_levels(struct scope *scratch, void *context) {
                 ? scope_format(scope, "%s",
                                json_text(scratch, json_name(scratch, name, ERROR_BAD_MAP), 0))
                 : scope_format(scope, "%zu", levels.count),
-            digest_pieces(scope, (struct bytes[]){bytes_of(shared), level->source}, 2), whole};
+            digest_pieces(scope, (struct bytes[]){bytes_of(shared), level->source}, 2)};
         vector_push(scope, &levels, input);
     }
     split->levels = levels;
@@ -70,6 +69,7 @@ void inputs_split_levels(struct scope *scope, struct inputs *inputs, struct over
     vector_each (input, inputs)
         input_name_take(scope, taken, input->name);
     vector_each (input, inputs) {
+        input->digest = digest_file(scope, input->path);
         struct split split = {scope, input, overrides};
         struct scope *scratch = scope_create_child(scope);
         scope_try(scratch, list_levels, &split, &(struct error){0});

@@ -1,6 +1,8 @@
 #include "api/files/bytes.h"
 #include "tests/server/project.h"
 
+#include <signal.h>
+
 static const char *level(const char *name, const char *color) {
     return FORMAT("{\"identifier\":\"%s\",\"pxWid\":8,\"pxHei\":8,\"__bgColor\":\"%s\","
                   "\"layerInstances\":[]}",
@@ -46,6 +48,31 @@ START_TEST(a_worker_tells_one_project_from_the_next) {
                        rendered(FORMAT("game/%c.ldtk", *name),
                                 WORDS("--set", "tilemap.level=B", "--set", "output.format=png"))));
     ck_assert_str_eq(expect(0, RENDER_GAME()), "");
+}
+END_TEST
+
+/* A slow scene comes first, so that the project is whole again before its own job starts. */
+START_TEST(watching_outlasts_a_save_that_is_half_done_at_the_listing) {
+    const char *levels = FORMAT("%s,%s", level("A", "#805020"), level("B", "#202020"));
+    write_project(levels);
+    expect(0, RENDER_GAME());
+    test_write_text(".", "game/w.ldtk", _i ? "{\"jsonVersion\":\"1.5.3\",\"defs\":{},\"le" : "");
+    test_write_text(".", "game/a.json", "{\"tilemap\": {\"rows\": [\"~\"], \"tile_size\": 8}}");
+    test_write_text(".", "game/b.json",
+                    "{\"tilemap\": {\"rows\": [\"~~~~\", \"~~~~\"], \"tile_size\": 128}, "
+                    "\"output\": {\"scale\": 7.5}}");
+    const char *log = new_file("log", "");
+    pid_t run = background(WORDS(test_program(), "render", "game", "-o", "out", "--set",
+                                 "output.format=png", "-j", "1", "--watch"),
+                           log);
+    WAIT_UNTIL(strstr(text_of(log), "[1/3]"));
+    write_project(levels);
+    WAIT_UNTIL(count_of(text_of(log), "Watching") == 2);
+    ck_assert_str_eq(query(".entries[] | .name + \" \""), "a.json b.json w.ldtk.A w.ldtk.B ");
+    ck_assert_str_eq(listing("out"),
+                     "a.json.png b.json.png index.html manifest.json w.ldtk.A.png w.ldtk.B.png ");
+    kill(run, SIGTERM);
+    exit_status(run);
 }
 END_TEST
 
@@ -132,6 +159,7 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(tests, enter_project, NULL);
     tcase_add_test(tests, each_level_is_rendered_skipped_and_fails_alone);
     tcase_add_test(tests, a_worker_tells_one_project_from_the_next);
+    tcase_add_loop_test(tests, watching_outlasts_a_save_that_is_half_done_at_the_listing, 0, 2);
     tcase_add_test(tests, each_level_is_exported_unless_one_is_chosen);
     tcase_add_loop_test(tests, any_level_gets_a_file_of_its_own, 0, 2);
     tcase_add_test(tests, a_project_file_reaches_one_level);
