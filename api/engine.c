@@ -37,6 +37,10 @@ void engine_forget(struct engine *engine) {
     engine->kept = (struct kept_still){0};
 }
 
+void engine_rest(struct scope *scope, struct engine *engine) {
+    renderer_release_textures(scope, engine->renderer);
+}
+
 static void forget(void *engine) {
     engine_forget(engine);
 }

@@ -38,6 +38,8 @@ struct result engine_render_keeping(struct scope *scope, struct engine *engine,
                                     const struct request *request, struct scope *upload);
 /* Frees what that has kept. */
 void engine_forget(struct engine *engine);
+/* Frees what the renderer still holds of the last render. */
+void engine_rest(struct scope *scope, struct engine *engine);
 
 /* The report of api/inspect.h as a body. It needs no renderer. */
 struct result catalog_inspect(struct scope *scope, const struct catalog *catalog,

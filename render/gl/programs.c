@@ -136,3 +136,13 @@ unsigned programs_get(struct scope *scope, struct programs *programs,
     scope_defer(scope, release_program, linked);
     return linked->name;
 }
+
+unsigned programs_empty(struct scope *scope, struct programs *programs) {
+    static const struct stage stages[] = {
+        {GL_VERTEX_SHADER, "#version 300 es\nvoid main() { gl_Position = vec4(0, 0, 0, 1); }"},
+        {GL_FRAGMENT_SHADER, "#version 300 es\nvoid main() {}"},
+        {0}};
+    if (!programs->empty)
+        programs->empty = link_stages(scope, &(struct settings){0}, stages);
+    return programs->empty;
+}

@@ -18,6 +18,7 @@ struct programs {
      * is slower with them.
      */
     bool prefers_compute;
+    unsigned empty; /* 0 until it is needed */
 };
 
 /* Lives as long as the scope, which must end before the GL context does. */
@@ -29,3 +30,6 @@ bool programs_compute(const struct programs *programs, const struct program *pro
 /* Compiles on a miss, or fails. The program lives at least as long as the scope. */
 unsigned programs_get(struct scope *scope, struct programs *programs,
                       const struct program *program);
+
+/* One that reads no texture and draws nothing. */
+unsigned programs_empty(struct scope *scope, struct programs *programs);

@@ -35,6 +35,13 @@ bool renderer_works(void) {
     return !is_ruined && drawn[0] == red && drawn[3] == UINT8_MAX;
 }
 
+void renderer_release_textures(struct scope *scope, struct renderer *renderer) {
+    if (!renderer->is_software)
+        return;
+    glUseProgram(programs_empty(scope, renderer->programs));
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 void renderer_check(struct scope *scope) {
     GLenum error = take_error();
     if (error == CONTEXT_LOST)

@@ -39,3 +39,6 @@ void renderer_check(struct scope *scope);
 
 /* Draws a pixel and reads it back. False for good once the context is lost or out of memory. */
 bool renderer_works(void);
+
+/* llvmpipe holds the textures of its last draw, even deleted ones, until this or another draw. */
+void renderer_release_textures(struct scope *scope, struct renderer *renderer);

@@ -131,6 +131,10 @@ static void run_task(struct scope *scope, void *context) {
     state->result = reply_fill(scope, &state->reply, &result);
 }
 
+static void rest(struct scope *scope, void *context) {
+    engine_rest(scope, ((struct state *)context)->engine);
+}
+
 /* Gives freed memory back to the system. False if only a restart can do that. */
 static bool trim_memory(size_t warm_bytes, size_t kept_bytes, bool is_idle) {
     if (!is_idle && resident_bytes() <= warm_bytes + kept_bytes)
@@ -152,7 +156,7 @@ static bool answer_task(struct state *idle, size_t warm_bytes) {
     if (state.task.kind != TASK_RENDER) /* a probe means an idle second, so the still can go */
         engine_forget(state.engine);
     limit_set_work_budget(state.task.most_work);
-    reply->failed = !is_probe && !scope_try(scope, run_task, &state, &reply->error);
+    reply->failed = !scope_try(scope, is_probe ? rest : run_task, &state, &reply->error);
     reply->declined = limit_was_over_budget();
     /* A lost context may draw nothing and report no error, and a blank picture must not be sent. */
     if (!renderer_works()) {

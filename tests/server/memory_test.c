@@ -37,6 +37,26 @@ START_TEST(a_worker_that_runs_out_in_the_driver_says_so) {
     service_stop(&service, SIGTERM);
 }
 END_TEST
+
+static long resident_mebibytes(pid_t process) {
+    const char *status = TEST_RUN("cat", FORMAT("/proc/%d/status", process)).out;
+    return strtol(strstr(status, "VmRSS:") + strlen("VmRSS:"), NULL, 10) >> 10;
+}
+
+/* The art's texture alone takes 100 MiB. */
+START_TEST(an_idle_worker_gives_a_large_render_back) {
+    struct service service = service_start(WORDS("--workers", "1", "--device", "cpu"));
+    const pid_t worker = service_worker(&service, 0);
+    const long warm = resident_mebibytes(worker);
+    struct text rows = {test_scope()};
+    for (int row = 0; row < 40; row++)
+        text_add(&rows, "%s\"~.......................................\"", row ? "," : "");
+    picture_of(post(&service, "?output.format=png",
+                    FORMAT("{\"tilemap\": {\"rows\": [%s], \"tile_size\": 128}}", rows.data)));
+    WAIT_UNTIL(resident_mebibytes(worker) < warm + 60);
+    service_stop(&service, SIGTERM);
+}
+END_TEST
 #endif
 
 /* A slow machine may let the worker idle, and forget, between two requests. */
@@ -73,6 +93,7 @@ Suite *test_suite(void) {
 #ifndef __SANITIZE_ADDRESS__
     tcase_add_loop_test(tests, a_low_ulimit_is_named, 0, COUNT(limits));
     tcase_add_test(tests, a_worker_that_runs_out_in_the_driver_says_so);
+    tcase_add_test(tests, an_idle_worker_gives_a_large_render_back);
 #endif
     tcase_add_loop_test(tests, a_kept_still_counts_its_body, 0, 2);
     suite_add_tcase(suite, tests);
