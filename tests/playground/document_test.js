@@ -5,10 +5,11 @@ import { App } from "../../server/playground/core/app.js";
 import { dropFiles, openPath, switchProject } from "../../server/playground/core/drop.js";
 import { takeIn } from "../../server/playground/core/files.js";
 import { History } from "../../server/playground/core/history.js";
+import { getAt } from "../../server/playground/core/json.js";
 import { migrate } from "../../server/playground/core/migrate.js";
 import { matches, patternFor } from "../../server/playground/core/paths.js";
 import { emptyProject, withSketch } from "../../server/playground/core/project.js";
-import { presetOf } from "../../server/playground/core/scene.js";
+import { bodyPaths, presetOf } from "../../server/playground/core/scene.js";
 import { folderOf, tarn } from "./harness.js";
 
 const described = (name) => JSON.parse(tarn(["describe", name]));
@@ -253,7 +254,34 @@ test("a switch is on where the effect's header says so, whatever its name", (con
   );
   const own = { ...all[0], ...all[1], schema: all[2] };
   assert.deepEqual(
-    ["haze", "falls", "tarn_falls"].map((name) => presetOf(own, "pixel", name).on),
+    ["haze", "falls", "tarn_falls"].map(
+      (name) => presetOf(own, { water: { style: "pixel" } }, ["water"], name).on,
+    ),
     [true, false, true],
   );
+});
+
+test("with a plugin, the switches show the effects that the program draws", () => {
+  const words = ["--effects", "examples/plugins"];
+  const own = { ...catalog, ...JSON.parse(tarn(["describe", "effects", ...words])) };
+  const ofBody = Object.keys(own.effects).filter((name) => !own.effects[name].scene);
+  for (const water of [
+    {},
+    { caustics: true },
+    { caustics: {} },
+    { caustics: false },
+    { caustics: true, ramps: true },
+    { tarn_caustics: true },
+    { style: "river", caustics: true },
+    [{ caustics: true }, {}],
+  ]) {
+    const scene = { tilemap: { rows: ["..~~", "..~~"] }, water };
+    const report = inspect(["-", ...words], { input: JSON.stringify(scene) });
+    for (const body of bodyPaths(scene)) {
+      const isOn = (name) =>
+        getAt(scene, [...body, name]) ?? presetOf(own, scene, body, name, report).on;
+      const isDrawn = (name) => getAt(report.scene, [...body, name]);
+      assert.deepEqual(ofBody.filter(isOn), ofBody.filter(isDrawn), JSON.stringify(water));
+    }
+  }
 });

@@ -1,7 +1,7 @@
 /** The styles, the list of effects, the banner and the layout. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertSameBytes, open, POND, render, still } from "./fixtures.js";
+import { assertSameBytes, open, PLUGINS, POND, render, still } from "./fixtures.js";
 
 const switchOf = (user, name) => user.page.getByRole("switch", { name, exact: true });
 
@@ -100,4 +100,21 @@ test("nothing sticks out of a phone's screen", async (t) => {
   await switchOf(user, "Glints").uncheck();
   const { y, height } = await user.page.locator("#viewport").boundingBox();
   assert.ok(y >= 0 && height >= 200, "the picture stays in view");
+});
+
+test("a plugin switches ramps and dashes off, and each can be switched back on", async (t) => {
+  const user = await open(t, POND);
+  const states = () => Promise.all(["Ramps", "Dashes"].map((n) => switchOf(user, n).isChecked()));
+  assert.deepEqual(await states(), [true, true]);
+  await user.page.getByText("More effects").click();
+  await switchOf(user, "Caustics").check();
+  assert.deepEqual(await states(), [false, false]);
+  await switchOf(user, "Ramps").check();
+  assert.deepEqual(await states(), [true, false]);
+  const scene = { ...POND, water: { caustics: true, ramps: true } };
+  assert.deepEqual(await user.scene(), scene);
+  await user.settle("still");
+  assertSameBytes(await user.shown(), still(scene, ["--effects", PLUGINS]));
+  await switchOf(user, "Caustics").uncheck();
+  assert.deepEqual(await states(), [true, true]);
 });

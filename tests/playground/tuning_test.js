@@ -15,11 +15,11 @@ const [effects, styles, schema] = ["effects", "styles", "schema"].map((name) =>
 const catalog = { ...effects, ...styles, schema };
 const MAP = { tilemap: { rows: ["....", ".~~.", "...."], tile_size: 8 }, output: { frames: 2 } };
 
-function exported(t, scene) {
+function exported(t, scene, words = []) {
   const folder = folderOf(t);
-  tarn(["export", "-", "--to", "web", "-o", folder], { input: JSON.stringify(scene) });
+  tarn(["export", "-", "--to", "web", "-o", folder, ...words], { input: JSON.stringify(scene) });
   const { bodies } = JSON.parse(readFileSync(join(folder, "water/levels/water/level.json")));
-  return { scene, bodies, report: json(["inspect", "-"], scene) };
+  return { scene, bodies, report: json(["inspect", "-", ...words], scene) };
 }
 
 const floats = (json) =>
@@ -85,4 +85,20 @@ test("anything else needs the service", (t) => {
       floats(change),
     );
   }
+});
+
+test("the first change to a plugin that is on by default needs a new export", (t) => {
+  const amount = { type: "number", default: 0.5, range: [0, 1], description: "How much." };
+  const header = { description: "A test.", on_by_default: true, stages: { paint: 50 } };
+  const folder = folderOf(t, {
+    "haze.glsl": `/*${JSON.stringify({ ...header, parameters: { amount } })}*/
+      void haze_paint(inout Water water) { water.color *= haze_amount; }`,
+  });
+  const words = ["--effects", folder];
+  const own = { ...catalog, ...json(["describe", "effects", ...words]) };
+  const hazy = (amount) => ({ ...MAP, water: { haze: { amount } } });
+  const [silent, named] = [MAP, hazy(0.5)].map((scene) => exported(t, scene, words));
+  assert.ok(silent.report.scene.water.ramps && !named.report.scene.water.ramps);
+  assert.equal(uniformsFor(own, silent, hazy(0.25)), undefined);
+  assert.ok(uniformsFor(own, named, hazy(0.25)));
 });

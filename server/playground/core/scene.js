@@ -28,22 +28,30 @@ export function styleOf(scene, body, report) {
 export const effectPath = (catalog, body, effect) =>
   catalog.effects[effect].scene ? [effect] : [...body, effect];
 
+/** @type {(catalog: Catalog, scene: Json, body: Path) => boolean} */
+const addsPlugin = (catalog, scene, body) =>
+  Object.entries(catalog.effects).some(
+    ([name, { plugin }]) => plugin && getAt(scene, effectPath(catalog, body, name)),
+  );
+
 /**
- * What holds for an effect where the scene is silent.
+ * What holds for an effect where the scene is silent on it, as in api/scene/bodies.c.
  * @param {Catalog} catalog
- * @param {string} style
+ * @param {Json} scene
+ * @param {Path} body
  * @param {string} name
  * @param {Report} [report]
  * @returns {{on: boolean, values: Record<string, Json>}}
  */
-export function presetOf(catalog, style, name, report) {
-  const { scene, on_by_default, parameters } = catalog.effects[name];
-  const isUsual = scene && catalog.schema.$defs.scene.properties[name].default === true;
-  const { effects, side } = catalog.styles[style] ?? {};
+export function presetOf(catalog, scene, body, name, report) {
+  const { scene: isShared, on_by_default, off_with_plugins, parameters } = catalog.effects[name];
+  const isUsual = isShared && catalog.schema.$defs.scene.properties[name].default === true;
+  const { effects, side } = catalog.styles[styleOf(scene, body, report)] ?? {};
   const fromSide = report?.view === "side" ? side?.[name] : undefined;
   const preset = fromSide ?? effects?.[name] ?? (isUsual || on_by_default);
   const defaults = Object.entries(parameters).map(([key, declared]) => [key, declared.default]);
-  return { on: preset !== false, values: { ...Object.fromEntries(defaults), ...preset } };
+  const on = preset !== false && !(off_with_plugins && addsPlugin(catalog, scene, body));
+  return { on, values: { ...Object.fromEntries(defaults), ...preset } };
 }
 
 /**
@@ -60,7 +68,7 @@ export function usualAt(catalog, scene, path, report) {
   if (name === undefined || deeper.length) return undefined;
   if (catalog.effects[name]) {
     const body = depth ? path.slice(0, depth) : bodyPaths(scene)[0];
-    const { on, values } = presetOf(catalog, styleOf(scene, body, report), name, report);
+    const { on, values } = presetOf(catalog, scene, body, name, report);
     return key === undefined ? on : values[key];
   }
   const last = key ?? name;

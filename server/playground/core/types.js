@@ -50,7 +50,9 @@
  * @typedef {object} Effect
  * @property {string} description
  * @property {boolean} scene whether it is a key of the scene rather than of a body of water
+ * @property {boolean} plugin whether it is not built in
  * @property {boolean} on_by_default in a style that does not name it
+ * @property {boolean} off_with_plugins where a scene adds a plugin and does not name this effect
  * @property {Record<string, Declaration>} parameters
  */
 

@@ -37,7 +37,7 @@ export function showBodies(app) {
 function effectSection(app, name) {
   const { description, parameters } = app.catalog.effects[name];
   const path = () => effectPath(app.catalog, app.body, name);
-  const presetNow = () => presetOf(app.catalog, app.style, name, app.report.value);
+  const presetNow = () => presetOf(app.catalog, app.scene, app.body, name, app.report.value);
   const speed = () => app.get([...path(), "speed"]) ?? presetNow().values.speed;
   const controls = Object.entries(parameters).map(([key, declaration]) => ({
     key,
@@ -108,7 +108,7 @@ export function showEffects(app) {
     if (next !== owner) inUse = new Set();
     for (const name of next !== owner || !more.open ? ofBody : []) {
       const isOn =
-        app.get([...app.body, name]) || presetOf(app.catalog, app.style, name, report).on;
+        app.get([...app.body, name]) || presetOf(app.catalog, app.scene, app.body, name, report).on;
       if (isOn) inUse.add(name);
     }
     owner = next;

@@ -2,7 +2,7 @@
 /** @import { Catalog, Declaration, Json, Path, Report } from "../core/types.js" */
 /** @import { Body, Value } from "../water/types.js" */
 import { getAt, isObject, isPoint, same, setAt } from "../core/json.js";
-import { bodyPaths, effectPath, presetOf, styleOf } from "../core/scene.js";
+import { bodyPaths, effectPath, presetOf } from "../core/scene.js";
 
 /**
  * @typedef {object} Exported
@@ -54,8 +54,7 @@ export function uniformsFor(catalog, { scene: before, report, bodies }, scene) {
   const scenes = [before, scene];
   const paths = bodyPaths(before);
   /** @type {(json: Json, body: number, effect: string) => ReturnType<typeof presetOf>} */
-  const preset = (json, body, effect) =>
-    presetOf(catalog, styleOf(json, paths[body], report), effect, report);
+  const preset = (json, body, effect) => presetOf(catalog, json, paths[body], effect, report);
   // What is left of the two scenes without their uniforms.
   let rests = scenes.map((json) => ({ ...json, water: bodiesAsObjects(json.water) }));
   const result = [];
@@ -66,7 +65,9 @@ export function uniformsFor(catalog, { scene: before, report, bodies }, scene) {
       if (!paths[tuning.water] || !catalog.effects[effect]) return undefined;
       const path = effectPath(catalog, paths[tuning.water], effect);
       const owners = catalog.effects[effect].scene ? [...paths.keys()] : [tuning.water];
-      const isUsual = owners.every((body) => preset(before, body, effect).on);
+      // To name a plugin takes other effects out, even if it was on already.
+      const isUsual =
+        !catalog.effects[effect].plugin && owners.every((body) => preset(before, body, effect).on);
       rests = rests.map((rest) => without(rest, path, parameter, isUsual));
 
       const [old, own] = scenes.map((json) => getAt(json, [...path, parameter]));

@@ -3,7 +3,7 @@
 /** @import { Json, Path, Point } from "../core/types.js" */
 /** @import { Glass, Tool } from "../stage/viewport.js" */
 import { isObject, isPoint, listOf, same, setAt } from "../core/json.js";
-import { bodiesOf, bodyPaths, presetOf, styleOf } from "../core/scene.js";
+import { bodiesOf, bodyPaths, presetOf } from "../core/scene.js";
 import { Signal, watch } from "../core/signal.js";
 import { button, choices, download, make } from "../dom.js";
 import { badge, circle, distance, drawCursor, drawStroke, line, outline, trail } from "./marks.js";
@@ -91,7 +91,7 @@ export function flowTool(app) {
   /** @param {Path} body */
   const flows = (body) =>
     app.get([...body, "flow"]) ??
-    presetOf(app.catalog, styleOf(app.scene, body, app.report.value), "flow").on;
+    presetOf(app.catalog, app.scene, body, "flow", app.report.value).on;
   const anyFlows = () => bodyPaths(app.scene).some(flows);
 
   /** @param {Point[]} path */
