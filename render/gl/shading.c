@@ -120,7 +120,7 @@ static void use_pass(struct shading *shading, size_t pass) {
 
 void shading_finish(struct shading *shading) {
     if (shading->strip_count && shading->renderer->programs->prefers_compute)
-        glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT);
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
     for (int i = 0; i < shading->strip_count; i++)
         readback_fill(&shading->renderer->readback, shading->strips[i].area, shading->strips[i].at);
     shading->strip_count = 0;
