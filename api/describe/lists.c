@@ -19,13 +19,12 @@ json_t *describe_effects(struct scope *scope, const struct catalog *catalog) {
     vector_each (effect, &catalog->compiled) {
         json_t *header = json_object_get(catalog->effects, effect->key);
         json_t *parameters = json_object_get(header, "parameters");
-        bool is_plugin = (size_t)(effect - catalog->compiled.items) >= catalog->built_in_count;
         json_object_set_new(effects, effect->key,
                             json_pack("{s:O, s:b, s:b, s:b, s:b, s:O, s:o}", "description",
                                       json_object_get(header, "description"), "scene",
-                                      catalog_is_scene_wide(catalog, effect), "plugin", is_plugin,
-                                      "on_by_default", effect->is_on_by_default, "off_with_plugins",
-                                      effect->is_off_with_plugins, "stages",
+                                      catalog_is_scene_wide(catalog, effect), "plugin",
+                                      effect->is_plugin, "on_by_default", effect->is_on_by_default,
+                                      "off_with_plugins", effect->is_off_with_plugins, "stages",
                                       json_object_get(header, "stages"), "parameters",
                                       parameters ? json_incref(parameters) : json_object()));
     }

@@ -61,8 +61,11 @@ static const struct catalog *fetch_catalog(struct scope *scope, struct client *c
     json_t *styles = fetch_unknown(scope, client, "styles", built_in->styles);
     struct bundle *plugins = bundle_create(scope);
     json_each_key (name, member, effects) {
-        json_object_set_new(member, "stages", json_object());
-        const char *header = json_text(scope, member, JSON_ESCAPE_SLASH);
+        /* The list has other members too, and a newer service may add more. */
+        json_t *declared = json_pack("{s:s, s:{}, s:O*, s:O*}", "description", "An effect.",
+                                     "stages", "scene", json_object_get(member, "scene"),
+                                     "parameters", json_object_get(member, "parameters"));
+        const char *header = json_text(scope, json_owned(scope, declared), JSON_ESCAPE_SLASH);
         bundle_add(plugins, scope_format(scope, "%s.glsl", name),
                    bytes_of(scope_format(scope, "/*%s*/\n", header)));
     }
