@@ -30,7 +30,7 @@ vec3 shade(vec3 color, float amount) {
 // exactly between two steps, and would then go up or down with the compiler.
 float in_steps(float value, float steps) {
     steps = steps > 0.0 ? steps : 4096.0;
-    return floor(value * steps + 0.5001) * (1.0 / steps);
+    return floor(value * steps + 0.5003) * (1.0 / steps);
 }
 
 // A colour parameter, or `automatic` where that is "auto".
