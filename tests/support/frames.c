@@ -12,20 +12,11 @@
 static VECTOR(struct file) files;
 static struct request next_request;
 
-static struct scope *engine_scope;
-
-/* A live llvmpipe holds its last draw's textures by unaligned pointers, which look like leaks. */
-static void destroy_engine(void) {
-    scope_destroy(engine_scope);
-}
-
 struct engine *test_engine(void) {
     static struct engine *engine;
     struct engine_options options = {.device = getenv("TEST_ON_GPU") ? DEVICE_GPU : DEVICE_CPU};
-    if (!engine) {
-        engine = engine_create(engine_scope = scope_create(), &options);
-        ck_assert_int_eq(atexit(destroy_engine), 0);
-    }
+    if (!engine)
+        engine = engine_create(test_scope(), &options);
     return engine;
 }
 
